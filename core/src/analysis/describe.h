@@ -1,0 +1,13 @@
+// Words for what the stack holds.
+#pragma once
+
+#include "analysis/stack.h"
+
+// The name that a value was loaded by ("g", or "first" for `box.first`), or NULL.
+const char *slot_name(const Stacks *stacks, const Slot *slot);
+// Such as "the NULL of the pending call to g". `above` is the next slot up, or NULL.
+const char *slot_describe(Arena *arena, const Stacks *stacks, const Slot *slot, const Slot *above);
+// The slot that holds what a reachable call instruction calls.
+const Slot *call_callable(const Stacks *stacks, uint32_t index);
+// How many arguments a call has on the stack, or NONE for a call with `*` or keywords.
+uint32_t call_plain_argument_count(const Code *code, uint32_t index);

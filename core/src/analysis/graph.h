@@ -1,0 +1,20 @@
+// The flow graph. A basic block ends at a jump, and wherever the handler changes.
+#pragma once
+
+#include "analysis/stack.h"
+
+typedef struct {
+  uint32_t first, end;          // instructions; `end` is exclusive
+  uint32_t next, jump, handler; // basic blocks, or NONE
+  bool reachable;
+} BasicBlock;
+
+typedef struct {
+  const Stacks *stacks;
+  LIST(BasicBlock) blocks;
+  uint32_t *block_of; // by instruction
+  Indices order;      // the reachable blocks in reverse postorder
+} Graph;
+
+// `cuts`, if not NULL, names more instructions that should start a block.
+Graph *graph_build(Arena *arena, const Stacks *stacks, const Indices *cuts);

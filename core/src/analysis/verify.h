@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analysis/stack.h"
+
+// Both append to `faults`, and return false only for an error of the arena.
+// One code object, not those among its constants.
+bool verify_object(Arena *arena, const Version *version, const CodeObject *object, Faults *faults);
+// Symbolic code: faults have an index but no offset, and the stack size is not checked.
+bool verify_code(Arena *arena, const Code *code, Faults *faults);
+
+// Assembles, then verifies the bytes. A fault is an ERROR_BYTECODE.
+const Object *assemble_verified(Arena *arena, Code *code);

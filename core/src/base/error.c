@@ -1,0 +1,16 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool fail(Error *error, ErrorKind kind, uint32_t position, const char *text, ...) {
+  if (failed(error))
+    return false;
+  error->kind = kind;
+  error->position = position;
+  va_list arguments;
+  va_start(arguments, text);
+  (void)vsnprintf(error->message, sizeof error->message, text, arguments);
+  va_end(arguments);
+  return false;
+}

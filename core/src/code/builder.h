@@ -1,0 +1,51 @@
+// Writes symbolic code. While it is built, jumps and handlers hold labels. After a failure every
+// call is harmless and builder_finish gives NULL, so nothing in between needs a check.
+#pragma once
+
+#include "code/code.h"
+
+typedef uint32_t Label;
+
+typedef struct {
+  Arena *arena;
+  const Code *source;
+  Code code;
+  Indices labels;
+  // What the next instructions get:
+  Position position;
+  uint32_t handler, origin;
+  const Purpose *purpose;
+  Instr spare; // written to once memory has run out
+} Builder;
+
+// New code with no instructions or variables.
+void builder_start(Builder *builder, Arena *arena, const Version *version,
+                   const CodeHeader *header);
+// A new form of `source`, with its header, variables, handlers and tuples. Label N stands for its
+// instruction N, so copied jumps need no change.
+void builder_start_from(Builder *builder, Arena *arena, const Code *source);
+// A label that is used but was never bound is an error.
+Code *builder_finish(Builder *builder);
+
+Label builder_label(Builder *builder);
+// To the next instruction that is added.
+void builder_bind(Builder *builder, Label label);
+
+// Binds the source instruction's label, and takes its position, handler, origin and purpose for
+// what is added next. With nothing added, jumps to it go on to whatever follows.
+void builder_replace(Builder *builder, uint32_t index);
+// builder_replace, then the instruction itself. Like all below, the pointer is good until the
+// next instruction is added.
+Instr *builder_copy(Builder *builder, uint32_t index);
+// Adds `instr` as it is.
+Instr *builder_append(Builder *builder, const Instr *instr);
+
+// `arg` is a number or a variable's slot.
+Instr *builder_add(Builder *builder, Op op, uint32_t arg);
+Instr *builder_add_value(Builder *builder, Op op, const Object *constant_or_name);
+Instr *builder_add_jump(Builder *builder, Op op, Label target);
+
+void builder_explain(Builder *builder, Role role, const char *subject);
+// These two always add, and give the new slot or handler.
+uint32_t builder_variable(Builder *builder, const Object *name, uint8_t kind);
+uint32_t builder_handler(Builder *builder, Label target, uint32_t depth, bool lasti);

@@ -1,0 +1,88 @@
+// Symbolic code: no EXTENDED_ARG, caches or offsets. Jumps and handlers name instructions by
+// their index, and operands are values, names and variable slots.
+#pragma once
+
+#include "code/purpose.h"
+#include "format/line_table.h"
+
+typedef struct {
+  uint8_t op;    // an Op
+  uint8_t flags; // the flag bits that share the argument with a name
+  // Choices that do not change the meaning, kept so that a round trip is exact:
+  uint8_t least_prefixes; // EXTENDED_ARGs, where the original has more than it needs
+  bool splits_lines;      // a line-table entry starts here though the position is the same
+  // A number; a variable's slot; for a constant or name, the index that it would like to keep.
+  uint32_t arg;
+  union {
+    const Object *value;  // a constant or a name
+    uint32_t target;      // a jump
+    uint32_t second_slot; // a fused pair
+  };
+  uint32_t handler; // in Code.handlers; NONE for none, and always on 3.10
+  uint32_t origin;  // the offset of the original instruction that it stands for, or NONE
+  Position position;
+  const Purpose *purpose; // NULL for an instruction that is as it was
+} Instr;
+
+typedef struct {
+  uint32_t target, depth;
+  bool lasti;
+} Handler;
+
+// The bits of CPython's co_localspluskinds.
+enum {
+  VARIABLE_POSITIONAL = 0x02,
+  VARIABLE_KEYWORD = 0x04,
+  VARIABLE_STARRED = 0x08,
+  VARIABLE_HIDDEN = 0x10,
+  VARIABLE_LOCAL = 0x20,
+  VARIABLE_CELL = 0x40,
+  VARIABLE_FREE = 0x80,
+};
+
+typedef struct {
+  const Object *name;
+  uint8_t kind;
+} Variable;
+
+typedef struct {
+  const Version *version;
+  CodeHeader header; // its stack size is the least that assembly declares
+  LIST(Instr) instrs;
+  LIST(Handler) handlers;
+  // Arguments first, the others in any order: assembly puts locals before cells before free
+  // variables. On 3.10 an argument that is a cell has two slots, one of each kind.
+  LIST(Variable) variables;
+  // Tuples that assembly starts from and adds to. NULL is empty.
+  const Object *constants, *names;
+} Code;
+
+static inline const Instr *code_at(const Code *code, uint32_t index) {
+  return &code->instrs.items[index];
+}
+static inline const OpInfo *code_info(const Code *code, uint32_t index) {
+  return op_info(code->version, code_at(code, index)->op);
+}
+static inline const char *code_variable_name(const Code *code, uint32_t slot) {
+  return object_text(code->variables.items[slot].name);
+}
+
+// All parameters, `*args` and `**kwargs` included.
+static inline uint32_t header_parameter_count(const CodeHeader *header) {
+  return header->argument_count + header->keyword_only_count + !!(header->flags & CO_VARARGS) +
+         !!(header->flags & CO_VARKEYWORDS);
+}
+
+// The first slot with that name and any of those kind bits, or NONE.
+uint32_t code_find_variable(const Code *code, const char *name, uint8_t kinds);
+// The number of instructions that set up the frame: cells, free variables and RESUME.
+uint32_t code_prefix_length(const Code *code);
+
+typedef struct {
+  uint32_t slot;
+  Access access;
+} VariableUse;
+
+// What an instruction does to slots themselves, in order (not to the contents of cells).
+// Returns how many of `uses` it filled.
+unsigned instr_variable_uses(const Version *version, const Instr *instr, VariableUse uses[2]);

@@ -1,0 +1,156 @@
+// What each instruction does in each Python version, and the conventions of that version.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+// An instruction by name, whatever its number in a given version.
+typedef enum {
+  OP_INVALID,
+#define NAME(name) OP_##name,
+#include "opcodes/names.def"
+#undef NAME
+  OP_COUNT
+} Op;
+
+typedef enum {
+  OPERAND_NONE,
+  OPERAND_NUMBER,
+  OPERAND_CONSTANT,
+  OPERAND_NAME,
+  OPERAND_LOCAL,
+  OPERAND_LOCAL_PAIR, // two slots of four bits each
+  OPERAND_CELL,       // a cell or a free variable
+  OPERAND_FORWARD,    // the jumps come last
+  OPERAND_BACKWARD,
+  OPERAND_ABSOLUTE,
+} Operand;
+
+typedef enum {
+  FLOW_NEXT,
+  FLOW_BRANCH, // to the next instruction or the target
+  FLOW_SETUP,  // to the next instruction; opens a block whose handler is the target
+  FLOW_JUMP,
+  FLOW_RETURN,
+  FLOW_RAISE,
+} Flow;
+
+// How the argument adds to an instruction's stack effect.
+typedef enum {
+  SPREAD_NONE,
+  SPREAD_POPS,            // pops `arg` more values
+  SPREAD_POPS_PAIRS,      // pops 2 * `arg` more
+  SPREAD_POPS_BITS,       // pops one more for each bit of `arg & mask`
+  SPREAD_PUSHES,          // pushes `arg` more
+  SPREAD_PUSHES_AND_STAR, // pushes low byte + high bytes more
+  SPREAD_REACHES,         // uses the slot `arg` deep under those it pops
+  SPREAD_SHUFFLES,        // copies or moves slots within the top `arg`
+} Spread;
+
+// What an instruction does to the variable that it names.
+typedef enum {
+  ACCESS_NONE,
+  ACCESS_LOAD,   // raises if unbound
+  ACCESS_TRUST,  // loads without looking: the variable must be bound
+  ACCESS_TAKE,   // loads, bound or not, and unbinds
+  ACCESS_STORE,
+  ACCESS_DELETE, // raises if unbound
+  ACCESS_WRAP,   // replaces the slot by a new cell that holds it
+} Access;
+
+// The letters of `pops`, `pushes` and `otherwise` are explained in semantics.def.
+typedef struct {
+  uint8_t pop_count, push_count, otherwise_count;
+  uint8_t operand, flow, spread, mask;
+  uint8_t flag_bits; // low bits of the argument that are flags, not part of the index
+  uint8_t access;
+  uint8_t halves[2];    // the two instructions that a fused one stands for
+  uint8_t reversed;     // the same jump in the other direction
+  uint8_t negated;      // the jump on the opposite condition
+  uint8_t least, most;  // the range of a numeric argument, where `most` is not 0
+  bool joins_next;      // nothing may come between it and the next instruction
+  bool is_call, is_prefix;
+  char pops[8], pushes[9];
+  char otherwise[8]; // what it pushes instead when it jumps, or when FLAG_CALLABLE is set
+} OpInfo;
+
+typedef struct {
+  bool exists;
+  uint8_t opcode, caches;
+} OpEncoding;
+
+enum {
+  FLAG_CALLABLE = 1,        // LOAD_GLOBAL pushes a NULL too; LOAD_ATTR and LOAD_SUPER_ATTR a pair
+  FLAG_SUPER_ARGUMENTS = 2, // LOAD_SUPER_ATTR stands for super(a, b), not super()
+};
+
+typedef enum { NULL_ABSENT, NULL_BELOW_CALLABLE, NULL_ABOVE_CALLABLE } NullPlace;
+typedef enum { LINES_ONLY, LINES_EACH_INSTRUCTION, LINES_MERGED } LineStyle;
+
+typedef struct {
+  const char *name; // "3.12"
+  uint8_t minor;
+  uint16_t magic;
+  uint8_t marshal_version;
+  const OpInfo *ops;           // by Op
+  const OpEncoding *encodings; // by Op
+  const uint8_t *op_of_opcode; // 256 entries; OP_INVALID where a compiler emits none
+
+  NullPlace null_place;
+  LineStyle line_style;
+  // Without one: a block stack, three slots to an exception, and separate lists of variables.
+  bool has_exception_table;
+  bool marks_argument_kinds;  // a variable's kind also says which sort of argument it is
+  bool locals_are_a_snapshot; // locals() gives a new dict each time
+  uint8_t loop_slots;         // stack slots that a `for` loop holds
+  uint8_t loop_end_length;    // instructions at a FOR_ITER's target that belong to it
+  uint8_t comparison_shift;   // COMPARE_OP's argument >> this is the comparison
+  bool dynamo_supported;      // PyTorch 2.10 runs on it
+} Version;
+
+enum { VERSION_COUNT = 6, MAX_BLOCKS = 20 };
+
+// Oldest first; NULL past the end.
+const Version *version_at(size_t index);
+const Version *version_named(const char *name);
+const Version *version_of_magic(uint16_t magic);
+
+const char *op_name(Op op);
+// OP_INVALID where no version has that name.
+Op op_named(const char *name, size_t size);
+
+static inline const OpInfo *op_info(const Version *version, Op op) { return &version->ops[op]; }
+static inline bool version_has(const Version *version, Op op) {
+  return version->encodings[op].exists;
+}
+static inline bool op_has_target(const OpInfo *info) { return info->operand >= OPERAND_FORWARD; }
+static inline bool op_falls_through(const OpInfo *info) { return info->flow <= FLOW_SETUP; }
+// Its target is somewhere that control goes. END_ASYNC_FOR's is only a note for sys.monitoring.
+static inline bool op_jumps(const OpInfo *info) {
+  return op_has_target(info) && info->flow != FLOW_NEXT;
+}
+
+static inline uint32_t op_pops(const OpInfo *info, uint32_t arg) {
+  switch (info->spread) {
+  case SPREAD_POPS:
+    return info->pop_count + arg;
+  case SPREAD_POPS_PAIRS:
+    return arg > INT32_MAX / 2 ? INT32_MAX : info->pop_count + 2 * arg;
+  case SPREAD_POPS_BITS:
+    return info->pop_count + (uint32_t)__builtin_popcount(arg & info->mask);
+  default:
+    return info->pop_count;
+  }
+}
+
+static inline uint32_t op_pushes(const OpInfo *info, uint32_t arg, bool otherwise) {
+  switch (info->spread) {
+  case SPREAD_PUSHES:
+    return info->push_count + arg;
+  case SPREAD_PUSHES_AND_STAR:
+    return info->push_count + (arg & 255) + (arg >> 8);
+  default:
+    return otherwise ? info->otherwise_count : info->push_count;
+  }
+}

@@ -1,0 +1,102 @@
+// Cuts functions into heads and resume functions.
+#pragma once
+
+#include "format/functions.h"
+#include "rewrite/passes.h"
+
+typedef struct {
+  bool reenter;      // leave and enter `with` blocks again, instead of carrying their exits
+  bool nested;       // split through calls of functions that hold a break
+  bool graph_call;   // move the straight-line code before a break into __compiled_fn_N
+  const char *guard; // a global that resume functions call when an exception escapes, or NULL
+  PassSet passes;    // run before the split, beside those that it needs
+} SplitOptions;
+
+typedef struct {
+  const Module *module;
+  const Functions *functions;
+  SplitOptions options;
+} SplitSubject;
+
+// ---- Where to break ----
+
+typedef struct {
+  uint32_t offset;
+  int32_t line; // -1 for none
+  bool is_marker, is_call;
+  const char *refusal;        // NULL if it can be split
+  const char *dynamo_refusal; // why TorchDynamo would not resume here, or NULL
+} Point;
+typedef LIST(Point) Points;
+
+// In order of offset. A function that cannot be split has points too, each with the reason.
+bool points_find(Arena *arena, const SplitSubject *subject, uint32_t function, Points *points);
+// Why no point of such a code object can be split, or NULL.
+const char *split_refusal_of_kind(const CodeHeader *header);
+// The offsets of its markers. Quick for a function that has none.
+bool markers_find(Arena *arena, const Version *version, const CodeObject *object,
+                  Indices *offsets);
+// The line's last call, else its last point, else NULL.
+const Point *point_on_line(const Points *points, int32_t line);
+// One that can be split, or NULL. The same seed and function always give the same one.
+const Point *point_at_random(const Points *points, uint64_t seed, uint32_t function);
+
+// ---- The split ----
+
+typedef struct {
+  uint32_t function, offset;
+} Break;
+
+typedef struct {
+  Break at;
+  const char *reason;
+} Refusal;
+
+typedef enum {
+  CROSSES_AS_ARGUMENT,
+  CROSSES_IF_BOUND, // as an argument, with a stand-in when it is NULL or unbound
+  CROSSES_IN_CLOSURE,
+  CROSSES_REBUILT, // the prologue makes it again: a NULL, lasti, or a block
+} CrossingWay;
+
+// One thing that lives across a break.
+typedef struct {
+  CrossingWay way;
+  uint32_t stack_index;  // from the bottom; NONE for a variable
+  const char *what;      // in words
+  const char *parameter; // the parameter or free variable that receives it, or NULL
+} Crossing;
+
+typedef enum { PIECE_HEAD, PIECE_RESUME, PIECE_GRAPH } PieceKind;
+
+typedef struct {
+  PieceKind kind;
+  uint32_t function; // whose code the origins refer to; with `nested`, maybe a called one
+  const Code *code;  // instruction N of it is instruction N of `object`
+  const Object *object;
+  Indices calls; // the pieces that it hands over to
+  // For a resume function:
+  uint32_t break_offset, resume_offset;
+  bool jumped; // it continues at the break's jump target
+  const char *dynamo_refusal;
+  LIST(Crossing) crossings;
+} Piece;
+
+typedef struct {
+  uint32_t function;
+  Indices breaks;     // offsets, each moved to the end of its group
+  LIST(Piece) pieces; // the head, then the others in the order of their breaks
+} Split;
+
+typedef struct {
+  const Object *root;
+  LIST(Split) splits;     // for the functions that `described` names
+  LIST(Refusal) refusals; // these breaks were left out; the others were made
+} SplitResult;
+
+#define DESCRIBE_ALL (NONE - 1)
+
+// `described` is a function, NONE or DESCRIBE_ALL. Functions without a break stay as they are.
+// All that it emits is verified. False only for an error; a refusal is none.
+bool split_module(Arena *arena, const SplitSubject *subject, const Break *breaks, size_t count,
+                  uint32_t described, SplitResult *result);
