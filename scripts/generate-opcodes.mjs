@@ -15,6 +15,7 @@ async function describe(runtime) {
   globalThis.__dirname = folder;
   globalThis.require = (await import("node:module")).createRequire(loader);
   globalThis.fetch = undefined;
+  globalThis._createPyodideModule = undefined; // left behind by the previous version
   const pyodide = await (await import(loader)).loadPyodide({ indexURL: `${folder}/` });
   return JSON.parse(pyodide.runPython(read("scripts/dump_opcodes.py")));
 }

@@ -85,4 +85,37 @@ typedef struct {
 
 // What an instruction does to slots themselves, in order (not to the contents of cells).
 // Returns how many of `uses` it filled.
-unsigned instr_variable_uses(const Version *version, const Instr *instr, VariableUse uses[2]);
+static inline unsigned instr_variable_uses(const Version *version, const Instr *instr,
+                                           VariableUse uses[2]) {
+  const OpInfo *info = op_info(version, instr->op);
+  switch (info->operand) {
+  case OPERAND_LOCAL:
+    uses[0] = (VariableUse){instr->arg, info->access};
+    return 1;
+  case OPERAND_CELL:
+    uses[0] = (VariableUse){instr->arg, info->access == ACCESS_WRAP ? ACCESS_WRAP : ACCESS_TRUST};
+    return 1;
+  case OPERAND_LOCAL_PAIR:
+    uses[0] = (VariableUse){instr->arg, op_info(version, info->halves[0])->access};
+    uses[1] = (VariableUse){instr->second_slot, op_info(version, info->halves[1])->access};
+    return 2;
+  default:
+    return 0;
+  }
+}
+
+// Whether it pushes its OpInfo's `otherwise` even without jumping.
+static inline bool instr_pushes_otherwise(const Instr *instr) {
+  return (instr->op == OP_LOAD_SPECIAL ? instr->arg : instr->flags) & FLAG_CALLABLE;
+}
+
+static inline bool position_same(Position a, Position b) {
+  return a.line == b.line && a.end_line == b.end_line && a.column == b.column &&
+         a.end_column == b.end_column;
+}
+
+// The stack depth on entry: a 3.10 generator starts with the value that was sent to it.
+static inline uint32_t code_entry_depth(const Code *code) {
+  return version_has(code->version, OP_GEN_START) &&
+         code->header.flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR);
+}

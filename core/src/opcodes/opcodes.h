@@ -51,9 +51,9 @@ typedef enum {
 // What an instruction does to the variable that it names.
 typedef enum {
   ACCESS_NONE,
-  ACCESS_LOAD,   // raises if unbound
-  ACCESS_TRUST,  // loads without looking: the variable must be bound
-  ACCESS_TAKE,   // loads, bound or not, and unbinds
+  ACCESS_LOAD,  // raises if unbound
+  ACCESS_TRUST, // loads without looking: the variable must be bound
+  ACCESS_TAKE,  // loads, bound or not, and unbinds
   ACCESS_STORE,
   ACCESS_DELETE, // raises if unbound
   ACCESS_WRAP,   // replaces the slot by a new cell that holds it
@@ -65,11 +65,11 @@ typedef struct {
   uint8_t operand, flow, spread, mask;
   uint8_t flag_bits; // low bits of the argument that are flags, not part of the index
   uint8_t access;
-  uint8_t halves[2];    // the two instructions that a fused one stands for
-  uint8_t reversed;     // the same jump in the other direction
-  uint8_t negated;      // the jump on the opposite condition
-  uint8_t least, most;  // the range of a numeric argument, where `most` is not 0
-  bool joins_next;      // nothing may come between it and the next instruction
+  uint8_t halves[2];   // the two instructions that a fused one stands for
+  uint8_t reversed;    // the same jump in the other direction
+  uint8_t negated;     // the jump on the opposite condition
+  uint8_t least, most; // the range of a numeric argument, where `most` is not 0
+  bool joins_next;     // nothing may come between it and the next instruction
   bool is_call, is_prefix;
   char pops[8], pushes[9];
   char otherwise[8]; // what it pushes instead when it jumps, or when FLAG_CALLABLE is set
@@ -103,6 +103,7 @@ typedef struct {
   bool has_exception_table;
   bool marks_argument_kinds;  // a variable's kind also says which sort of argument it is
   bool locals_are_a_snapshot; // locals() gives a new dict each time
+  bool has_raw_lasti;         // lasti is a raw integer on the stack, not an object
   uint8_t loop_slots;         // stack slots that a `for` loop holds
   uint8_t loop_end_length;    // instructions at a FOR_ITER's target that belong to it
   uint8_t comparison_shift;   // COMPARE_OP's argument >> this is the comparison
@@ -120,12 +121,18 @@ const char *op_name(Op op);
 // OP_INVALID where no version has that name.
 Op op_named(const char *name, size_t size);
 
-static inline const OpInfo *op_info(const Version *version, Op op) { return &version->ops[op]; }
+static inline const OpInfo *op_info(const Version *version, Op op) {
+  return &version->ops[op];
+}
 static inline bool version_has(const Version *version, Op op) {
   return version->encodings[op].exists;
 }
-static inline bool op_has_target(const OpInfo *info) { return info->operand >= OPERAND_FORWARD; }
-static inline bool op_falls_through(const OpInfo *info) { return info->flow <= FLOW_SETUP; }
+static inline bool op_has_target(const OpInfo *info) {
+  return info->operand >= OPERAND_FORWARD;
+}
+static inline bool op_falls_through(const OpInfo *info) {
+  return info->flow <= FLOW_SETUP;
+}
 // Its target is somewhere that control goes. END_ASYNC_FOR's is only a note for sys.monitoring.
 static inline bool op_jumps(const OpInfo *info) {
   return op_has_target(info) && info->flow != FLOW_NEXT;

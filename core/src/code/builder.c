@@ -1,0 +1,122 @@
+#include "code/builder.h"
+
+void builder_start(Builder *builder, Arena *arena, const Version *version,
+                   const CodeHeader *header) {
+  *builder = (Builder){.arena = arena,
+                       .code = {.version = version, .header = *header},
+                       .position = NO_POSITION,
+                       .handler = NONE,
+                       .origin = NONE};
+}
+
+void builder_start_from(Builder *builder, Arena *arena, const Code *source) {
+  builder_start(builder, arena, source->version, &source->header);
+  Code *code = &builder->code;
+  builder->source = source;
+  code->constants = source->constants;
+  code->names = source->names;
+  for (uint32_t i = 0; i < source->variables.count; i++)
+    (void)APPEND(arena, code->variables, source->variables.items[i]);
+  for (uint32_t i = 0; i < source->handlers.count; i++)
+    (void)APPEND(arena, code->handlers, source->handlers.items[i]);
+  uint32_t count = source->instrs.count;
+  builder->labels.items = arena_nones(arena, count);
+  builder->labels.count = builder->labels.capacity = builder->labels.items ? count : 0;
+  (void)RESERVE(arena, code->instrs, count + count / 8 + 8);
+}
+
+// NONE where the label is not bound to an instruction.
+static uint32_t resolve(const Builder *builder, Label label) {
+  uint32_t index = label < builder->labels.count ? builder->labels.items[label] : NONE;
+  return index < builder->code.instrs.count ? index : NONE;
+}
+
+static bool resolve_labels(Builder *builder) {
+  Code *code = &builder->code;
+  for (uint32_t i = 0; i < code->handlers.count; i++)
+    code->handlers.items[i].target = resolve(builder, code->handlers.items[i].target);
+  for (uint32_t i = 0; i < code->instrs.count; i++) {
+    Instr *instr = &code->instrs.items[i];
+    if (op_has_target(code_info(code, i)) &&
+        (instr->target = resolve(builder, instr->target)) == NONE)
+      return fail(builder->arena->error, ERROR_BYTECODE, NONE,
+                  "%s jumps to a label that marks no instruction", op_name(instr->op));
+    if (instr->handler != NONE && (instr->handler >= code->handlers.count ||
+                                   code->handlers.items[instr->handler].target == NONE))
+      return fail(builder->arena->error, ERROR_BYTECODE, NONE,
+                  "the handler of %s is a label that marks no instruction", op_name(instr->op));
+  }
+  return true;
+}
+
+Code *builder_finish(Builder *builder) {
+  if (!arena_ok(builder->arena) || !resolve_labels(builder))
+    return NULL;
+  return arena_copy(builder->arena, &builder->code, 1, sizeof(Code));
+}
+
+Label builder_label(Builder *builder) {
+  return APPEND(builder->arena, builder->labels, NONE) ? builder->labels.count - 1 : NONE;
+}
+
+void builder_bind(Builder *builder, Label label) {
+  if (label < builder->labels.count)
+    builder->labels.items[label] = builder->code.instrs.count;
+}
+
+void builder_replace(Builder *builder, uint32_t index) {
+  const Instr *instr = code_at(builder->source, index);
+  builder_bind(builder, index);
+  builder->position = instr->position;
+  builder->handler = instr->handler;
+  builder->origin = instr->origin;
+  builder->purpose = instr->purpose;
+}
+
+Instr *builder_copy(Builder *builder, uint32_t index) {
+  builder_replace(builder, index);
+  return builder_append(builder, code_at(builder->source, index));
+}
+
+Instr *builder_append(Builder *builder, const Instr *instr) {
+  if (!APPEND(builder->arena, builder->code.instrs, *instr))
+    return &builder->spare;
+  return &builder->code.instrs.items[builder->code.instrs.count - 1];
+}
+
+Instr *builder_add(Builder *builder, Op op, uint32_t arg) {
+  return builder_append(builder, &(Instr){.op = (uint8_t)op,
+                                          .arg = arg,
+                                          .handler = builder->handler,
+                                          .origin = builder->origin,
+                                          .position = builder->position,
+                                          .purpose = builder->purpose});
+}
+
+Instr *builder_add_value(Builder *builder, Op op, const Object *constant_or_name) {
+  Instr *instr = builder_add(builder, op, NONE);
+  instr->value = constant_or_name;
+  return instr;
+}
+
+Instr *builder_add_jump(Builder *builder, Op op, Label target) {
+  Instr *instr = builder_add(builder, op, 0);
+  instr->target = target;
+  return instr;
+}
+
+void builder_explain(Builder *builder, Role role, const char *subject) {
+  builder->purpose = purpose_new(builder->arena, role, subject);
+}
+
+uint32_t builder_variable(Builder *builder, const Object *name, uint8_t kind) {
+  if (!name || !APPEND(builder->arena, builder->code.variables, (Variable){name, kind}))
+    return NONE;
+  return builder->code.variables.count - 1;
+}
+
+uint32_t builder_handler(Builder *builder, Label target, uint32_t depth, bool lasti) {
+  if (!APPEND(builder->arena, builder->code.handlers, (Handler){target, depth, lasti}))
+    return NONE;
+  return builder->code.handlers.count - 1;
+}

@@ -1,0 +1,19 @@
+#include "code/code.h"
+
+uint32_t code_find_variable(const Code *code, const char *name, uint8_t kinds) {
+  for (uint32_t slot = 0; slot < code->variables.count; slot++) {
+    const Variable *variable = &code->variables.items[slot];
+    if (variable->kind & kinds && object_is_text(variable->name, name))
+      return slot;
+  }
+  return NONE;
+}
+
+uint32_t code_prefix_length(const Code *code) {
+  if (!version_has(code->version, OP_RESUME))
+    return 0;
+  for (uint32_t i = 0; i < code->instrs.count; i++)
+    if (code_at(code, i)->op == OP_RESUME)
+      return i + 1;
+  return 0;
+}
