@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/stack.h"
+#include "base/bits.h"
 
 typedef struct {
   uint32_t first, end;          // instructions; `end` is exclusive
@@ -18,3 +19,5 @@ typedef struct {
 
 // `cuts`, if not NULL, names more instructions that should start a block.
 Graph *graph_build(Arena *arena, const Stacks *stacks, const Indices *cuts);
+// An empty set of `words` words for each block.
+Bits *graph_sets(Arena *arena, const Graph *graph, uint32_t words);

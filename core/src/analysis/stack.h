@@ -8,10 +8,10 @@ typedef enum {
   SLOT_VALUE,
   SLOT_NULL,
   SLOT_MAYBE_NULL,
-  SLOT_METHOD,         // either half of a method pair
+  SLOT_METHOD, // either half of a method pair
   SLOT_ITERATOR,
-  SLOT_LOOP_INDEX,     // above the iterator from 3.15: NULL, or a raw index into a sequence
-  SLOT_WITH_EXIT,      // from 3.14 two slots: the function, and the manager or NULL
+  SLOT_LOOP_INDEX, // above the iterator from 3.15: NULL, or a raw index into a sequence
+  SLOT_WITH_EXIT,  // from 3.14 two slots: the function, and the manager or NULL
   SLOT_SAVED_EXCEPTION,
   SLOT_LASTI,
   SLOT_SAVED_VARIABLE, // what an inlined comprehension hides; NULL if that was unbound
@@ -19,6 +19,9 @@ typedef enum {
 
 // What a slot can hold at run time. A raw integer is no object and must stay on the stack.
 enum { HOLDS_OBJECT = 1, HOLDS_NULL = 2, HOLDS_RAW = 4 };
+
+// Slot.output stops counting at OUTPUT_LAST; the two above it are pushed by an exception.
+enum { OUTPUT_LAST = 253, OUTPUT_LASTI, OUTPUT_CAUGHT };
 
 typedef struct Merge Merge;
 

@@ -3,16 +3,6 @@
 
 #include "analysis/graph.h"
 
-// A set of slots.
-typedef uint64_t Bits;
-static inline uint32_t bits_words(uint32_t count) { return (count + 63) / 64; }
-static inline bool bits_has(const Bits *bits, uint32_t index) {
-  return bits[index / 64] >> (index % 64) & 1;
-}
-static inline void bits_put(Bits *bits, uint32_t index, bool present) {
-  bits[index / 64] = (bits[index / 64] & ~((Bits)1 << index % 64)) | (Bits)present << index % 64;
-}
-
 typedef enum { BINDING_BOUND = 1, BINDING_UNBOUND = 2, BINDING_EITHER = 3 } Binding;
 
 typedef struct {
@@ -27,8 +17,9 @@ typedef struct {
 Bindings *bindings_of_slots(Arena *arena, const Graph *graph);
 // Of what the cells hold, as far as this function's own instructions decide it.
 Bindings *bindings_of_cells(Arena *arena, const Graph *graph);
-// The state before a reachable instruction, to be read with binding_in.
+// The state before or after a reachable instruction, to be read with binding_in.
 const Bits *bindings_before(Arena *arena, const Bindings *bindings, uint32_t index);
+const Bits *bindings_after(Arena *arena, const Bindings *bindings, uint32_t index);
 Binding binding_in(const Bindings *bindings, const Bits *state, uint32_t slot);
 // What a stack slot can hold, knowing whether a saved variable was bound.
 uint8_t bindings_slot_holds(const Bindings *bindings, const Slot *slot);

@@ -70,7 +70,8 @@ typedef struct {
   uint8_t negated;     // the jump on the opposite condition
   uint8_t least, most; // the range of a numeric argument, where `most` is not 0
   bool joins_next;     // nothing may come between it and the next instruction
-  bool is_call, is_prefix;
+  bool is_call;
+  bool is_quiet; // it never raises
   char pops[8], pushes[9];
   char otherwise[8]; // what it pushes instead when it jumps, or when FLAG_CALLABLE is set
 } OpInfo;

@@ -17,6 +17,7 @@
 #define NUMBER .operand = OPERAND_NUMBER
 #define RANGE(low, high) NUMBER, .least = (low), .most = (high)
 #define SPREAD(how) NUMBER, .spread = SPREAD_##how
+#define QUIET .is_quiet = true
 #define CONSTANT .operand = OPERAND_CONSTANT
 #define NAME_AND_FLAGS(bits) .operand = OPERAND_NAME, .flag_bits = (bits)
 #define LOCAL(how) .operand = OPERAND_LOCAL, .access = ACCESS_##how

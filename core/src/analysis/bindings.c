@@ -1,0 +1,172 @@
+// Forward analysis: whether each variable is bound, unbound or either.
+#include "analysis/variables.h"
+
+#include <string.h>
+
+Binding binding_in(const Bindings *bindings, const Bits *state, uint32_t slot) {
+  return (Binding)(bits_has(state, slot) | bits_has(state + bindings->words, slot) << 1);
+}
+
+static void set_binding(const Bindings *bindings, Bits *state, uint32_t slot, unsigned binding) {
+  bits_put(state, slot, binding & BINDING_BOUND);
+  bits_put(state + bindings->words, slot, binding & BINDING_UNBOUND);
+}
+
+static Bits *entry_of(const Bindings *bindings, uint32_t block) {
+  return bindings->entries + (size_t)block * 2 * bindings->words;
+}
+
+uint8_t bindings_slot_holds(const Bindings *bindings, const Slot *slot) {
+  _Static_assert((int)HOLDS_OBJECT == BINDING_BOUND && (int)HOLDS_NULL == BINDING_UNBOUND, "");
+  bool known = slot->kind == SLOT_SAVED_VARIABLE && !slot->merge;
+  return known ? bindings->found[slot->producer] : slot->holds;
+}
+
+static unsigned uses_of(const Bindings *bindings, const Instr *instr, VariableUse uses[2]) {
+  const Version *version = bindings->graph->stacks->code->version;
+  if (!bindings->contents)
+    return instr_variable_uses(version, instr, uses);
+  const OpInfo *info = op_info(version, instr->op);
+  uses[0] = (VariableUse){instr->arg, info->access};
+  return info->operand == OPERAND_CELL && info->access != ACCESS_NONE &&
+         info->access != ACCESS_WRAP;
+}
+
+static unsigned binding_after(const Bindings *bindings, uint32_t index, Access access,
+                              unsigned nth) {
+  if (access == ACCESS_TAKE || access == ACCESS_DELETE)
+    return BINDING_UNBOUND;
+  const Slot *stack = bindings->graph->stacks->before[index];
+  if (access != ACCESS_STORE || !stack || stack->depth <= nth)
+    return BINDING_BOUND;
+  uint8_t holds = bindings_slot_holds(bindings, slot_below(stack, nth));
+  return holds & HOLDS_RAW ? BINDING_EITHER : holds;
+}
+
+// Gives what the instruction found. What it changes is also added to `handler`, if there is one.
+static uint8_t apply(const Bindings *bindings, uint32_t index, Bits *state, Bits *handler,
+                     bool *changed) {
+  VariableUse uses[2];
+  unsigned count = uses_of(bindings, code_at(bindings->graph->stacks->code, index), uses);
+  unsigned found = 0;
+  for (unsigned nth = 0; nth < count; nth++) {
+    uint32_t slot = uses[nth].slot;
+    unsigned binding = binding_after(bindings, index, uses[nth].access, nth);
+    found |= (unsigned)binding_in(bindings, state, slot) << 2 * nth;
+    set_binding(bindings, state, slot, binding);
+    if (handler && binding & ~(unsigned)binding_in(bindings, handler, slot)) {
+      set_binding(bindings, handler, slot, binding | binding_in(bindings, handler, slot));
+      *changed = true;
+    }
+  }
+  return (uint8_t)found;
+}
+
+typedef struct {
+  Bindings *bindings;
+  Bits *state;
+  uint8_t *stale; // by block
+  bool saves_changed;
+} Solver;
+
+static void flow_into(Solver *solver, uint32_t block) {
+  if (block != NONE &&
+      bits_unite(entry_of(solver->bindings, block), solver->state, 2 * solver->bindings->words))
+    solver->stale[block] = true;
+}
+
+static void visit(Solver *solver, uint32_t number) {
+  Bindings *bindings = solver->bindings;
+  const BasicBlock *block = &bindings->graph->blocks.items[number];
+  Bits *handler = block->handler == NONE ? NULL : entry_of(bindings, block->handler);
+  bool handler_changed = false;
+  solver->stale[number] = false;
+  memcpy(solver->state, entry_of(bindings, number), 2 * sizeof(Bits) * bindings->words);
+  flow_into(solver, block->handler);
+  for (uint32_t i = block->first; i < block->end; i++) {
+    // An exception leaves from before an instruction, so never sees what the last one did.
+    uint8_t found =
+        apply(bindings, i, solver->state, i + 1 < block->end ? handler : NULL, &handler_changed);
+    if (bindings->found[i] && found != bindings->found[i] &&
+        code_info(bindings->graph->stacks->code, i)->access == ACCESS_TAKE)
+      solver->saves_changed = true;
+    bindings->found[i] = found;
+  }
+  if (handler_changed)
+    solver->stale[block->handler] = true;
+  flow_into(solver, block->next);
+  flow_into(solver, block->jump);
+}
+
+// What a comprehension saved is stored back in some later block, so all are visited again.
+static void solve(Solver *solver) {
+  const Indices *order = &solver->bindings->graph->order;
+  for (bool all = true, again = true; again; all = solver->saves_changed) {
+    solver->saves_changed = again = false;
+    for (uint32_t i = 0; i < order->count; i++)
+      if (all || solver->stale[order->items[i]]) {
+        visit(solver, order->items[i]);
+        again = true;
+      }
+  }
+}
+
+static Binding binding_on_entry(const Bindings *bindings, uint32_t slot) {
+  const Code *code = bindings->graph->stacks->code;
+  const Variable *variable = &code->variables.items[slot];
+  uint32_t parameters = header_parameter_count(&code->header);
+  if (variable->kind & VARIABLE_FREE)
+    return bindings->contents ? BINDING_EITHER : BINDING_BOUND;
+  if (slot < parameters)
+    return BINDING_BOUND;
+  if (code->version->has_exception_table || !(variable->kind & VARIABLE_CELL))
+    return BINDING_UNBOUND;
+  // 3.10 makes the cells before the first instruction, and moves arguments into them.
+  for (uint32_t i = 0; bindings->contents && i < parameters; i++)
+    if (object_same(code->variables.items[i].name, variable->name))
+      return BINDING_BOUND;
+  return bindings->contents ? BINDING_UNBOUND : BINDING_BOUND;
+}
+
+static Bindings *analyse(Arena *arena, const Graph *graph, bool contents) {
+  if (!graph)
+    return NULL;
+  const Code *code = graph->stacks->code;
+  uint32_t words = bits_words(code->variables.count);
+  Bindings bindings = {graph, words, graph_sets(arena, graph, 2 * words),
+                       NEW(arena, uint8_t, code->instrs.count), contents};
+  Solver solver = {.bindings = &bindings,
+                   .state = TAKE(arena, Bits, 2 * (size_t)words),
+                   .stale = NEW(arena, uint8_t, graph->blocks.count)};
+  if (!arena_ok(arena))
+    return NULL;
+  for (uint32_t slot = 0; graph->blocks.count && slot < code->variables.count; slot++)
+    set_binding(&bindings, bindings.entries, slot, binding_on_entry(&bindings, slot));
+  solve(&solver);
+  return arena_copy(arena, &bindings, 1, sizeof bindings);
+}
+
+Bindings *bindings_of_slots(Arena *arena, const Graph *graph) {
+  return analyse(arena, graph, false);
+}
+
+Bindings *bindings_of_cells(Arena *arena, const Graph *graph) {
+  return analyse(arena, graph, true);
+}
+
+static Bits *state_up_to(Arena *arena, const Bindings *bindings, uint32_t index, uint32_t end) {
+  uint32_t block = bindings->graph->block_of[index];
+  Bits *state =
+      arena_copy(arena, entry_of(bindings, block), 2 * (size_t)bindings->words, sizeof(Bits));
+  for (uint32_t i = bindings->graph->blocks.items[block].first; state && i < end; i++)
+    apply(bindings, i, state, NULL, NULL);
+  return state;
+}
+
+const Bits *bindings_before(Arena *arena, const Bindings *bindings, uint32_t index) {
+  return state_up_to(arena, bindings, index, index);
+}
+
+const Bits *bindings_after(Arena *arena, const Bindings *bindings, uint32_t index) {
+  return state_up_to(arena, bindings, index, index + 1);
+}

@@ -1,0 +1,98 @@
+#include "analysis/describe.h"
+
+static bool is_caught(const Slot *slot) {
+  return slot->output > OUTPUT_LAST;
+}
+
+const char *slot_name(const Stacks *stacks, const Slot *slot) {
+  if (slot->merge || slot->kind == SLOT_NULL || is_caught(slot))
+    return NULL;
+  const Code *code = stacks->code;
+  const Instr *instr = code_at(code, slot->producer);
+  const OpInfo *info = code_info(code, slot->producer);
+  switch (info->operand) {
+  case OPERAND_NAME:
+    return object_text(instr->value);
+  case OPERAND_LOCAL:
+  case OPERAND_CELL:
+    return code_variable_name(code, instr->arg);
+  case OPERAND_LOCAL_PAIR:
+    return code_variable_name(code, slot->output + 1 < info->push_count ? instr->arg
+                                                                        : instr->second_slot);
+  default:
+    return NULL;
+  }
+}
+
+static const char *describe_null(Arena *arena, const Stacks *stacks, const Slot *slot,
+                                 const Slot *above) {
+  const Slot *callable =
+      stacks->code->version->null_place == NULL_ABOVE_CALLABLE ? slot->below : above;
+  const char *name = callable && callable->depth ? slot_name(stacks, callable) : NULL;
+  return name ? arena_printf(arena, "the NULL of the pending call to %s", name) : "a NULL";
+}
+
+static const char *describe_value(Arena *arena, const Stacks *stacks, const Slot *slot) {
+  const Instr *producer = code_at(stacks->code, slot->producer);
+  const OpInfo *info = code_info(stacks->code, slot->producer);
+  if (slot->merge)
+    return "a value that depends on the path taken";
+  if (is_caught(slot) || (info->flow == FLOW_SETUP && slot->output >= info->push_count))
+    return slot->producer ? "the exception" : "the value sent in";
+  if (info->operand == OPERAND_CONSTANT || producer->op == OP_LOAD_SMALL_INT ||
+      producer->op == OP_LOAD_COMMON_CONSTANT)
+    return "a constant";
+  if (!info->is_call)
+    return arena_printf(arena, "the result of %s", op_name(producer->op));
+  const char *callee = slot_name(stacks, call_callable(stacks, slot->producer));
+  return callee ? arena_printf(arena, "the result of calling %s", callee) : "the result of a call";
+}
+
+const char *slot_describe(Arena *arena, const Stacks *stacks, const Slot *slot, const Slot *above) {
+  const char *name = slot_name(stacks, slot);
+  bool optional = slot->holds & HOLDS_NULL;
+  switch ((SlotKind)slot->kind) {
+  case SLOT_NULL:
+    return describe_null(arena, stacks, slot, above);
+  case SLOT_MAYBE_NULL:
+    return "a value or NULL";
+  case SLOT_METHOD:
+    return arena_printf(
+        arena, optional ? "the self or NULL slot of the pending call to %s" : "the method %s",
+        name ? name : "__enter__");
+  case SLOT_ITERATOR:
+    return "the iterator";
+  case SLOT_LOOP_INDEX:
+    return "the loop's index or NULL";
+  case SLOT_WITH_EXIT:
+    return optional ? "the self or NULL of the pending __exit__" : "the pending __exit__";
+  case SLOT_SAVED_EXCEPTION:
+    return "the exception that was being handled before";
+  case SLOT_LASTI:
+    return "lasti, the place of the raise";
+  case SLOT_SAVED_VARIABLE:
+    return arena_printf(arena, "the outer value of %s", name ? name : "a hidden variable");
+  case SLOT_VALUE:
+    break;
+  }
+  return name ? name : describe_value(arena, stacks, slot);
+}
+
+const Slot *call_callable(const Stacks *stacks, uint32_t index) {
+  const OpInfo *info = code_info(stacks->code, index);
+  uint32_t pops = op_pops(info, code_at(stacks->code, index)->arg);
+  const Slot *lowest = slot_below(stacks->before[index], pops - 1);
+  // A decorator lies where the NULL would, with its argument above it.
+  bool above = info->pops[0] == 'n' && lowest->holds & HOLDS_NULL;
+  return above ? slot_below(stacks->before[index], pops - 2) : lowest;
+}
+
+uint32_t call_plain_argument_count(const Code *code, uint32_t index) {
+  Op op = code_at(code, index)->op;
+  if (op != OP_CALL && op != OP_CALL_FUNCTION && op != OP_CALL_METHOD)
+    return NONE;
+  for (uint32_t i = index; i > 0 && code_info(code, i - 1)->joins_next; i--)
+    if (code_at(code, i - 1)->op == OP_KW_NAMES)
+      return NONE;
+  return code_at(code, index)->arg;
+}
