@@ -39,8 +39,7 @@ static const char *describe_value(Arena *arena, const Stacks *stacks, const Slot
     return "a value that depends on the path taken";
   if (is_caught(slot) || (info->flow == FLOW_SETUP && slot->output >= info->push_count))
     return slot->producer ? "the exception" : "the value sent in";
-  if (info->operand == OPERAND_CONSTANT || producer->op == OP_LOAD_SMALL_INT ||
-      producer->op == OP_LOAD_COMMON_CONSTANT)
+  if (instr_loads_constant(producer))
     return "a constant";
   if (!info->is_call)
     return arena_printf(arena, "the result of %s", op_name(producer->op));

@@ -101,9 +101,12 @@ static const Slot *merge_stacks(Analysis *analysis, uint32_t at, const Slot *kno
   return stack;
 }
 
-static bool same_blocks(const Block *a, const Block *b) {
+// A prologue opens a block again with another SETUP_ instruction, so only the effect counts.
+static bool same_blocks(const Code *code, const Block *a, const Block *b) {
   for (; a && b && a != b; a = a->outer, b = b->outer)
-    if (a->setup != b->setup || a->is_handler != b->is_handler)
+    if (a->is_handler != b->is_handler ||
+        (!a->is_handler && (a->level != b->level ||
+                            code_at(code, a->setup)->target != code_at(code, b->setup)->target)))
       return false;
   return a == b;
 }
@@ -123,7 +126,7 @@ static void arrive(Analysis *analysis, uint32_t index, const Slot *stack, const 
     FAULT(analysis, FAULT_DEPTH, index, "paths join here with unequal stack depths, %u and %u",
           known->depth, stack->depth);
   } else if (known && analysis->stacks->blocks &&
-             !same_blocks(analysis->stacks->blocks[index], blocks)) {
+             !same_blocks(analysis->stacks->code, analysis->stacks->blocks[index], blocks)) {
     FAULT(analysis, FAULT_BLOCKS, index, "paths join here with different blocks open");
   } else if (stack) {
     stack = known ? merge_stacks(analysis, index, known, stack) : stack;

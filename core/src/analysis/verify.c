@@ -18,10 +18,6 @@ typedef struct {
 #define FAULT(verifier, kind, index, ...)                                                          \
   fault_add((verifier)->arena, (verifier)->faults, kind, index, NONE, __VA_ARGS__)
 
-static Op op_at(const Code *code, uint32_t index) {
-  return index < code->instrs.count ? code_at(code, index)->op : OP_INVALID;
-}
-
 // ---- Each instruction by itself ----
 
 static void check_operand(Verifier *verifier, uint32_t index, const Instr *instr,
@@ -43,7 +39,7 @@ static void check_operand(Verifier *verifier, uint32_t index, const Instr *instr
 
 static bool keyword_names_fit(const Code *code, uint32_t index) {
   const Object *names = code_at(code, index)->value;
-  Op next = op_at(code, index + 1);
+  Op next = code_op(code, index + 1);
   return (next == OP_PRECALL || next == OP_CALL) && names->kind == OBJECT_TUPLE &&
          names->size <= code_at(code, index + 1)->arg;
 }
@@ -51,8 +47,8 @@ static bool keyword_names_fit(const Code *code, uint32_t index) {
 static bool loop_end_fits(const Code *code, uint32_t end) {
   unsigned length = code->version->loop_end_length;
   Op pop = version_has(code->version, OP_POP_ITER) ? OP_POP_ITER : OP_POP_TOP;
-  return (length < 1 || op_at(code, end) == OP_END_FOR) &&
-         (length < 2 || op_at(code, end + 1) == pop);
+  return (length < 1 || code_op(code, end) == OP_END_FOR) &&
+         (length < 2 || code_op(code, end + 1) == pop);
 }
 
 // What the instruction takes for granted about the code around it and does not find, or NULL.
@@ -64,7 +60,7 @@ static const char *missing_companion(const Code *code, uint32_t index) {
                ? NULL
                : "a tuple of names, and straight after it a call with that many arguments";
   case OP_PRECALL:
-    return op_at(code, index + 1) == OP_CALL && code_at(code, index + 1)->arg == instr->arg
+    return code_op(code, index + 1) == OP_CALL && code_at(code, index + 1)->arg == instr->arg
                ? NULL
                : "a CALL with the same argument straight after it";
   case OP_FOR_ITER:
@@ -86,8 +82,8 @@ static void check_free_variables(Verifier *verifier) {
   uint32_t copied = 0;
   for (uint32_t slot = 0; slot < code->variables.count; slot++)
     declared += !!(code->variables.items[slot].kind & VARIABLE_FREE);
-  for (uint32_t i = 0; op_at(code, i) == OP_COPY_FREE_VARS || op_at(code, i) == OP_MAKE_CELL; i++)
-    if (op_at(code, i) == OP_COPY_FREE_VARS)
+  for (uint32_t i = 0; code_op(code, i) == OP_COPY_FREE_VARS || code_op(code, i) == OP_MAKE_CELL; i++)
+    if (code_op(code, i) == OP_COPY_FREE_VARS)
       copied = code_at(code, i)->arg;
   if (version_has(code->version, OP_COPY_FREE_VARS) && copied != declared)
     FAULT(verifier, FAULT_FIELDS, 0, "the prefix copies %u free variables, but the code has %u",
@@ -174,7 +170,7 @@ static void check_trusted_loads(Verifier *verifier) {
     for (unsigned nth = instr_variable_uses(code->version, code_at(code, i), uses); nth-- > 0;)
       if (uses[nth].access == ACCESS_TRUST && bindings->found[i] >> 2 * nth & BINDING_UNBOUND)
         FAULT(verifier, FAULT_UNBOUND, i,
-              "%s does not check, but the slot of %.80s may be empty here", op_name(op_at(code, i)),
+              "%s does not check, but the slot of %.80s may be empty here", op_name(code_op(code, i)),
               code_variable_name(code, uses[nth].slot));
   }
 }

@@ -120,3 +120,18 @@ uint32_t builder_handler(Builder *builder, Label target, uint32_t depth, bool la
     return NONE;
   return builder->code.handlers.count - 1;
 }
+
+uint32_t builder_named_variable(Builder *builder, const char *name, uint8_t kind) {
+  uint32_t slot = name ? code_find_variable(&builder->code, name, kind) : NONE;
+  return slot != NONE ? slot : builder_variable(builder, object_string(builder->arena, name), kind);
+}
+
+uint32_t builder_temporary(Builder *builder, const char *prefix) {
+  const char *name = arena_printf(builder->arena, "%s_%u", prefix, builder->names_given++);
+  return builder_variable(builder, object_string(builder->arena, name), VARIABLE_LOCAL);
+}
+
+uint32_t builder_last_of(const Builder *builder, uint32_t index) {
+  bool last = index + 1 == builder->source->instrs.count;
+  return (last ? builder->code.instrs.count : builder->labels.items[index + 1]) - 1;
+}

@@ -15,6 +15,7 @@ typedef struct {
   Position position;
   uint32_t handler, origin;
   const Purpose *purpose;
+  uint32_t names_given;
   Instr spare; // written to once memory has run out
 } Builder;
 
@@ -26,6 +27,9 @@ void builder_start(Builder *builder, Arena *arena, const Version *version,
 void builder_start_from(Builder *builder, Arena *arena, const Code *source);
 // A label that is used but was never bound is an error.
 Code *builder_finish(Builder *builder);
+
+// After builder_finish: where the replacement of a source instruction ends (inclusive).
+uint32_t builder_last_of(const Builder *builder, uint32_t index);
 
 Label builder_label(Builder *builder);
 // To the next instruction that is added.
@@ -46,6 +50,10 @@ Instr *builder_add_value(Builder *builder, Op op, const Object *constant_or_name
 Instr *builder_add_jump(Builder *builder, Op op, Label target);
 
 void builder_explain(Builder *builder, Role role, const char *subject);
+// The variable with that name and any of those kind bits, added if there is none.
+uint32_t builder_named_variable(Builder *builder, const char *name, uint8_t kind);
+// A new local named `prefix`, `_` and a number that this builder has not given out before.
+uint32_t builder_temporary(Builder *builder, const char *prefix);
 // These two always add, and give the new slot or handler.
 uint32_t builder_variable(Builder *builder, const Object *name, uint8_t kind);
 uint32_t builder_handler(Builder *builder, Label target, uint32_t depth, bool lasti);

@@ -17,3 +17,15 @@ uint32_t code_prefix_length(const Code *code) {
       return i + 1;
   return 0;
 }
+
+uint32_t code_group_start(const Code *code, uint32_t index) {
+  while (index > 0 && code_info(code, index - 1)->joins_next)
+    index--;
+  return index;
+}
+
+uint32_t code_group_end(const Code *code, uint32_t index) {
+  while (index + 1 < code->instrs.count && code_info(code, index)->joins_next)
+    index++;
+  return index;
+}

@@ -63,6 +63,10 @@ static inline const Instr *code_at(const Code *code, uint32_t index) {
 static inline const OpInfo *code_info(const Code *code, uint32_t index) {
   return op_info(code->version, code_at(code, index)->op);
 }
+// OP_INVALID past the end.
+static inline Op code_op(const Code *code, uint32_t index) {
+  return index < code->instrs.count ? code_at(code, index)->op : OP_INVALID;
+}
 static inline const char *code_variable_name(const Code *code, uint32_t slot) {
   return object_text(code->variables.items[slot].name);
 }
@@ -73,6 +77,13 @@ static inline uint32_t header_parameter_count(const CodeHeader *header) {
          !!(header->flags & CO_VARKEYWORDS);
 }
 
+static inline const char *header_title(const CodeHeader *header) {
+  return object_text(header->qualified_name ? header->qualified_name : header->name);
+}
+
+// The first instruction of the group, such as KW_NAMES, PRECALL, CALL, that `index` ends.
+uint32_t code_group_start(const Code *code, uint32_t index);
+uint32_t code_group_end(const Code *code, uint32_t index);
 // The first slot with that name and any of those kind bits, or NONE.
 uint32_t code_find_variable(const Code *code, const char *name, uint8_t kinds);
 // The number of instructions that set up the frame: cells, free variables and RESUME.
@@ -107,6 +118,15 @@ static inline unsigned instr_variable_uses(const Version *version, const Instr *
 // Whether it pushes its OpInfo's `otherwise` even without jumping.
 static inline bool instr_pushes_otherwise(const Instr *instr) {
   return (instr->op == OP_LOAD_SPECIAL ? instr->arg : instr->flags) & FLAG_CALLABLE;
+}
+
+static inline bool instr_loads_constant(const Instr *instr) {
+  return instr->op == OP_LOAD_CONST || instr->op == OP_LOAD_SMALL_INT ||
+         instr->op == OP_LOAD_COMMON_CONSTANT;
+}
+
+static inline bool instr_names(const Version *version, const Instr *instr, const char *name) {
+  return op_info(version, instr->op)->operand == OPERAND_NAME && object_is_text(instr->value, name);
 }
 
 static inline bool position_same(Position a, Position b) {

@@ -157,7 +157,7 @@ static void decode_instructions(Decoder *decoder) {
   }
 }
 
-// The table readers fail through the arena, but here a bad table is one fault among others.
+// The table's reader fails through the arena, but here a bad table is one fault among others.
 static void table_error_to_fault(Decoder *decoder) {
   Error error = *decoder->arena->error;
   if (error.kind != ERROR_BYTECODE)
@@ -169,22 +169,21 @@ static void table_error_to_fault(Decoder *decoder) {
 // Gives how many bytes of code the table covers.
 static uint32_t decode_positions(Decoder *decoder) {
   Code *code = decoder->code;
-  LineSpans spans = {0};
-  if (!line_table_read(decoder->arena, code->version, decoder->object->line_table,
-                       code->header.first_line, &spans)) {
-    table_error_to_fault(decoder);
-    return 0;
-  }
+  LineReader lines =
+      line_reader(code->version, decoder->object->line_table, code->header.first_line);
   uint32_t index = 0;
-  for (const LineSpan *span = spans.items; span && span < spans.items + spans.count; span++) {
-    if (index > 0 && index_at_offset(decoder, span->start) == index &&
-        code->version->line_style != LINES_EACH_INSTRUCTION)
+  for (LineSpan span; line_entry_read(&lines, &span, NULL);) {
+    if (index > 0 && code->version->line_style != LINES_EACH_INSTRUCTION &&
+        index_at_offset(decoder, span.start) == index)
       code->instrs.items[index].splits_lines =
-          position_same(span->position, code_at(code, index - 1)->position);
-    for (; index < code->instrs.count && code_at(code, index)->origin < span->end; index++)
-      code->instrs.items[index].position = span->position;
+          position_same(span.position, code_at(code, index - 1)->position);
+    for (; index < code->instrs.count && code_at(code, index)->origin < span.end; index++)
+      code->instrs.items[index].position = span.position;
   }
-  return spans.count ? spans.items[spans.count - 1].end : 0;
+  if (lines.broken)
+    REJECT(decoder, FAULT_TABLE, NONE, "the line table is %s near byte %zu",
+           lines.reader.overrun ? "cut short" : "ill-formed", lines.reader.at);
+  return lines.offset;
 }
 
 static void decode_handler(Decoder *decoder, const ExceptionEntry *entry, uint32_t previous_end) {

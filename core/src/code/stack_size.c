@@ -9,9 +9,9 @@ typedef struct {
 
 // True the first time.
 static bool reach(Walk *walk, uint32_t index, int64_t depth) {
-  if (index >= walk->code->instrs.count || walk->depth_at[index] != NONE || depth < 0 ||
-      depth > INT32_MAX)
+  if (index >= walk->code->instrs.count || walk->depth_at[index] != NONE)
     return false;
+  depth = depth < 0 || depth > INT32_MAX ? 0 : depth;
   walk->depth_at[index] = (uint32_t)depth;
   if (depth > walk->deepest)
     walk->deepest = (uint32_t)depth;
@@ -40,14 +40,22 @@ static void follow(Walk *walk, uint32_t index) {
   }
 }
 
-uint32_t code_stack_size(Arena *arena, const Code *code) {
+static Walk walk_code(Arena *arena, const Code *code) {
   Walk walk = {.code = code,
                .depth_at = arena_nones(arena, code->instrs.count),
                .pending = TAKE(arena, uint32_t, code->instrs.count)};
   if (!walk.depth_at || !walk.pending)
-    return 0;
+    return (Walk){0};
   reach_later(&walk, 0, code_entry_depth(code));
   while (walk.pending_count)
     follow(&walk, walk.pending[--walk.pending_count]);
-  return walk.deepest;
+  return walk;
+}
+
+uint32_t code_stack_size(Arena *arena, const Code *code) {
+  return walk_code(arena, code).deepest;
+}
+
+const uint32_t *code_stack_depths(Arena *arena, const Code *code) {
+  return walk_code(arena, code).depth_at;
 }

@@ -1,6 +1,21 @@
+// The line table. On 3.10 an entry is two bytes:
+//
+//   | bytes of code | line delta, signed; -128 for no line |
+//
+// From 3.11 an entry starts with | 1 | code, 4 bits | units - 1, 3 bits |, and goes on by its code:
+//
+//   0-9    short       | 0 | column % 8, 3 bits | width, 4 bits |       column / 8 is the code
+//   10-12  one line    | column | end column |                          line delta is code - 10
+//   13     no columns  signed varint: line delta
+//   14     long        signed varint, then varints: more lines, column + 1, end column + 1
+//   15     none
+//
+// These varints have six bits to a byte, the lowest first, with 0x40 set where more follow.
 #pragma once
 
+#include "base/reader.h"
 #include "format/object.h"
+#include "format/table_field.h"
 #include "opcodes/opcodes.h"
 
 // -1 where unknown, as co_positions() gives None. 3.10 has `line` == `end_line` and no columns.
@@ -15,12 +30,18 @@ typedef struct {
   uint32_t start, end;
   Position position;
 } LineSpan;
-typedef LIST(LineSpan) LineSpans;
 
-// A span for each entry that covers any bytecode, in order, from offset 0 without gaps. An
-// ill-formed table is ERROR_BYTECODE.
-bool line_table_read(Arena *arena, const Version *version, const Object *table, int32_t first_line,
-                     LineSpans *spans);
+typedef struct {
+  Reader reader;
+  bool lines_only;
+  int64_t line;
+  uint32_t offset;
+  bool broken; // it stopped at an ill-formed entry
+} LineReader;
+
+LineReader line_reader(const Version *version, const Object *table, int32_t first_line);
+// The next entry, which on 3.10 may cover no code. False at the end. `bytes` may be NULL.
+bool line_entry_read(LineReader *lines, LineSpan *span, EntryBytes *bytes);
 
 // A bytes object with the entries that CPython's assembler writes for each span: the shortest
 // form, repeated where the span is too long for one. Spans are not merged.

@@ -24,13 +24,17 @@ typedef enum {
   OBJECT_FROZENDICT,
   OBJECT_SLICE,
   OBJECT_CODE,
+  OBJECT_PRINTED, // a constant known only by how a log printed it; laid out like a string
 } ObjectKind;
+
+enum { MAX_NESTING = 2000 };
 
 typedef struct CodeObject CodeObject;
 
 typedef struct Object {
   uint8_t kind;
-  bool negative, interned;
+  bool negative : 1, interned : 1;
+  uint16_t height; // levels of objects inside it
   uint32_t size;
   union {
     int32_t integer;
@@ -77,17 +81,27 @@ struct CodeObject {
 };
 
 const Object *object_singleton(ObjectKind kind); // up to OBJECT_STOP_ITERATION
+// A copy of a model that holds no other objects.
+const Object *object_new(Arena *arena, const Object *model);
 const Object *object_int(Arena *arena, int32_t value);
+// A float, or with two numbers a complex.
+const Object *object_numbers(Arena *arena, const double *numbers, size_t count);
 const Object *object_bytes(Arena *arena, const uint8_t *bytes, size_t size);
 const Object *object_string(Arena *arena, const char *text);
 const Object *object_string_sized(Arena *arena, const char *text, size_t size);
+// It keeps `items`, which must be in the root arena.
+const Object *object_container(Arena *arena, ObjectKind kind, const Object *const *items,
+                               size_t count);
 const Object *object_tuple(Arena *arena, const Object *const *items, size_t count);
 const Object *object_code(Arena *arena, const CodeObject *code);
 
 static inline const char *object_text(const Object *string) { return (const char *)string->bytes; }
 bool object_is_text(const Object *object, const char *text);
+static inline bool object_has_items(const Object *object) {
+  return object->kind >= OBJECT_TUPLE && object->kind <= OBJECT_SLICE;
+}
 
 // Whether one can stand for the other as a constant: 1 is not True, and 0.0 is not -0.0. Code
-// objects are the same only as themselves. Both are quick however much an object shares.
+// objects, and containers of containers, are the same only as themselves, which keeps both quick.
 bool object_same(const Object *a, const Object *b);
 uint32_t object_hash(const Object *object);

@@ -1,15 +1,23 @@
+// A .pyc file:
+//
+//   | magic 2 | \r \n | flags 4 | time 4, size 4 -or- hash 8 | marshalled code object |
 #pragma once
 
+#include "base/buffer.h"
 #include "format/object.h"
 #include "opcodes/opcodes.h"
 
+enum { MAX_INPUT_SIZE = 64 << 20 };
+
 typedef struct {
   const Version *version;
-  uint8_t header[12]; // what follows the magic number: flags, then time and size or a hash
+  uint8_t header[12]; // what follows the magic number
   const Object *root; // a code object
+  size_t size;        // of the input that it was read from
 } Module;
 
+// Fails for input past MAX_INPUT_SIZE. `what` names it.
+bool input_within_limit(Arena *arena, size_t size, const char *what);
 // The module may point into `bytes`.
 bool pyc_read(Arena *arena, const uint8_t *bytes, size_t size, Module *module);
-// A bytes object. An object that is reached twice is written once.
-const Object *pyc_write(Arena *arena, const Module *module);
+bool pyc_write(Arena *arena, const Module *module, Buffer *buffer);

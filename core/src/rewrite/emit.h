@@ -3,61 +3,71 @@
 
 #include "code/builder.h"
 
+// ---- Values ----
+
 void emit_constant(Builder *builder, const Object *value);
-void emit_none(Builder *builder);
+void emit_singleton(Builder *builder, ObjectKind kind);
 void emit_int(Builder *builder, int32_t value);
-void emit_attribute(Builder *builder, const char *name);
-void emit_global(Builder *builder, const char *name);
+// An instruction whose operand is a name, with no flag set.
+void emit_named(Builder *builder, Op op, const char *name);
 // A builtin, reached without a name that the program could have shadowed.
 void emit_builtin(Builder *builder, const char *name);
+// The module itself, also for a dotted name.
+void emit_import(Builder *builder, const char *module);
 // container, key -> item
 void emit_subscript(Builder *builder);
+// By its symbol, such as "+", "//=", "<" or "is not". False if there is none.
+bool emit_operator(Builder *builder, const char *symbol);
 
 // Raises if the variable is unbound. For one known to be bound, add OP_LOAD_FAST.
 void emit_load_checked(Builder *builder, uint32_t slot);
 // The cell itself.
 void emit_load_cell(Builder *builder, uint32_t slot);
 
-// Counted from 1, the top of the stack.
+// ---- The stack, counted from 1 at the top ----
+
 void emit_copy(Builder *builder, uint32_t depth);
 void emit_swap(Builder *builder, uint32_t depth);
 // Moves the top down to `depth`.
 void emit_rotate(Builder *builder, uint32_t depth);
+void emit_pops(Builder *builder, uint32_t count);
 
-// Each direction: the assembler picks the opcode.
+// ---- Jumps, in each direction: the assembler picks the opcode ----
+
 void emit_jump(Builder *builder, Label target);
 // Pops a bool.
 void emit_jump_if(Builder *builder, bool truth, Label target);
+// Makes any value fit for emit_jump_if.
+void emit_to_bool(Builder *builder);
+
+// ---- Calls and functions ----
 
 // A callable is loaded between these two, which add the NULL on the side where it belongs.
 void emit_before_callable(Builder *builder);
 void emit_after_callable(Builder *builder);
 // Adds the NULL to a callable that is already on top.
 void emit_make_callable(Builder *builder);
+void emit_global_callable(Builder *builder, const char *name);
+// object -> its method, ready for emit_call_method.
+void emit_method(Builder *builder, const char *name);
 // The slots that a callable takes with its NULL.
 uint32_t callable_slots(const Version *version);
+// How deep the callable lies under that many arguments.
+uint32_t callable_depth(const Version *version, uint32_t argument_count);
 void emit_call(Builder *builder, uint32_t argument_count);
+void emit_call_method(Builder *builder, uint32_t argument_count);
+// The last arguments go by the names in the tuple.
+void emit_call_keywords(Builder *builder, uint32_t argument_count, const Object *names);
 // callable, sequence [, mapping] -> result
 void emit_call_star(Builder *builder, bool with_mapping);
 
 // A function of `code` whose closure is the cells in `slots`.
 void emit_function(Builder *builder, const Object *code, const uint32_t *slots, uint32_t count);
-// What a function starts with. Call it once its variables are all declared.
-void emit_prefix(Builder *builder);
-
-// try: ... except: with no exception state, for code that only wants to know that it failed.
-//   Catch c = emit_try(b, depth); ...; emit_try_end(b, &c); jump away; emit_catch(b, &c); ...
-// After emit_catch the stack is `depth` deep and the exception is forgotten.
-typedef struct {
-  Label handler;
-  uint32_t outer;
-} Catch;
-Catch emit_try(Builder *builder, uint32_t depth);
-void emit_try_end(Builder *builder, const Catch *attempt);
-void emit_catch(Builder *builder, const Catch *attempt);
-
-// manager -> exit slots, result of __enter__. On 3.10 this opens a block with that handler.
-void emit_with_enter(Builder *builder, Label handler);
-// exit slots -> nothing, by calling __exit__(None, None, None). Any block is already closed.
-void emit_with_exit(Builder *builder);
-uint32_t with_exit_slots(const Version *version);
+// What a function starts with. Its cells and free variables must be declared.
+void emit_prefix(Builder *builder, bool make_cells);
+// `name`, with the same scope before it as `outer` has, for versions that keep a qualified name.
+void header_rename(Arena *arena, CodeHeader *header, const char *name);
+// Of a function with that many plain parameters, otherwise like `model`.
+CodeHeader header_like(const CodeHeader *model, uint32_t parameter_count);
+// Declares the next positional parameter.
+uint32_t builder_parameter(Builder *builder, const Object *name, uint8_t kind);

@@ -1,10 +1,25 @@
 // A pass keeps `origin` on whatever stands for an instruction, and keeps origins in order.
 #pragma once
 
-#include "format/pyc.h"
-#include "code/code.h"
+#include "code/builder.h"
+#include "format/functions.h"
 
-// Bit N is the pass at index N of the table.
+typedef enum {
+  PASS_PLAIN_CALLS,
+  PASS_EXPLICIT_SUPER,
+  PASS_NONE_JUMPS,
+  PASS_SLICES,
+  PASS_UNFUSE,
+  PASS_DEAD_CODE,
+  PASS_POINTLESS_JUMPS,
+  PASS_PROPAGATE_LINES,
+  PASS_THIN_LINES,
+  PASS_MARK_RETURNS,
+  PASS_UNMARK_RETURNS,
+  PASS_COUNT
+} Pass;
+
+// A bit for each Pass.
 typedef uint32_t PassSet;
 
 typedef struct {
@@ -12,20 +27,24 @@ typedef struct {
   bool keeps_behaviour;
 } PassInfo;
 
-// NULL past the end.
-const PassInfo *pass_at(size_t index);
+const PassInfo *pass_info(Pass pass);
 // "none", "all" or names with commas between. An unknown name is ERROR_USAGE.
 bool passes_parse(Arena *arena, const char *text, PassSet *passes);
-// Those that TorchDynamo runs on this version before it cuts a function.
-PassSet passes_of_dynamo(const Version *version);
-// The pass that spells out super(), which a resume function needs on every version.
-PassSet passes_explicit_super(void);
+// TorchDynamo's before it cuts a function, and explicit super(), which every version needs.
+PassSet passes_before_split(const Version *version);
 
-// What a pass must know of the module around the code.
+// What the module around the code does. Worked out when first asked for.
 typedef struct {
-  bool rebinds_super; // so `super()` may not be the builtin's call
-} PassScope;
-bool pass_scope_of(Arena *arena, const Module *module, PassScope *scope);
+  const Version *version;
+  const Functions *functions;
+  bool known;
+  bool rebinds_super;         // so `super()` may not be the builtin's call
+  bool deletes_free_variable; // so a call may empty a cell
+} Scope;
+const Scope *scope_known(Arena *arena, Scope *scope);
 
 // `code` itself is not changed, and comes back if no pass applies. NULL on failure.
-Code *passes_run(Arena *arena, Code *code, PassSet passes, const PassScope *scope);
+Code *passes_run(Arena *arena, Code *code, PassSet passes, Scope *scope);
+
+// Adds a method load, which pushes a pair, as an attribute load and a NULL.
+void emit_bound_method(Builder *builder, const Instr *load);

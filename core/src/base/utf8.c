@@ -1,0 +1,32 @@
+#include "base/utf8.h"
+
+static const uint32_t LEAST[] = {0, 0x80, 0x800, 0x10000};
+
+uint32_t read_character(Reader *reader) {
+  uint32_t first = read_byte(reader);
+  if (first < 0x80)
+    return first;
+  unsigned more = first >= 0xf0 ? 3 : first >= 0xe0 ? 2 : 1;
+  if (first < 0xc0 || first > 0xf4 || reader_left(reader) < more)
+    return NONE;
+  uint32_t character = first & 0x3fU >> more;
+  for (unsigned i = 0; i < more; i++) {
+    uint8_t byte = reader->bytes[reader->at + i];
+    if ((byte & 0xc0) != 0x80)
+      return NONE;
+    character = character << 6 | (byte & 0x3fU);
+  }
+  if (character < LEAST[more] || character > 0x10ffff)
+    return NONE;
+  reader->at += more;
+  return character;
+}
+
+void put_character(Buffer *buffer, uint32_t character) {
+  unsigned more = 3;
+  while (character < LEAST[more])
+    more--;
+  put_byte(buffer, (more ? 0xff80U >> more : 0) | character >> 6 * more);
+  while (more-- > 0)
+    put_byte(buffer, 0x80 | (character >> 6 * more & 0x3f));
+}

@@ -1,0 +1,97 @@
+#include "rewrite/emit_blocks.h"
+
+static bool has_table(const Builder *builder) {
+  return builder->code.version->has_exception_table;
+}
+
+static Catch open_try(Builder *builder, uint32_t depth, bool lasti) {
+  Catch attempt = {builder_label(builder), builder->handler, depth};
+  if (has_table(builder))
+    builder->handler = builder_handler(builder, attempt.handler, depth, lasti);
+  else
+    builder_add_jump(builder, OP_SETUP_FINALLY, attempt.handler);
+  return attempt;
+}
+
+static void start_handler(Builder *builder, const Catch *attempt) {
+  builder->handler = attempt->outer;
+  builder_bind(builder, attempt->handler);
+}
+
+Catch emit_try(Builder *builder, uint32_t depth) {
+  return open_try(builder, depth, false);
+}
+
+void emit_try_end(Builder *builder, const Catch *attempt) {
+  builder->handler = attempt->outer;
+  if (!has_table(builder))
+    builder_add(builder, OP_POP_BLOCK, 0);
+}
+
+void emit_catch(Builder *builder, const Catch *attempt) {
+  start_handler(builder, attempt);
+  emit_pops(builder, has_table(builder) ? 1 : EXCEPTION_TRIPLE);
+  if (!has_table(builder))
+    builder_add(builder, OP_POP_EXCEPT, 0);
+}
+
+static void emit_call_and_reraise(Builder *builder, const char *name) {
+  emit_global_callable(builder, name);
+  emit_call(builder, 0);
+  emit_pops(builder, 1);
+  builder_add(builder, OP_RERAISE, 0);
+}
+
+void emit_catch_and_call(Builder *builder, const Catch *attempt, const char *name) {
+  start_handler(builder, attempt);
+  if (!has_table(builder)) {
+    emit_call_and_reraise(builder, name);
+    return;
+  }
+  builder_add(builder, OP_PUSH_EXC_INFO, 0);
+  Catch cleanup = open_try(builder, attempt->depth + 1, true);
+  emit_call_and_reraise(builder, name);
+  start_handler(builder, &cleanup);
+  emit_copy(builder, 3);
+  builder_add(builder, OP_POP_EXCEPT, 0);
+  builder_add(builder, OP_RERAISE, 1);
+}
+
+void emit_throwaway(Builder *builder, uint32_t depth) {
+  Catch attempt = open_try(builder, depth, true);
+  emit_singleton(builder, OBJECT_NONE);
+  builder_add(builder, OP_RAISE_VARARGS, 1);
+  start_handler(builder, &attempt);
+  emit_pops(builder, has_table(builder) ? 1 : EXCEPTION_TRIPLE);
+}
+
+void emit_with_enter(Builder *builder, Label handler) {
+  enum { SPECIAL_ENTER, SPECIAL_EXIT };
+  if (version_has(builder->code.version, OP_LOAD_SPECIAL)) {
+    emit_copy(builder, 1);
+    builder_add(builder, OP_LOAD_SPECIAL, SPECIAL_EXIT);
+    emit_swap(builder, 2);
+    emit_swap(builder, 3);
+    builder_add(builder, OP_LOAD_SPECIAL, SPECIAL_ENTER);
+    emit_call(builder, 0);
+  } else if (has_table(builder)) {
+    builder_add(builder, OP_BEFORE_WITH, 0);
+  } else {
+    builder_add_jump(builder, OP_SETUP_WITH, handler);
+  }
+  emit_pops(builder, 1);
+}
+
+uint32_t with_exit_slots(const Version *version) {
+  return version_has(version, OP_LOAD_SPECIAL) ? 2 : 1;
+}
+
+// Where the exit has no self slot of its own, the first None takes that place.
+void emit_with_exit(Builder *builder) {
+  enum { ARGUMENTS = 3 };
+  const Version *version = builder->code.version;
+  for (unsigned i = 0; i < ARGUMENTS; i++)
+    emit_singleton(builder, OBJECT_NONE);
+  emit_call(builder, ARGUMENTS + with_exit_slots(version) - callable_slots(version));
+  emit_pops(builder, 1);
+}

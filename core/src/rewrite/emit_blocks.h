@@ -1,0 +1,31 @@
+// Sequences that catch exceptions, through the exception table or 3.10's block stack.
+#pragma once
+
+#include "rewrite/emit.h"
+
+// 3.10 spells an exception as traceback, value and type.
+enum { EXCEPTION_TRIPLE = 3 };
+
+typedef struct {
+  Label handler;
+  uint32_t outer, depth;
+} Catch;
+
+// Catch c = emit_try(b, depth); ...; emit_try_end(b, &c); jump away; then one of the handlers.
+Catch emit_try(Builder *builder, uint32_t depth);
+// Once on each path that leaves the try.
+void emit_try_end(Builder *builder, const Catch *attempt);
+// Forgets the exception, and leaves the stack `depth` deep.
+void emit_catch(Builder *builder, const Catch *attempt);
+// Calls a global with no arguments, then raises the exception again.
+void emit_catch_and_call(Builder *builder, const Catch *attempt, const char *name);
+
+// Raises and catches a throwaway exception, and leaves what only the interpreter can push: lasti,
+// or on 3.10 a running handler with the exception state that it saved.
+void emit_throwaway(Builder *builder, uint32_t depth);
+
+// manager -> exit slots. On 3.10 this opens a block with that handler.
+void emit_with_enter(Builder *builder, Label handler);
+// exit slots -> nothing, by calling __exit__(None, None, None). Any block is already closed.
+void emit_with_exit(Builder *builder);
+uint32_t with_exit_slots(const Version *version);

@@ -1,0 +1,47 @@
+#include "rewrite/passes.h"
+
+#include "code/decode.h"
+
+static bool mentions(const Object *names, const char *name) {
+  for (uint32_t i = 0; i < names->size; i++)
+    if (object_is_text(names->items[i], name))
+      return true;
+  return false;
+}
+
+// A cache can look like the opcode too; that only costs a decode.
+static bool may_have(const Version *version, const CodeObject *object, Op op) {
+  for (uint32_t i = 0; i < object->bytecode->size; i += 2)
+    if (object->bytecode->bytes[i] == version->encodings[op].opcode)
+      return true;
+  return false;
+}
+
+static void learn_from(Scope *scope, const Code *code, bool is_module) {
+  for (uint32_t i = 0; i < code->instrs.count; i++) {
+    const Instr *instr = code_at(code, i);
+    if (instr->op == OP_STORE_GLOBAL || (is_module && instr->op == OP_STORE_NAME))
+      scope->rebinds_super |= object_is_text(instr->value, "super");
+    if (instr->op == OP_DELETE_DEREF)
+      scope->deletes_free_variable |= !!(code->variables.items[instr->arg].kind & VARIABLE_FREE);
+  }
+}
+
+const Scope *scope_known(Arena *arena, Scope *scope) {
+  Arena scratch = arena_scratch(arena);
+  const Version *version = scope->version;
+  for (uint32_t i = 0; !scope->known && i < scope->functions->list.count; i++) {
+    const CodeObject *object = function_code(scope->functions, i);
+    bool may_rebind =
+        mentions(object->names, "super") && (i == 0 || may_have(version, object, OP_STORE_GLOBAL));
+    if (!may_rebind && !may_have(version, object, OP_DELETE_DEREF))
+      continue;
+    const Code *code = decode(&scratch, version, object, &(Faults){0});
+    if (code)
+      learn_from(scope, code, i == 0);
+    arena_reset(&scratch);
+  }
+  arena_free(&scratch);
+  scope->known = true;
+  return scope;
+}
