@@ -1,4 +1,5 @@
 // Forward analysis: whether each variable is bound, unbound or either.
+#include "analysis/transfer.h"
 #include "analysis/variables.h"
 
 #include <string.h>
@@ -16,10 +17,31 @@ static Bits *entry_of(const Bindings *bindings, uint32_t block) {
   return bindings->entries + (size_t)block * 2 * bindings->words;
 }
 
+enum { MAX_MERGES = 32 };
+
+typedef struct {
+  const Merge *seen[MAX_MERGES];
+  unsigned count;
+} Merges;
+
+static uint8_t holds_through(const Bindings *bindings, const Slot *slot, Merges *merges) {
+  if (!slot->merge)
+    return slot->kind == SLOT_SAVED_VARIABLE ? bindings->found[slot->producer] : slot->holds;
+  for (unsigned i = 0; i < merges->count; i++)
+    if (merges->seen[i] == slot->merge)
+      return 0;
+  if (slot->holds != (HOLDS_OBJECT | HOLDS_NULL) || merges->count == MAX_MERGES)
+    return slot->holds;
+  merges->seen[merges->count++] = slot->merge;
+  uint8_t holds = 0;
+  for (uint32_t i = 0; i < slot->merge->inputs.count; i++)
+    holds |= holds_through(bindings, slot->merge->inputs.items[i], merges);
+  return holds;
+}
+
 uint8_t bindings_slot_holds(const Bindings *bindings, const Slot *slot) {
   _Static_assert((int)HOLDS_OBJECT == BINDING_BOUND && (int)HOLDS_NULL == BINDING_UNBOUND, "");
-  bool known = slot->kind == SLOT_SAVED_VARIABLE && !slot->merge;
-  return known ? bindings->found[slot->producer] : slot->holds;
+  return slot->holds == HOLDS_OBJECT ? HOLDS_OBJECT : holds_through(bindings, slot, &(Merges){0});
 }
 
 static unsigned uses_of(const Bindings *bindings, const Instr *instr, VariableUse uses[2]) {
@@ -87,7 +109,7 @@ static void visit(Solver *solver, uint32_t number) {
     // An exception leaves from before an instruction, so never sees what the last one did.
     uint8_t found =
         apply(bindings, i, solver->state, i + 1 < block->end ? handler : NULL, &handler_changed);
-    if (bindings->found[i] && found != bindings->found[i] &&
+    if (found != bindings->found[i] &&
         code_info(bindings->graph->stacks->code, i)->access == ACCESS_TAKE)
       solver->saves_changed = true;
     bindings->found[i] = found;

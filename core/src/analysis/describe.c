@@ -1,11 +1,17 @@
 #include "analysis/describe.h"
 
+#include <string.h>
+
 static bool is_caught(const Slot *slot) {
   return slot->output > OUTPUT_LAST;
 }
 
+uint32_t slot_producer(const Slot *slot) {
+  return slot->merge || is_caught(slot) ? NONE : slot->producer;
+}
+
 const char *slot_name(const Stacks *stacks, const Slot *slot) {
-  if (slot->merge || slot->kind == SLOT_NULL || is_caught(slot))
+  if (slot_producer(slot) == NONE || slot->kind == SLOT_NULL)
     return NULL;
   const Code *code = stacks->code;
   const Instr *instr = code_at(code, slot->producer);
@@ -84,6 +90,13 @@ const Slot *call_callable(const Stacks *stacks, uint32_t index) {
   // A decorator lies where the NULL would, with its argument above it.
   bool above = info->pops[0] == 'n' && lowest->holds & HOLDS_NULL;
   return above ? slot_below(stacks->before[index], pops - 2) : lowest;
+}
+
+bool calls_name(const Stacks *stacks, uint32_t index, const char *name) {
+  if (!code_info(stacks->code, index)->is_call || !stacks->before[index])
+    return false;
+  const char *called = slot_name(stacks, call_callable(stacks, index));
+  return called && strcmp(called, name) == 0;
 }
 
 uint32_t call_plain_argument_count(const Code *code, uint32_t index) {

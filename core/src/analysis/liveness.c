@@ -12,20 +12,24 @@ static bool is_called_bare(const Code *code, uint32_t index) {
   return next < code->instrs.count && call_plain_argument_count(code, next) == 0;
 }
 
-bool code_reads_locals_by_name(const Code *code) {
+bool reads_locals_by_name(const Code *code, uint32_t index) {
   static const char *const READERS[] = {"locals", "vars", "dir", "exec", "f_locals"};
-  for (uint32_t i = 0; i < code->instrs.count; i++) {
-    if (code_info(code, i)->operand != OPERAND_NAME)
-      continue;
-    const Instr *instr = code_at(code, i);
-    if (object_is_text(instr->value, "eval") &&
-        (instr->op == OP_LOAD_GLOBAL || !is_called_bare(code, i)))
+  const Instr *instr = code_at(code, index);
+  if (code_info(code, index)->operand != OPERAND_NAME)
+    return false;
+  if (object_is_text(instr->value, "eval"))
+    return instr->op == OP_LOAD_GLOBAL || !is_called_bare(code, index);
+  for (size_t reader = 0; reader < LENGTH(READERS); reader++)
+    if (object_is_text(instr->value, READERS[reader]))
       return true;
-    for (size_t reader = 0; reader < LENGTH(READERS); reader++)
-      if (object_is_text(instr->value, READERS[reader]))
-        return true;
-  }
   return false;
+}
+
+uint32_t first_reader_of_locals(const Code *code) {
+  for (uint32_t i = 0; i < code->instrs.count; i++)
+    if (reads_locals_by_name(code, i))
+      return i;
+  return NONE;
 }
 
 static Bits *entry_of(const Liveness *liveness, uint32_t block) {
@@ -55,7 +59,7 @@ Liveness *liveness_analyse(Arena *arena, const Graph *graph) {
   const Code *code = graph->stacks->code;
   uint32_t words = bits_words(code->variables.count);
   Liveness liveness = {graph, words, graph_sets(arena, graph, words),
-                       code_reads_locals_by_name(code)};
+                       first_reader_of_locals(code) != NONE};
   Bits *live = TAKE(arena, Bits, words);
   if (!arena_ok(arena))
     return NULL;

@@ -34,5 +34,7 @@ typedef struct {
 Liveness *liveness_analyse(Arena *arena, const Graph *graph);
 const Bits *live_before(Arena *arena, const Liveness *liveness, uint32_t index);
 
-// Whether it names locals, vars, dir, eval or exec.
-bool code_reads_locals_by_name(const Code *code);
+// Whether the instruction names locals, vars, dir, eval or exec.
+bool reads_locals_by_name(const Code *code, uint32_t index);
+// The first that does, or NONE.
+uint32_t first_reader_of_locals(const Code *code);

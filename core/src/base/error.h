@@ -30,4 +30,13 @@ typedef struct {
 // Always returns false, so that `return fail(...)` reads well.
 PRINTF_LIKE(4, 5) bool fail(Error *error, ErrorKind kind, uint32_t position, const char *text, ...);
 
+// If the error is of that kind, moves it to `caught` and lets work go on.
+static inline bool error_catch(Error *error, ErrorKind kind, Error *caught) {
+  if (error->kind != kind)
+    return false;
+  *caught = *error;
+  error->kind = ERROR_NONE;
+  return true;
+}
+
 static inline bool failed(const Error *error) { return error->kind != ERROR_NONE; }

@@ -93,6 +93,13 @@ Instr *builder_add(Builder *builder, Op op, uint32_t arg) {
                                           .purpose = builder->purpose});
 }
 
+Instr *builder_add_like(Builder *builder, const Instr *model) {
+  Instr *instr = builder_add(builder, model->op, model->arg);
+  instr->value = model->value;
+  instr->flags = model->flags;
+  return instr;
+}
+
 Instr *builder_add_value(Builder *builder, Op op, const Object *constant_or_name) {
   Instr *instr = builder_add(builder, op, NONE);
   instr->value = constant_or_name;

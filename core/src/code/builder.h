@@ -44,6 +44,8 @@ Instr *builder_copy(Builder *builder, uint32_t index);
 // Adds `instr` as it is.
 Instr *builder_append(Builder *builder, const Instr *instr);
 
+// The same operation and operand as `model`, in the present place.
+Instr *builder_add_like(Builder *builder, const Instr *model);
 // `arg` is a number or a variable's slot.
 Instr *builder_add(Builder *builder, Op op, uint32_t arg);
 Instr *builder_add_value(Builder *builder, Op op, const Object *constant_or_name);

@@ -159,11 +159,9 @@ static void decode_instructions(Decoder *decoder) {
 
 // The table's reader fails through the arena, but here a bad table is one fault among others.
 static void table_error_to_fault(Decoder *decoder) {
-  Error error = *decoder->arena->error;
-  if (error.kind != ERROR_BYTECODE)
-    return;
-  decoder->arena->error->kind = ERROR_NONE;
-  REJECT(decoder, FAULT_TABLE, NONE, "%s", error.message);
+  Error error;
+  if (error_catch(decoder->arena->error, ERROR_BYTECODE, &error))
+    REJECT(decoder, FAULT_TABLE, NONE, "%s", error.message);
 }
 
 // Gives how many bytes of code the table covers.

@@ -19,25 +19,26 @@ static const char *qualified_name(Arena *arena, const CodeHeader *header, const 
 }
 
 static bool visit(Arena *arena, Functions *functions, const Object *object,
-                  const Function *parent) {
+                  uint32_t parent) {
   uint32_t *entry = map_entry(arena, &functions->numbers, object);
   if (!entry || *entry != NONE)
     return entry != NULL;
   uint32_t number = *entry = functions->list.count;
-  Function function = {object, qualified_name(arena, &object->code->header, parent)};
+  const Function *outer = parent && parent != NONE ? &functions->list.items[parent] : NULL;
+  Function function = {object, qualified_name(arena, &object->code->header, outer), parent};
   if (!function.qualified_name || !APPEND(arena, functions->list, function))
     return false;
   const Object *constants = object->code->constants;
   for (uint32_t i = 0; i < constants->size; i++)
     if (constants->items[i]->kind == OBJECT_CODE &&
-        !visit(arena, functions, constants->items[i], number ? &function : NULL))
+        !visit(arena, functions, constants->items[i], number))
       return false;
   return APPEND(arena, functions->finished, number);
 }
 
 bool functions_list(Arena *arena, const Module *module, Functions *functions) {
   *functions = (Functions){0};
-  return module->root && visit(arena, functions, module->root, NULL);
+  return module->root && visit(arena, functions, module->root, NONE);
 }
 
 static int compare_functions(const void *left, const void *right) {

@@ -7,6 +7,7 @@
 typedef struct {
   const Object *object;
   const char *qualified_name; // worked out from the nesting where the version stores none
+  uint32_t parent;            // NONE for the module
 } Function;
 
 typedef struct {

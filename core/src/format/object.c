@@ -88,6 +88,13 @@ bool object_is_text(const Object *object, const char *text) {
          strlen(text) == object->size && memcmp(object->bytes, text, object->size) == 0;
 }
 
+bool tuple_has_text(const Object *tuple, const char *text) {
+  for (uint32_t i = 0; tuple && i < tuple->size; i++)
+    if (object_is_text(tuple->items[i], text))
+      return true;
+  return false;
+}
+
 // The bytes that decide the value of an object that holds no others.
 static size_t payload(const Object *object, const void **bytes) {
   *bytes = object->bytes;

@@ -97,6 +97,7 @@ const Object *object_code(Arena *arena, const CodeObject *code);
 
 static inline const char *object_text(const Object *string) { return (const char *)string->bytes; }
 bool object_is_text(const Object *object, const char *text);
+bool tuple_has_text(const Object *tuple, const char *text);
 static inline bool object_has_items(const Object *object) {
   return object->kind >= OBJECT_TUPLE && object->kind <= OBJECT_SLICE;
 }

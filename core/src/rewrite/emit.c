@@ -36,6 +36,13 @@ void emit_builtin(Builder *builder, const char *name) {
   emit_named(builder, OP_LOAD_ATTR, name);
 }
 
+void emit_locals(Builder *builder) {
+  emit_before_callable(builder);
+  emit_builtin(builder, "locals");
+  emit_after_callable(builder);
+  emit_call(builder, 0);
+}
+
 // With any from-list, an import gives the last module of a dotted name instead of the first.
 void emit_import(Builder *builder, const char *module) {
   const Object *name = object_string(builder->arena, "__name__");

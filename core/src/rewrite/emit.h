@@ -12,6 +12,8 @@ void emit_int(Builder *builder, int32_t value);
 void emit_named(Builder *builder, Op op, const char *name);
 // A builtin, reached without a name that the program could have shadowed.
 void emit_builtin(Builder *builder, const char *name);
+// Calls locals().
+void emit_locals(Builder *builder);
 // The module itself, also for a dotted name.
 void emit_import(Builder *builder, const char *module);
 // container, key -> item

@@ -2,13 +2,6 @@
 
 #include "code/decode.h"
 
-static bool mentions(const Object *names, const char *name) {
-  for (uint32_t i = 0; i < names->size; i++)
-    if (object_is_text(names->items[i], name))
-      return true;
-  return false;
-}
-
 // A cache can look like the opcode too; that only costs a decode.
 static bool may_have(const Version *version, const CodeObject *object, Op op) {
   for (uint32_t i = 0; i < object->bytecode->size; i += 2)
@@ -33,7 +26,7 @@ const Scope *scope_known(Arena *arena, Scope *scope) {
   for (uint32_t i = 0; !scope->known && i < scope->functions->list.count; i++) {
     const CodeObject *object = function_code(scope->functions, i);
     bool may_rebind =
-        mentions(object->names, "super") && (i == 0 || may_have(version, object, OP_STORE_GLOBAL));
+        tuple_has_text(object->names, "super") && (i == 0 || may_have(version, object, OP_STORE_GLOBAL));
     if (!may_rebind && !may_have(version, object, OP_DELETE_DEREF))
       continue;
     const Code *code = decode(&scratch, version, object, &(Faults){0});

@@ -23,7 +23,8 @@ static void splice_return(Builder *builder, const Splice *splice, uint32_t index
 // The host may leave a local unbound that the template's compiler knew to be a parameter, and a
 // borrowed reference must not outlive a store that the host adds.
 static void splice_variable_use(Builder *builder, Op op, uint32_t slot) {
-  if (op == OP_LOAD_FAST || op == OP_LOAD_FAST_BORROW)
+  if ((op == OP_LOAD_FAST || op == OP_LOAD_FAST_BORROW) &&
+      builder->code.variables.items[slot].kind & VARIABLE_LOCAL)
     emit_load_checked(builder, slot);
   else
     builder_add(builder, op, slot);
@@ -44,9 +45,7 @@ static void splice_instruction(Builder *builder, const Splice *splice, uint32_t 
   } else if (op_has_target(info)) {
     builder_add_jump(builder, instr->op, splice->first_label + instr->target);
   } else {
-    Instr *copy = builder_add(builder, instr->op, instr->arg);
-    copy->value = instr->value;
-    copy->flags = instr->flags;
+    builder_add_like(builder, instr);
   }
 }
 

@@ -8,13 +8,14 @@ typedef struct {
   bool reenter;      // leave and enter `with` blocks again, instead of carrying their exits
   bool nested;       // split through calls of functions that hold a break
   bool graph_call;   // move the straight-line code before a break into __compiled_fn_N
-  const char *guard; // a global that resume functions call when an exception escapes, or NULL
+  const char *guard; // a global to call when the breaking instruction raises, or NULL
   PassSet passes;    // run before the split, beside those that it needs
 } SplitOptions;
 
 typedef struct {
   const Module *module;
   const Functions *functions;
+  Scope *scope;
   SplitOptions options;
 } SplitSubject;
 
@@ -36,6 +37,8 @@ const char *split_refusal_of_kind(const CodeHeader *header);
 // The offsets of its markers. Quick for a function that has none.
 bool markers_find(Arena *arena, const Version *version, const CodeObject *object,
                   Indices *offsets);
+// The instruction at that offset, or the one whose EXTENDED_ARG is there, or NONE.
+uint32_t instruction_at(const Code *decoded, uint32_t offset);
 // The line's last call, else its last point, else NULL.
 const Point *point_on_line(const Points *points, int32_t line);
 // One that can be split, or NULL. The same seed and function always give the same one.
@@ -67,18 +70,18 @@ typedef struct {
   const char *parameter; // the parameter or free variable that receives it, or NULL
 } Crossing;
 
-typedef enum { PIECE_HEAD, PIECE_RESUME, PIECE_GRAPH } PieceKind;
+// An inner head is the head that a caller's nested break runs: it returns its state.
+typedef enum { PIECE_HEAD, PIECE_INNER_HEAD, PIECE_RESUME, PIECE_GRAPH } PieceKind;
 
 typedef struct {
   PieceKind kind;
-  uint32_t function; // whose code the origins refer to; with `nested`, maybe a called one
   const Code *code;  // instruction N of it is instruction N of `object`
   const Object *object;
   Indices calls; // the pieces that it hands over to
   // For a resume function:
   uint32_t break_offset, resume_offset;
   bool jumped; // it continues at the break's jump target
-  const char *dynamo_refusal;
+  uint32_t callee; // the function that its prologue resumes first, or NONE
   LIST(Crossing) crossings;
 } Piece;
 
