@@ -40,8 +40,8 @@ static void check_operand(Verifier *verifier, uint32_t index, const Instr *instr
 static bool keyword_names_fit(const Code *code, uint32_t index) {
   const Object *names = code_at(code, index)->value;
   Op next = code_op(code, index + 1);
-  return (next == OP_PRECALL || next == OP_CALL) && names->kind == OBJECT_TUPLE &&
-         names->size <= code_at(code, index + 1)->arg;
+  return (next == OP_PRECALL || next == OP_CALL) && (names->kind == OBJECT_PRINTED ||
+         (names->kind == OBJECT_TUPLE && names->size <= code_at(code, index + 1)->arg));
 }
 
 static bool loop_end_fits(const Code *code, uint32_t end) {

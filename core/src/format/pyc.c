@@ -110,3 +110,9 @@ bool pyc_write(Arena *arena, const Module *module, Buffer *buffer) {
   put_bytes(buffer, module->header, sizeof module->header);
   return marshal_write(arena, module->version, module->root, buffer);
 }
+
+bool output_within_limit(Arena *arena, const Module *module, size_t size) {
+  return size <= output_limit(module) ||
+         fail(arena->error, ERROR_LIMIT, NONE,
+              "the output is past the limit of 4 MB plus 250 times the input, or 1 GB");
+}

@@ -21,3 +21,9 @@ bool input_within_limit(Arena *arena, size_t size, const char *what);
 // The module may point into `bytes`.
 bool pyc_read(Arena *arena, const uint8_t *bytes, size_t size, Module *module);
 bool pyc_write(Arena *arena, const Module *module, Buffer *buffer);
+
+// Shared objects let a small file stand for a huge listing, so text made from it has a limit.
+static inline size_t output_limit(const Module *module) {
+  return module->size < 4 << 20 ? (4 << 20) + 250 * module->size : 1 << 30;
+}
+bool output_within_limit(Arena *arena, const Module *module, size_t size);

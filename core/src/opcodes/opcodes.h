@@ -108,6 +108,7 @@ typedef struct {
   uint8_t loop_slots;         // stack slots that a `for` loop holds
   uint8_t loop_end_length;    // instructions at a FOR_ITER's target that belong to it
   uint8_t comparison_shift;   // COMPARE_OP's argument >> this is the comparison
+  bool dis_prints_labels;     // and exclusive ends, in the place of offsets and inclusive ones
   bool dynamo_supported;      // PyTorch 2.10 runs on it
 } Version;
 
@@ -115,7 +116,8 @@ enum { VERSION_COUNT = 6, MAX_BLOCKS = 20 };
 
 // Oldest first; NULL past the end.
 const Version *version_at(size_t index);
-const Version *version_named(const char *name);
+// An unknown name is ERROR_USAGE.
+const Version *version_required(Error *error, const char *name);
 const Version *version_of_magic(uint16_t magic);
 
 const char *op_name(Op op);

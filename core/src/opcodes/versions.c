@@ -60,13 +60,16 @@ static const Version VERSIONS[VERSION_COUNT] = {
      .dynamo_supported = true},
     {PYTHON(13), .null_place = NULL_ABOVE_CALLABLE, .line_style = LINES_MERGED,
      .has_exception_table = true, .loop_slots = 1, .loop_end_length = 2, .comparison_shift = 5,
+     .dis_prints_labels = true,
      .locals_are_a_snapshot = true, .dynamo_supported = true},
     {PYTHON(14), .null_place = NULL_ABOVE_CALLABLE, .line_style = LINES_MERGED,
      .has_exception_table = true, .loop_slots = 1, .loop_end_length = 2, .comparison_shift = 5,
+     .dis_prints_labels = true,
      .locals_are_a_snapshot = true, .marks_argument_kinds = true, .has_raw_lasti = true,
      .dynamo_supported = true},
     {PYTHON(15), .null_place = NULL_ABOVE_CALLABLE, .line_style = LINES_MERGED,
      .has_exception_table = true, .loop_slots = 2, .loop_end_length = 2, .comparison_shift = 5,
+     .dis_prints_labels = true,
      .locals_are_a_snapshot = true, .marks_argument_kinds = true, .has_raw_lasti = true},
 };
 // clang-format on
@@ -75,10 +78,12 @@ const Version *version_at(size_t index) {
   return index < VERSION_COUNT ? &VERSIONS[index] : NULL;
 }
 
-const Version *version_named(const char *name) {
+const Version *version_required(Error *error, const char *name) {
   for (size_t i = 0; i < VERSION_COUNT; i++)
     if (strcmp(VERSIONS[i].name, name) == 0)
       return &VERSIONS[i];
+  fail(error, ERROR_USAGE, NONE, "Python '%.20s' is not one of %s to %s", name, VERSIONS[0].name,
+       VERSIONS[VERSION_COUNT - 1].name);
   return NULL;
 }
 

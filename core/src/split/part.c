@@ -2,6 +2,7 @@
 #include "split/writer.h"
 
 #include "analysis/verify.h"
+#include "rewrite/template.h"
 
 // ---- Instructions ----
 
@@ -66,14 +67,48 @@ static bool can_be_guarded(const Code *code, uint32_t index) {
          op != OP_PUSH_EXC_INFO && op != OP_END_FOR;
 }
 
+// What is still on the stack if the instruction raises.
+static uint32_t depth_under(const Cutter *cutter, uint32_t index) {
+  const Instr *instr = code_at(cutter->code, index);
+  uint32_t depth = cutter->stacks->before[index]->depth - op_pops(code_info(cutter->code, index), instr->arg);
+  uint32_t kept = instr->handler == NONE ? 0 : cutter->code->handlers.items[instr->handler].depth;
+  return kept > depth ? kept : depth;
+}
+
 static Catch open_guard(Writer *writer, uint32_t index) {
-  const Code *code = writer->cutter->code;
-  const Instr *instr = code_at(code, index);
-  uint32_t depth = writer->cutter->stacks->before[index]->depth - op_pops(code_info(code, index), instr->arg);
-  if (instr->handler != NONE && code->handlers.items[instr->handler].depth > depth)
-    depth = code->handlers.items[instr->handler].depth;
   builder_explain(writer->builder, ROLE_GUARD, writer->cutter->options->guard);
-  return emit_try(writer->builder, depth);
+  return emit_try(writer->builder, depth_under(writer->cutter, index));
+}
+
+static bool open_template(Writer *writer, const Site *site, Splice *splice) {
+  Builder *builder = writer->builder;
+  const Code *around = writer->cutter->options->around;
+  const char **names = TAKE(builder->arena, const char *, around->variables.count);
+  for (uint32_t slot = 0; names && slot < around->variables.count; slot++)
+    names[slot] = arena_printf(builder->arena, "___template_%s", code_variable_name(around, slot));
+  if (code_info(writer->cutter->code, site->index)->flow != FLOW_NEXT || !can_be_guarded(writer->cutter->code, site->index))
+    fail(builder->arena->error, ERROR_REFUSED, site->offset, "a template goes around a call or an operator, not a jump or a stack move");
+  builder_explain(builder, ROLE_TEMPLATE, object_text(around->header.name));
+  if (!arena_ok(builder->arena) ||
+      !template_start(builder, splice, around, names, depth_under(writer->cutter, site->index), "BREAK"))
+    return false;
+  return splice->depths[splice->next - 2] == 0 ||
+         fail(builder->arena->error, ERROR_REFUSED, site->offset,
+              "the template's BREAK is inside a loop, a with block or a handler, whose slots would "
+              "cover the instruction's operands");
+}
+
+static void write_breaking_instruction(Writer *writer, const Site *site, Label jumped) {
+  const Code *around = writer->cutter->options->around;
+  Splice splice;
+  if (around && !open_template(writer, site, &splice))
+    return;
+  for (uint32_t i = code_group_start(writer->cutter->code, site->index); i <= site->index; i++)
+    write_instruction(writer, i, jumped);
+  if (around) {
+    template_finish(writer->builder, &splice);
+    emit_pops(writer->builder, 1);
+  }
 }
 
 // The breaking instruction runs inside contexts of its own.
@@ -97,8 +132,7 @@ static void write_break(Writer *writer, const Site *site) {
   writer_stand_at(writer, site->index);
   Catch attempt = guard ? open_guard(writer, site->index) : (Catch){0};
   Label jumped = parts[site->part_count - 1].jumped ? builder_label(builder) : NONE;
-  for (uint32_t i = code_group_start(code, site->index); i <= site->index; i++)
-    write_instruction(writer, i, jumped);
+  write_breaking_instruction(writer, site, jumped);
   for (const Part *next = parts; next < parts + site->part_count; next++) {
     writer_stand_between(writer, site);
     if (next->jumped) {

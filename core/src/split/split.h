@@ -9,6 +9,7 @@ typedef struct {
   bool nested;       // split through calls of functions that hold a break
   bool graph_call;   // move the straight-line code before a break into __compiled_fn_N
   const char *guard; // a global to call when the breaking instruction raises, or NULL
+  const Code *around; // a template to splice around the breaking instruction, or NULL
   PassSet passes;    // run before the split, beside those that it needs
 } SplitOptions;
 

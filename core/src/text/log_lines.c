@@ -1,0 +1,202 @@
+// Picks the headings, instructions and exception ranges out of a log's lines:
+//
+//   <prefix> ORIGINAL BYTECODE f model.py line 2
+//   <prefix>   4      >>   14 LOAD_ATTR     1 (no_grad)       up to 3.12
+//   <prefix>   4   L1:        LOAD_ATTR     2 (no_grad)       from 3.13
+//   <prefix>   40 to 88 -> 116 [1] lasti
+#include "text/log.h"
+
+#include "base/scan.h"
+
+enum { MAX_PREFIX = 400, MAX_RANKS = 4096 };
+
+typedef struct {
+  Arena *arena;
+  LogSections *sections;
+  Indices open;  // by rank + 1: the section that its lines go to
+  Reader prefix; // of the last heading
+  uint32_t line_number;
+} Finder;
+
+static bool scan_count(Reader *reader, uint32_t *count) {
+  int64_t value = 0;
+  bool found = scan_integer(reader, 0, INT32_MAX, &value);
+  *count = found ? (uint32_t)value : *count;
+  return found;
+}
+
+bool log_scan_place(Reader *reader, LogPlace *place) {
+  scan_blanks(reader);
+  Reader ahead = *reader;
+  place->is_label = peek_byte(&ahead) == 'L';
+  ahead.at += place->is_label;
+  if (!is_digit(peek_byte(&ahead)) || !scan_count(&ahead, &place->number))
+    return false;
+  *reader = ahead;
+  return true;
+}
+
+static bool scan_row(Reader line, LogRow *row) {
+  *row = (LogRow){.label = NONE};
+  for (LogPlace place;;) {
+    if (row->number_count < 2 && log_scan_place(&line, &place)) {
+      *(place.is_label ? &row->label : &row->numbers[row->number_count++]) = place.number;
+      if (place.is_label && !scan_text(&line, ":"))
+        return false;
+    } else if (!scan_text(&line, ">>") && !scan_text(&line, "-->")) {
+      if (row->has_no_line || !(row->has_no_line = scan_text(&line, "--") || scan_text(&line, "None")))
+        break;
+    }
+  }
+  Reader name = scan_word(&line, "");
+  row->op = (uint8_t)op_named((const char *)name.bytes, name.size);
+  row->has_argument = scan_count(&line, &row->argument);
+  while (line.size > line.at && line.bytes[line.size - 1] <= ' ')
+    line.size--;
+  if (row->has_argument && scan_text(&line, "(") && line.bytes[line.size - 1] == ')') {
+    row->meaning = line.bytes + line.at;
+    row->meaning_size = (uint32_t)reader_left(&line) - 1;
+  }
+  return row->op != OP_INVALID && (row->meaning || scan_blanks(&line));
+}
+
+static bool scan_range(Reader line, LogRange *range) {
+  bool found = log_scan_place(&line, &range->start) && scan_text(&line, "to") &&
+               log_scan_place(&line, &range->end) && scan_text(&line, "->") &&
+               log_scan_place(&line, &range->target) && scan_text(&line, "[") &&
+               scan_count(&line, &range->depth) && scan_text(&line, "]");
+  range->lasti = scan_text(&line, "lasti");
+  return found && scan_blanks(&line);
+}
+
+// ---- Headings ----
+
+static const Object *text_between(Arena *arena, const Reader *line, size_t from, size_t to) {
+  return object_string_sized(arena, (const char *)line->bytes + from, to > from ? to - from : 0);
+}
+
+static int32_t rank_of(Reader line) {
+  int64_t rank = -1;
+  line.size = line.size < MAX_PREFIX ? line.size : MAX_PREFIX;
+  return scan_past(&line, "[rank") && scan_integer(&line, 0, MAX_RANKS, &rank) ? (int32_t)rank : -1;
+}
+
+// "[0/0_1]" is a second attempt at the frame "0/0".
+static const char *frame_id(Arena *arena, Reader prefix) {
+  while (scan_past(&prefix, "[")) {
+    Reader id = scan_word(&prefix, "/!");
+    const uint8_t *attempt = memchr(id.bytes, '_', id.size);
+    if (memchr(id.bytes, '/', id.size) && scan_text(&prefix, "]"))
+      return arena_printf(arena, "%.*s", (int)(attempt ? (size_t)(attempt - id.bytes) : id.size), id.bytes);
+  }
+  return NULL;
+}
+
+// "<name> <file> line <number>", where the file's name may hold anything.
+static bool scan_torch_heading(Finder *finder, Reader line, LogSection *section) {
+  static const char ORIGINAL[] = "ORIGINAL BYTECODE ";
+  section->kind = scan_past(&line, ORIGINAL) ? SECTION_ORIGINAL
+                  : scan_past(&line, "MODIFIED BYTECODE ") ? SECTION_MODIFIED : SECTION_PLAIN;
+  size_t name = line.at;
+  if (section->kind == SECTION_PLAIN || !scan_past(&line, " "))
+    return false;
+  size_t file = line.at;
+  int64_t number = 0;
+  for (line.at--; scan_past(&line, " line ");) {
+    size_t end = line.at - strlen(" line ");
+    if (scan_integer(&line, 0, INT32_MAX, &number) && scan_blanks(&line)) {
+      finder->prefix = (Reader){.bytes = line.bytes, .size = name - strlen(ORIGINAL)};
+      section->name = text_between(finder->arena, &line, name, file - 1);
+      section->file = text_between(finder->arena, &line, file, end);
+      section->line = (int32_t)number;
+      section->id = frame_id(finder->arena, finder->prefix);
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool scan_dis_heading(Arena *arena, Reader line, LogSection *section) {
+  if (!scan_text(&line, "Disassembly of"))
+    return false;
+  scan_text(&line, "<code object");
+  scan_blanks(&line);
+  size_t name = line.at;
+  size_t end = scan_past(&line, " at 0x") ? line.at - strlen(" at 0x") : line.size - (line.size > name);
+  int64_t number = 1;
+  if (scan_past(&line, "\", line "))
+    scan_integer(&line, 0, INT32_MAX, &number);
+  section->name = text_between(arena, &line, name, end);
+  section->line = (int32_t)number;
+  return true;
+}
+
+// ---- Lines ----
+
+static uint32_t *open_section(Finder *finder, int32_t rank) {
+  while (finder->open.count <= (uint32_t)(rank + 1))
+    if (!APPEND(finder->arena, finder->open, NONE))
+      return NULL;
+  return &finder->open.items[rank + 1];
+}
+
+static LogSection *section_for(Finder *finder, int32_t rank, const LogSection *fresh) {
+  uint32_t *open = open_section(finder, rank);
+  if (open && *open == NONE && !fresh && rank < 0 && finder->sections->count)
+    *open = finder->sections->count - 1; // only the heading had a prefix
+  if (open && (fresh || *open == NONE)) {
+    LogSection section = fresh ? *fresh : (LogSection){.line = 1, .rank = rank};
+    finder->open.items[0] = NONE;
+    *open = APPEND(finder->arena, *finder->sections, section) ? finder->sections->count - 1 : NONE;
+  }
+  return open && *open != NONE ? &finder->sections->items[*open] : NULL;
+}
+
+static bool take_content(Finder *finder, Reader line, int32_t rank) {
+  LogRow row;
+  LogRange range;
+  bool is_row = scan_row(line, &row);
+  if (!is_row && !scan_range(line, &range))
+    return scan_text(&line, "ExceptionTable:");
+  LogSection *section = section_for(finder, rank, NULL);
+  // Plain `dis` gives no heading where one listing follows another.
+  bool restarts = is_row && section && section->kind == SECTION_PLAIN && section->rows.count &&
+                  (section->ranges.count || (row.number_count == 2 && row.numbers[1] == 0));
+  if (restarts)
+    section = section_for(finder, rank, &(LogSection){.line = 1, .rank = rank});
+  row.text_line = finder->line_number;
+  return section && (is_row ? APPEND(finder->arena, section->rows, row) : APPEND(finder->arena, section->ranges, range));
+}
+
+// The same but for its digits, which are times and process numbers.
+static bool has_prefix_like(Reader line, Reader prefix) {
+  for (size_t i = 0; i < prefix.size && i < line.size; i++)
+    if (line.bytes[i] != prefix.bytes[i] && !(is_digit(line.bytes[i]) && is_digit(prefix.bytes[i])))
+      return false;
+  return prefix.size <= line.size;
+}
+
+static bool take_line(Finder *finder, Reader line) {
+  LogSection heading = {.rank = rank_of(line)};
+  if (scan_torch_heading(finder, line, &heading) ||
+      (heading.kind = SECTION_PLAIN, scan_dis_heading(finder->arena, line, &heading)))
+    return section_for(finder, heading.rank, &heading) != NULL;
+  if (has_prefix_like(line, finder->prefix))
+    line.at = finder->prefix.size;
+  for (size_t at = line.at; at < line.size && at < MAX_PREFIX; at++)
+    if ((at == line.at || strchr("]|:", line.bytes[at - 1])) &&
+        take_content(finder, (Reader){line.bytes, line.size, at}, heading.rank))
+      return true;
+  return false;
+}
+
+bool log_find_sections(Arena *arena, Reader text, LogSections *sections, Log *log) {
+  Finder finder = {arena, sections};
+  while (reader_left(&text) && arena_ok(arena)) {
+    Reader line = read_line(&text);
+    finder.line_number++;
+    log->lines_understood += take_line(&finder, line);
+    log->lines += !scan_blanks(&line);
+  }
+  return arena_ok(arena);
+}
