@@ -14,3 +14,9 @@ bool fail(Error *error, ErrorKind kind, uint32_t position, const char *text, ...
   va_end(arguments);
   return false;
 }
+
+void error_name_line(Error *error) {
+  Error cause;
+  if (failed(error) && error->position != NONE && error_catch(error, error->kind, &cause))
+    fail(error, cause.kind, cause.position, "line %u: %s", cause.position, cause.message);
+}

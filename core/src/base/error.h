@@ -30,12 +30,16 @@ typedef struct {
 // Always returns false, so that `return fail(...)` reads well.
 PRINTF_LIKE(4, 5) bool fail(Error *error, ErrorKind kind, uint32_t position, const char *text, ...);
 
+// For an error in text: puts its position, a line, before its message.
+void error_name_line(Error *error);
+
 // If the error is of that kind, moves it to `caught` and lets work go on.
 static inline bool error_catch(Error *error, ErrorKind kind, Error *caught) {
   if (error->kind != kind)
     return false;
   *caught = *error;
   error->kind = ERROR_NONE;
+  error->message[0] = 0;
   return true;
 }
 

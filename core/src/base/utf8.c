@@ -30,3 +30,22 @@ void put_character(Buffer *buffer, uint32_t character) {
   while (more-- > 0)
     put_byte(buffer, 0x80 | (character >> 6 * more & 0x3f));
 }
+
+const char *printable(Arena *arena, const char *text) {
+  Reader reader = {.bytes = (const uint8_t *)text};
+  while (text && text[reader.size] >= ' ' && text[reader.size] <= '~')
+    reader.size++;
+  if (!text || !text[reader.size])
+    return text;
+  Buffer buffer = {.error = arena->error};
+  for (reader.size = strlen(text); reader_left(&reader);) {
+    uint32_t character = read_character(&reader);
+    if (character == NONE)
+      put_character(&buffer, 0xfffd);
+    else if (character < ' ' || (character >= 0x7f && character < 0xa0) || is_surrogate(character))
+      put_format(&buffer, character < 0x100 ? "\\x%02x" : "\\u%04x", character);
+    else
+      put_character(&buffer, character);
+  }
+  return buffer_finish(&buffer, arena);
+}

@@ -8,6 +8,9 @@
 uint32_t read_character(Reader *reader);
 void put_character(Buffer *buffer, uint32_t character);
 
+// Valid UTF-8 that is safe to print: control characters and anything ill-formed become escapes.
+const char *printable(Arena *arena, const char *text);
+
 static inline bool is_surrogate(uint32_t character) {
   return character >= 0xd800 && character <= 0xdfff;
 }

@@ -244,8 +244,8 @@ static bool decode_all(Decoder *decoder, bool strict) {
   return !decoder->broken && arena_ok(decoder->arena);
 }
 
-Code *decode(Arena *arena, const Version *version, const CodeObject *object, Faults *faults) {
-  Faults own = {0};
+static Code *decode_code(Arena *arena, const Version *version, const CodeObject *object, Faults *faults,
+                         bool *whole, bool strict) {
   Code *code = NEW(arena, Code, 1);
   if (!code)
     return NULL;
@@ -253,9 +253,20 @@ Code *decode(Arena *arena, const Version *version, const CodeObject *object, Fau
   code->header = object->header;
   code->constants = object->constants;
   code->names = object->names;
-  Decoder decoder = {
-      .arena = arena, .object = object, .faults = faults ? faults : &own, .code = code};
-  if (decode_all(&decoder, faults != NULL))
+  *whole = decode_all(&(Decoder){.arena = arena, .object = object, .faults = faults, .code = code}, strict);
+  return arena_ok(arena) ? code : NULL;
+}
+
+Code *decode_partly(Arena *arena, const Version *version, const CodeObject *object, Faults *faults,
+                    bool *whole) {
+  return decode_code(arena, version, object, faults, whole, true);
+}
+
+Code *decode(Arena *arena, const Version *version, const CodeObject *object, Faults *faults) {
+  Faults own = {0};
+  bool whole = false;
+  Code *code = decode_code(arena, version, object, faults ? faults : &own, &whole, faults != NULL);
+  if (whole)
     return code;
   faults_none(arena, &own, &object->header);
   return NULL;

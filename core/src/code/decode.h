@@ -9,6 +9,11 @@
 // first becomes the arena's error.
 Code *decode(Arena *arena, const Version *version, const CodeObject *object, Faults *faults);
 
+// For showing broken code: gives what it can. Unless `whole` comes back true, a value may be NULL,
+// a target NONE and a slot out of range, and the code must not be analysed.
+Code *decode_partly(Arena *arena, const Version *version, const CodeObject *object, Faults *faults,
+                    bool *whole);
+
 // For code that is as decoded: where instruction `index` starts, with its EXTENDED_ARGs, which is
 // where jumps land. The instruction count gives the end of the code.
 uint32_t decoded_start(const Code *code, uint32_t index);

@@ -1,5 +1,7 @@
 #include "format/functions.h"
 
+#include "base/scan.h"
+
 #include <stdlib.h>
 
 static bool is_comprehension(const CodeHeader *header) {
@@ -80,6 +82,10 @@ static void reject_name(Arena *arena, const char *problem, const char *name, con
 }
 
 uint32_t functions_find(Arena *arena, const Functions *functions, const char *name) {
+  int64_t number = 0;
+  Reader reader = {.bytes = (const uint8_t *)name, .size = strlen(name)};
+  if (scan_text(&reader, "@") && scan_integer(&reader, 0, functions->list.count - 1, &number))
+    return (uint32_t)number;
   const char **names = functions_unique_names(arena, functions);
   Indices matches = {0};
   Indices all = {0};

@@ -133,6 +133,14 @@ bool line_entry_read(LineReader *lines, LineSpan *span, EntryBytes *bytes) {
   return !lines->broken;
 }
 
+bool has_line(const Version *version, const CodeObject *code, int32_t line) {
+  LineReader lines = line_reader(version, code->line_table, code->header.first_line);
+  for (LineSpan span; line_entry_read(&lines, &span, NULL);)
+    if (span.position.line == line)
+      return true;
+  return false;
+}
+
 // ---- Writing ----
 
 static uint8_t *write_varint(uint8_t *out, uint64_t value) {

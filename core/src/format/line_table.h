@@ -43,6 +43,8 @@ LineReader line_reader(const Version *version, const Object *table, int32_t firs
 // The next entry, which on 3.10 may cover no code. False at the end. `bytes` may be NULL.
 bool line_entry_read(LineReader *lines, LineSpan *span, EntryBytes *bytes);
 
+bool has_line(const Version *version, const CodeObject *code, int32_t line);
+
 // A bytes object with the entries that CPython's assembler writes for each span: the shortest
 // form, repeated where the span is too long for one. Spans are not merged.
 const Object *line_table_write(Arena *arena, const Version *version, const LineSpan *spans,

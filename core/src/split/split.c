@@ -4,6 +4,7 @@
 #include "split/summary.h"
 
 #include "analysis/describe.h"
+#include "analysis/verify.h"
 #include "code/decode.h"
 
 #include <stdlib.h>
@@ -107,6 +108,22 @@ static const Object *cut(Splitter *splitter, Cutter *cutter, uint32_t function, 
   return arena_ok(cutter->arena) ? head : NULL;
 }
 
+// A function without a break is only put through the passes.
+static const Object *keep_whole(Splitter *splitter, Arena *arena, uint32_t function, const Object *object) {
+  const SplitSubject *subject = splitter->subject;
+  bool described = splitter->described == function;
+  if (!subject->options.passes && !described)
+    return object;
+  Code *decoded = decode(arena, subject->module->version, object->code, NULL);
+  Code *code = passes_run(arena, decoded, subject->options.passes, subject->scope);
+  object = code == decoded ? object : assemble_verified(arena, code);
+  Split split = {.function = function};
+  if (described && APPEND(arena, split.pieces, (Piece){.kind = PIECE_WHOLE, .code = code, .object = object}))
+    (void)APPEND(arena, splitter->result->splits, split);
+  return object;
+}
+
+// NULL where it makes no split.
 static const Object *split_function(Splitter *splitter, Arena *arena, uint32_t function,
                                     const Object *object) {
   const SplitSubject *subject = splitter->subject;
@@ -132,11 +149,11 @@ static const Object *split_function(Splitter *splitter, Arena *arena, uint32_t f
   bool nests = options.nested && !candidate.refusal && first_reader_of_locals(candidate.code) == NONE;
   if (nests)
     add_nested_calls(splitter, &cutter, &candidate);
-  const Object *head = cutter.sites.count && arena_ok(arena) ? cut(splitter, &cutter, function, nests) : object;
-  const char *reason = head ? NULL : refusal_from_error(arena);
+  const Object *head = cutter.sites.count && arena_ok(arena) ? cut(splitter, &cutter, function, nests) : NULL;
+  const char *reason = refusal_from_error(arena);
   for (uint32_t i = 0; reason && i < cutter.sites.count; i++)
     refuse(splitter, function, cutter.sites.items[i].offset, reason);
-  return head ? head : object;
+  return head;
 }
 
 // ---- The module ----
@@ -148,10 +165,12 @@ static void replace_functions(Splitter *splitter, const Indices *order) {
     uint32_t function = order->items[i];
     const Object *object = function_with_children(splitter->arena, subject->functions, function, splitter->replaced);
     bool described = splitter->described == DESCRIBE_ALL || splitter->described == function;
+    Arena *arena = described ? splitter->arena : &scratch;
+    const Object *head = NULL;
     if (object && (splitter->offsets[function].count ||
                    (subject->options.nested && !split_refusal_of_kind(&object->code->header))))
-      object = split_function(splitter, described ? splitter->arena : &scratch, function, object);
-    splitter->replaced[function] = object;
+      head = split_function(splitter, arena, function, object);
+    splitter->replaced[function] = head || !arena_ok(arena) ? head : keep_whole(splitter, arena, function, object);
     arena_reset(&scratch);
   }
   arena_free(&scratch);

@@ -35,15 +35,8 @@ typedef LIST(Point) Points;
 bool points_find(Arena *arena, const SplitSubject *subject, uint32_t function, Points *points);
 // Why no point of such a code object can be split, or NULL.
 const char *split_refusal_of_kind(const CodeHeader *header);
-// The offsets of its markers. Quick for a function that has none.
-bool markers_find(Arena *arena, const Version *version, const CodeObject *object,
-                  Indices *offsets);
 // The instruction at that offset, or the one whose EXTENDED_ARG is there, or NONE.
 uint32_t instruction_at(const Code *decoded, uint32_t offset);
-// The line's last call, else its last point, else NULL.
-const Point *point_on_line(const Points *points, int32_t line);
-// One that can be split, or NULL. The same seed and function always give the same one.
-const Point *point_at_random(const Points *points, uint64_t seed, uint32_t function);
 
 // ---- The split ----
 
@@ -72,7 +65,7 @@ typedef struct {
 } Crossing;
 
 // An inner head is the head that a caller's nested break runs: it returns its state.
-typedef enum { PIECE_HEAD, PIECE_INNER_HEAD, PIECE_RESUME, PIECE_GRAPH } PieceKind;
+typedef enum { PIECE_WHOLE, PIECE_HEAD, PIECE_INNER_HEAD, PIECE_RESUME, PIECE_GRAPH } PieceKind;
 
 typedef struct {
   PieceKind kind;
@@ -100,7 +93,7 @@ typedef struct {
 
 #define DESCRIBE_ALL (NONE - 1)
 
-// `described` is a function, NONE or DESCRIBE_ALL. Functions without a break stay as they are.
+// `described` is a function, NONE or DESCRIBE_ALL. Functions without a break get the passes alone.
 // All that it emits is verified. False only for an error; a refusal is none.
 bool split_module(Arena *arena, const SplitSubject *subject, const Break *breaks, size_t count,
                   uint32_t described, SplitResult *result);

@@ -67,14 +67,6 @@ static Reader base_name(const Object *name) {
   return base;
 }
 
-static bool has_line(const Version *version, const CodeObject *code, int32_t line) {
-  LineReader lines = line_reader(version, code->line_table, code->header.first_line);
-  for (LineSpan span; line_entry_read(&lines, &span, NULL);)
-    if (span.position.line == line)
-      return true;
-  return false;
-}
-
 // The caller's modified code runs the breaking instruction, so has its line.
 static uint32_t find_caller(const Log *log, uint32_t index) {
   const LogFrame *frame = &log->frames.items[index];
@@ -106,6 +98,18 @@ static void add_section(Arena *arena, Log *log, const LogSection *section, const
     (void)APPEND(arena, log->frames, (LogFrame){modified ? NULL : code, modified ? code : NULL, section->id, section->rank});
 }
 
+static const Object *gather(Arena *arena, const Log *log) {
+  LIST(const Object *) all = {0};
+  for (const LogFrame *frame = log->frames.items; frame < log->frames.items + log->frames.count; frame++)
+    if ((frame->original && !APPEND(arena, all, frame->original)) || (frame->modified && !APPEND(arena, all, frame->modified)))
+      return NULL;
+  CodeObject root = *code_of(log->frames.items);
+  root.header.name = object_string(arena, "<log>");
+  root.header.qualified_name = root.header.qualified_name ? root.header.name : NULL;
+  root.constants = object_tuple(arena, all.items, all.count);
+  return object_code(arena, &root);
+}
+
 bool log_read(Arena *arena, const uint8_t *text, size_t size, const Version *version, Log *log) {
   LogSections sections = {0};
   size_t budget = (1 << 18) + size;
@@ -125,5 +129,6 @@ bool log_read(Arena *arena, const uint8_t *text, size_t size, const Version *ver
     log->frames.items[i].caller = find_caller(log, i);
   if (!log->frames.count)
     fail(arena->error, ERROR_INPUT, NONE, "no bytecode listing was found: expected the output of dis, or of TORCH_LOGS=bytecode");
-  return arena_ok(arena);
+  log->root = arena_ok(arena) ? gather(arena, log) : NULL;
+  return log->root != NULL;
 }

@@ -15,6 +15,7 @@ typedef struct {
   const Version *version;
   uint32_t fitting; // a bit for each version, by age, whose instructions these can be
   LIST(LogFrame) frames;
+  const Object *root; // stands for a module: its constants are the frames' code
   uint32_t lines, lines_understood; // of those that are not blank
   bool is_from_torch;
 } Log;

@@ -1,0 +1,208 @@
+// Everything that a viewer shows of one function. Unlike `split`, it reports a refusal and goes on.
+#include "api/job.h"
+
+#include "code/decode.h"
+#include "opcodes/help.h"
+#include "report/split_json.h"
+#include "text/assembly.h"
+
+static void report_glossary(const Job *job, Json glossary) {
+  for (Op op = 1; op < OP_COUNT; op++)
+    if (version_has(job->module.version, op))
+      json_string(glossary, op_name(op), op_help(job->module.version, op));
+}
+
+static void report_original(Job *job, const Object *object, Json report) {
+  Listing listing;
+  if (!job_listing(job, job->arena, object, &listing))
+    return;
+  Json original = json_object(report, "original");
+  json_number(original, "id", map_get(&job->functions.numbers, object));
+  listing_report(&listing, original);
+}
+
+// A viewer may still ask for a function that an edit has removed.
+static uint32_t function_if_any(Job *job) {
+  uint32_t function = job_function(job);
+  error_catch(job->arena->error, ERROR_USAGE, &(Error){0});
+  return function;
+}
+
+// ---- A log ----
+
+static const Object *first_code(const LogFrame *frame) {
+  return frame->original ? frame->original : frame->modified;
+}
+
+static const char *frame_name(Job *job, uint32_t frame) {
+  return frame == NONE ? NULL : job_name(job, map_get(&job->functions.numbers, first_code(&job->log.frames.items[frame])));
+}
+
+static void report_log(Job *job, Json report) {
+  const Log *log = &job->log;
+  Json about = json_object(report, "log");
+  json_bool(about, "fromTorch", log->is_from_torch);
+  json_number(about, "lines", log->lines);
+  json_number(about, "linesUnderstood", log->lines_understood);
+  Json fitting = json_array(about, "pythons");
+  for (size_t i = 0; i < VERSION_COUNT; i++)
+    if (log->fitting >> i & 1)
+      json_string(fitting, NULL, version_at(i)->name);
+}
+
+static void explore_log(Job *job, Json report) {
+  const LogFrame *frames = job->log.frames.items;
+  uint32_t function = function_if_any(job);
+  uint32_t chosen = 0;
+  Json list = json_array(report, "functions");
+  for (uint32_t i = 0; i < job->log.frames.count; i++) {
+    const Object *code = first_code(&frames[i]);
+    Json row = json_object(list, NULL);
+    json_string(row, "function", frame_name(job, i));
+    json_string(row, "name", object_text(code->code->header.name));
+    json_number(row, "firstLine", code->code->header.first_line);
+    Json frame = json_object(row, "frame");
+    json_string(frame, "id", frames[i].id);
+    json_index(frame, "rank", (uint32_t)frames[i].rank);
+    json_string(frame, "caller", frame_name(job, frames[i].caller));
+    chosen = map_get(&job->functions.numbers, code) == function ? i : chosen;
+  }
+  json_string(report, "function", frame_name(job, chosen));
+  if (frames[chosen].original)
+    report_original(job, frames[chosen].original, report);
+  Piece modified = {.kind = PIECE_WHOLE, .object = frames[chosen].modified};
+  job_report_pieces(job, &(Split){.pieces = {&modified, modified.object != NULL}}, &job->functions, json_array(report, "pieces"));
+  json_array(report, "points");
+  json_array(report, "breaks");
+  json_array(report, "refusals");
+  json_array(report, "emptyLines");
+  report_log(job, report);
+}
+
+// ---- Edited assembly ----
+
+typedef struct {
+  const Object *old, *new;
+  const Functions *functions;
+} Exchange;
+
+static const Object *exchange_function(void *context, uint32_t number, const Object *object) {
+  const Exchange *exchange = context;
+  return exchange->functions->list.items[number].object == exchange->old ? exchange->new : object;
+}
+
+static void report_text_fault(Json list, uint32_t line, const char *cause) {
+  Json row = json_object(list, NULL);
+  json_index(row, "line", line);
+  json_string(row, "cause", cause);
+}
+
+// Puts the text's code in the place of the split. False if the result must not be run.
+static bool apply_assembly(Job *job, const char *text, Module *output, Split *split, Json report) {
+  Arena *arena = job->arena;
+  Json list = json_array(report, "assemblyFaults");
+  Module edited;
+  TextFaults faults = {0};
+  Functions functions;
+  if (assembly_read(arena, (const uint8_t *)text, strlen(text), &edited, &faults) && edited.version != output->version)
+    fail(arena->error, ERROR_INPUT, 1, "this text is for Python %s, not %s", edited.version->name, output->version->name);
+  Error error;
+  if (failed(arena->error) && arena->error->kind != ERROR_MEMORY && error_catch(arena->error, arena->error->kind, &error)) {
+    report_text_fault(list, error.position, arena_printf(arena, "%s", error.message));
+    return false;
+  }
+  for (uint32_t i = 0; i < faults.count; i++)
+    report_text_fault(list, faults.items[i].line, faults.items[i].fault.message);
+  if (!arena_ok(arena) || !functions_list(arena, output, &functions))
+    return false;
+  output->root = functions_replace(arena, &functions, exchange_function, &(Exchange){split->pieces.items[0].object, edited.root, &functions});
+  *split = (Split){0};
+  functions_list(arena, &edited, &functions);
+  for (uint32_t i = 0; i < functions.list.count; i++)
+    (void)APPEND(arena, split->pieces, (Piece){.kind = PIECE_WHOLE, .object = functions.list.items[i].object});
+  return !faults.count;
+}
+
+// ---- A module ----
+
+static uint32_t default_function(const Job *job, const Breaks *breaks) {
+  if (breaks->count)
+    return breaks->items[0].function;
+  for (uint32_t i = 0; i < job->functions.list.count; i++) {
+    const CodeHeader *header = &function_code(&job->functions, i)->header;
+    if (header->flags & CO_OPTIMIZED && strncmp(object_text(header->name), "__annotate", strlen("__annotate")) != 0 && object_text(header->name)[0] != '<')
+      return i;
+  }
+  return 0;
+}
+
+static void report_functions(Job *job, Json list) {
+  for (uint32_t i = 0; i < job->functions.list.count; i++) {
+    const CodeHeader *header = &function_code(&job->functions, i)->header;
+    Json row = json_object(list, NULL);
+    json_string(row, "function", job_name(job, i));
+    json_string(row, "name", object_text(header->name));
+    json_number(row, "firstLine", header->first_line);
+  }
+}
+
+static int32_t line_at(const Job *job, Break at) {
+  const CodeObject *code = function_code(&job->functions, at.function);
+  LineReader lines = line_reader(job->module.version, code->line_table, code->header.first_line);
+  for (LineSpan span; line_entry_read(&lines, &span, NULL);)
+    if (at.offset < span.end)
+      return span.position.line;
+  return -1;
+}
+
+static void report_breaks(Job *job, const Choice *choice, uint32_t markers, Json report) {
+  Json breaks = json_array(report, "breaks");
+  for (uint32_t i = 0; i < choice->breaks.count; i++) {
+    Json row = json_object(breaks, NULL);
+    json_string(row, "function", job_name(job, choice->breaks.items[i].function));
+    json_number(row, "offset", choice->breaks.items[i].offset);
+    json_index(row, "line", (uint32_t)line_at(job, choice->breaks.items[i]));
+    json_bool(row, "marker", i >= markers);
+  }
+  Json lines = json_array(report, "emptyLines");
+  for (uint32_t i = 0; i < choice->empty_lines.count; i++)
+    json_number(lines, NULL, choice->empty_lines.items[i]);
+}
+
+static void explore_module(Job *job, Json report) {
+  Arena *arena = job->arena;
+  const char *assembly = job_option(job, OPTION_ASSEMBLY);
+  Choice choice = {0};
+  uint32_t function = function_if_any(job);
+  uint32_t markers = job_choose(job, NONE, &choice) ? choice.breaks.count : 0;
+  SplitResult result;
+  Points points = {0};
+  if (!job_choose_markers(job, NONE, &choice))
+    return;
+  function = function == NONE ? default_function(job, &choice.breaks) : function;
+  if (!split_module(arena, &job->subject, choice.breaks.items, choice.breaks.count, function, &result) ||
+      !points_find(arena, &job->subject, function, &points))
+    return;
+  Module output = job->module;
+  Functions ids;
+  output.root = result.root;
+  json_bool(report, "runnable", !assembly || apply_assembly(job, assembly, &output, result.splits.items, report));
+  if (!arena_ok(arena) || !functions_list(arena, &output, &ids) || !pyc_write(arena, &output, &job->result->output))
+    return;
+  report_functions(job, json_array(report, "functions"));
+  json_string(report, "function", job_name(job, function));
+  report_original(job, job->functions.list.items[function].object, report);
+  job_report_pieces(job, result.splits.items, &ids, json_array(report, "pieces"));
+  points_report(&points, json_array(report, "points"));
+  report_breaks(job, &choice, markers, report);
+  job_report_refusals(job, &result, json_array(report, "refusals"));
+}
+
+void command_explore(Job *job) {
+  if (!job_load(job))
+    return;
+  Json report = job_report_start(job);
+  (job->log.root ? explore_log : explore_module)(job, report);
+  report_glossary(job, json_object(report, "glossary"));
+  json_print(report, &job->result->report);
+}

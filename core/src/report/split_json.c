@@ -1,0 +1,58 @@
+#include "report/split_json.h"
+
+void points_report(const Points *points, Json list) {
+  for (uint32_t i = 0; i < points->count; i++) {
+    const Point *point = &points->items[i];
+    Json row = json_object(list, NULL);
+    json_number(row, "offset", point->offset);
+    json_index(row, "line", (uint32_t)point->line);
+    json_bool(row, "splittable", !point->refusal);
+    if (point->refusal)
+      json_string(row, "reason", point->refusal);
+    if (point->is_marker)
+      json_bool(row, "marker", true);
+    if (point->dynamo_refusal && !point->refusal)
+      json_string(row, "dynamo", point->dynamo_refusal);
+  }
+}
+
+static void report_crossings(const Piece *piece, Json list) {
+  static const char *const WAYS[] = {"argument", "argument-if-bound", "closure", "rebuilt"};
+  for (uint32_t i = 0; i < piece->crossings.count; i++) {
+    const Crossing *crossing = &piece->crossings.items[i];
+    Json row = json_object(list, NULL);
+    json_string(row, "what", crossing->what);
+    json_string(row, "way", WAYS[crossing->way]);
+    json_index(row, "stackIndex", crossing->stack_index);
+    json_string(row, "parameter", crossing->parameter);
+  }
+}
+
+void piece_report(const Piece *piece, const char *const *names, Json object) {
+  static const char *const KINDS[] = {"whole", "head", "inner-head", "resume", "graph"};
+  json_string(object, "kind", KINDS[piece->kind]);
+  Json calls = json_array(object, "handsOverTo");
+  for (uint32_t i = 0; i < piece->calls.count; i++)
+    json_number(calls, NULL, piece->calls.items[i]);
+  if (piece->kind != PIECE_RESUME)
+    return;
+  Json resume = json_object(object, "resume");
+  json_number(resume, "breakOffset", piece->break_offset);
+  json_index(resume, "offset", piece->resume_offset);
+  json_bool(resume, "jumped", piece->jumped);
+  json_string(resume, "callee", piece->callee == NONE ? NULL : names[piece->callee]);
+  report_crossings(piece, json_array(resume, "crossings"));
+}
+
+void about_report(Json object) {
+  Json versions = json_array(object, "pythons");
+  for (size_t i = 0; i < VERSION_COUNT; i++)
+    json_string(versions, NULL, version_at(i)->name);
+  Json passes = json_array(object, "passes");
+  for (Pass pass = 0; pass < PASS_COUNT; pass++) {
+    Json row = json_object(passes, NULL);
+    json_string(row, "name", pass_info(pass)->name);
+    json_string(row, "explanation", pass_info(pass)->explanation);
+    json_bool(row, "keepsBehaviour", pass_info(pass)->keeps_behaviour);
+  }
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "report/json.h"
+#include "split/split.h"
+
+void points_report(const Points *points, Json list);
+// What a piece adds to its listing. `names` are the functions' unique names.
+void piece_report(const Piece *piece, const char *const *names, Json object);
+// The supported versions and the passes.
+void about_report(Json object);

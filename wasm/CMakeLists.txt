@@ -1,0 +1,15 @@
+# One standalone module that exports every function of the public header.
+set(header ${PROJECT_SOURCE_DIR}/include/opsplit.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+file(READ ${header} declarations)
+string(REGEX MATCHALL "opsplit_[a-z_]+\\(" exports "${declarations}")
+string(REGEX REPLACE "(opsplit_[a-z_]+)\\(" "_\\1" exports "${exports}")
+list(JOIN exports "," exports)
+
+add_executable(module $<TARGET_OBJECTS:core>)
+target_compile_options(core PRIVATE -flto)
+set_target_properties(module PROPERTIES OUTPUT_NAME opsplit SUFFIX .wasm LINKER_LANGUAGE C)
+target_link_options(module PRIVATE
+  -flto --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=2MB
+  -sINITIAL_MEMORY=8MB -sMAXIMUM_MEMORY=2GB -sABORTING_MALLOC=0 -Wl,--stack-first -sGLOBAL_BASE=2097152
+  -sEXPORTED_FUNCTIONS=${exports},_malloc,_free)
