@@ -11,5 +11,5 @@ target_compile_options(core PRIVATE -flto)
 set_target_properties(module PROPERTIES OUTPUT_NAME opsplit SUFFIX .wasm LINKER_LANGUAGE C)
 target_link_options(module PRIVATE
   -flto --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=2MB
-  -sINITIAL_MEMORY=8MB -sMAXIMUM_MEMORY=2GB -sABORTING_MALLOC=0 -Wl,--stack-first -sGLOBAL_BASE=2097152
+  -sINITIAL_MEMORY=8MB -sMAXIMUM_MEMORY=2GB -sABORTING_MALLOC=0 -Wl,--stack-first
   -sEXPORTED_FUNCTIONS=${exports},_malloc,_free)

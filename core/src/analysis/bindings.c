@@ -65,9 +65,8 @@ static unsigned binding_after(const Bindings *bindings, uint32_t index, Access a
   return holds & HOLDS_RAW ? BINDING_EITHER : holds;
 }
 
-// Gives what the instruction found. What it changes is also added to `handler`, if there is one.
-static uint8_t apply(const Bindings *bindings, uint32_t index, Bits *state, Bits *handler,
-                     bool *changed) {
+// Gives what the instruction found.
+static uint8_t apply(const Bindings *bindings, uint32_t index, Bits *state) {
   VariableUse uses[2];
   unsigned count = uses_of(bindings, code_at(bindings->graph->stacks->code, index), uses);
   unsigned found = 0;
@@ -76,10 +75,6 @@ static uint8_t apply(const Bindings *bindings, uint32_t index, Bits *state, Bits
     unsigned binding = binding_after(bindings, index, uses[nth].access, nth);
     found |= (unsigned)binding_in(bindings, state, slot) << 2 * nth;
     set_binding(bindings, state, slot, binding);
-    if (handler && binding & ~(unsigned)binding_in(bindings, handler, slot)) {
-      set_binding(bindings, handler, slot, binding | binding_in(bindings, handler, slot));
-      *changed = true;
-    }
   }
   return (uint8_t)found;
 }
@@ -97,25 +92,36 @@ static void flow_into(Solver *solver, uint32_t block) {
     solver->stale[block] = true;
 }
 
+// An inlined comprehension hides and restores variables outside its own handler's range, counting
+// on these instructions not to raise.
+static bool can_raise(const Code *code, const OpInfo *info) {
+  bool moves = info->operand == OPERAND_LOCAL_PAIR || info->access == ACCESS_WRAP ||
+               (info->operand == OPERAND_LOCAL && info->access != ACCESS_LOAD && info->access != ACCESS_DELETE);
+  return !moves && !info->is_quiet && info != op_info(code->version, OP_END_FOR) &&
+         info != op_info(code->version, OP_JUMP_FORWARD) &&
+         info != op_info(code->version, OP_JUMP_BACKWARD_NO_INTERRUPT);
+}
+
 static void visit(Solver *solver, uint32_t number) {
   Bindings *bindings = solver->bindings;
+  const Code *code = bindings->graph->stacks->code;
   const BasicBlock *block = &bindings->graph->blocks.items[number];
-  Bits *handler = block->handler == NONE ? NULL : entry_of(bindings, block->handler);
-  bool handler_changed = false;
+  bool handler_is_behind = block->handler != NONE;
   solver->stale[number] = false;
   memcpy(solver->state, entry_of(bindings, number), 2 * sizeof(Bits) * bindings->words);
-  flow_into(solver, block->handler);
   for (uint32_t i = block->first; i < block->end; i++) {
-    // An exception leaves from before an instruction, so never sees what the last one did.
-    uint8_t found =
-        apply(bindings, i, solver->state, i + 1 < block->end ? handler : NULL, &handler_changed);
-    if (found != bindings->found[i] &&
-        code_info(bindings->graph->stacks->code, i)->access == ACCESS_TAKE)
-      solver->saves_changed = true;
+    const OpInfo *info = code_info(code, i);
+    if (handler_is_behind && can_raise(code, info)) {
+      flow_into(solver, block->handler);
+      handler_is_behind = false;
+    }
+    if (info->operand < OPERAND_LOCAL || info->operand > OPERAND_CELL)
+      continue;
+    uint8_t found = apply(bindings, i, solver->state);
+    solver->saves_changed |= found != bindings->found[i] && info->access == ACCESS_TAKE;
     bindings->found[i] = found;
+    handler_is_behind = block->handler != NONE;
   }
-  if (handler_changed)
-    solver->stale[block->handler] = true;
   flow_into(solver, block->next);
   flow_into(solver, block->jump);
 }
@@ -181,7 +187,7 @@ static Bits *state_up_to(Arena *arena, const Bindings *bindings, uint32_t index,
   Bits *state =
       arena_copy(arena, entry_of(bindings, block), 2 * (size_t)bindings->words, sizeof(Bits));
   for (uint32_t i = bindings->graph->blocks.items[block].first; state && i < end; i++)
-    apply(bindings, i, state, NULL, NULL);
+    apply(bindings, i, state);
   return state;
 }
 

@@ -26,6 +26,7 @@ static void start(opsplit_builder *builder, Arena *arena, const Version *version
   builder_start(&builder->code, arena, version, &header);
   builder->code.code.constants = object_tuple(arena, &no_docstring, 1);
   builder->code.position = (Position){1, 1, -1, -1};
+  builder->code.rearranges = true;
   builder->sources = sources_new(arena);
   builder_ready(builder, name);
 }

@@ -78,7 +78,23 @@ Instr *builder_copy(Builder *builder, uint32_t index) {
   return builder_append(builder, code_at(builder->source, index));
 }
 
+static uint32_t handler_label(const Code *code, const Instr *instr) {
+  return instr->handler < code->handlers.count ? code->handlers.items[instr->handler].target : NONE;
+}
+
+static void pad_call(Builder *builder, const Instr *instr) {
+  Code *code = &builder->code;
+  const OpInfo *info = op_info(code->version, instr->op);
+  if (code->version->unwinds_from_before && (info->is_call || info->runs_inline) && code->instrs.count &&
+      handler_label(code, instr) != handler_label(code, code_at(code, code->instrs.count - 1)))
+    (void)APPEND(builder->arena, code->instrs,
+                 (Instr){.op = OP_NOP, .handler = instr->handler, .origin = NONE, .position = instr->position,
+                         .purpose = purpose_new(builder->arena, ROLE_PAD_CALL, NULL)});
+}
+
 Instr *builder_append(Builder *builder, const Instr *instr) {
+  if (builder->rearranges)
+    pad_call(builder, instr);
   if (!APPEND(builder->arena, builder->code.instrs, *instr))
     return &builder->spare;
   return &builder->code.instrs.items[builder->code.instrs.count - 1];

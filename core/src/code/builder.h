@@ -15,6 +15,7 @@ typedef struct {
   Position position;
   uint32_t handler, origin;
   const Purpose *purpose;
+  bool rearranges; // instructions get new neighbours, so a NOP is added where a call needs one
   uint32_t names_given;
   Instr spare; // written to once memory has run out
 } Builder;

@@ -18,6 +18,7 @@
 #define RANGE(low, high) NUMBER, .least = (low), .most = (high)
 #define SPREAD(how) NUMBER, .spread = SPREAD_##how
 #define QUIET .is_quiet = true
+#define INLINE .runs_inline = true
 #define CONSTANT .operand = OPERAND_CONSTANT
 #define NAME_AND_FLAGS(bits) .operand = OPERAND_NAME, .flag_bits = (bits)
 #define LOCAL(how) .operand = OPERAND_LOCAL, .access = ACCESS_##how
@@ -60,16 +61,16 @@ static const Version VERSIONS[VERSION_COUNT] = {
      .dynamo_supported = true},
     {PYTHON(13), .null_place = NULL_ABOVE_CALLABLE, .line_style = LINES_MERGED,
      .has_exception_table = true, .loop_slots = 1, .loop_end_length = 2, .comparison_shift = 5,
-     .dis_prints_labels = true,
+     .dis_prints_labels = true, .unwinds_from_before = true,
      .locals_are_a_snapshot = true, .dynamo_supported = true},
     {PYTHON(14), .null_place = NULL_ABOVE_CALLABLE, .line_style = LINES_MERGED,
      .has_exception_table = true, .loop_slots = 1, .loop_end_length = 2, .comparison_shift = 5,
-     .dis_prints_labels = true,
+     .dis_prints_labels = true, .unwinds_from_before = true,
      .locals_are_a_snapshot = true, .marks_argument_kinds = true, .has_raw_lasti = true,
      .dynamo_supported = true},
     {PYTHON(15), .null_place = NULL_ABOVE_CALLABLE, .line_style = LINES_MERGED,
      .has_exception_table = true, .loop_slots = 2, .loop_end_length = 2, .comparison_shift = 5,
-     .dis_prints_labels = true,
+     .dis_prints_labels = true, .unwinds_from_before = true,
      .locals_are_a_snapshot = true, .marks_argument_kinds = true, .has_raw_lasti = true},
 };
 // clang-format on

@@ -227,6 +227,7 @@ const Object *part_write(Arena *arena, Cutter *cutter, const Part *part, bool is
   const Code *code = cutter->code;
   Builder builder;
   builder_start(&builder, arena, code->version, &code->header);
+  builder.rearranges = true;
   Writer writer = {&builder, cutter, part, is_inner, arena_nones(arena, code->variables.count),
                    .twins = arena_nones(arena, cutter->facts.cells ? code->variables.count : 0)};
   memset(writer.helpers, 0xff, sizeof writer.helpers);
