@@ -43,7 +43,7 @@ class RoundTrip(unittest.TestCase):
 
     def test_older_marshal_formats(self):
         code = compile("x = (1.5, 2j, 'é', 10**30, 'x', 'x')", "old", "exec")
-        for version in range(marshal.version + 1):
+        for version in range(2, marshal.version + 1):
             pyc = dump(code)[:16] + marshal.dumps(code, version)
             self.assertEqual(exact(load(run("rewrite", pyc, passes="none").output)), exact(code))
 

@@ -83,6 +83,7 @@ typedef struct {
   Bindings *bindings;
   Bits *state;
   uint8_t *stale; // by block
+  uint8_t *raised_to; // by block: an instruction that can raise has it for its handler
   bool saves_changed;
 } Solver;
 
@@ -111,7 +112,7 @@ static void visit(Solver *solver, uint32_t number) {
   memcpy(solver->state, entry_of(bindings, number), 2 * sizeof(Bits) * bindings->words);
   for (uint32_t i = block->first; i < block->end; i++) {
     const OpInfo *info = code_info(code, i);
-    if (handler_is_behind && can_raise(code, info)) {
+    if (handler_is_behind && (can_raise(code, info) || (solver->raised_to && !solver->raised_to[block->handler]))) {
       flow_into(solver, block->handler);
       handler_is_behind = false;
     }
@@ -156,7 +157,18 @@ static Binding binding_on_entry(const Bindings *bindings, uint32_t slot) {
   return bindings->contents ? BINDING_UNBOUND : BINDING_BOUND;
 }
 
-static Bindings *analyse(Arena *arena, const Graph *graph, bool contents) {
+static uint8_t *find_raised_to(Arena *arena, const Graph *graph) {
+  const Code *code = graph->stacks->code;
+  uint8_t *raised_to = NEW(arena, uint8_t, graph->blocks.count);
+  for (uint32_t number = 0; raised_to && number < graph->blocks.count; number++) {
+    const BasicBlock *block = &graph->blocks.items[number];
+    for (uint32_t i = block->first; block->handler != NONE && i < block->end && !raised_to[block->handler]; i++)
+      raised_to[block->handler] = can_raise(code, code_info(code, i));
+  }
+  return raised_to;
+}
+
+static Bindings *analyse(Arena *arena, const Graph *graph, bool contents, bool cautious) {
   if (!graph)
     return NULL;
   const Code *code = graph->stacks->code;
@@ -165,7 +177,8 @@ static Bindings *analyse(Arena *arena, const Graph *graph, bool contents) {
                        NEW(arena, uint8_t, code->instrs.count), contents};
   Solver solver = {.bindings = &bindings,
                    .state = TAKE(arena, Bits, 2 * (size_t)words),
-                   .stale = NEW(arena, uint8_t, graph->blocks.count)};
+                   .stale = NEW(arena, uint8_t, graph->blocks.count),
+ .raised_to = cautious ? find_raised_to(arena, graph) : NULL};
   if (!arena_ok(arena))
     return NULL;
   for (uint32_t slot = 0; graph->blocks.count && slot < code->variables.count; slot++)
@@ -174,12 +187,12 @@ static Bindings *analyse(Arena *arena, const Graph *graph, bool contents) {
   return arena_copy(arena, &bindings, 1, sizeof bindings);
 }
 
-Bindings *bindings_of_slots(Arena *arena, const Graph *graph) {
-  return analyse(arena, graph, false);
+Bindings *bindings_of_slots(Arena *arena, const Graph *graph, bool cautious) {
+  return analyse(arena, graph, false, cautious);
 }
 
 Bindings *bindings_of_cells(Arena *arena, const Graph *graph) {
-  return analyse(arena, graph, true);
+  return analyse(arena, graph, true, true);
 }
 
 static Bits *state_up_to(Arena *arena, const Bindings *bindings, uint32_t index, uint32_t end) {

@@ -14,7 +14,7 @@ bool facts_gather(Arena *arena, Stacks *stacks, const Indices *cuts, Facts *fact
   *facts = (Facts){.code = stacks->code,
                    .stacks = stacks,
                    .graph = graph,
-                   .slots = bindings_of_slots(arena, graph),
+                   .slots = bindings_of_slots(arena, graph, true),
                    .cells = has_own_cell(stacks->code) ? bindings_of_cells(arena, graph) : NULL,
                    .liveness = liveness_analyse(arena, graph)};
   return arena_ok(arena);

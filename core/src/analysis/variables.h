@@ -14,7 +14,8 @@ typedef struct {
 } Bindings;
 
 // Of the slots themselves: a cell's slot is bound as soon as it holds the cell.
-Bindings *bindings_of_slots(Arena *arena, const Graph *graph);
+// A handler that nothing in its range can raise to has no state, unless `cautious`: a tracer can.
+Bindings *bindings_of_slots(Arena *arena, const Graph *graph, bool cautious);
 // Of what the cells hold, as far as this function's own instructions decide it.
 Bindings *bindings_of_cells(Arena *arena, const Graph *graph);
 // The state before or after a reachable instruction, to be read with binding_in.

@@ -48,3 +48,51 @@ const char **dynamo_refusals(Arena *arena, const Stacks *stacks, bool reenter) {
   }
   return refusals;
 }
+
+typedef struct {
+  Arena *arena;
+  const Stacks *stacks;
+  Bits *read, *written, *visited;
+  Indices pending;
+} Reach;
+
+// Gives whether control goes straight on and nowhere else.
+static bool note_instruction(Reach *reach, uint32_t index) {
+  const Code *code = reach->stacks->code;
+  const OpInfo *info = code_info(code, index);
+  VariableUse uses[2];
+  uint32_t handler = stacks_handler_target(reach->stacks, index);
+  if (instr_variable_uses(code->version, code_at(code, index), uses) && uses[0].access != ACCESS_STORE &&
+      !bits_has(reach->written, uses[0].slot))
+    bits_put(reach->read, uses[0].slot, true);
+  if (handler != NONE && !bits_has(reach->visited, handler))
+    (void)APPEND(reach->arena, reach->pending, handler);
+  if (op_jumps(info))
+    (void)APPEND(reach->arena, reach->pending, code_at(code, index)->target);
+  return info->flow == FLOW_NEXT;
+}
+
+static void follow_pending(Reach *reach) {
+  while (reach->pending.count)
+    for (uint32_t i = reach->pending.items[--reach->pending.count]; !bits_has(reach->visited, i); i++) {
+      bits_put(reach->visited, i, true);
+      note_instruction(reach, i);
+      if (!op_falls_through(code_info(reach->stacks->code, i)))
+        break;
+    }
+}
+
+const Bits *dynamo_live_before(Arena *arena, const Stacks *stacks, uint32_t index) {
+  const Code *code = stacks->code;
+  uint32_t words = bits_words(code->variables.count);
+  Reach reach = {arena, stacks, NEW(arena, Bits, words), NEW(arena, Bits, words), NEW(arena, Bits, bits_words(code->instrs.count))};
+  for (bool straight = arena_ok(arena); straight; index++) {
+    if (code_op(code, index) == OP_STORE_FAST)
+      bits_put(reach.written, code_at(code, index)->arg, true);
+    straight = note_instruction(&reach, index);
+    if (!straight && op_falls_through(code_info(code, index)))
+      (void)APPEND(arena, reach.pending, index + 1);
+    follow_pending(&reach);
+  }
+  return arena_ok(arena) ? reach.read : NULL;
+}

@@ -123,12 +123,22 @@ bool candidate_examine(Arena *arena, const SplitOptions *options, Scope *scope,
 
 // ---- One point ----
 
+static bool hides_variable(const Slot *slot) {
+  while (slot && slot->depth && slot->kind != SLOT_SAVED_VARIABLE)
+    slot = slot->below;
+  return slot && slot->depth;
+}
+
 static const char *slot_refusal(Arena *arena, const Candidate *candidate, const Slot *slot, uint32_t index) {
   const Stacks *stacks = candidate->stacks;
   if (candidate->shares_namespace && slot_producer(slot) != NONE && gives_frame_dict(stacks, slot->producer))
     return "the dict from locals() is on the stack, and exec() would write to the wrong frame's";
-  if (candidate->reenters && with_block_protects(stacks, slot, index) &&
-      recipe_of_exit(&candidate->recipes, slot) == NONE)
+  if (!candidate->reenters || !with_block_protects(stacks, slot, index))
+    return NULL;
+  if (code_op(stacks->code, index) == OP_LOAD_FAST_AND_CLEAR || hides_variable(stacks->before[index]))
+    return "a with block cannot be re-entered from an inlined comprehension: if the manager raised, "
+           "the hidden variables would not be restored (carry it instead)";
+  if (recipe_of_exit(&candidate->recipes, slot) == NONE)
     return arena_printf(arena_root(arena),
                         "the manager of the with block on line %d cannot be rebuilt: it is not "
                         "made by a call with constant arguments (carry it instead)",

@@ -33,7 +33,7 @@ static bool prologue_can_raise(Cutter *cutter, const Part *part) {
   const Site *site = &cutter->sites.items[part->site];
   State state;
   return site->callee ||
-         (cutter->options->reenter && state_of_stack(cutter, site, part, &state) && state.has_context);
+         (cutter->reenters && state_of_stack(cutter, site, part, &state) && state.has_context);
 }
 
 static bool find_blocks(Cutter *cutter, Part *part) {

@@ -36,7 +36,7 @@ bool cutter_analyse(Cutter *cutter) {
     if (code_info(code, i)->operand == OPERAND_LOCAL && code_info(code, i)->access >= ACCESS_TAKE)
       cutter->rebound[code_at(code, i)->arg] = true;
   return facts_gather(arena, cutter->stacks, &cuts, &cutter->facts) &&
-         (!cutter->options->reenter || recipes_find(arena, cutter->stacks, &cutter->recipes));
+         (!cutter->reenters || recipes_find(arena, cutter->stacks, &cutter->recipes));
 }
 
 // ---- Slots that cannot be stored as they are ----
@@ -137,7 +137,7 @@ static bool make_crossing_slots_portable(Cutter *cutter) {
     Part parts[2];
     for (unsigned nth = site_successors(cutter->code, site->index, parts); nth-- > 0;)
       mark_stack(&marker, stack_after(cutter->arena, cutter->stacks, site->index, parts[nth].jumped));
-    if (site->callee || cutter->options->reenter || cutter->options->graph_call)
+    if (site->callee || cutter->reenters || cutter->options->graph_call)
       mark_stack(&marker, cutter->stacks->before[site->index]);
   }
   return rewrite_marked(&marker);
@@ -200,7 +200,7 @@ bool cutter_prepare(Cutter *cutter) {
   cutter->first_factory = cutter->first_reader = NONE;
   if (!make_crossing_slots_portable(cutter) ||
       (options->graph_call && !(cutter_analyse(cutter) && graph_calls_add(cutter))) ||
-      (options->reenter && !(cutter_analyse(cutter) && keep_factories(cutter))) ||
+      (cutter->reenters && !(cutter_analyse(cutter) && keep_factories(cutter))) ||
       !cutter_analyse(cutter))
     return false;
   if (cutter->facts.liveness->keeps_all)

@@ -128,13 +128,13 @@ static const Object *split_function(Splitter *splitter, Arena *arena, uint32_t f
                                     const Object *object) {
   const SplitSubject *subject = splitter->subject;
   const Indices *offsets = &splitter->offsets[function];
-  SplitOptions options = subject->options;
+  const SplitOptions *options = &subject->options;
   Candidate candidate;
-  if (!candidate_examine(arena, &options, subject->scope, object->code, &candidate))
+  if (!candidate_examine(arena, options, subject->scope, object->code, &candidate))
     return NULL;
-  options.reenter = candidate.reenters;
   Cutter cutter = {.arena = arena,
-                   .options = &options,
+                   .options = options,
+.reenters = candidate.reenters,
                    .scope = subject->scope,
                    .graphs_made = &splitter->graphs_made,
                    .is_described = arena == splitter->arena,
@@ -146,7 +146,7 @@ static const Object *split_function(Splitter *splitter, Arena *arena, uint32_t f
       refuse(splitter, function, offsets->items[i], refusal);
   }
   // locals() would show the lists.
-  bool nests = options.nested && !candidate.refusal && first_reader_of_locals(candidate.code) == NONE;
+  bool nests = options->nested && !candidate.refusal && first_reader_of_locals(candidate.code) == NONE;
   if (nests)
     add_nested_calls(splitter, &cutter, &candidate);
   const Object *head = cutter.sites.count && arena_ok(arena) ? cut(splitter, &cutter, function, nests) : NULL;

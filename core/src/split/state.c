@@ -1,6 +1,7 @@
 #include "split/cutter.h"
 
 #include "rewrite/emit_blocks.h"
+#include "split/dynamo.h"
 
 unsigned site_successors(const Code *code, uint32_t index, Part parts[2]) {
   const OpInfo *info = code_info(code, index);
@@ -36,7 +37,7 @@ bool may_find_cell_empty(Cutter *cutter, uint32_t index) {
 // It must protect the breaking instruction, and be left where it is by it.
 static bool is_reentered(Cutter *cutter, const Site *site, const Slot *exit) {
   const Stacks *stacks = cutter->stacks;
-  if (!cutter->options->reenter || !with_block_protects(stacks, exit, site->index))
+  if (!cutter->reenters || !with_block_protects(stacks, exit, site->index))
     return false;
   Op op = code_op(cutter->code, site->index);
   const Slot *before = stacks->before[site->index];
@@ -106,7 +107,7 @@ bool state_of_stack(Cutter *cutter, const Site *site, const Part *part, State *s
     at += item.width;
     (void)APPEND(arena, state->stack, item);
   }
-  if (cutter->options->reenter && part && !site->callee && state->stack.count)
+  if (cutter->reenters && part && !site->callee && state->stack.count)
     note_unentered_manager(cutter, part, state);
   return arena_ok(arena);
 }
@@ -132,15 +133,17 @@ bool state_of_part(Cutter *cutter, Part *part) {
   // So can the entering of a context, even where the block ends straight after the break.
   uint32_t handler = state->has_context ? stacks_handler_target(facts->stacks, site->index) : NONE;
   const Bits *in_handler = handler == NONE ? live : live_before(arena, facts->liveness, handler);
+  const Bits *for_dynamo = cutter->options->reenter ? dynamo_live_before(arena, facts->stacks, part->resume) : live;
   bool keeps_all = facts->liveness->keeps_all;
-  for (uint32_t slot = 0; in_handler && slot < cutter->code->variables.count; slot++) {
+  for (uint32_t slot = 0; arena_ok(arena) && slot < cutter->code->variables.count; slot++) {
     Binding binding = binding_in(facts->slots, bound, slot);
     bool needed = slot >= cutter->first_factory ? part->sites.count > 0
- : bits_has(live, slot) || bits_has(in_handler, slot);
+ : bits_has(live, slot) || bits_has(in_handler, slot) ||
+ (binding == BINDING_BOUND && bits_has(for_dynamo, slot));
     if (!needed || cutter_closes_over(cutter, slot) || is_vacated(cutter->code, slot) ||
         (binding == BINDING_UNBOUND && !keeps_all))
       continue;
-    uint32_t recipe = cutter->options->reenter ? cutter->recipes.of_local[slot] : NONE;
+    uint32_t recipe = cutter->reenters ? cutter->recipes.of_local[slot] : NONE;
     Carry how = binding != BINDING_BOUND ? CARRY_OPTIONAL : recipe != NONE ? CARRY_MANAGER : CARRY_VALUE;
     state->has_optional |= how == CARRY_OPTIONAL;
     (void)APPEND(arena, state->locals, (LocalItem){how, slot, recipe});

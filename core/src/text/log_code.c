@@ -18,19 +18,20 @@ typedef struct {
   uint32_t *labels;  // offsets, by label
 } Layout;
 
-static bool has_offsets(const LogSection *section) {
-  for (uint32_t i = 0, least = 0; i < section->rows.count; i++) {
-    const LogRow *row = &section->rows.items[i];
-    if (!row->number_count || row->numbers[row->number_count - 1] < least)
+// Where dis prints labels, offsets are there only on request.
+static bool has_offsets(const LogSection *section, const Version *version) {
+  bool any_pair = false;
+  for (uint32_t i = 0; i < section->rows.count; i++) {
+    if (!section->rows.items[i].number_count)
       return false;
-    least = row->numbers[row->number_count - 1] + 1;
+    any_pair |= section->rows.items[i].number_count == 2;
   }
-  return true;
+  return any_pair || !version->dis_prints_labels;
 }
 
 static bool lay_out(Arena *arena, const LogSection *section, const Version *version, Layout *layout) {
   uint32_t count = section->rows.count;
-  *layout = (Layout){arena, section, version, has_offsets(section), NEW(arena, uint32_t, count + 1), arena_nones(arena, count + 2)};
+  *layout = (Layout){arena, section, version, has_offsets(section, version), NEW(arena, uint32_t, count + 1), arena_nones(arena, count + 2)};
   for (uint32_t i = 0; i < count && arena_ok(arena); i++) {
     const LogRow *row = &section->rows.items[i];
     layout->offsets[i + 1] = layout->offsets[i] + 2 + 2U * version->encodings[row->op].caches;

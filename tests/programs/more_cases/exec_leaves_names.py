@@ -8,7 +8,7 @@ def f(a, flag):
         b = 2
     exec("made = a * 2")
     graph_break()
-    return sorted(locals()), eval("made + b")
+    return dir(), eval("made + b")
 
 
 CALLS = [(1, True), (1, False)]

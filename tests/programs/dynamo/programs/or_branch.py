@@ -1,0 +1,2 @@
+def f(x, y):
+    return ((x + y).sum() or y) + 1
