@@ -21,11 +21,12 @@ static bool touches_frame(Op op) {
          op == OP_BEFORE_WITH || op == OP_LOAD_SPECIAL || op == OP_MAKE_CELL || op == OP_RESUME;
 }
 
+// A deletion stays where the analysis of what is bound can see it.
 // `in_handler` is what a handler may read, which a graph that raises would not have stored.
 static bool can_move(Cutter *cutter, uint32_t index, const Bits *in_handler) {
   const Instr *instr = code_at(cutter->code, index);
   const OpInfo *info = code_info(cutter->code, index);
-  if (info->flow != FLOW_NEXT || touches_frame(instr->op))
+  if (info->flow != FLOW_NEXT || touches_frame(instr->op) || info->access == ACCESS_DELETE)
     return false;
   if (info->operand != OPERAND_LOCAL && info->operand != OPERAND_CELL)
     return true;

@@ -14,6 +14,9 @@ def f(way):
     if way > 1:
         late = way
     graph_break()
+    if way == 5:
+        del late
+        graph_break()
     if way == 0:
         return read()
     if way == 2:
@@ -23,7 +26,7 @@ def f(way):
     return late
 
 
-CALLS = [(way,) for way in range(5)]
+CALLS = [(way,) for way in range(6)]
 
 
 def main():

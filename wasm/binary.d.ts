@@ -1,0 +1,2 @@
+// The build writes the module itself.
+export const base64: string;

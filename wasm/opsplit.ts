@@ -1,0 +1,111 @@
+import { Builder } from "./builder.js";
+import { Machine, type Result, succeeded } from "./machine.js";
+import type { AboutReport, DisReport, ExploreReport, Fault, Point, SplitReport, StateReport } from "./report.js";
+
+/** The flags of the command line, in camel case. An array gives a flag several times. */
+export interface Options {
+  function?: string;
+  json?: boolean;
+  bytes?: boolean;
+  log?: boolean;
+  python?: string;
+  passes?: string;
+  at?: number | string | (number | string)[];
+  line?: number | number[];
+  random?: number;
+  skipMarker?: number | number[];
+  with?: "carry" | "reenter";
+  nested?: boolean;
+  graphCall?: boolean;
+  guard?: string;
+  around?: string;
+  assembly?: string;
+}
+
+type LogOptions = Pick<Options, "function" | "log" | "python">;
+export type SplitOptions = Omit<Options, "json" | "log" | "python" | "assembly">;
+/** A string is a log or assembly text. */
+export type Input = Uint8Array | string;
+
+// WebAssembly memory never shrinks, so an instance that a huge input has swollen is dropped.
+const MOST_MEMORY_KEPT = 128 << 20;
+
+function toPairs(options: Options): (string | null)[] {
+  return Object.entries(options).flatMap(([key, given]) => {
+    const name = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    const values: unknown[] = [given].flat().filter((value) => value !== undefined && value !== false);
+    return values.flatMap((value) => [name, value === true ? null : String(value)]);
+  });
+}
+
+/** Each method but `run` throws an OpsplitError where the command line would fail. */
+export class Opsplit {
+  readonly #module: WebAssembly.Module;
+  #machine: Machine | undefined;
+
+  constructor(module: WebAssembly.Module) {
+    this.#module = module;
+  }
+
+  run(command: string, input: Input, options: Options = {}): Result {
+    const bytes = typeof input === "string" ? new TextEncoder().encode(input) : input;
+    const pairs = toPairs(options);
+    const machine = this.#machine ?? new Machine(this.#module);
+    this.#machine = undefined; // a trap leaves its memory in no state to go on
+    const result = machine.takeResult(machine.call("run", command, bytes, bytes.length, pairs, pairs.length / 2));
+    if (machine.memorySize < MOST_MEMORY_KEPT) this.#machine = machine;
+    return result;
+  }
+
+  #report<Report>(command: string, input: Input, options: Options): { pyc: Uint8Array<ArrayBuffer>; report: Report } {
+    const result = succeeded(this.run(command, input, { ...options, json: true }));
+    return { pyc: result.output, report: JSON.parse(result.report) };
+  }
+
+  about(): AboutReport {
+    return this.#report<AboutReport>("about", "", {}).report;
+  }
+
+  dis(input: Input, options: LogOptions & Pick<Options, "bytes"> = {}): DisReport {
+    return this.#report<DisReport>("dis", input, options).report;
+  }
+
+  /** Gives the faults; it does not throw for them. */
+  verify(input: Input, options: LogOptions = {}): (Fault & { function: string })[] {
+    return JSON.parse(succeeded(this.run("verify", input, { ...options, json: true }), "fault").report);
+  }
+
+  points(pyc: Uint8Array, options: { function: string } & Pick<Options, "with" | "passes">): Point[] {
+    return this.#report<Point[]>("points", pyc, options).report;
+  }
+
+  state(input: Input, options: LogOptions & { function: string; at: number }): StateReport {
+    return this.#report<StateReport>("state", input, options).report;
+  }
+
+  rewrite(pyc: Uint8Array, options: Pick<Options, "passes"> = {}): Uint8Array<ArrayBuffer> {
+    return succeeded(this.run("rewrite", pyc, options)).output;
+  }
+
+  split(pyc: Uint8Array, options: SplitOptions = {}): { pyc: Uint8Array<ArrayBuffer>; report: SplitReport } {
+    return this.#report("split", pyc, options);
+  }
+
+  explore(input: Input, options: Omit<Options, "json"> = {}): { pyc: Uint8Array<ArrayBuffer>; report: ExploreReport } {
+    return this.#report("explore", input, options);
+  }
+
+  text(pyc: Uint8Array, options: Pick<Options, "function"> = {}): string {
+    return new TextDecoder().decode(succeeded(this.run("text", pyc, options)).output);
+  }
+
+  asm(text: Input): Uint8Array<ArrayBuffer> {
+    return succeeded(this.run("asm", text)).output;
+  }
+
+  /** `python` is such as "3.12". A builder has an instance of its own, so needs no freeing. */
+  builder(python: string, name: string): Builder {
+    const machine = new Machine(this.#module);
+    return new Builder(machine, machine.call("builder_new", python, name));
+  }
+}

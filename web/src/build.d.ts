@@ -1,0 +1,6 @@
+// What vite.config.mjs defines.
+declare const OPSPLIT_VERSION: string;
+declare const RUNTIMES: Record<
+  string,
+  { exact: string; folder: string; files: Record<string, number>; snapshots: boolean; example: string }
+>;

@@ -1,0 +1,78 @@
+// The compilers, each started when it is first needed.
+import { type Signal, signal } from "@preact/signals";
+import { proxy, type Remote, wrap } from "comlink";
+import { messageOf } from "../state/notices";
+import { EXAMPLE } from "../state/store";
+import type { CompilerApi, Problem } from "./compiler.worker";
+import { keepOffline } from "./offline";
+import { runtimeOf } from "./pyodide";
+
+export const MOST_SOURCE = 2 << 20;
+export const SOURCE_LIMIT = "The source is past the limit of 2 MB.";
+
+export class LoadError extends Error {}
+
+class Compiler {
+  /** From 0 to 1 while it loads. */
+  readonly progress: Signal<number | undefined> = signal(undefined);
+  #worker: Worker | undefined;
+  #ready: Promise<Remote<CompilerApi>> | undefined;
+  #last: { source: string; result: Uint8Array<ArrayBuffer> | Problem };
+
+  constructor(readonly python: string) {
+    this.#last = { source: EXAMPLE.source, result: Uint8Array.fromBase64(RUNTIMES[python]?.example ?? "") };
+  }
+
+  async #load(): Promise<Remote<CompilerApi>> {
+    const runtime = runtimeOf(this.python);
+    const worker = new Worker(new URL("./compiler.worker.ts", import.meta.url), { type: "module" });
+    const api = wrap<CompilerApi>(worker);
+    const broken = new Promise((_, reject) => worker.addEventListener("error", (event) => reject(event.message ?? "its worker did not start")));
+    const onProgress = (share: number): void => {
+      if (this.progress.peek() !== undefined) this.progress.value = share;
+    };
+    this.#worker = worker;
+    this.progress.value = 0;
+    try {
+      await Promise.race([api.start(runtime, proxy(onProgress)), broken]);
+      keepOffline(runtime);
+      return api;
+    } catch (error) {
+      this.#discard();
+      self.caches?.open("opsplit snapshots").then((cache) => cache.delete(runtime.url), () => {});
+      throw new LoadError(`Python ${runtime.exact} could not be loaded: ${messageOf(error)}`);
+    } finally {
+      this.progress.value = undefined;
+    }
+  }
+
+  #discard(): void {
+    this.#worker?.terminate();
+    this.#ready = undefined;
+  }
+
+  start(): Promise<Remote<CompilerApi>> {
+    this.#ready ??= this.#load();
+    return this.#ready;
+  }
+
+  async compile(source: string): Promise<Uint8Array<ArrayBuffer> | Problem> {
+    if (source === this.#last.source) return this.#last.result;
+    if (new Blob([source]).size > MOST_SOURCE) return { message: SOURCE_LIMIT };
+    const api = await this.start();
+    const result = await api.compile(source).catch((error): Problem => {
+      this.#discard();
+      return { message: `Python ${this.python} crashed while compiling this source (${messageOf(error)}).` };
+    });
+    this.#last = { source, result };
+    return result;
+  }
+}
+
+const compilers = new Map<string, Compiler>();
+
+export function compilerFor(python: string): Compiler {
+  const compiler = compilers.get(python) ?? new Compiler(python);
+  compilers.set(python, compiler);
+  return compiler;
+}

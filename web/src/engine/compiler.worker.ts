@@ -1,0 +1,67 @@
+// One Pyodide, which only compiles.
+import { expose } from "comlink";
+import helper from "./compiler.py?raw";
+import type { Loader, Pyodide, Runtime } from "./pyodide";
+
+export interface Problem {
+  message: string;
+  /** Line, column, end line and end column, counting characters from 1. */
+  where?: (number | null)[];
+}
+
+let pyodide: Pyodide;
+
+// Pyodide only logs a failed download and then waits for ever, so its fetches are watched.
+function watchFetches({ url, files }: Runtime, onProgress: (share: number) => void): Promise<never> {
+  const total = Object.entries(files).reduce((sum, [name, size]) => sum + (/\.(m?js|data)$/.test(name) ? 0 : size), 0);
+  const realFetch = self.fetch;
+  let loaded = 0;
+  const count = (part: Uint8Array): void => {
+    loaded += part.length;
+    onProgress(Math.min(1, loaded / total));
+  };
+  return new Promise((_, reject) => {
+    self.fetch = async (input, options) => {
+      const fail = (): void => reject(new Error(`${String(input).replace(url, "")} could not be downloaded`));
+      const response = await realFetch(input, options).catch(() => Response.error());
+      if (response.ok) response.clone().body?.pipeTo(new WritableStream({ write: count })).catch(fail);
+      else fail();
+      return response;
+    };
+  });
+}
+
+// A snapshot of the started interpreter, kept in a cache, makes a later start ten times quicker.
+async function boot({ url, snapshots }: Runtime): Promise<void> {
+  const loader: Promise<Loader> = import(/* @vite-ignore */ `${url}pyodide.mjs`);
+  const cache = snapshots ? await self.caches?.open("opsplit snapshots").catch(() => undefined) : undefined;
+  const snapshot = (await cache?.match(url))?.bytes();
+  const options = snapshot ? { _loadSnapshot: snapshot } : { _makeSnapshot: Boolean(cache) };
+  pyodide = await (await loader).loadPyodide({ indexURL: url, ...options });
+  pyodide.runPython(helper);
+  if (cache && !snapshot) {
+    const made = pyodide.makeMemorySnapshot();
+    setTimeout(() => cache.put(url, new Response(made)).catch(() => {}));
+  }
+}
+
+const compiler = {
+  async start(runtime: Runtime, onProgress: (share: number) => void): Promise<void> {
+    await Promise.race([watchFetches(runtime, onProgress), boot(runtime)]);
+  },
+
+  compile(source: string): Uint8Array<ArrayBuffer> | Problem {
+    const result = pyodide.globals.get("compile_source")(source);
+    if (typeof result === "string") return JSON.parse(result);
+    const pyc = result.toJs() as Uint8Array<ArrayBuffer>;
+    result.destroy();
+    return pyc;
+  },
+
+  decode(bytes: Uint8Array): { source: string } | Problem {
+    return JSON.parse(pyodide.globals.get("decode_file")(bytes) as string);
+  },
+};
+
+export type CompilerApi = typeof compiler;
+expose(compiler);

@@ -1,0 +1,114 @@
+// The one view, and how it is mirrored in the address, the history and the drafts.
+import { signal } from "@preact/signals";
+import example from "./example.py.txt?raw";
+import { linkFor, viewOfLink } from "./link";
+import { dismiss, notify, notifyError } from "./notices";
+import { type Draft, drafts, saveDraft } from "./storage";
+import { BLANK, DEFAULT_PYTHON, type Focus, PYTHONS, type View } from "./view";
+
+export const EXAMPLE: View = { ...BLANK, source: example };
+export const isEmbedded = new URLSearchParams(location.search).has("embed");
+
+export const view = signal<View>(BLANK);
+export const hover = signal<Focus | undefined>(undefined);
+
+// Browsers refuse much longer addresses.
+const MOST_ADDRESS = 1_000_000;
+const QUIET_TIME = 200;
+
+/** Set once the user has written something. Each view that is opened starts a draft of its own. */
+let draftId: string | undefined;
+let mirrored: View | undefined;
+let pendingEntry = false;
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+function keepDraft(): void {
+  if (draftId && view.peek() !== mirrored && !saveDraft({ id: draftId, time: Date.now(), view: view.peek() }))
+    notify({ topic: "draft", text: "The browser would not keep this draft. Copy a link or save a file to keep it." });
+}
+
+async function mirror(): Promise<void> {
+  const current = view.peek();
+  keepDraft();
+  const link = await linkFor(current).catch(() => "");
+  if (current !== view.peek()) return;
+  const address = location.pathname + (isEmbedded ? "?embed" : "") + (link.length < MOST_ADDRESS ? link : "");
+  const adds = pendingEntry && link !== location.hash;
+  history[adds ? "pushState" : "replaceState"]({ draftId, time: Date.now() }, "", address);
+  pendingEntry = false;
+  mirrored = current;
+}
+
+function show(next: View, delay: number): void {
+  view.value = next;
+  clearTimeout(timer);
+  timer = setTimeout(mirror, delay);
+}
+
+/** A passing change, which Back does not stop at. */
+export function adjust(change: Partial<View>): void {
+  show({ ...view.peek(), ...change }, QUIET_TIME);
+}
+
+export function edit(change: Partial<View>): void {
+  draftId ??= `${Date.now()}-${Math.random().toString(36).slice(2)}`;
+  dismiss("open");
+  adjust(change);
+}
+
+/** A step that Back undoes. */
+export function step(change: Partial<View>): void {
+  pendingEntry = true;
+  show({ ...view.peek(), ...change }, 0);
+}
+
+function remarkOnVersions({ made, python }: View): void {
+  const running = Object.values(RUNTIMES).map(({ exact }) => exact);
+  const now = (exact: string): string => running.find((one) => one.split(".")[1] === exact.split(".")[1]) ?? "not available";
+  const remarks = [
+    ...(made && made.opsplit !== OPSPLIT_VERSION ? [`opsplit ${made.opsplit} (now ${OPSPLIT_VERSION})`] : []),
+    ...(made?.pythons ?? python.filter((one) => !PYTHONS.includes(one))).filter((exact) => !running.includes(exact)).map((exact) => `Python ${exact} (now ${now(exact)})`),
+  ];
+  if (remarks.length) notify({ topic: "open", text: `This was made with ${remarks.join(" and ")}, so the bytecode may differ from what its author saw.` });
+}
+
+export function open(opened: View, { id, asStep = true }: { id?: string; asStep?: boolean } = {}): void {
+  keepDraft();
+  draftId = id;
+  pendingEntry = asStep;
+  hover.value = undefined;
+  dismiss("open");
+  remarkOnVersions(opened);
+  const python = PYTHONS.filter((one) => opened.python.includes(one));
+  mirrored = { ...opened, python: python.length ? python : [DEFAULT_PYTHON], made: undefined };
+  show(mirrored, 0);
+}
+
+export const openDraft = ({ view, id }: Draft, asStep = true): void => open(view, { id, asStep });
+
+async function openAddress(isStart: boolean): Promise<void> {
+  const { hash } = location;
+  const entry: { draftId?: string; time?: number } = history.state ?? {};
+  const kept = isStart ? drafts() : [];
+  // A reload can come before the address has caught up with the typing.
+  const newer = kept.find(({ id, time }) => id === entry.draftId && time > (entry.time ?? 0));
+  const fallback = newer ?? kept[0];
+  const openFallback = (): void => (fallback ? openDraft(fallback, false) : open(EXAMPLE, { asStep: false }));
+  clearTimeout(timer);
+  if (newer || hash.length < 2) return isStart ? openFallback() : undefined;
+  try {
+    const linked = await viewOfLink(hash);
+    // Going back must not let an older state overwrite the draft that came of it.
+    if (hash === location.hash) open(linked, { id: isStart ? entry.draftId : undefined, asStep: false });
+  } catch (error) {
+    if (isStart) openFallback();
+    clearTimeout(timer); // the address keeps the bad link, for the user to look at
+    notifyError("open", error);
+  }
+}
+
+export function startStore(): Promise<void> {
+  addEventListener("popstate", () => openAddress(false));
+  addEventListener("pagehide", keepDraft);
+  return openAddress(true);
+}
