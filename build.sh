@@ -9,6 +9,7 @@ usage() {
   cat <<'END'
 Usage: ./build.sh [COMMAND]
   (none)            build build/opsplit and build/site/
+  native, web       build only the one or the other
   serve             build, then serve the page on loopback (PORT picks the port)
   test              build, then run the linters, the type checks and all tests
   sweep             the long checks: every point of the standard library, many seeds
@@ -37,14 +38,62 @@ build_native() {
 
 build_wasm() {
   need_emscripten
-  local WRAP=("${EMSCRIPTEN[@]}" emmake)
-  [ -f build/wasm/Makefile ] || WRAP=("${EMSCRIPTEN[@]}")
-  compile wasm Release "-DCMAKE_TOOLCHAIN_FILE=$("${EMSCRIPTEN[@]}" em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake"
+  local WRAP=("${EMSCRIPTEN[@]}")
+  EMSCRIPTEN_ROOT=$("${WRAP[@]}" em-config EMSCRIPTEN_ROOT)
+  compile wasm Release "-DCMAKE_TOOLCHAIN_FILE=$EMSCRIPTEN_ROOT/cmake/Modules/Platform/Emscripten.cmake"
 }
 
+# is_stale OUTPUT INPUT...
+is_stale() { [ ! -e "$1" ] || [ -n "$(find "${@:2}" -newer "$1" -print -quit)" ]; }
+
+# The site, and the package's JavaScript.
+build_web() {
+  local wasm=build/wasm/wasm/opsplit.wasm
+  need_packages
+  build_wasm
+  if is_stale build/runtimes.json package-lock.json scripts/prepare-site.mjs web/src/{engine/compiler.py,state/example.py.txt}; then
+    say "Preparing the six Pyodide runtimes"
+    quietly node scripts/prepare-site.mjs "$CJSON_DIR" "$EMSCRIPTEN_ROOT"
+  fi
+  if is_stale build/dist/binary.js wasm "$wasm"; then
+    quietly tsc -p wasm
+    printf 'export const base64 = "%s";\n' "$(base64 <"$wasm" | tr -d '\n')" >build/dist/binary.js
+  fi
+  if is_stale build/site/index.html web wasm "$wasm" build/runtimes.json package.json; then
+    quietly vite build --config web/vite.config.mjs
+  fi
+}
+
+build_all() {
+  build_native
+  build_web
+}
+
+PATH=$PWD/node_modules/.bin:$PATH
 case ${1:-build} in
+build)
+  build_all
+  say "Built build/opsplit and build/site/"
+  ;;
+serve)
+  build_all
+  exec node bin/opsplit-explorer.js ${PORT:+--port "$PORT"}
+  ;;
 native) build_native ;;
-wasm) build_wasm ;;
+web) build_web ;;
+package)
+  build_web
+  npm pack --ignore-scripts --pack-destination build --silent | sed 's|^|build/|'
+  ;;
+install)
+  build_native
+  cmake --install build/native --prefix "${2:-/usr/local}"
+  ;;
+test | sweep | fuzz | bench)
+  # shellcheck source=scripts/checks.sh
+  . scripts/checks.sh
+  "run_$1" "${@:2}"
+  ;;
 -h | --help | help) usage ;;
 *) usage >&2 && exit 2 ;;
 esac

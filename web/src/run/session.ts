@@ -8,6 +8,7 @@ import { kitFor, runInSandbox, type Transcript } from "./sandbox";
 
 export interface Run {
   isRunning: boolean;
+  records: boolean;
   refusal?: string;
   outcome?: Outcome;
   /** The original's, then the rewritten program's. */
@@ -67,7 +68,7 @@ export async function start(records: boolean): Promise<void> {
   const update = (change: Partial<Run>): void => {
     if (stopper === own && run.peek()) run.value = { ...(run.peek() as Run), ...change };
   };
-  run.value = { isRunning: true, transcripts: [] };
+  run.value = { isRunning: true, records, transcripts: [] };
   await runBoth(records, own.signal, update).catch((error) => update({ refusal: messageOf(error) }));
   update({ isRunning: false });
 }

@@ -1,0 +1,33 @@
+import type { JSX } from "preact";
+import { type Arrow, crosses, MOST_LANES } from "../model/gutter";
+import { handlerWords } from "../model/words";
+
+const LANE = 7;
+const WIDTH = MOST_LANES * LANE + 10;
+
+interface Props {
+  arrows: Arrow[];
+  first: number;
+  end: number;
+  rowHeight: number;
+}
+
+/** A jump is a solid line. A range is a bar, with a dashed line to its handler. */
+export function Gutter({ arrows, first, end, rowHeight }: Props): JSX.Element {
+  const y = (row: number): number => (Math.max(first - 2, Math.min(row, end + 2)) - first + 0.5) * rowHeight;
+  return (
+    <svg class="gutter" aria-hidden="true" width={WIDTH} height={(end - first) * rowHeight} style={{ top: `${first}lh` }}>
+      {arrows.filter((arrow) => crosses(arrow, first, end)).slice(0, 300).map(({ from, to, last, lane, range }) => {
+        const x = WIDTH - 10 - lane * LANE;
+        return (
+          <g key={`${from} ${Boolean(range)}`} class={range ? "range" : "jump"}>
+            {range && <title>{`${range.start} to ${range.end} (exclusive) ${handlerWords(range)}`}</title>}
+            {range && <rect x={x - 2} y={y(from) - rowHeight / 2 + 2} width="4" height={y(last) - y(from) + rowHeight - 4} rx="2" />}
+            <path d={`M${range ? x : WIDTH - 2} ${y(from)}H${x}V${y(to)}H${WIDTH - 5}`} />
+            <polygon points={`${WIDTH},${y(to)} ${WIDTH - 6},${y(to) - 3.5} ${WIDTH - 6},${y(to) + 3.5}`} />
+          </g>
+        );
+      })}
+    </svg>
+  );
+}
