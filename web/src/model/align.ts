@@ -1,6 +1,6 @@
 // Lays the original and the rewritten instructions out row by row.
 import { diffArrays } from "diff";
-import type { ExploreReport, Instruction, Listing } from "../../../wasm/report";
+import type { ExceptionRange, ExploreReport, Instruction, Listing } from "../../../wasm/report";
 
 export type Mark = "same" | "added" | "changed" | "removed" | "unreachable" | "differs";
 
@@ -20,6 +20,8 @@ export type Cell =
   | { kind: "fold"; key: string; count: number }
   /** A prefix or cache of the instruction. */
   | { kind: "unit"; of: CodeCell; offset: number; bytes: string }
+  /** It stands above the first instruction that the range covers. */
+  | { kind: "range"; of: CodeCell; range: ExceptionRange }
   /** `ghost` recalls an original instruction that stands in another row. */
   | { kind: "gap"; ghost?: Instruction };
 
@@ -135,19 +137,30 @@ export function foldUnreachable(rows: Cell[][], opened: ReadonlySet<string>): Ce
   return folded;
 }
 
-function unitsOf(cell: Cell): [Cell[], Cell[]] {
-  if (cell.kind !== "code") return [[], []];
+function unitsOf(cell: CodeCell): [Cell[], Cell[]] {
   const { start, offset, bytes } = cell.instruction;
   const units = (bytes.match(/.{4}/g) ?? []).map((unit, nth): Cell => ({ kind: "unit", of: cell, offset: start + 2 * nth, bytes: unit }));
   return [units.slice(0, (offset - start) / 2), units.slice((offset - start) / 2 + 1)];
 }
 
-/** Adds rows for EXTENDED_ARGs and caches. */
-export function withUnits(rows: Cell[][]): Cell[][] {
-  const across = (lists: Cell[][]): Cell[][] =>
-    Array.from({ length: Math.max(...lists.map(({ length }) => length)) }, (_, nth) => lists.map((list) => list[nth] ?? GAP));
+export function across(lists: Cell[][]): Cell[][] {
+  return Array.from({ length: Math.max(...lists.map(({ length }) => length)) }, (_, nth) => lists.map((list) => list[nth] ?? GAP));
+}
+
+/** Adds a row for each exception range and, with `units`, for each EXTENDED_ARG and cache. */
+export function withDetails(rows: Cell[][], units: boolean): Cell[][] {
+  const starts = new Map<Listing, Map<number, ExceptionRange>>();
+  const around = (cell: Cell): [Cell[], Cell[]] => {
+    if (cell.kind !== "code") return [[], []];
+    const { listing, instruction } = cell;
+    if (!starts.has(listing)) starts.set(listing, new Map(listing.exceptionTable.map((range) => [range.start, range])));
+    const range = starts.get(listing)?.get(instruction.start);
+    const [before, after] = units ? unitsOf(cell) : [[], []];
+    return [range ? [{ kind: "range", of: cell, range }, ...before] : before, after];
+  };
   return rows.flatMap((row) => {
-    const units = row.map(unitsOf);
-    return [...across(units.map(([prefixes]) => prefixes)), row, ...across(units.map(([, caches]) => caches))];
+    const details = row.map(around);
+    if (details.every(([before, after]) => !before.length && !after.length)) return [row];
+    return [...across(details.map(([before]) => before)), row, ...across(details.map(([, after]) => after))];
   });
 }

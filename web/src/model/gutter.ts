@@ -2,7 +2,7 @@
 import type { ExceptionRange, Listing } from "../../../wasm/report";
 import type { Cell } from "./align";
 
-export const MOST_LANES = 5;
+const MOST_LANES = 6;
 
 export interface Arrow {
   from: number;
@@ -51,9 +51,10 @@ export function arrowsFor(cells: Cell[]): Arrow[] {
     if (cell.kind !== "code" || cell.instruction.target === undefined) return [];
     return [{ from, last: from, to: finders.get(cell.listing)?.(cell.instruction.target) ?? from, lane: 0 }];
   });
-  const ranges = [...finders].flatMap(([listing, rowOf]) =>
-    listing.exceptionTable.map((range): Arrow => ({ from: rowOf(range.start), last: rowOf(range.end - 1), to: rowOf(range.target), lane: 0, range })),
-  );
+  const ranges = cells.flatMap((cell, from): Arrow[] => {
+    const rowOf = cell.kind === "range" && finders.get(cell.of.listing);
+    return rowOf ? [{ from, last: rowOf(cell.range.end - 1), to: rowOf(cell.range.target), lane: 0, range: cell.range }] : [];
+  });
   return assignLanes([...jumps, ...ranges]);
 }
 

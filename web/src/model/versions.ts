@@ -1,5 +1,5 @@
 // Lays several versions' original instructions out side by side, by source line.
-import { type Cell, type CodeCell, GAP, matchUp, spelling } from "./align";
+import { across, type Cell, type CodeCell, matchUp, spelling } from "./align";
 
 /** One stretch of instructions on one line, in each version that has it. */
 interface Band {
@@ -44,8 +44,5 @@ function marked({ runs }: Band, version: number): CodeCell[] {
 
 /** Rows with one cell for each version. */
 export function alignByLine(versions: CodeCell[][]): Cell[][] {
-  return versions.reduce(addVersion, [] as Band[]).flatMap((band) => {
-    const runs = versions.map((_, version) => marked(band, version));
-    return Array.from({ length: Math.max(...runs.map(({ length }) => length)) }, (_, nth) => runs.map((run) => run[nth] ?? GAP));
-  });
+  return versions.reduce(addVersion, [] as Band[]).flatMap((band) => across(versions.map((_, version) => marked(band, version))));
 }

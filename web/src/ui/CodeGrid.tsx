@@ -9,7 +9,7 @@ import { arrowsFor } from "../model/gutter";
 import { focusOn, light, selection } from "../model/light";
 import { handlerWords, pieceWords, spaced } from "../model/words";
 import { Grid } from "./Grid";
-import { Gutter } from "./Gutter";
+import { Gutter, gutterWidth } from "./Gutter";
 
 export const openedFolds = signal<ReadonlySet<string>>(new Set());
 
@@ -24,14 +24,12 @@ interface Context {
   refusalAt: (offset: number) => string | undefined;
 }
 
-function Note({ cell, above }: { cell: CodeCell; above: CodeCell | undefined }): JSX.Element {
-  const { purpose, start, offset } = cell.instruction;
-  const range = cell.listing.exceptionTable.find((one) => one.start === start);
+function Note({ cell, above }: { cell: CodeCell; above: CodeCell | undefined }): JSX.Element | null {
+  const { purpose, offset } = cell.instruction;
   const fault = cell.listing.faults.find((one) => one.offset === offset);
   const isDitto = purpose && purpose === above?.instruction.purpose;
-  return (
+  return !purpose && !fault ? null : (
     <td class="note" title={fault?.cause ?? purpose}>
-      {range && <span class="tag">{handlerWords(range)}</span>}
       {fault ? <strong>⚠ {fault.cause}</strong> : isDitto ? <span class="ditto">″</span> : purpose}
     </td>
   );
@@ -65,6 +63,8 @@ function otherCells(cell: Exclude<Cell, CodeCell>, { pieces }: Context): JSX.Ele
     }
     case "fold":
       return <td><button type="button" class="link" data-acts>▸ {cell.count} unreachable instruction{cell.count > 1 && "s"}</button></td>;
+    case "range":
+      return <td title="The end is exclusive.">{cell.range.start}–{cell.range.end} {handlerWords(cell.range)}</td>;
     case "unit":
       return (
         <>
@@ -93,7 +93,7 @@ export function CodeGrid({ label, cells, outcome, showsBytes }: { label: string;
     cell.kind === "code" ? `${cell.mark}${isLit(cell) ? " lit" : ""}${cell.piece === undefined && broken.has(cell.instruction.offset) ? " has-break" : ""}` : cell.kind;
   const above = (index: number): CodeCell | undefined => {
     let row = index - 1;
-    while (cells[row]?.kind === "unit" || (cells[row]?.kind === "gap" && index - row < 200)) row--;
+    while (["unit", "range", "gap"].includes(cells[row]?.kind ?? "") && index - row < 200) row--;
     return cells[row]?.kind === "code" ? (cells[row] as CodeCell) : undefined;
   };
   const act = (cell: Cell): void => {
@@ -108,11 +108,12 @@ export function CodeGrid({ label, cells, outcome, showsBytes }: { label: string;
     <Grid
       label={label}
       items={cells}
-      focusOf={(cell) => (cell.kind === "code" ? focusOn(python, cell.piece, cell.instruction) : undefined)}
+      focusOf={(cell) => (cell.kind === "code" ? focusOn(python, cell.piece, cell.instruction) : cell.kind === "range" ? { python, piece: cell.of.piece, start: cell.range.start, end: cell.range.end } : undefined)}
       classOf={classOf}
       cells={(cell, index) => (cell.kind === "code" ? codeCells(cell, above(index), context) : otherCells(cell, context))}
       onAct={act}
       sought={isSought}
+      indent={gutterWidth(arrows)}
       overlay={(first, end, rowHeight) => <Gutter arrows={arrows} first={first} end={end} rowHeight={rowHeight} />}
     />
   );

@@ -121,7 +121,7 @@ export function Editor(): JSX.Element {
         <FunctionPicker />
       </div>
       <div class="text" ref={host} />
-      {kind.value === "python" && <p class="foot">Call <code>graph_break()</code>, click a line number or press F9 to set a break.</p>}
+      {kind.value === "python" && <p class="foot">To break: <code>graph_break()</code>, a line number, or F9.</p>}
       {kind.value === "log" && (
         <p class="foot">Read as a log. <button type="button" class="link" onClick={() => readAs(false)}>Read it as Python</button></p>
       )}

@@ -20,6 +20,8 @@ interface Props<Item> {
   onAct?: (item: Item) => void;
   /** The row to bring into sight when something is chosen elsewhere. */
   sought?: (item: Item) => boolean;
+  /** Room for the overlay, in pixels. */
+  indent?: number;
   overlay?: (first: number, end: number, rowHeight: number) => ComponentChildren;
 }
 
@@ -50,7 +52,7 @@ function reveal(grid: HTMLElement | null, index: number, rowHeight: number): voi
   if (top < 2 * rowHeight || top > box.clientHeight - 2 * rowHeight) box.scrollTop += top - box.clientHeight / 2;
 }
 
-export function Grid<Item>({ label, items, focusOf, classOf, cells, onAct, sought, overlay }: Props<Item>): JSX.Element {
+export function Grid<Item>({ label, items, focusOf, classOf, cells, onAct, sought, indent = 0, overlay }: Props<Item>): JSX.Element {
   const id = useId();
   const grid = useRef<HTMLTableElement>(null);
   const { top, height, rowHeight } = useContext(SightContext).value;
@@ -91,7 +93,7 @@ export function Grid<Item>({ label, items, focusOf, classOf, cells, onAct, sough
   };
 
   return (
-    <div class="grid">
+    <div class="grid" style={{ "--indent": `${indent}px` }}>
       {overlay?.(first, end, rowHeight)}
       <table
         // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: ARIA allows a table to be a grid

@@ -52,7 +52,7 @@ function Details({ outcome, piece, instruction }: { outcome: Outcome; piece: num
     <>
       <div class="bar">
         <h2><code>{op}</code></h2>
-        <span class="quiet">offset {offset}{origin !== undefined && ` (was ${origin})`} · {positionWords(position)} · <code>{spaced(bytes.slice(2 * (offset - instruction.start)).slice(0, 4))}</code></span>
+        <span class="quiet">offset {offset}{origin !== undefined && origin !== offset && ` (was ${origin})`} · {positionWords(position)} · <code>{spaced(bytes.slice(2 * (offset - instruction.start)).slice(0, 4))}</code></span>
       </div>
       <div class="panel">
         <p>

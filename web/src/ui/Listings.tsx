@@ -1,14 +1,13 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Outcome } from "../engine/columns";
-import { type Cell, foldUnreachable, withUnits } from "../model/align";
+import { type Cell, foldUnreachable, withDetails } from "../model/align";
 import { CodeGrid, openedFolds, SIGNS } from "./CodeGrid";
 import { Scroller } from "./Scroller";
 
 /** From rows across listings to each listing's own column of cells. */
 export function toColumns(rows: Cell[][], count: number, caches: boolean, opened: ReadonlySet<string>): Cell[][] {
-  const folded = foldUnreachable(rows, opened);
-  const all = caches ? withUnits(folded) : folded;
+  const all = withDetails(foldUnreachable(rows, opened), caches);
   // Copies, as a row is drawn again only when its cell is a new one.
   return Array.from({ length: count }, (_, side) => all.map((row) => ({ ...(row[side] as Cell) })));
 }

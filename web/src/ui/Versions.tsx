@@ -45,7 +45,8 @@ function Version({ column }: { column: Column }): JSX.Element {
   const python = column.python ?? outcome?.report.python;
   const exact = column.python && RUNTIMES[column.python]?.exact;
   return (
-    <fieldset class={column.trouble.value ? "version stale" : "version"} aria-label={python ? `Python ${python}` : "File"}>
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset cannot be a subgrid
+    <div role="group" class={column.trouble.value ? "version stale" : "version"} aria-label={python ? `Python ${python}` : "File"}>
       <div class="title">
         <h2>{python ? `Python ${exact ?? python}` : "Reading the file"}</h2>
         {column.python && <Progress python={column.python} />}
@@ -59,7 +60,7 @@ function Version({ column }: { column: Column }): JSX.Element {
           <Panels outcome={outcome} />
         </>
       )}
-    </fieldset>
+    </div>
   );
 }
 
