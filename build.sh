@@ -11,7 +11,7 @@ Usage: ./build.sh [COMMAND]
   (none)            build build/opsplit and build/site/
   native, web       build only the one or the other
   serve             build, then serve the page on loopback (PORT picks the port)
-  test              build, then run the linters, the type checks and all tests
+  test [PART...]    build, then run all checks: lint, core, python, api, browser
   sweep             the long checks: every point of the standard library, many seeds
   fuzz [SECONDS]    run each fuzz target that long (600 by default)
   bench             print every performance figure beside its peer
@@ -28,7 +28,7 @@ compile() {
   need_cjson
   [ -f "$folder/Makefile" ] || quietly ${WRAP+"${WRAP[@]}"} cmake -S core -B "$folder" -G "Unix Makefiles" \
     "-DCMAKE_BUILD_TYPE=$type" "-DCJSON_DIR=$CJSON_DIR" "$@"
-  quietly ${WRAP+"${WRAP[@]}"} make -C "$folder" -j "$(getconf _NPROCESSORS_ONLN)"
+  quietly ${WRAP+"${WRAP[@]}"} make -C "$folder" -j "$CORES"
 }
 
 build_native() {

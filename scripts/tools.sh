@@ -4,6 +4,8 @@
 TOOLS=${OPSPLIT_TOOLS:-$PWD/build/tools}
 EMSCRIPTEN_VERSION=3.1.58
 CJSON_VERSION=1.7.15
+# shellcheck disable=SC2034
+CORES=$(getconf _NPROCESSORS_ONLN)
 
 say() { printf '%s\n' "$*" >&2; }
 die() { say "build.sh: $*" && exit 1; }

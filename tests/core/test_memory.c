@@ -1,0 +1,144 @@
+// Fails each allocation in turn. In this build an arena asks malloc for every block.
+#include "corpus.h"
+
+#include "opcodes/opcodes.h"
+
+#include <stdlib.h>
+
+static long allocations, doomed = -1, alive;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
+void __real_free(void *block);
+
+static bool may_allocate(bool is_new) {
+  bool may = allocations++ != doomed;
+  alive += may && is_new;
+  return may;
+}
+
+void *__wrap_malloc(size_t size) {
+  return may_allocate(true) ? __real_malloc(size) : NULL;
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+  return may_allocate(true) ? __real_calloc(count, size) : NULL;
+}
+
+void *__wrap_realloc(void *block, size_t size) {
+  return may_allocate(!block) ? __real_realloc(block, size) : NULL;
+}
+
+void __wrap_free(void *block) {
+  alive -= block != NULL;
+  __real_free(block);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+typedef struct {
+  const char *command;
+  opsplit_option options[5];
+  Sample input;
+  const char *python;
+} Work;
+
+static void fail_each_allocation(opsplit_result *(*attempt)(const Work *), const Work *work) {
+  for (long nth = 0;; nth++) {
+    allocations = alive = 0;
+    doomed = nth;
+    opsplit_result *result = attempt(work);
+    opsplit_status status = opsplit_result_status(result);
+    size_t output = opsplit_result_output_size(result);
+    opsplit_result_free(result);
+    doomed = -1;
+    if (alive || status != (allocations > nth ? OPSPLIT_NO_MEMORY : OPSPLIT_OK) || (status && output))
+      fail_msg("%s, Python %s, allocation %ld: status %d, %ld leaked", work->command, work->python, nth, status, alive);
+    if (status == OPSPLIT_OK)
+      return;
+  }
+}
+
+static opsplit_result *run_command(const Work *work) {
+  size_t count = 0;
+  while (work->options[count].name)
+    count++;
+  return opsplit_run(work->command, work->input.bytes, work->input.size, work->options, count);
+}
+
+// The work grows with the square of the allocations, so outside a sweep the versions take turns.
+static bool has_turn(size_t version, size_t turn) {
+  return getenv("OPSPLIT_SWEEP") || version == turn % VERSION_COUNT;
+}
+
+static void commands_on_a_pyc(void **state) {
+  (void)state;
+  static Work works[] = {
+      {"split", {{"with", "reenter"}, {"guard", "int"}, {"around", "wrap"}}},
+      {"split", {{"random", "3"}, {"passes", "all"}}},
+      {"split", {{"nested"}, {"graph-call"}}},
+      {"explore", {{"function", "inner"}}},
+      {"dis", {{"function", "inner"}, {"json"}, {"bytes"}}},
+      {"split", {{"function", "f"}, {"line", "23"}}},
+      {"dis"}, {"verify", {{"json"}}}, {"rewrite"}, {"text"}, {"about"},
+      {"points", {{"function", "f"}, {"json"}}},
+      {"state", {{"function", "inner"}, {"at", "2"}}},
+  };
+  for (size_t i = 0; i < LENGTH(works); i++)
+    for (size_t version = 0; version < VERSION_COUNT; version++) {
+      works[i].python = version_at(version)->name;
+      sample_read(&works[i].input, "small", version, "pyc");
+      if (has_turn(version, i))
+        fail_each_allocation(run_command, &works[i]);
+    }
+}
+
+static void commands_on_text(void **state) {
+  (void)state;
+  static Work assembly = {"asm"};
+  static Work log = {"explore", {{"log"}}};
+  for (size_t version = 0; version < VERSION_COUNT; version++) {
+    assembly.python = log.python = version_at(version)->name;
+    sample_read_as_text(&assembly.input, "small", version);
+    sample_read(&log.input, "templates", version, "log");
+    if (has_turn(version, 0) || has_turn(version, 4)) {
+      fail_each_allocation(run_command, &assembly);
+      fail_each_allocation(run_command, &log);
+    }
+  }
+}
+
+static opsplit_result *build(const Work *work) {
+  opsplit_builder *builder = opsplit_builder_new(work->python, "f");
+  opsplit_add_parameter(builder, "x");
+  opsplit_builder *inner = opsplit_builder_inner(builder, "g");
+  opsplit_emit_load(inner, OPSPLIT_CELL, "x");
+  opsplit_emit_return(inner);
+  opsplit_emit_closure(builder, inner);
+  opsplit_emit_store(builder, OPSPLIT_LOCAL, opsplit_unique_name(builder, "kept"));
+  opsplit_template_start(builder, work->input.bytes, work->input.size, "guarded", &(opsplit_option){"fallback", "kept_0"}, 1, 0, "BODY");
+  opsplit_source real = opsplit_source_attribute(builder, opsplit_source_constant(builder, "2j"), "real");
+  opsplit_source pair = opsplit_source_container(builder, OPSPLIT_LIST, (opsplit_source[]){real, real}, 2);
+  opsplit_emit_sources(builder, &pair, 1);
+  opsplit_emit_print(builder);
+  opsplit_emit_pop(builder);
+  opsplit_template_finish(builder);
+  opsplit_emit_return(builder);
+  return opsplit_builder_finish(builder);
+}
+
+static void the_builder(void **state) {
+  (void)state;
+  static Work work = {"builder"};
+  for (size_t version = 0; version < VERSION_COUNT; version++) {
+    work.python = version_at(version)->name;
+    sample_read(&work.input, "templates", version, "pyc");
+    fail_each_allocation(build, &work);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(commands_on_a_pyc), cmocka_unit_test(commands_on_text), cmocka_unit_test(the_builder)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,12 @@
+def clamp(value, limit):
+    if value > limit:
+        return limit
+    return value
+
+
+def guarded(fallback):
+    try:
+        BODY
+    except ZeroDivisionError:
+        return fallback
+    return "fine"
