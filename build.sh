@@ -27,8 +27,8 @@ compile() {
   need cmake:cmake make:make cc:gcc
   need_cjson
   [ -f "$folder/Makefile" ] || quietly ${WRAP+"${WRAP[@]}"} cmake -S core -B "$folder" -G "Unix Makefiles" \
-    "-DCMAKE_BUILD_TYPE=$type" "-DCJSON_DIR=$CJSON_DIR" "$@"
-  quietly ${WRAP+"${WRAP[@]}"} make -C "$folder" -j "$CORES"
+    "-DCMAKE_BUILD_TYPE=$type" -DCMAKE_RULE_MESSAGES=OFF "-DCJSON_DIR=$CJSON_DIR" "$@"
+  quietly ${WRAP+"${WRAP[@]}"} make -s -k -C "$folder" -j "$CORES"
 }
 
 build_native() {

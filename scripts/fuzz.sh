@@ -46,6 +46,7 @@ fuzz() {
 
 fuzz_briefly() {
   rm -rf "build/grown/brief-$1"
+  mkdir -p build/grown
   cp -r "build/seeds/$1" "build/grown/brief-$1"
   fuzz "$1" -seed=1 -runs=2000 "build/grown/brief-$1"
 }

@@ -9,6 +9,8 @@
 #include <cmocka.h>
 #include <opsplit.h>
 
+#undef fail // the core has a function of this name
+
 typedef struct {
   uint8_t bytes[1 << 16];
   size_t size;

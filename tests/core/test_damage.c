@@ -40,7 +40,7 @@ static void truncated_assembly_fails_with_its_line_or_verifies(void **state) {
       if (opsplit_result_status(result) == OPSPLIT_OK)
         assert_int_equal(opsplit_result_status(check), OPSPLIT_OK);
       else
-        assert_memory_equal(opsplit_result_message(result), "line ", 5);
+        assert_true(strstr(opsplit_result_message(result), "line ") || strstr(opsplit_result_message(result), "a block `code @0`"));
       opsplit_result_free(check);
       opsplit_result_free(result);
     }

@@ -53,8 +53,10 @@ static void fail_each_allocation(opsplit_result *(*attempt)(const Work *), const
     size_t output = opsplit_result_output_size(result);
     opsplit_result_free(result);
     doomed = -1;
-    if (alive || status != (allocations > nth ? OPSPLIT_NO_MEMORY : OPSPLIT_OK) || (status && output))
-      fail_msg("%s, Python %s, allocation %ld: status %d, %ld leaked", work->command, work->python, nth, status, alive);
+    bool right = !alive && status == (allocations > nth ? OPSPLIT_NO_MEMORY : OPSPLIT_OK) && !(status && output);
+    if (!right)
+      print_error("%s, Python %s, allocation %ld: status %d, %ld leaked\n", work->command, work->python, nth, status, alive);
+    assert_true(right);
     if (status == OPSPLIT_OK)
       return;
   }

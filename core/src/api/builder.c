@@ -12,10 +12,7 @@ bool builder_ready(const opsplit_builder *builder, const char *name) {
     return false;
   if (builder->is_finished || !name)
     return MISTAKE(builder, name ? "an inner function is changed after its closure was made" : "a name is NULL");
-  for (Reader reader = {.bytes = (const uint8_t *)name, .size = strlen(name)}; reader_left(&reader);)
-    if (read_character(&reader) == NONE)
-      return MISTAKE(builder, "a name is not UTF-8");
-  return true;
+  return is_utf8((const uint8_t *)name, strlen(name)) || MISTAKE(builder, "a name is not UTF-8");
 }
 
 static void start(opsplit_builder *builder, Arena *arena, const Version *version, const char *name) {

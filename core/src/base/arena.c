@@ -22,7 +22,7 @@ static void *out_of_memory(Arena *arena) {
 
 // A large block gets a chunk of its own and leaves the current one in use.
 static void *take_from_new_chunk(Arena *arena, size_t size) {
-  bool alone = size >= CHUNK_SIZE / 4;
+  bool alone = size + 1 > CHUNK_SIZE / 4;
   Chunk *chunk = malloc(sizeof(Chunk) + (alone ? size : CHUNK_SIZE));
   if (!chunk)
     return out_of_memory(arena);

@@ -49,3 +49,10 @@ const char *printable(Arena *arena, const char *text) {
   }
   return buffer_finish(&buffer, arena);
 }
+
+bool is_utf8(const uint8_t *bytes, size_t size) {
+  for (Reader reader = {.bytes = bytes, .size = size}; reader_left(&reader);)
+    if (read_character(&reader) == NONE)
+      return false;
+  return true;
+}

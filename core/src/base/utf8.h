@@ -7,6 +7,7 @@
 // The next character, or NONE (after one byte) where the bytes are no UTF-8.
 uint32_t read_character(Reader *reader);
 void put_character(Buffer *buffer, uint32_t character);
+bool is_utf8(const uint8_t *bytes, size_t size);
 
 // Valid UTF-8 that is safe to print: control characters and anything ill-formed become escapes.
 const char *printable(Arena *arena, const char *text);

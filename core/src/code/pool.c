@@ -31,7 +31,7 @@ uint32_t pool_search(Pool *pool, const Object *value) {
   uint32_t *bucket = bucket_for(pool, value);
   if (*bucket == NONE && APPEND(pool->arena, pool->values, value))
     *bucket = pool->values.count - 1;
-  return *bucket;
+  return *bucket == NONE ? 0 : *bucket;
 }
 
 const Object *pool_tuple(const Pool *pool) {

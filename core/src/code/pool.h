@@ -11,7 +11,7 @@ typedef struct {
   uint32_t bucket_count;
 } Pool;
 
-// The value's index: `wish` if it is there, else where it is found or added.
+// The value's index: `wish` if it is there, else where it is found or added. 0 on failure.
 uint32_t pool_search(Pool *pool, const Object *value);
 static inline uint32_t pool_index(Pool *pool, const Object *value, uint32_t wish) {
   bool granted = pool->first && wish < pool->first->size && pool->first->items[wish] == value;

@@ -69,13 +69,24 @@ static const Object *read_long(const Parser *parser, Reader word, bool negative)
                                              .size = (uint32_t)count, .bytes = bytes});
 }
 
-static bool read_double(const Parser *parser, double *number) {
+// `is_imaginary` is NULL where no `j` may follow.
+static bool read_double(const Parser *parser, double *number, bool *is_imaginary) {
   char text[64] = {0};
   char *end = NULL;
   Reader word = scan_word(parser->reader, ".+-");
   if (word.size && word.size < sizeof text)
     *number = strtod(memcpy(text, word.bytes, word.size), &end);
+  if (is_imaginary && end && end > text && (*is_imaginary = *end == 'j'))
+    end++;
   return (end && !*end) || expected(parser, "a Python literal");
+}
+
+static const Object *read_float(const Parser *parser) {
+  double parts[2] = {0};
+  bool is_imaginary = false;
+  if (!read_double(parser, &parts[1], &is_imaginary))
+    return NULL;
+  return object_numbers(parser->arena, parts + !is_imaginary, 1U + is_imaginary);
 }
 
 static const Object *read_number(const Parser *parser) {
@@ -83,10 +94,9 @@ static const Object *read_number(const Parser *parser) {
   bool negative = scan_text(&ahead, "-");
   Reader word = scan_word(&ahead, ".");
   word.at = word.size > 2 && memcmp(word.bytes, "0x", 2) == 0 ? 2 : 0;
-  double number = 0;
   int64_t small = 0;
   if (!has_only_digits(word, word.at ? 16 : 10))
-    return read_double(parser, &number) ? object_numbers(parser->arena, &number, 1) : NULL;
+    return read_float(parser);
   if (scan_integer(parser->reader, INT32_MIN, INT32_MAX, &small))
     return object_int(parser->arena, (int32_t)small);
   *parser->reader = ahead;
@@ -95,8 +105,8 @@ static const Object *read_number(const Parser *parser) {
 
 static const Object *read_complex(const Parser *parser) {
   double parts[2] = {0};
-  bool sound = read_double(parser, &parts[0]) && scan_text(parser->reader, ",") &&
-               read_double(parser, &parts[1]) && scan_text(parser->reader, ")");
+  bool sound = read_double(parser, &parts[0], NULL) && scan_text(parser->reader, ",") &&
+               read_double(parser, &parts[1], NULL) && scan_text(parser->reader, ")");
   return sound ? object_numbers(parser->arena, parts, 2) : expected(parser, "complex(real, imaginary)");
 }
 
@@ -178,6 +188,8 @@ static const Object *read_unnested(Parser *parser) {
   for (size_t kind = 0; kind < LENGTH(SINGLETONS); kind++)
     if (scan_text(reader, SINGLETONS[kind]))
       return object_singleton((ObjectKind)kind);
+  if (scan_text(reader, "..."))
+    return object_singleton(OBJECT_ELLIPSIS);
   if (scan_text(reader, "{}"))
     return object_container(parser->arena, OBJECT_DICT, TAKE(arena_root(parser->arena), const Object *, 0), 0);
   for (size_t i = 0; i < LENGTH(CONTAINERS); i++)

@@ -58,13 +58,6 @@ static const Object *read_numbers(Loader *loader, size_t count) {
   return object_numbers(loader->arena, numbers, count);
 }
 
-static bool is_utf8(const uint8_t *bytes, size_t size) {
-  for (Reader reader = {.bytes = bytes, .size = size}; reader_left(&reader);)
-    if (read_character(&reader) == NONE)
-      return false;
-  return true;
-}
-
 static const Object *read_string(Loader *loader, uint8_t type) {
   uint32_t size =
       type == 'z' || type == 'Z' ? read_byte(loader->reader) : read_word(loader->reader);

@@ -75,12 +75,9 @@ static bool read_magic(Arena *arena, Reader *reader, Module *module) {
               "`python -m py_compile`)");
 }
 
-// A lossy decoder leaves U+FFFD where the code object's type byte, 0xe3, stood.
-static bool has_replacement_marks(const uint8_t *bytes, size_t size) {
-  for (size_t i = HEADER_SIZE; i + 3 <= size && i < 3 * (size_t)HEADER_SIZE; i++)
-    if (memcmp(bytes + i, "\xef\xbf\xbd", 3) == 0 || memcmp(bytes + i, "\xc3\xa3\0", 3) == 0)
-      return true;
-  return false;
+// Marshal's type bytes with their high bit set are no UTF-8, until an editor has made them so.
+static bool was_recoded(const uint8_t *bytes, size_t size) {
+  return !is_ascii(bytes + HEADER_SIZE, size - HEADER_SIZE) && is_utf8(bytes, size);
 }
 
 bool pyc_read(Arena *arena, const uint8_t *bytes, size_t size, Module *module) {
@@ -98,7 +95,7 @@ bool pyc_read(Arena *arena, const uint8_t *bytes, size_t size, Module *module) {
     fail(arena->error, ERROR_INPUT, HEADER_SIZE, "the file is damaged: it holds no code object");
   if (header[0] > 3 || header[1] || header[2] || header[3])
     fail(arena->error, ERROR_INPUT, 4, "the file is damaged: its header has unknown flags");
-  if (arena->error->kind == ERROR_INPUT && has_replacement_marks(bytes, size))
+  if (arena->error->kind == ERROR_INPUT && was_recoded(bytes, size))
     return reject_as_text(arena);
   return arena_ok(arena);
 }
