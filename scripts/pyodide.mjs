@@ -1,5 +1,5 @@
 // The Pyodide runtimes, as npm installed them.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
@@ -13,12 +13,14 @@ export const pythons = Object.keys(manifest.devDependencies)
 
 export const folderOf = (python) => `${root}node_modules/pyodide-${python}/`;
 
+const { fetch } = globalThis;
+
 export async function boot(python, options = {}) {
   const loader = `${folderOf(python)}pyodide.mjs`;
-  // Older loaders expect CommonJS's globals and would fetch() a file path.
+  // Older loaders expect CommonJS's globals, and the oldest would fetch() its data file's path.
   globalThis.__dirname = folderOf(python);
   globalThis.require = createRequire(loader);
-  globalThis.fetch = undefined;
+  globalThis.fetch = existsSync(`${folderOf(python)}pyodide.asm.data`) ? undefined : fetch;
   globalThis._createPyodideModule = undefined; // left behind by the previous version
   return (await import(loader)).loadPyodide({ indexURL: folderOf(python), ...options });
 }

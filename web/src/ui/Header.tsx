@@ -87,8 +87,8 @@ export function Header(): JSX.Element {
           <Menu label="Lessons">{lessonItems}</Menu>
           <Menu label="File">{() => <FileItems pick={() => picker.current?.click()} />}</Menu>
           <Menu label="View">{() => <ViewItems />}</Menu>
-          <button type="button" onClick={copyLink}>Copy link</button>
-          <button type="button" onClick={copyBugReport}>Copy bug report</button>
+          <button type="button" class="copies" onClick={copyLink}>Copy link</button>
+          <button type="button" class="copies" onClick={copyBugReport}>Copy bug report</button>
           <input type="file" hidden ref={picker} onChange={opened} />
         </nav>
       )}

@@ -7,6 +7,7 @@ import { ask } from "../engine/core";
 import { breakAt, toggleInstruction, whyNoBreak } from "../model/breaks";
 import { instructionsIn, selection } from "../model/light";
 import { positionWords, spaced } from "../model/words";
+import { adjust } from "../state/store";
 
 const MOST_SLOTS = 30;
 
@@ -53,6 +54,7 @@ function Details({ outcome, piece, instruction }: { outcome: Outcome; piece: num
       <div class="bar">
         <h2><code>{op}</code></h2>
         <span class="quiet">offset {offset}{origin !== undefined && origin !== offset && ` (was ${origin})`} · {positionWords(position)} · <code>{spaced(bytes.slice(2 * (offset - instruction.start)).slice(0, 4))}</code></span>
+        <button type="button" class="plain" aria-label="Close" onClick={() => adjust({ selection: undefined })}>✕</button>
       </div>
       <div class="panel">
         <p>

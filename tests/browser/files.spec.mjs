@@ -1,0 +1,93 @@
+import { load } from "../../build/dist/index.js";
+import { boot } from "../../scripts/pyodide.mjs";
+import { expect, pythons, read, stateOf, test } from "./explorer.mjs";
+
+const CLEAN = "def f(é):\n\treturn 'ü' + -é\n";
+
+test("a .py gives the same however it was saved", async ({ app, page }) => {
+  await app.open();
+  for (const [name, bytes] of [
+    ["bom.py", `\uFEFF#\n${CLEAN}`.replaceAll("\n", "\r\n")],
+    ["cookie.py", Buffer.from(`# coding: latin-1\n${CLEAN}`, "latin1")],
+    ["feed.py", `\f\n${CLEAN}`],
+  ]) {
+    await app.drop(name, bytes);
+    await expect.poll(() => stateOf(page.url()).file).toBe(name);
+    await app.rows("Original", "UNARY_NEGATIVE").click();
+    await expect(app.source.locator(".lit")).toHaveText(["-é"]);
+    await expect(app.region("Line table")).toContainText("3:15–18");
+  }
+  await page.locator("input[type=file]").setInputFiles({ name: "bad.py", mimeType: "text/plain", buffer: Buffer.from(CLEAN, "latin1") });
+  await expect(app.alert).toContainText(/bad\.py could not be opened.*encoding/);
+  expect(await app.sourceText()).toContain("return 'ü'");
+});
+
+test("an indented method and prompts are offered a fix", async ({ app }) => {
+  await app.open();
+  await app.paste("    def m(self):\n        return ~self\n");
+  await app.button("Remove the common indent").click();
+  await expect(app.region("Original")).toContainText("UNARY_INVERT");
+  await app.paste(">>> def f(x):\n...     return -x\n...\n>>> f(1)\n-1\n");
+  await app.button("Remove the >>> prompts").click();
+  await expect(app.region("Original")).toContainText("UNARY_NEGATIVE");
+});
+
+test("a .pyc of each version is split with no Pyodide", async ({ app, page }) => {
+  await page.route("**/pyodide/**", (route) => route.abort());
+  await app.open();
+  for (const python of pythons) {
+    await app.drop("small.pyc", read(`build/corpus/small-${python}.pyc`));
+    await expect(app.region("Rewritten", python)).toContainText("torch_dynamo_resume_in_inner_at_17");
+  }
+  await app.drop("mangled.pyc", read("build/corpus/small-3.12.pyc", "utf8"));
+  await expect(app.alert).toContainText("saved as text");
+});
+
+test("a pasted log shows its frames, and its version can be changed", async ({ app, page }) => {
+  await app.open();
+  await app.paste(read("tests/fixtures/logs/torch-2.10.0-python-3.14.log", "utf8"));
+  await expect(app.region("Rewritten", "3.14")).toContainText("__compiled_fn_");
+  await expect(app.rows("Original", "RESUME").locator(".depth")).toHaveText("[0]");
+  await app.button(/^torch_dynamo_resume_in_f_at_6/).first().click();
+  await expect(app.group()).toContainText("This frame resumes f");
+  await expect(app.alert.first()).toContainText("its handler keeps 3 slots");
+  await page.getByRole("combobox", { name: "Read the log as" }).selectOption("3.11");
+  await expect(app.alert).toContainText(/line \d+: .*3\.11/);
+});
+
+test("plain dis output can be dropped or pasted", async ({ app }) => {
+  await app.open();
+  await app.drop("dis.txt", read("build/corpus/templates-3.10.log"));
+  await expect(app.region("Original", "3.10")).toContainText("MAKE_FUNCTION");
+  await app.paste("def f(x): return -x");
+  await expect(app.region("Original", "3.13")).toContainText("UNARY_NEGATIVE");
+  await app.paste(read("build/corpus/templates-3.11.log", "utf8"));
+  await expect(app.region("Original", "3.11")).toContainText("MAKE_FUNCTION");
+});
+
+test("the bug report fits, keeps text as text, and ends with the link", async ({ app, page }) => {
+  const source = `def f():\n    graph_break()\n    return """\n\`\`\`\n# </details><b>"""\n`;
+  for (const text of [source, source.replace("    graph", `${"    g(1, 2)\n".repeat(2000)}    graph`)]) {
+    await app.open({ source: text });
+    await page.evaluate(() => navigator.clipboard.writeText(""));
+    await app.button("Copy bug report").click();
+    await expect.poll(app.clipboard).toContain("<details>");
+    const report = await app.clipboard();
+    const outsideFences = report.replace(/^(`{3,})\w*\n.*?\n\1$/gms, "");
+    expect(report.length).toBeLessThanOrEqual(65_536);
+    expect(outsideFences).not.toMatch(/^#|<b>|`/m);
+    expect(outsideFences).toMatch(/opsplit \d.*Python 3\.13\.2.*original.*rewritten.*no faults/s);
+    expect(stateOf(report.split("\n").at(-1)).source).toBe(text);
+  }
+});
+
+test("the .pyc, the report and the reproducer can be downloaded", async ({ app }) => {
+  await app.open({ source: 'def f():\n    graph_break()\n    return "é\\\\ %CALL% \'\'\'"\n', call: "f()" });
+  const report = JSON.parse(await app.download("JSON report"));
+  const { functions } = (await load()).dis(await app.download("Rewritten .pyc"));
+  expect(functions.slice(1).map(({ name }) => name)).toEqual(report.pieces.map(({ name }) => name));
+  const printed = [];
+  (await boot("3.13", { stdout: (line) => printed.push(line) })).runPython(String(await app.download("Reproducer .py")));
+  const result = `result: "é\\\\ %CALL% '''"`;
+  expect(printed).toEqual(["== original ==", result, "== rewritten ==", result]);
+});

@@ -1,0 +1,12 @@
+import { defineConfig } from "@playwright/test";
+import { chromiumOptions } from "./host.mjs";
+
+export default defineConfig({
+  outputDir: "../../build/browser-results",
+  reporter: "list",
+  fullyParallel: true,
+  workers: "100%",
+  timeout: 150_000,
+  expect: { timeout: 40_000 },
+  use: { viewport: { width: 1440, height: 900 }, permissions: ["clipboard-read", "clipboard-write"], launchOptions: chromiumOptions },
+});
