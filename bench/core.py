@@ -1,6 +1,8 @@
 """The core's speed and memory, each beside its peer. `./build.sh bench` runs this."""
 
+import contextlib
 import dis
+import functools
 import importlib.util
 import inspect
 import json
@@ -72,10 +74,25 @@ def row(work: str, figure: str, target: str = "") -> None:
     print(f"{work:<44}{figure:<52}{target and 'target: ' + target}".rstrip(), flush=True)
 
 
+def instruction_count(code: CodeType) -> int:
+    return sum(1 for _ in dis.get_instructions(code))
+
+
+def peer_seconds(rewrite: Callable[[CodeType], object], objects: list[CodeType]) -> float:
+    """For one instruction, over the code objects that the peer does not fail on."""
+    taken = 0.0
+    count = 0
+    for code in objects:
+        with contextlib.suppress(AssertionError):
+            taken += seconds(functools.partial(rewrite, code), 1)
+            count += instruction_count(code)
+    return taken / count
+
+
 def rewriting(modules: list[CodeType]) -> None:
     root = write_input(modules)
     objects = list(walk(root))
-    count = sum(1 for code in objects for _ in dis.get_instructions(code))
+    count = sum(map(instruction_count, objects))
     data = marshal.dumps(root)
     native = native_seconds("rewrite")
     script = Path(__file__).with_name("wasm.mjs")
@@ -87,8 +104,8 @@ def rewriting(modules: list[CodeType]) -> None:
 
     compare("opsplit rewrite, whole process", native)
     compare("in WebAssembly", wasm, "at most 2 ×")
-    compare("TorchDynamo", seconds(lambda: [transform_code_object(code, lambda *_: None) for code in objects], 1), "150 ×")
-    compare("bytecode", seconds(lambda: [Bytecode.from_code(code).to_code() for code in objects], 1))
+    compare("TorchDynamo", count * peer_seconds(lambda code: transform_code_object(code, lambda *_: None), objects), "150 ×")
+    compare("bytecode", count * peer_seconds(lambda code: Bytecode.from_code(code).to_code(), objects))
     compare("marshal load and dump", seconds(lambda: marshal.dumps(marshal.loads(data)), 5))
     size = len(data) / 2**20
     row("  peak memory", f"{peak_megabytes('rewrite'):8.1f} MB for {size:.1f} MB of input", f"at most {20 * size + 16:.0f} MB")
@@ -99,7 +116,7 @@ def statement_ends(code: CodeType) -> list[int]:
     write_input([code])
     listing = json.loads(opsplit("dis", "--function=@1", "--json").stdout)["functions"][0]
     points = json.loads(opsplit("points", "--function=@1", "--json").stdout)
-    possible = {point["offset"] for point in points if point["splittable"] and "dynamo" not in point}
+    possible = {point["offset"] for point in points if point["splittable"]}
     rows = listing["instructions"]
     return [
         one["offset"]
@@ -112,15 +129,20 @@ def splitting(modules: list[CodeType]) -> None:
     chance = random.Random(1)
     leaves = [code for module in modules for code in walk(module) if len(list(walk(code))) == 1]
     plain = [code for code in leaves if code.co_flags & (NOT_PLAIN | inspect.CO_OPTIMIZED) == inspect.CO_OPTIMIZED]
-    breaks = [(code, chance.choice(ends)) for code in plain if (ends := statement_ends(code))]
+    chosen = [(code, chance.choice(ends)) for code in plain if (ends := statement_ends(code))]
 
     def generate(code: CodeType, at: int) -> None:
         names = tuple(name for name in code.co_varnames if name not in code.co_cellvars)
         ContinueExecutionCache.generate(code, code.co_firstlineno, at, at + 2, (), 0, names, (), (), True, (), (), (), (), False)
 
+    breaks = []
+    theirs = 0.0
+    for one in chosen:
+        with contextlib.suppress(AssertionError, StopIteration):
+            theirs += seconds(functools.partial(generate, *one), 1)
+            breaks.append(one)
     write_input([code for code, _ in breaks])
     ours = native_seconds("split", *(f"--at=@{nth + 1}:{at}" for nth, (_, at) in enumerate(breaks)))
-    theirs = seconds(lambda: [generate(*one) for one in breaks], 1)
     row(f"One split, mean of {len(breaks)} functions", f"{ours / len(breaks) * 1e6:8.1f} µs")
     row("  TorchDynamo's resume function", f"{theirs / len(breaks) * 1e6:8.1f} µs, {theirs / ours:.0f} × opsplit", "50 ×")
 

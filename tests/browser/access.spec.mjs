@@ -68,8 +68,8 @@ test("the address for slides opens a compact page in a frame", async ({ app, pag
   await app.choose("File", "Copy an address for slides");
   await page.getByText("Link copied.").waitFor();
   const address = await app.clipboard();
-  await page.goto("about:blank");
-  await page.setContent(`<iframe width="960" height="540" src="${address}"></iframe>`);
+  app.host.overrides.set("/slide", `<iframe width="960" height="540" src="${address}"></iframe>`);
+  await page.goto(`${app.host.url.replace("127.0.0.1", "localhost")}slide`);
   const slide = page.frameLocator("iframe");
   await expect(slide.getByRole("region", { name: "Rewritten" })).toBeInViewport();
   await expect(slide.getByRole("banner").getByRole("button")).toHaveText(["Open in full"]);

@@ -52,7 +52,7 @@ test("a pasted log shows its frames, and its version can be changed", async ({ a
   await expect(app.group()).toContainText("This frame resumes f");
   await expect(app.alert.first()).toContainText("its handler keeps 3 slots");
   await page.getByRole("combobox", { name: "Read the log as" }).selectOption("3.11");
-  await expect(app.alert).toContainText(/line \d+: .*3\.11/);
+  await expect(app.alert.first()).toContainText(/line \d+: .*3\.11/);
 });
 
 test("plain dis output can be dropped or pasted", async ({ app }) => {

@@ -49,7 +49,7 @@ test("versions align by line, with differences marked", async ({ app }) => {
 test("bytes of both tables, caches and EXTENDED_ARG", async ({ app }) => {
   await app.open();
   await app.region("Line table").getByRole("checkbox", { name: "Bytes" }).check();
-  await expect(app.region("Exception table")).toContainText(/a0 04 25 00 {2}four varints.*a0 start ÷ 2: 32/);
+  await expect(app.region("Exception table")).toContainText(/9f 03 23 00 {2}four varints.*9f start ÷ 2: 31/);
   await expect(app.region("Line table")).toContainText(/80 00 {2}short/);
   await app.setView("Caches, EXTENDED_ARG and bytes");
   await expect(app.rows("Original", "CACHE").first()).toContainText("00 00");

@@ -15,12 +15,15 @@ for (const python of pythons)
     await app.run("Step through");
     await expect(app.output.getByRole("status")).toHaveText("The two runs agree. ✓ output ✓ result ✓ exception ✓ traceback lines");
     await expect(app.output.locator("pre")).toHaveText([/^before.*line 7, in f\s+KeyError: 0/s, /line 7, in torch_dynamo_resume_in_f_at_3\s+KeyError: 0/]);
-    const told = [];
-    const steps = Number(await page.getByRole("slider").getAttribute("max"));
-    for (let step = 0; step < steps; step++) {
-      await page.getByRole("slider").press("ArrowRight");
-      told.push(await page.locator(".stepper").textContent());
-    }
+    const told = await app.button("Forward ▸").evaluate(async (forward) => {
+      const texts = [];
+      for (let left = Number(document.querySelector("input[type=range]").max); left > 0; left--) {
+        forward.click();
+        await new Promise((resolve) => setTimeout(resolve));
+        texts.push(document.querySelector(".stepper").textContent);
+      }
+      return texts;
+    });
     expect(told.find((text) => text.includes("Hand-over"))).toMatch(/___stack\d = 'before'/);
     expect(told.join()).toContain("raises ZeroDivisionError");
     await app.button("◂ Back").click();

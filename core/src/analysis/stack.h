@@ -33,6 +33,7 @@ typedef struct Slot {
   uint32_t producer; // an instruction; for what an exception pushes, the handler's first
   uint8_t output;    // which of the producer's results
   uint8_t kind, holds;
+  uint8_t objects; // how many slots from here down surely hold an object, up to 255
 } Slot;
 
 // An entry of 3.10's block stack.

@@ -26,13 +26,14 @@ static bool refill(Machine *machine) {
   return machine->spare != NULL;
 }
 
-const Slot *machine_push(Machine *machine, const Slot *below, const Slot *model) {
+inline const Slot *machine_push(Machine *machine, const Slot *below, const Slot *model) {
   if (!below || (!machine->spare_count && !refill(machine)))
     return NULL;
   Slot *slot = &machine->spare[--machine->spare_count];
   *slot = *model;
   slot->below = below;
   slot->depth = below->depth + 1;
+  slot->objects = (uint8_t)only_if(model->holds == HOLDS_OBJECT, below->objects + (below->objects < UINT8_MAX));
   return slot;
 }
 
@@ -59,15 +60,6 @@ static const Slot *push_result(Machine *machine, const Slot *below, char letter,
                               .output = (uint8_t)(output),
                               .kind = RESULTS[(uint8_t)letter].kind,
                               .holds = RESULTS[(uint8_t)letter].holds});
-}
-
-uint64_t instr_stack_need(const Version *version, const Instr *instr) {
-  const OpInfo *info = op_info(version, instr->op);
-  if (info->spread == SPREAD_NONE)
-    return info->pop_count;
-  if (info->spread >= SPREAD_REACHES || info->spread == SPREAD_POPS)
-    return (uint64_t)info->pop_count + instr->arg;
-  return op_pops(info, instr->arg);
 }
 
 static const Slot *shuffle(Machine *machine, const Instr *instr, const Slot *stack) {

@@ -24,7 +24,14 @@ bool machine_spend(Machine *machine, uint64_t steps);
 const Slot *machine_push(Machine *machine, const Slot *below, const Slot *model);
 
 // How deep the stack must be for the instruction to run.
-uint64_t instr_stack_need(const Version *version, const Instr *instr);
+static inline uint64_t instr_stack_need(const Version *version, const Instr *instr) {
+  const OpInfo *info = op_info(version, instr->op);
+  if (info->spread == SPREAD_POPS_PAIRS || info->spread == SPREAD_POPS_BITS)
+    return op_pops(info, instr->arg);
+  bool counts = (info->spread >= SPREAD_REACHES) | (info->spread == SPREAD_POPS);
+  return (uint64_t)info->pop_count + only_if(counts, instr->arg);
+}
+
 // The stack must be that deep.
 const Slot *machine_step(Machine *machine, uint32_t index, const Slot *stack, bool jumped);
 // What a handler of the exception table starts with, on top of `kept`.

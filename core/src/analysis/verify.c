@@ -7,6 +7,8 @@
 #include "code/assemble.h"
 #include "code/decode.h"
 
+#include <string.h>
+
 typedef struct {
   Arena *arena;
   const Code *code;
@@ -23,15 +25,15 @@ typedef struct {
 static void check_operand(Verifier *verifier, uint32_t index, const Instr *instr,
                           const OpInfo *info) {
   const Code *code = verifier->code;
-  if (info->operand == OPERAND_NUMBER &&
-      (instr->arg < info->least || instr->arg > (info->most ? info->most : INT32_MAX)))
+  uint32_t most = info->most | only_if(!info->most, INT32_MAX);
+  if (only_if(info->operand == OPERAND_NUMBER, instr->arg - info->least > most - info->least))
     FAULT(verifier, FAULT_OPERAND, index, "the argument %u is out of range for %s", instr->arg,
           op_name(instr->op));
   if (info->operand == OPERAND_CELL &&
       !(code->variables.items[instr->arg].kind & (VARIABLE_CELL | VARIABLE_FREE)))
     FAULT(verifier, FAULT_OPERAND, index, "%s needs a cell, but %.80s is a plain local",
           op_name(instr->op), code_variable_name(code, instr->arg));
-  if (info->operand == OPERAND_LOCAL && !code->version->has_exception_table &&
+  if (!code->version->has_exception_table && info->operand == OPERAND_LOCAL &&
       !(code->variables.items[instr->arg].kind & VARIABLE_LOCAL))
     FAULT(verifier, FAULT_OPERAND, index, "%s asks for variable %u, which is out of range",
           op_name(instr->op), instr->arg);
@@ -138,10 +140,15 @@ static void check_reach(Verifier *verifier, uint32_t index, const Slot *reached)
   }
 }
 
+static bool takes_any_objects(const Version *version, const Instr *instr, const OpInfo *info) {
+  return instr->op != OP_RERAISE && (version->loop_slots == 1 || !strchr(info->pops, 'k'));
+}
+
 static void check_inputs(Verifier *verifier, uint32_t index, const Instr *instr,
                          const OpInfo *info) {
   const Slot *slot = verifier->stacks->before[index];
-  if (!slot || instr_stack_need(verifier->code->version, instr) > slot->depth)
+  uint64_t need = instr_stack_need(verifier->code->version, instr);
+  if (!slot || need > slot->depth || (need <= slot->objects && takes_any_objects(verifier->code->version, instr, info)))
     return;
   for (uint32_t nth = op_pops(info, instr->arg); nth-- > 0; slot = slot->below) {
     if (!accepts(nth < info->pop_count ? info->pops[nth] : 'v', slot->holds))
@@ -208,7 +215,7 @@ bool verify_code(Arena *arena, const Code *code, Faults *faults) {
 
 bool verify_object(Arena *arena, const Version *version, const CodeObject *object, Faults *faults) {
   uint32_t first = faults->count;
-  const Code *code = decode(arena, version, object, faults);
+  const Code *code = decode_for_checks(arena, version, object, faults);
   if (!code)
     return arena_ok(arena);
   const Stacks *stacks = check_code(arena, code, faults);

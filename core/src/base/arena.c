@@ -21,7 +21,7 @@ static void *out_of_memory(Arena *arena) {
 }
 
 // A large block gets a chunk of its own and leaves the current one in use.
-static void *take_from_new_chunk(Arena *arena, size_t size) {
+__attribute__((noinline)) static void *take_from_new_chunk(Arena *arena, size_t size) {
   bool alone = size + 1 > CHUNK_SIZE / 4;
   Chunk *chunk = malloc(sizeof(Chunk) + (alone ? size : CHUNK_SIZE));
   if (!chunk)
@@ -36,7 +36,7 @@ static void *take_from_new_chunk(Arena *arena, size_t size) {
   return chunk->bytes;
 }
 
-void *arena_take(Arena *arena, size_t count, size_t size) {
+inline void *arena_take(Arena *arena, size_t count, size_t size) {
   size_t total = 0;
   if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 2)
     return out_of_memory(arena);

@@ -1,25 +1,28 @@
 #include "base/map.h"
 
-static uint32_t position_of(const Map *map, const void *key) {
+struct MapEntry {
+  const void *key;
+  uint32_t value;
+};
+
+// Neighbours in memory are mostly looked up together, so they stay neighbours here.
+static MapEntry *entry_for(const Map *map, const void *key) {
+  uint64_t address = (uintptr_t)key;
   uint32_t mask = map->capacity - 1;
-  uint32_t at = (uint32_t)((uint64_t)(uintptr_t)key * 0x9e3779b97f4a7c15U >> 32) & mask;
-  while (map->keys[at] && map->keys[at] != key)
+  uint32_t at = (uint32_t)(((address >> 8) * 0x9e3779b97f4a7c15U >> 32) + (address >> 4 & 15)) & mask;
+  while (map->entries[at].key && map->entries[at].key != key)
     at = (at + 1) & mask;
-  return at;
+  return &map->entries[at];
 }
 
 static bool grow(Arena *arena, Map *map) {
   uint32_t capacity = map->capacity ? 4 * map->capacity : 64;
-  Map grown = {NEW(arena, const void *, capacity), TAKE(arena, uint32_t, capacity), map->count,
-               capacity};
-  if (!grown.keys || !grown.values)
+  Map grown = {NEW(arena, MapEntry, capacity), map->count, capacity};
+  if (!grown.entries)
     return false;
   for (uint32_t i = 0; i < map->capacity; i++)
-    if (map->keys[i]) {
-      uint32_t at = position_of(&grown, map->keys[i]);
-      grown.keys[at] = map->keys[i];
-      grown.values[at] = map->values[i];
-    }
+    if (map->entries[i].key)
+      *entry_for(&grown, map->entries[i].key) = map->entries[i];
   *map = grown;
   return true;
 }
@@ -27,18 +30,15 @@ static bool grow(Arena *arena, Map *map) {
 uint32_t *map_entry(Arena *arena, Map *map, const void *key) {
   if (map->count >= map->capacity / 4 * 3 && !grow(arena, map))
     return NULL;
-  uint32_t at = position_of(map, key);
-  if (!map->keys[at]) {
-    map->keys[at] = key;
-    map->values[at] = NONE;
+  MapEntry *entry = entry_for(map, key);
+  if (!entry->key) {
+    *entry = (MapEntry){key, NONE};
     map->count++;
   }
-  return &map->values[at];
+  return &entry->value;
 }
 
 uint32_t map_get(const Map *map, const void *key) {
-  if (!map->count)
-    return NONE;
-  uint32_t at = position_of(map, key);
-  return map->keys[at] ? map->values[at] : NONE;
+  const MapEntry *entry = map->count ? entry_for(map, key) : NULL;
+  return entry && entry->key ? entry->value : NONE;
 }

@@ -3,9 +3,10 @@
 
 #include "base/arena.h"
 
+typedef struct MapEntry MapEntry;
+
 typedef struct {
-  const void **keys;
-  uint32_t *values;
+  MapEntry *entries;
   uint32_t count, capacity;
 } Map;
 

@@ -10,6 +10,14 @@
 
 enum { MAX_PREFIXES = 3 };
 
+// What an index can name. One row for each sort of operand spares a branch on the sort.
+typedef struct {
+  const char *what;
+  uint64_t count;
+  const Object *const *values; // read at `index & mask`
+  uint32_t mask, first;
+} Range;
+
 typedef struct {
   Arena *arena;
   const CodeObject *object;
@@ -17,7 +25,8 @@ typedef struct {
   Code *code;
   uint32_t units;
   uint32_t *index_at; // by unit: the instruction that starts there, or NONE
-  uint32_t first_cell;
+  Range ranges[OPERAND_CELL + 1];
+  bool only_checks; // the line table is checked, but no position is taken from it
   bool broken;
 } Decoder;
 
@@ -84,49 +93,44 @@ static void decode_jump(Decoder *decoder, Instr *instr, Operand operand) {
            (long long)offset);
 }
 
-static bool check_index(Decoder *decoder, const Instr *instr, uint32_t index, uint32_t count,
-                        const char *what) {
-  return index < count || REJECT(decoder, FAULT_OPERAND, instr->origin,
-                                 "%s asks for %s %u, which is out of range: there are %u",
-                                 op_name(instr->op), what, index, count);
-}
-
-static void decode_value(Decoder *decoder, Instr *instr, const Object *tuple, const char *what) {
-  if (check_index(decoder, instr, instr->arg, tuple->size, what))
-    instr->value = tuple->items[instr->arg];
-}
-
-static void decode_operand(Decoder *decoder, Instr *instr) {
-  const OpInfo *info = op_info(decoder->code->version, instr->op);
+static void find_ranges(Decoder *decoder) {
+  static const Object *const NO_VALUE = NULL;
+  const Object *constants = decoder->object->constants;
+  const Object *names = decoder->object->names;
   uint32_t slots = decoder->code->variables.count;
-  switch ((Operand)info->operand) {
-  case OPERAND_NONE:
-  case OPERAND_NUMBER:
-    break;
-  case OPERAND_CONSTANT:
-    decode_value(decoder, instr, decoder->object->constants, "constant");
-    break;
-  case OPERAND_NAME:
-    instr->flags = (uint8_t)(instr->arg & ((1U << info->flag_bits) - 1));
-    instr->arg >>= info->flag_bits;
-    decode_value(decoder, instr, decoder->object->names, "name");
-    break;
-  case OPERAND_LOCAL_PAIR:
+  uint32_t first_cell = variables_first_cell_operand(decoder->code);
+  Range *ranges = decoder->ranges;
+  ranges[OPERAND_NONE] = ranges[OPERAND_NUMBER] = (Range){NULL, UINT64_MAX, &NO_VALUE};
+  ranges[OPERAND_CONSTANT] = (Range){"constant", constants->size, constants->items, UINT32_MAX};
+  ranges[OPERAND_NAME] = (Range){"name", names->size, names->items, UINT32_MAX};
+  ranges[OPERAND_LOCAL] = ranges[OPERAND_LOCAL_PAIR] = (Range){"variable", slots, &NO_VALUE};
+  ranges[OPERAND_CELL] = (Range){"variable", slots - first_cell, &NO_VALUE, 0, first_cell};
+}
+
+static inline bool check_index(Decoder *decoder, const Instr *instr, uint32_t index, const Range *range) {
+  return index < range->count || REJECT(decoder, FAULT_OPERAND, instr->origin,
+                                 "%s asks for %s %u, which is out of range: there are %u",
+                                 op_name(instr->op), range->what, index, (uint32_t)range->count);
+}
+
+static void decode_operand(Decoder *decoder, Instr *instr, const OpInfo *info) {
+  if (op_has_target(info)) {
+    decode_jump(decoder, instr, info->operand);
+    return;
+  }
+  const Range *range = &decoder->ranges[info->operand];
+  if (info->operand == OPERAND_LOCAL_PAIR) {
     instr->second_slot = instr->arg & 15;
     instr->arg >>= 4;
-    check_index(decoder, instr, instr->second_slot, slots, "variable");
-    check_index(decoder, instr, instr->arg, slots, "variable");
-    break;
-  case OPERAND_LOCAL:
-    check_index(decoder, instr, instr->arg, slots, "variable");
-    break;
-  case OPERAND_CELL:
-    check_index(decoder, instr, instr->arg, slots - decoder->first_cell, "variable");
-    instr->arg += decoder->first_cell;
-    break;
-  default:
-    decode_jump(decoder, instr, info->operand);
+    check_index(decoder, instr, instr->second_slot, range);
+    check_index(decoder, instr, instr->arg, range);
+    return;
   }
+  uint32_t index = instr->arg >> info->flag_bits;
+  instr->flags = (uint8_t)(instr->arg & ((1U << info->flag_bits) - 1));
+  instr->arg = range->first + index;
+  if (check_index(decoder, instr, index, range))
+    instr->value = range->values[index & range->mask];
 }
 
 // A jump that only just needs its last prefix may need it only because it, or a neighbour, has
@@ -150,9 +154,10 @@ static void decode_instructions(Decoder *decoder) {
                      .handler = NONE,
                      .origin = offset,
                      .position = NO_POSITION};
-    if (prefixes && prefixes_are_a_choice(op_info(version, instr->op), instr->arg, prefixes))
+    const OpInfo *info = op_info(version, instr->op);
+    if (prefixes && prefixes_are_a_choice(info, instr->arg, prefixes))
       instr->least_prefixes = prefixes;
-    decode_operand(decoder, instr);
+    decode_operand(decoder, instr, info);
     offset = instr_end(version, instr);
   }
 }
@@ -164,19 +169,28 @@ static void table_error_to_fault(Decoder *decoder) {
     REJECT(decoder, FAULT_TABLE, NONE, "%s", error.message);
 }
 
+// `index` is the first instruction with no position yet. Gives the one after this span.
+static uint32_t take_span(const Decoder *decoder, const LineSpan *span, uint32_t index) {
+  const Code *code = decoder->code;
+  Instr *instrs = code->instrs.items;
+  if (index > 0 && code->version->line_style != LINES_EACH_INSTRUCTION &&
+      index_at_offset(decoder, span->start) == index)
+    instrs[index].splits_lines = position_same(span->position, instrs[index - 1].position);
+  for (; index < code->instrs.count && instrs[index].origin < span->end; index++)
+    instrs[index].position = span->position;
+  return index;
+}
+
 // Gives how many bytes of code the table covers.
 static uint32_t decode_positions(Decoder *decoder) {
   Code *code = decoder->code;
   LineReader lines =
       line_reader(code->version, decoder->object->line_table, code->header.first_line);
-  uint32_t index = 0;
-  for (LineSpan span; line_entry_read(&lines, &span, NULL);) {
-    if (index > 0 && code->version->line_style != LINES_EACH_INSTRUCTION &&
-        index_at_offset(decoder, span.start) == index)
-      code->instrs.items[index].splits_lines =
-          position_same(span.position, code_at(code, index - 1)->position);
-    for (; index < code->instrs.count && code_at(code, index)->origin < span.end; index++)
-      code->instrs.items[index].position = span.position;
+  LineSpan spans[64];
+  for (uint32_t index = 0, count = 1; count;) {
+    count = line_entries_read(&lines, spans, LENGTH(spans));
+    for (uint32_t i = 0; !decoder->only_checks && i < count; i++)
+      index = take_span(decoder, &spans[i], index);
   }
   if (lines.broken)
     REJECT(decoder, FAULT_TABLE, NONE, "the line table is %s near byte %zu",
@@ -234,7 +248,7 @@ static bool decode_all(Decoder *decoder, bool strict) {
       !variables_decode(decoder->arena, decoder->object, decoder->code, decoder->faults) ||
       !find_instructions(decoder))
     return false;
-  decoder->first_cell = variables_first_cell_operand(decoder->code);
+  find_ranges(decoder);
   decode_instructions(decoder);
   decode_handlers(decoder);
   uint32_t covered = decode_positions(decoder);
@@ -244,29 +258,34 @@ static bool decode_all(Decoder *decoder, bool strict) {
   return !decoder->broken && arena_ok(decoder->arena);
 }
 
-static Code *decode_code(Arena *arena, const Version *version, const CodeObject *object, Faults *faults,
-                         bool *whole, bool strict) {
-  Code *code = NEW(arena, Code, 1);
-  if (!code)
-    return NULL;
-  code->version = version;
-  code->header = object->header;
-  code->constants = object->constants;
-  code->names = object->names;
-  *whole = decode_all(&(Decoder){.arena = arena, .object = object, .faults = faults, .code = code}, strict);
-  return arena_ok(arena) ? code : NULL;
+// NULL only for an error of the arena.
+static Code *decode_code(Decoder *decoder, const Version *version, bool strict) {
+  const CodeObject *object = decoder->object;
+  Code model = {version, object->header, .constants = object->constants, .names = object->names};
+  decoder->code = arena_copy(decoder->arena, &model, 1, sizeof model);
+  decoder->broken = !decoder->code || !decode_all(decoder, strict);
+  return arena_ok(decoder->arena) ? decoder->code : NULL;
 }
 
 Code *decode_partly(Arena *arena, const Version *version, const CodeObject *object, Faults *faults,
                     bool *whole) {
-  return decode_code(arena, version, object, faults, whole, true);
+  Decoder decoder = {arena, object, faults};
+  Code *code = decode_code(&decoder, version, true);
+  *whole = !decoder.broken;
+  return code;
+}
+
+Code *decode_for_checks(Arena *arena, const Version *version, const CodeObject *object, Faults *faults) {
+  Decoder decoder = {arena, object, faults, .only_checks = true};
+  Code *code = decode_code(&decoder, version, true);
+  return decoder.broken ? NULL : code;
 }
 
 Code *decode(Arena *arena, const Version *version, const CodeObject *object, Faults *faults) {
   Faults own = {0};
-  bool whole = false;
-  Code *code = decode_code(arena, version, object, faults ? faults : &own, &whole, faults != NULL);
-  if (whole)
+  Decoder decoder = {arena, object, faults ? faults : &own};
+  Code *code = decode_code(&decoder, version, faults != NULL);
+  if (!decoder.broken)
     return code;
   faults_none(arena, &own, &object->header);
   return NULL;

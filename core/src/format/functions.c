@@ -20,6 +20,11 @@ static const char *qualified_name(Arena *arena, const CodeHeader *header, const 
                       object_text(header->name));
 }
 
+// Saves a visit to each constant of most functions: code is two levels high at least.
+static uint32_t count_to_search(const Object *constants) {
+  return constants->height > 2 ? constants->size : 0;
+}
+
 static bool visit(Arena *arena, Functions *functions, const Object *object,
                   uint32_t parent) {
   uint32_t *entry = map_entry(arena, &functions->numbers, object);
@@ -31,7 +36,7 @@ static bool visit(Arena *arena, Functions *functions, const Object *object,
   if (!function.qualified_name || !APPEND(arena, functions->list, function))
     return false;
   const Object *constants = object->code->constants;
-  for (uint32_t i = 0; i < constants->size; i++)
+  for (uint32_t i = 0; i < count_to_search(constants); i++)
     if (constants->items[i]->kind == OBJECT_CODE &&
         !visit(arena, functions, constants->items[i], number))
       return false;
@@ -111,7 +116,7 @@ const Object *function_with_children(Arena *arena, const Functions *functions, u
   const Object *object = functions->list.items[number].object;
   const Object *constants = object->code->constants;
   const Object **items = NULL;
-  for (uint32_t i = 0; i < constants->size; i++) {
+  for (uint32_t i = 0; i < count_to_search(constants); i++) {
     const Object *item = constants->items[i];
     if (item->kind != OBJECT_CODE || replaced[map_get(&functions->numbers, item)] == item)
       continue;

@@ -133,6 +133,16 @@ bool line_entry_read(LineReader *lines, LineSpan *span, EntryBytes *bytes) {
   return !lines->broken;
 }
 
+// With all of it inlined, the reader stays in registers and nothing tests for `bytes`.
+__attribute__((flatten)) uint32_t line_entries_read(LineReader *lines, LineSpan *spans, uint32_t room) {
+  LineReader own = *lines;
+  uint32_t count = 0;
+  while (count < room && line_entry_read(&own, &spans[count], NULL))
+    count++;
+  *lines = own;
+  return count;
+}
+
 bool has_line(const Version *version, const CodeObject *code, int32_t line) {
   LineReader lines = line_reader(version, code->line_table, code->header.first_line);
   for (LineSpan span; line_entry_read(&lines, &span, NULL);)

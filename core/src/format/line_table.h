@@ -42,6 +42,8 @@ typedef struct {
 LineReader line_reader(const Version *version, const Object *table, int32_t first_line);
 // The next entry, which on 3.10 may cover no code. False at the end. `bytes` may be NULL.
 bool line_entry_read(LineReader *lines, LineSpan *span, EntryBytes *bytes);
+// As many entries as there are, and as there is room for.
+uint32_t line_entries_read(LineReader *lines, LineSpan *spans, uint32_t room);
 
 bool has_line(const Version *version, const CodeObject *code, int32_t line);
 

@@ -8,6 +8,7 @@ typedef struct {
   const Version *version;
   Buffer *buffer;
   Map numbers;
+  uint32_t numbered;
 } Dumper;
 
 static void write_object(Dumper *dumper, const Object *object);
@@ -21,6 +22,7 @@ bool marshal_has_kind(const Version *version, ObjectKind kind) {
 // Which objects will be met again is not known yet, so each gets a number.
 static void write_type(Dumper *dumper, char type) {
   put_byte(dumper->buffer, (uint8_t)type | MARSHAL_NUMBERED);
+  dumper->numbered++;
 }
 
 static void write_length(Dumper *dumper, char type, char short_type, uint32_t length) {
@@ -69,11 +71,16 @@ static void write_items(Dumper *dumper, const Object *object) {
     put_byte(dumper->buffer, '0');
 }
 
+// Nothing can tell whether a code object's own bytes are shared, so they need no entry.
+static void write_field(Dumper *dumper, const Object *field) {
+  (field->kind == OBJECT_BYTES ? write_string : write_object)(dumper, field);
+}
+
 static void write_code(Dumper *dumper, const CodeObject *code) {
   write_type(dumper, 'c');
 #define WORD(field) put_word(dumper->buffer, code->field);
 #define LINE(field) put_word(dumper->buffer, (uint32_t)code->field);
-#define OBJECT(field, kind) write_object(dumper, code->field);
+#define OBJECT(field, kind) write_field(dumper, code->field);
   MARSHAL_FIELDS(dumper->version->has_exception_table)
 }
 
@@ -105,7 +112,7 @@ static void write_object(Dumper *dumper, const Object *object) {
     put_byte(dumper->buffer, 'r');
     put_word(dumper->buffer, *number);
   } else if (number) {
-    *number = dumper->numbers.count - 1;
+    *number = dumper->numbered;
     write_payload(dumper, object);
   }
 }

@@ -144,26 +144,23 @@ static inline bool op_jumps(const OpInfo *info) {
   return op_has_target(info) && info->flow != FLOW_NEXT;
 }
 
+// `value` or 0, without a branch: which instruction comes next is too hard to predict.
+static inline uint32_t only_if(bool condition, uint32_t value) {
+  return value & (0U - condition);
+}
+
 static inline uint32_t op_pops(const OpInfo *info, uint32_t arg) {
-  switch (info->spread) {
-  case SPREAD_POPS:
-    return info->pop_count + arg;
-  case SPREAD_POPS_PAIRS:
+  if (info->spread == SPREAD_POPS_PAIRS)
     return arg > INT32_MAX / 2 ? INT32_MAX : info->pop_count + 2 * arg;
-  case SPREAD_POPS_BITS:
+  if (info->spread == SPREAD_POPS_BITS)
     return info->pop_count + (uint32_t)__builtin_popcount(arg & info->mask);
-  default:
-    return info->pop_count;
-  }
+  return info->pop_count + only_if(info->spread == SPREAD_POPS, arg);
 }
 
 static inline uint32_t op_pushes(const OpInfo *info, uint32_t arg, bool otherwise) {
-  switch (info->spread) {
-  case SPREAD_PUSHES:
+  if (info->spread == SPREAD_PUSHES)
     return info->push_count + arg;
-  case SPREAD_PUSHES_AND_STAR:
+  if (info->spread == SPREAD_PUSHES_AND_STAR)
     return info->push_count + (arg & 255) + (arg >> 8);
-  default:
-    return otherwise ? info->otherwise_count : info->push_count;
-  }
+  return only_if(otherwise, info->otherwise_count) | only_if(!otherwise, info->push_count);
 }

@@ -2,12 +2,11 @@
 
 #include "code/decode.h"
 
-// A cache can look like the opcode too; that only costs a decode.
+#include <string.h>
+
+// An argument can look like the opcode too; that only costs a decode.
 static bool may_have(const Version *version, const CodeObject *object, Op op) {
-  for (uint32_t i = 0; i < object->bytecode->size; i += 2)
-    if (object->bytecode->bytes[i] == version->encodings[op].opcode)
-      return true;
-  return false;
+  return memchr(object->bytecode->bytes, version->encodings[op].opcode, object->bytecode->size) != NULL;
 }
 
 static void learn_from(Scope *scope, const Code *code, bool is_module) {
@@ -26,10 +25,10 @@ const Scope *scope_known(Arena *arena, Scope *scope) {
   for (uint32_t i = 0; !scope->known && i < scope->functions->list.count; i++) {
     const CodeObject *object = function_code(scope->functions, i);
     bool may_rebind =
-        tuple_has_text(object->names, "super") && (i == 0 || may_have(version, object, OP_STORE_GLOBAL));
+        (i == 0 || may_have(version, object, OP_STORE_GLOBAL)) && tuple_has_text(object->names, "super");
     if (!may_rebind && !may_have(version, object, OP_DELETE_DEREF))
       continue;
-    const Code *code = decode(&scratch, version, object, &(Faults){0});
+    const Code *code = decode_for_checks(&scratch, version, object, &(Faults){0});
     if (code)
       learn_from(scope, code, i == 0);
     arena_reset(&scratch);

@@ -57,7 +57,7 @@ export const SPLITS: Lesson[] = [
     question: { ask: "over 1,000 turns, how often is a resume function called?", choices: ["once", "1,000 times"], answer: "once" },
     claim: "The jump back leads above the break, and from then on the break is a plain call. Otherwise each turn would add a frame. This function counts its own, and returns 2.",
     view: {
-      source: 'import traceback\n\n\ndef f():\n    for turn in range(1000):\n        graph_break()\n    return str(traceback.format_stack()).count("<source>")\n',
+      source: 'import traceback\n\n\ndef f():\n    for turn in range(1000):\n        graph_break()\n    return str(traceback.extract_stack()).count("<source>")\n',
       python: ["3.12"],
       call: "f()",
     },

@@ -31,8 +31,10 @@ class Quiet(reprlib.Repr):
 
     def repr1(self, value: Any, level: int) -> str:
         kind = type(value)
-        if kind in PLAIN or kind in (tuple, list, dict) or isinstance(value, BaseException):
+        if kind in PLAIN or kind in (tuple, list, dict):
             return super().repr1(value, level)
+        if isinstance(value, BaseException):
+            return kind.__name__ + self.repr1(value.args, level).replace(",)", ")")
         name = getattr(value, "__name__", "") if callable(value) and kind.__module__ == "builtins" else ""
         return f"<{kind.__name__} {name}".strip() + ">"
 

@@ -51,7 +51,10 @@ export function adjust(change: Partial<View>): void {
 }
 
 export function edit(change: Partial<View>): void {
-  draftId ??= `${Date.now()}-${Math.random().toString(36).slice(2)}`;
+  if (!draftId) {
+    draftId = `${Date.now()}-${Math.random().toString(36).slice(2)}`;
+    history.replaceState({ draftId }, "");
+  }
   dismiss("open");
   adjust(change);
 }
