@@ -74,6 +74,11 @@ def row(work: str, figure: str, target: str = "") -> None:
     print(f"{work:<44}{figure:<52}{target and 'target: ' + target}".rstrip(), flush=True)
 
 
+def memory_row(work: str, peak: float) -> None:
+    size = INPUT.stat().st_size / 2**20
+    row(work, f"{peak:8.1f} MB for {size:.1f} MB of input", f"at most {20 * size + 16:.0f} MB")
+
+
 def instruction_count(code: CodeType) -> int:
     return sum(1 for _ in dis.get_instructions(code))
 
@@ -107,8 +112,7 @@ def rewriting(modules: list[CodeType]) -> None:
     compare("TorchDynamo", count * peer_seconds(lambda code: transform_code_object(code, lambda *_: None), objects), "150 ×")
     compare("bytecode", count * peer_seconds(lambda code: Bytecode.from_code(code).to_code(), objects))
     compare("marshal load and dump", seconds(lambda: marshal.dumps(marshal.loads(data)), 5))
-    size = len(data) / 2**20
-    row("  peak memory", f"{peak_megabytes('rewrite'):8.1f} MB for {size:.1f} MB of input", f"at most {20 * size + 16:.0f} MB")
+    memory_row("  peak memory", peak_megabytes("rewrite"))
 
 
 def statement_ends(code: CodeType) -> list[int]:
@@ -156,6 +160,7 @@ def growth() -> None:
             figures.append((native_seconds("split"), peak_megabytes("split"), OUTPUT.stat().st_size))
         taken, memory, output = (large / small for small, large in zip(*figures, strict=True))
         row(f"  {name}", f"{taken:8.1f} × time, {memory:.1f} × memory, {output:.1f} × output", "at most 12 ×")
+        memory_row("    peak memory of the larger", figures[1][1])
 
 
 def main() -> None:

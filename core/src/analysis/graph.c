@@ -4,7 +4,7 @@ static uint32_t handler_at(const Stacks *stacks, uint32_t index) {
   return stacks->before[index] ? stacks_handler_target(stacks, index) : NONE;
 }
 
-// Leaves a nonzero `starts` entry at the first instruction of each block.
+// Leaves a 1 in `starts` at the first instruction of each block.
 static void mark_starts(const Stacks *stacks, const Indices *cuts, uint32_t *starts) {
   const Code *code = stacks->code;
   uint32_t handler = NONE;
@@ -28,15 +28,23 @@ static void mark_starts(const Stacks *stacks, const Indices *cuts, uint32_t *sta
 }
 
 static bool cut_blocks(Arena *arena, Graph *graph) {
-  const Stacks *stacks = graph->stacks;
-  for (uint32_t i = 0; i < stacks->code->instrs.count; i++) {
-    if (graph->block_of[i] &&
-        !APPEND(arena, graph->blocks,
-                (BasicBlock){.first = i, .reachable = stacks->before[i] != NULL}))
-      return false;
-    graph->block_of[i] = graph->blocks.count - 1;
-    graph->blocks.items[graph->blocks.count - 1].end = i + 1;
+  uint32_t length = graph->stacks->code->instrs.count;
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < length; i++) {
+    count += graph->block_of[i];
+    graph->block_of[i] = count - 1;
   }
+  BasicBlock *blocks = NEW(arena, BasicBlock, count);
+  if (!blocks)
+    return false;
+  for (uint32_t i = 0; i < length; i++)
+    blocks[graph->block_of[i]].end = i + 1;
+  for (uint32_t number = 0; number < count; number++) {
+    blocks[number].first = number ? blocks[number - 1].end : 0;
+    blocks[number].reachable = graph->stacks->before[blocks[number].first] != NULL;
+  }
+  graph->blocks.items = blocks;
+  graph->blocks.count = graph->blocks.capacity = count;
   return true;
 }
 

@@ -229,12 +229,15 @@ bool verify_object(Arena *arena, const Version *version, const CodeObject *objec
   return arena_ok(arena);
 }
 
-const Object *assemble_verified(Arena *arena, Code *code) {
-  const Object *object = assemble(arena, code);
-  if (!object)
-    return NULL;
+const Object *verified(Arena *arena, const Version *version, const Object *object) {
+  Arena scratch = arena_borrow(arena);
   Faults faults = {0};
-  bool sound = verify_object(arena, code->version, object->code, &faults) &&
-               faults_none(arena, &faults, &code->header);
+  bool sound = object && verify_object(&scratch, version, object->code, &faults) &&
+               faults_none(&scratch, &faults, &object->code->header);
+  arena_free(&scratch);
   return sound ? object : NULL;
+}
+
+const Object *assemble_verified(Arena *arena, Code *code) {
+  return code ? verified(arena, code->version, assemble(arena, code)) : NULL;
 }

@@ -10,3 +10,5 @@ bool verify_code(Arena *arena, const Code *code, Faults *faults);
 
 // Assembles, then verifies the bytes. A fault is an ERROR_BYTECODE.
 const Object *assemble_verified(Arena *arena, Code *code);
+// The code object itself, or NULL with its first fault as the error.
+const Object *verified(Arena *arena, const Version *version, const Object *object);

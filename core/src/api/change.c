@@ -2,6 +2,7 @@
 #include "api/job.h"
 
 #include "analysis/verify.h"
+#include "code/assemble.h"
 #include "code/decode.h"
 #include "report/split_json.h"
 #include "text/assembly.h"
@@ -10,26 +11,33 @@
 
 // ---- rewrite ----
 
+// Each stage's memory goes as soon as the next has what it needs, which counts in a huge function.
 typedef struct {
   Job *job;
-  Arena scratch;
+  Arena decoded, rewritten;
 } Rewriter;
 
 static const Object *rewrite_function(void *context, uint32_t number, const Object *object) {
   Rewriter *rewriter = context;
   Job *job = rewriter->job;
   (void)number;
-  arena_reset(&rewriter->scratch);
-  Code *code = decode(&rewriter->scratch, job->module.version, object->code, NULL);
-  return assemble_verified(&rewriter->scratch, passes_run(&rewriter->scratch, code, job->subject.options.passes, &job->scope));
+  Code *decoded = decode(&rewriter->decoded, job->module.version, object->code, NULL);
+  Code *code = passes_run(&rewriter->rewritten, decoded, job->subject.options.passes, &job->scope);
+  if (code != decoded)
+    arena_reset(&rewriter->decoded);
+  object = assemble(&rewriter->rewritten, code);
+  arena_reset(&rewriter->decoded);
+  arena_reset(&rewriter->rewritten);
+  return verified(&rewriter->rewritten, job->module.version, object);
 }
 
 void command_rewrite(Job *job) {
   if ((!job_option(job, OPTION_PASSES) && !APPEND(job->arena, job->options[OPTION_PASSES], "all")) || !job_load(job))
     return;
-  Rewriter rewriter = {job, arena_scratch(job->arena)};
+  Rewriter rewriter = {job, arena_scratch(job->arena), arena_scratch(job->arena)};
   job->module.root = functions_replace(job->arena, &job->functions, rewrite_function, &rewriter);
-  arena_free(&rewriter.scratch);
+  arena_free(&rewriter.decoded);
+  arena_free(&rewriter.rewritten);
   pyc_write(job->arena, &job->module, &job->result->output);
 }
 

@@ -26,7 +26,7 @@ __attribute__((noinline)) static void *take_from_new_chunk(Arena *arena, size_t 
   Chunk *chunk = malloc(sizeof(Chunk) + (alone ? size : CHUNK_SIZE));
   if (!chunk)
     return out_of_memory(arena);
-  Chunk **link = alone && arena->end ? &arena->chunks->older : &arena->chunks;
+  Chunk **link = alone && arena->chunks ? &arena->chunks->older : &arena->chunks;
   chunk->older = *link;
   *link = chunk;
   if (!alone) {

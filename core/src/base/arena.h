@@ -22,6 +22,17 @@ static inline Arena arena_scratch(Arena *parent) {
   return (Arena){.error = parent->error, .parent = parent};
 }
 
+// Scratch space that starts in the room that `parent` has left, so costs nothing to make. Until
+// it is freed, `parent` must not be used.
+static inline Arena arena_borrow(Arena *parent) {
+  Arena arena = arena_scratch(parent);
+  if (parent->parent) {
+    arena.next = parent->next;
+    arena.end = parent->end;
+  }
+  return arena;
+}
+
 static inline Arena *arena_root(Arena *arena) {
   while (arena->parent)
     arena = arena->parent;
@@ -31,7 +42,7 @@ static inline Arena *arena_root(Arena *arena) {
 static inline bool arena_ok(const Arena *arena) { return !failed(arena->error); }
 
 void arena_free(Arena *arena);
-// Like arena_free, but keeps some memory for the next round.
+// Like arena_free, but keeps some memory for the next round. Not for a borrowed arena.
 void arena_reset(Arena *arena);
 
 // Not cleared. A count of zero gives a valid pointer.

@@ -168,9 +168,7 @@ static const Object *write_object(const Assembler *assembler) {
   return object_code(assembler->arena, &object);
 }
 
-const Object *assemble(Arena *arena, Code *code) {
-  if (!code || !arena_ok(arena) || !legalise(arena, code))
-    return NULL;
+static const Object *assemble_legal(Arena *arena, const Code *code) {
   Assembler assembler = {.arena = arena,
                          .code = code,
                          .constants = {.arena = arena, .first = code->constants},
@@ -183,4 +181,13 @@ const Object *assemble(Arena *arena, Code *code) {
     place_instructions(&assembler);
   while (aim_jumps(&assembler));
   return write_object(&assembler);
+}
+
+const Object *assemble(Arena *arena, Code *code) {
+  if (!code || !arena_ok(arena) || !legalise(arena, code))
+    return NULL;
+  Arena scratch = arena_borrow(arena);
+  const Object *object = assemble_legal(&scratch, code);
+  arena_free(&scratch);
+  return object;
 }

@@ -17,6 +17,7 @@ void builder_start_from(Builder *builder, Arena *arena, const Code *source) {
   code->names = source->names;
   for (uint32_t i = 0; i < source->variables.count; i++)
     (void)APPEND(arena, code->variables, source->variables.items[i]);
+  (void)RESERVE(arena, code->handlers, source->handlers.count);
   for (uint32_t i = 0; i < source->handlers.count; i++)
     (void)APPEND(arena, code->handlers, source->handlers.items[i]);
   uint32_t count = source->instrs.count;

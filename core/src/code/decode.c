@@ -228,6 +228,7 @@ static void decode_handlers(Decoder *decoder) {
     return;
   }
   uint32_t previous_end = 0;
+  (void)RESERVE(decoder->arena, decoder->code->handlers, entries.count);
   for (uint32_t i = 0; i < entries.count; i++) {
     decode_handler(decoder, &entries.items[i], previous_end);
     if (entries.items[i].end > previous_end)

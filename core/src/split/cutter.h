@@ -92,6 +92,6 @@ bool cutter_adopt(Cutter *cutter, Builder *builder);
 bool cutter_analyse(Cutter *cutter);
 bool graph_calls_add(Cutter *cutter);
 
-// Gives the verified code object. `kept` receives the code, which lives in `arena`.
+// Gives the code object, not yet verified. `kept` receives the code, which lives in `arena`.
 const Object *part_write(Arena *arena, Cutter *cutter, const Part *part, bool is_inner,
                          const Code **kept);

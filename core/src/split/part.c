@@ -1,7 +1,7 @@
 // The body of a head or resume function: the blocks that it can reach, and its breaks.
 #include "split/writer.h"
 
-#include "analysis/verify.h"
+#include "code/assemble.h"
 #include "rewrite/template.h"
 
 // ---- Instructions ----
@@ -247,5 +247,5 @@ const Object *part_write(Arena *arena, Cutter *cutter, const Part *part, bool is
     write_block(&writer, part->blocks.items[i]);
   Code *written = builder_finish(&builder);
   *kept = written;
-  return assemble_verified(arena, written);
+  return assemble(arena, written);
 }

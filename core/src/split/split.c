@@ -85,10 +85,11 @@ static const Object *write_parts(Cutter *cutter) {
   Arena scratch = arena_scratch(cutter->arena);
   for (uint32_t i = 0; i < cutter->order.count && arena_ok(cutter->arena); i++) {
     Part *part = &cutter->parts.items[cutter->order.items[i]];
-    // A few parts cost less in the function's own arena than in one more.
-    bool stays = cutter->is_described || cutter->order.count < 4;
+    // A few small parts cost less in the function's own arena than in one more.
+    bool stays = cutter->is_described || (cutter->order.count < 4 && cutter->code->instrs.count < 2000);
     part->object = part_write(stays ? cutter->arena : &scratch, cutter, part, false, &part->code);
     arena_reset(&scratch);
+    part->object = verified(cutter->arena, cutter->code->version, part->object);
   }
   arena_free(&scratch);
   return arena_ok(cutter->arena) ? cutter->parts.items[0].object : NULL;
@@ -100,7 +101,7 @@ static const Object *cut(Splitter *splitter, Cutter *cutter, uint32_t function, 
   Piece inner = {.kind = PIECE_INNER_HEAD};
   if (head && nests) {
     inner.object = part_write(cutter->arena, cutter, &cutter->parts.items[0], true, &inner.code);
-    splitter->inner[function] = (Callee){function, head, inner.object};
+    splitter->inner[function] = (Callee){function, head, verified(cutter->arena, cutter->code->version, inner.object)};
   }
   Split split = {.function = function};
   if (arena_ok(cutter->arena) && cutter->is_described && split_summarise(cutter, &inner, &split))
