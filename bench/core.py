@@ -57,7 +57,9 @@ def write_input(members: list[CodeType]) -> CodeType:
     return root
 
 
-def opsplit(command: str, *options: str, before: tuple[str, ...] = ()) -> subprocess.CompletedProcess[str]:
+def opsplit(
+    command: str, *options: str, before: tuple[str, ...] = ()
+) -> subprocess.CompletedProcess[str]:
     words = [*before, str(BUILD / "opsplit"), command, str(INPUT), *options]
     return subprocess.run(words, check=True, capture_output=True, text=True)
 
@@ -105,12 +107,22 @@ def rewriting(modules: list[CodeType]) -> None:
     row("Standard library", f"{len(objects)} code objects, {count} instructions")
 
     def compare(work: str, taken: float, target: str = "") -> None:
-        row(f"  {work}", f"{taken / count * 1e9:8.0f} ns an instruction, {taken / native:.2f} × native", target)
+        row(
+            f"  {work}",
+            f"{taken / count * 1e9:8.0f} ns an instruction, {taken / native:.2f} × native",
+            target,
+        )
 
     compare("opsplit rewrite, whole process", native)
     compare("in WebAssembly", wasm, "at most 2 ×")
-    compare("TorchDynamo", count * peer_seconds(lambda code: transform_code_object(code, lambda *_: None), objects), "150 ×")
-    compare("bytecode", count * peer_seconds(lambda code: Bytecode.from_code(code).to_code(), objects))
+    compare(
+        "TorchDynamo",
+        count * peer_seconds(lambda code: transform_code_object(code, lambda *_: None), objects),
+        "150 ×",
+    )
+    compare(
+        "bytecode", count * peer_seconds(lambda code: Bytecode.from_code(code).to_code(), objects)
+    )
     compare("marshal load and dump", seconds(lambda: marshal.dumps(marshal.loads(data)), 5))
     memory_row("  peak memory", peak_megabytes("rewrite"))
 
@@ -125,19 +137,27 @@ def statement_ends(code: CodeType) -> list[int]:
     return [
         one["offset"]
         for one, following in zip(rows, rows[1:], strict=False)
-        if one["offset"] in possible and one["op"] in ("POP_TOP", "STORE_FAST") and following["depth"] == 0
+        if one["offset"] in possible
+        and one["op"] in ("POP_TOP", "STORE_FAST")
+        and following["depth"] == 0
     ]
 
 
 def splitting(modules: list[CodeType]) -> None:
     chance = random.Random(1)
     leaves = [code for module in modules for code in walk(module) if len(list(walk(code))) == 1]
-    plain = [code for code in leaves if code.co_flags & (NOT_PLAIN | inspect.CO_OPTIMIZED) == inspect.CO_OPTIMIZED]
+    plain = [
+        code
+        for code in leaves
+        if code.co_flags & (NOT_PLAIN | inspect.CO_OPTIMIZED) == inspect.CO_OPTIMIZED
+    ]
     chosen = [(code, chance.choice(ends)) for code in plain if (ends := statement_ends(code))]
 
     def generate(code: CodeType, at: int) -> None:
         names = tuple(name for name in code.co_varnames if name not in code.co_cellvars)
-        ContinueExecutionCache.generate(code, code.co_firstlineno, at, at + 2, (), 0, names, (), (), True, (), (), (), (), False)
+        ContinueExecutionCache.generate(
+            code, code.co_firstlineno, at, at + 2, (), 0, names, (), (), True, (), (), (), (), False
+        )
 
     breaks = []
     theirs = 0.0
@@ -148,7 +168,11 @@ def splitting(modules: list[CodeType]) -> None:
     write_input([code for code, _ in breaks])
     ours = native_seconds("split", *(f"--at=@{nth + 1}:{at}" for nth, (_, at) in enumerate(breaks)))
     row(f"One split, mean of {len(breaks)} functions", f"{ours / len(breaks) * 1e6:8.1f} µs")
-    row("  TorchDynamo's resume function", f"{theirs / len(breaks) * 1e6:8.1f} µs, {theirs / ours:.0f} × opsplit", "50 ×")
+    row(
+        "  TorchDynamo's resume function",
+        f"{theirs / len(breaks) * 1e6:8.1f} µs, {theirs / ours:.0f} × opsplit",
+        "50 ×",
+    )
 
 
 def growth() -> None:
@@ -156,10 +180,18 @@ def growth() -> None:
     for name, body in SHAPES.items():
         figures = []
         for size in 4_000, 40_000:
-            write_input([compile(f"def f(x):\n  graph_break()\n{body(size)}  return x", "bench", "exec")])
-            figures.append((native_seconds("split"), peak_megabytes("split"), OUTPUT.stat().st_size))
+            write_input(
+                [compile(f"def f(x):\n  graph_break()\n{body(size)}  return x", "bench", "exec")]
+            )
+            figures.append(
+                (native_seconds("split"), peak_megabytes("split"), OUTPUT.stat().st_size)
+            )
         taken, memory, output = (large / small for small, large in zip(*figures, strict=True))
-        row(f"  {name}", f"{taken:8.1f} × time, {memory:.1f} × memory, {output:.1f} × output", "at most 12 ×")
+        row(
+            f"  {name}",
+            f"{taken:8.1f} × time, {memory:.1f} × memory, {output:.1f} × output",
+            "at most 12 ×",
+        )
         memory_row("    peak memory of the larger", figures[1][1])
 
 

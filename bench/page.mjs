@@ -12,8 +12,12 @@ const host = await startHost();
 const browser = await chromium.launch(chromiumOptions);
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const row = (work, figure, target) => console.log(`${work.padEnd(44)}${figure.padEnd(52)}${target ? `target: ${target}` : ""}`.trimEnd());
-const beside = (ours, bare) => `${ours.toFixed(0).padStart(8)} ms, ${(ours / bare).toFixed(2)} × a bare boot of ${bare.toFixed(0)} ms`;
+const row = (work, figure, target) =>
+  console.log(
+    `${work.padEnd(44)}${figure.padEnd(52)}${target ? `target: ${target}` : ""}`.trimEnd(),
+  );
+const beside = (ours, bare) =>
+  `${ours.toFixed(0).padStart(8)} ms, ${(ours / bare).toFixed(2)} × a bare boot of ${bare.toFixed(0)} ms`;
 
 async function repeat(count, work) {
   const results = [];
@@ -23,7 +27,10 @@ async function repeat(count, work) {
 
 // Runs in the page. `painted` gives the time of the first frame in which every column shows a text.
 function addProbes() {
-  const shows = (text, count) => [...document.querySelectorAll("[aria-label=Rewritten]")].filter((one) => one.textContent.includes(text)).length >= count;
+  const shows = (text, count) =>
+    [...document.querySelectorAll("[aria-label=Rewritten]")].filter((one) =>
+      one.textContent.includes(text),
+    ).length >= count;
   self.painted = (text, count = 1) =>
     new Promise((resolve) => {
       const observer = new MutationObserver(() => {
@@ -36,7 +43,9 @@ function addProbes() {
   self.shown = self.painted("torch_dynamo_resume");
   addEventListener("keydown", ({ timeStamp }) => {
     self.pressed = timeStamp;
-    self.echoed = new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp))));
+    self.echoed = new Promise((resolve) =>
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp))),
+    );
   });
 }
 
@@ -55,10 +64,16 @@ async function visit(page, state) {
 }
 
 async function bareBoot(page, python) {
-  host.overrides.set("/bare.js", `import { loadPyodide } from "./${runtimes[python].folder}pyodide.mjs";
-    postMessage((await loadPyodide({ indexURL: new URL("${runtimes[python].folder}", location).href })).runPython("1"));`);
-  host.overrides.set("/bare", `<script>self.booted = new Promise((resolve) => {
-    new Worker("bare.js", { type: "module" }).onmessage = () => resolve(performance.now()); })</script>`);
+  host.overrides.set(
+    "/bare.js",
+    `import { loadPyodide } from "./${runtimes[python].folder}pyodide.mjs";
+    postMessage((await loadPyodide({ indexURL: new URL("${runtimes[python].folder}", location).href })).runPython("1"));`,
+  );
+  host.overrides.set(
+    "/bare",
+    `<script>self.booted = new Promise((resolve) => {
+    new Worker("bare.js", { type: "module" }).onmessage = () => resolve(performance.now()); })</script>`,
+  );
   await page.goto(`${host.url}bare`);
   return page.evaluate(() => self.booted);
 }
@@ -74,9 +89,16 @@ async function firstVisit() {
       return time;
     }),
   );
-  const sizes = [...paths].map((path) => gzipSync(readFileSync(`${root}build/site${path === "/" ? "/index.html" : path}`)).length);
+  const sizes = [...paths].map(
+    (path) =>
+      gzipSync(readFileSync(`${root}build/site${path === "/" ? "/index.html" : path}`)).length,
+  );
   row("First visit, until the example is shown", beside(median(times), bare), "0.20 ×");
-  row("  downloaded by then, gzipped", `${(sizes.reduce((a, b) => a + b) / 1000).toFixed(0).padStart(8)} kB`, "400 kB");
+  row(
+    "  downloaded by then, gzipped",
+    `${(sizes.reduce((a, b) => a + b) / 1000).toFixed(0).padStart(8)} kB`,
+    "400 kB",
+  );
 }
 
 async function returnVisit(python) {
@@ -87,11 +109,16 @@ async function returnVisit(python) {
     await page.waitForTimeout(3000); // the caches fill after the first visit is shown
     return repeat(ROUNDS, () => visit(page, state));
   });
-  row(`Return visit with a link, ${python}`, beside(median(ours), median(bare.slice(1))), runtimes[python].snapshots ? "0.33 ×" : "1.20 ×");
+  row(
+    `Return visit with a link, ${python}`,
+    beside(median(ours), median(bare.slice(1))),
+    runtimes[python].snapshots ? "0.33 ×" : "1.20 ×",
+  );
 }
 
 function sourceOf(lines) {
-  const helper = (nth) => `def g${nth}(items):\n    total = 0\n${"    total += sum(x * 2 for x in items if x)\n".repeat(6)}    return total\n\n`;
+  const helper = (nth) =>
+    `def g${nth}(items):\n    total = 0\n${"    total += sum(x * 2 for x in items if x)\n".repeat(6)}    return total\n\n`;
   const helpers = Array.from({ length: lines / 10 - 1 }, (_, nth) => helper(nth));
   return `${helpers.join("")}def f(x):\n${"    x = g0([x, 1])\n".repeat(6)}    graph_break()\n    print(x)\n    return v`;
 }
@@ -105,15 +132,24 @@ async function openForTyping(page, lines, python) {
 
 /** Types a letter, or takes it away again, and gives the time until the panes show that. */
 async function editOnce(page, round) {
-  await page.evaluate((text) => void Object.assign(self, { done: self.painted(text) }), round % 2 ? "(v)" : "(vx)");
+  await page.evaluate(
+    (text) => void Object.assign(self, { done: self.painted(text) }),
+    round % 2 ? "(v)" : "(vx)",
+  );
   await page.keyboard.press(round % 2 ? "Backspace" : "x");
   return page.evaluate(async () => (await self.done) - self.pressed);
 }
 
 async function editing(page) {
   await openForTyping(page, 200, ["3.13"]);
-  const times = await repeat(60, (round) => page.waitForTimeout(100).then(() => editOnce(page, round)));
-  row("An edit in 200 lines, until it is painted", `${median(times).toFixed(0).padStart(8)} ms at the median`, "50 ms");
+  const times = await repeat(60, (round) =>
+    page.waitForTimeout(100).then(() => editOnce(page, round)),
+  );
+  row(
+    "An edit in 200 lines, until it is painted",
+    `${median(times).toFixed(0).padStart(8)} ms at the median`,
+    "50 ms",
+  );
 }
 
 async function typing(page, lines, python) {
@@ -123,15 +159,22 @@ async function typing(page, lines, python) {
     await page.keyboard.press("x");
     return page.evaluate(() => self.echoed);
   });
-  row(`A key's echo: ${lines} lines, ${python.length} of the versions`, `${median(times).toFixed(0).padStart(8)} ms at the median, ${Math.max(...times).toFixed(0)} at most`);
+  row(
+    `A key's echo: ${lines} lines, ${python.length} of the versions`,
+    `${median(times).toFixed(0).padStart(8)} ms at the median, ${Math.max(...times).toFixed(0)} at most`,
+  );
 }
 
 async function residentMegabytes(page) {
   await page.requestGC();
   await page.waitForTimeout(2000);
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send(
+    "SystemInfo.getProcessInfo",
+  );
   const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
-  const sizes = execFileSync("ps", ["-o", "rss=", "-p", ids.join()], { encoding: "utf8" }).trim().split(/\s+/);
+  const sizes = execFileSync("ps", ["-o", "rss=", "-p", ids.join()], { encoding: "utf8" })
+    .trim()
+    .split(/\s+/);
   return Math.round(sizes.reduce((sum, size) => sum + Number(size), 0) / 1024);
 }
 
@@ -140,9 +183,14 @@ async function memory(page) {
     await page.getByRole("button", { name: "Run", exact: true }).click();
     await page.getByRole("button", { name: "Stop", disabled: true }).waitFor();
   };
-  const afterEachFifth = async (count, work) => (await repeat(5, () => repeat(count / 5, work).then(() => residentMegabytes(page)))).join(", ");
+  const afterEachFifth = async (count, work) =>
+    (await repeat(5, () => repeat(count / 5, work).then(() => residentMegabytes(page)))).join(", ");
   await openForTyping(page, 200, ["3.13"]);
-  row("Memory after each 200 of 1,000 edits", `     ${await afterEachFifth(1000, (round) => editOnce(page, round))} MB`, "levels off");
+  row(
+    "Memory after each 200 of 1,000 edits",
+    `     ${await afterEachFifth(1000, (round) => editOnce(page, round))} MB`,
+    "levels off",
+  );
   row("Memory after each 10 of 50 runs", `     ${await afterEachFifth(50, run)} MB`, "levels off");
 }
 
@@ -158,6 +206,7 @@ const PARTS = {
 };
 
 console.log(`Chromium ${browser.version()}`);
-for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[part]();
+for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS))
+  await PARTS[part]();
 await browser.close();
 host.stop();

@@ -11,7 +11,9 @@ def printed(source):
     dis.dis(source, file=text)
     return text.getvalue()`;
 
-const programs = readdirSync(`${root}tests/programs`, { recursive: true }).filter((path) => /^(\w*cases|samples)\/.*\.py$/.test(path));
+const programs = readdirSync(`${root}tests/programs`, { recursive: true }).filter((path) =>
+  /^(\w*cases|samples)\/.*\.py$/.test(path),
+);
 const corpus = `${root}build/corpus/`;
 rmSync(corpus, { recursive: true, force: true });
 mkdirSync(corpus, { recursive: true });

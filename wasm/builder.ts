@@ -60,7 +60,8 @@ export class Builder {
   delete = (place: Place, name = ""): this => this.#do("emit_delete", PLACES.indexOf(place), name);
   import = (module: string): this => this.#do("emit_import", module);
   operator = (symbol: string): this => this.#do("emit_operator", symbol);
-  container = (kind: Container, values: number): this => this.#do("emit_container", CONTAINERS.indexOf(kind), values);
+  container = (kind: Container, values: number): this =>
+    this.#do("emit_container", CONTAINERS.indexOf(kind), values);
   unpack = (values: number): this => this.#do("emit_unpack", values);
   print = (): this => this.#do("emit_print");
   return = (): this => this.#do("emit_return");
@@ -72,7 +73,11 @@ export class Builder {
 
   callable = (): this => this.#do("emit_callable");
   call = (count: number, keywords: string[] = []): this =>
-    this.#do("emit_call", count, keywords.length ? `(${keywords.map((name) => JSON.stringify(name))},)` : null);
+    this.#do(
+      "emit_call",
+      count,
+      keywords.length ? `(${keywords.map((name) => JSON.stringify(name))},)` : null,
+    );
   callStar = (withMapping = false): this => this.#do("emit_call_star", withMapping);
   method = (name: string): this => this.#do("emit_method", name);
   callMethod = (count: number): this => this.#do("emit_call_method", count);
@@ -93,8 +98,10 @@ export class Builder {
   #describe(source: Source): number {
     const part = (inner: Source): number => this.#sourceNumber(inner);
     if ("constant" in source) return this.#ask("source_constant", source.constant);
-    if ("graphOutput" in source) return this.#ask("source_graph_output", source.local, source.graphOutput);
-    if ("attribute" in source) return this.#ask("source_attribute", part(source.of), source.attribute);
+    if ("graphOutput" in source)
+      return this.#ask("source_graph_output", source.local, source.graphOutput);
+    if ("attribute" in source)
+      return this.#ask("source_attribute", part(source.of), source.attribute);
     if ("item" in source) return this.#ask("source_item", part(source.of), part(source.item));
     if ("container" in source) {
       const kind = CONTAINERS.indexOf(source.container);
@@ -112,13 +119,29 @@ export class Builder {
 
   /** Pushes each. One container object that is given twice is built once. */
   sources(...sources: Source[]): this {
-    return this.#do("emit_sources", sources.map((source) => this.#sourceNumber(source)), sources.length);
+    return this.#do(
+      "emit_sources",
+      sources.map((source) => this.#sourceNumber(source)),
+      sources.length,
+    );
   }
 
   /** Leaves the template's return value on the stack. `fill` emits in its placeholder's place. */
-  template({ pyc, function: name, renames = {}, depth = 0, placeholder }: Template, fill?: () => void): this {
+  template(
+    { pyc, function: name, renames = {}, depth = 0, placeholder }: Template,
+    fill?: () => void,
+  ): this {
     const pairs = Object.entries(renames);
-    this.#do("template_start", pyc, pyc.length, name, pairs.flat(), pairs.length, depth, placeholder ?? null);
+    this.#do(
+      "template_start",
+      pyc,
+      pyc.length,
+      name,
+      pairs.flat(),
+      pairs.length,
+      depth,
+      placeholder ?? null,
+    );
     fill?.();
     return this.#do("template_finish");
   }

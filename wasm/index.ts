@@ -8,5 +8,7 @@ export type * from "./report.js";
 
 export async function load(): Promise<Opsplit> {
   const { base64 } = await import("./binary.js");
-  return new Opsplit(await WebAssembly.compile(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))));
+  return new Opsplit(
+    await WebAssembly.compile(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))),
+  );
 }

@@ -22,7 +22,9 @@ export class Machine {
   readonly #memory: WebAssembly.Memory;
 
   constructor(module: WebAssembly.Module) {
-    const { exports } = new WebAssembly.Instance(module, { env: { emscripten_notify_memory_growth() {} } });
+    const { exports } = new WebAssembly.Instance(module, {
+      env: { emscripten_notify_memory_growth() {} },
+    });
     this.#exports = exports as Exports;
     this.#memory = exports.memory as WebAssembly.Memory;
     this.#invoke("_initialize");
@@ -41,7 +43,8 @@ export class Machine {
   }
 
   #pass(value: Argument, owned: number[]): number {
-    if (value === null || typeof value === "number" || typeof value === "boolean") return Number(value);
+    if (value === null || typeof value === "number" || typeof value === "boolean")
+      return Number(value);
     const bytes = Array.isArray(value)
       ? new Uint8Array(Uint32Array.from(value, (item) => this.#pass(item, owned)).buffer)
       : typeof value === "string"

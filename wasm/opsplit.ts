@@ -1,6 +1,14 @@
 import { Builder } from "./builder.js";
 import { Machine, type Result, succeeded } from "./machine.js";
-import type { AboutReport, DisReport, ExploreReport, Fault, Point, SplitReport, StateReport } from "./report.js";
+import type {
+  AboutReport,
+  DisReport,
+  ExploreReport,
+  Fault,
+  Point,
+  SplitReport,
+  StateReport,
+} from "./report.js";
 
 /** The flags of the command line, in camel case. An array gives a flag several times. */
 export interface Options {
@@ -33,7 +41,9 @@ const MOST_MEMORY_KEPT = 128 << 20;
 function toPairs(options: Options): (string | null)[] {
   return Object.entries(options).flatMap(([key, given]) => {
     const name = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    const values: unknown[] = [given].flat().filter((value) => value !== undefined && value !== false);
+    const values: unknown[] = [given]
+      .flat()
+      .filter((value) => value !== undefined && value !== false);
     return values.flatMap((value) => [name, value === true ? null : String(value)]);
   });
 }
@@ -52,12 +62,18 @@ export class Opsplit {
     const pairs = toPairs(options);
     const machine = this.#machine ?? new Machine(this.#module);
     this.#machine = undefined; // a trap leaves its memory in no state to go on
-    const result = machine.takeResult(machine.call("run", command, bytes, bytes.length, pairs, pairs.length / 2));
+    const result = machine.takeResult(
+      machine.call("run", command, bytes, bytes.length, pairs, pairs.length / 2),
+    );
     if (machine.memorySize < MOST_MEMORY_KEPT) this.#machine = machine;
     return result;
   }
 
-  #report<Report>(command: string, input: Input, options: Options): { pyc: Uint8Array<ArrayBuffer>; report: Report } {
+  #report<Report>(
+    command: string,
+    input: Input,
+    options: Options,
+  ): { pyc: Uint8Array<ArrayBuffer>; report: Report } {
     const result = succeeded(this.run(command, input, { ...options, json: true }));
     return { pyc: result.output, report: JSON.parse(result.report) };
   }
@@ -72,10 +88,15 @@ export class Opsplit {
 
   /** Gives the faults; it does not throw for them. */
   verify(input: Input, options: LogOptions = {}): (Fault & { function: string })[] {
-    return JSON.parse(succeeded(this.run("verify", input, { ...options, json: true }), "fault").report);
+    return JSON.parse(
+      succeeded(this.run("verify", input, { ...options, json: true }), "fault").report,
+    );
   }
 
-  points(pyc: Uint8Array, options: { function: string } & Pick<Options, "with" | "passes">): Point[] {
+  points(
+    pyc: Uint8Array,
+    options: { function: string } & Pick<Options, "with" | "passes">,
+  ): Point[] {
     return this.#report<Point[]>("points", pyc, options).report;
   }
 
@@ -87,11 +108,17 @@ export class Opsplit {
     return succeeded(this.run("rewrite", pyc, options)).output;
   }
 
-  split(pyc: Uint8Array, options: SplitOptions = {}): { pyc: Uint8Array<ArrayBuffer>; report: SplitReport } {
+  split(
+    pyc: Uint8Array,
+    options: SplitOptions = {},
+  ): { pyc: Uint8Array<ArrayBuffer>; report: SplitReport } {
     return this.#report("split", pyc, options);
   }
 
-  explore(input: Input, options: Omit<Options, "json"> = {}): { pyc: Uint8Array<ArrayBuffer>; report: ExploreReport } {
+  explore(
+    input: Input,
+    options: Omit<Options, "json"> = {},
+  ): { pyc: Uint8Array<ArrayBuffer>; report: ExploreReport } {
     return this.#report("explore", input, options);
   }
 

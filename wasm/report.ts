@@ -146,7 +146,12 @@ export interface StateReport {
   before?: StackSlot[];
   after?: StackSlot[];
   afterJump?: StackSlot[];
-  variables?: { name: string; live: boolean; cell: boolean; binding: "bound" | "unbound" | "either" | null }[];
+  variables?: {
+    name: string;
+    live: boolean;
+    cell: boolean;
+    binding: "bound" | "unbound" | "either" | null;
+  }[];
 }
 
 export interface FunctionEntry {

@@ -4,7 +4,8 @@ const { release, registration } = self;
 const prefix = `opsplit ${registration.scope} `;
 const SHELL = prefix + release.id;
 const RUNTIMES = `${prefix}runtimes`;
-const isRuntime = (url) => release.runtimes.some((folder) => url.startsWith(registration.scope + folder));
+const isRuntime = (url) =>
+  release.runtimes.some((folder) => url.startsWith(registration.scope + folder));
 
 async function install() {
   const page = new Request("./", { cache: "reload", integrity: release.pageHash });
@@ -15,7 +16,8 @@ async function activate() {
   for (const name of await caches.keys())
     if (name.startsWith(prefix) && name !== SHELL && name !== RUNTIMES) await caches.delete(name);
   const runtimes = await caches.open(RUNTIMES);
-  for (const request of await runtimes.keys()) if (!isRuntime(request.url)) await runtimes.delete(request);
+  for (const request of await runtimes.keys())
+    if (!isRuntime(request.url)) await runtimes.delete(request);
   await self.clients.claim();
 }
 

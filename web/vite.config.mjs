@@ -10,16 +10,25 @@ const offline = {
   name: "offline",
   enforce: "post",
   generateBundle(_, bundle) {
-    const files = Object.keys(bundle).filter((name) => name.startsWith("assets/")).sort();
+    const files = Object.keys(bundle)
+      .filter((name) => name.startsWith("assets/"))
+      .sort();
     const page = bundle["index.html"].source;
     const release = {
-      id: createHash("sha256").update(files.join() + page).digest("hex").slice(0, 12),
+      id: createHash("sha256")
+        .update(files.join() + page)
+        .digest("hex")
+        .slice(0, 12),
       pageHash: `sha256-${createHash("sha256").update(page).digest("base64")}`,
       files,
       runtimes: Object.values(runtimes).map(({ folder }) => folder),
     };
     const script = readFileSync(`${root}web/service-worker.js`, "utf8");
-    this.emitFile({ type: "asset", fileName: "service-worker.js", source: `self.release = ${JSON.stringify(release)};\n${script}` });
+    this.emitFile({
+      type: "asset",
+      fileName: "service-worker.js",
+      source: `self.release = ${JSON.stringify(release)};\n${script}`,
+    });
   },
 };
 
@@ -29,7 +38,11 @@ const preloadCore = {
   transformIndexHtml: (_, { bundle }) =>
     Object.keys(bundle)
       .filter((name) => name.endsWith(".wasm"))
-      .map((name) => ({ tag: "link", attrs: { rel: "preload", as: "fetch", crossorigin: true, href: `./${name}` }, injectTo: "head" })),
+      .map((name) => ({
+        tag: "link",
+        attrs: { rel: "preload", as: "fetch", crossorigin: true, href: `./${name}` },
+        injectTo: "head",
+      })),
 };
 
 export default defineConfig({

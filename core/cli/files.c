@@ -20,7 +20,8 @@ bool file_read(const char *path, Contents *contents) {
   struct stat status;
   if (!file)
     return complain("read", path);
-  bool sized = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) && status.st_size < MOST_READ;
+  bool sized =
+      fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) && status.st_size < MOST_READ;
   size_t room = sized ? (size_t)status.st_size + 1 : MOST_READ;
   contents->bytes = malloc(room);
   contents->size = contents->bytes ? fread(contents->bytes, 1, room, file) : 0;
@@ -42,7 +43,8 @@ static bool replace(const char *path, mode_t mode, const uint8_t *bytes, size_t 
   (void)snprintf(temporary, room, "%s.XXXXXX", path);
   int descriptor = mkstemp(temporary);
   bool done = descriptor >= 0 && fchmod(descriptor, mode) == 0 &&
-              write_and_close(fdopen(descriptor, "wb"), bytes, size) && rename(temporary, path) == 0;
+              write_and_close(fdopen(descriptor, "wb"), bytes, size) &&
+              rename(temporary, path) == 0;
   int cause = errno;
   if (!done && descriptor >= 0)
     unlink(temporary);
@@ -61,7 +63,9 @@ bool file_write(const char *path, const uint8_t *bytes, size_t size) {
   mode_t mask = umask(0);
   umask(mask);
   char *real = exists ? realpath(path, NULL) : NULL;
-  bool done = replace(real ? real : path, exists ? status.st_mode & 0777 : 0666 & ~mask, bytes, size) || complain("write", path);
+  bool done =
+      replace(real ? real : path, exists ? status.st_mode & 0777 : 0666 & ~mask, bytes, size) ||
+      complain("write", path);
   free(real);
   return done;
 }

@@ -96,22 +96,28 @@ static bool check(const Arguments *arguments) {
     return misuse("there is no command '%s'", command);
   if (!arguments->input != (strcmp(command, "about") == 0))
     return misuse(arguments->input ? "%s takes no input file" : "%s needs an input file", command);
-  return writes == !!arguments->output || misuse(writes ? "%s needs -o and an output file" : "%s takes no -o", command);
+  return writes == !!arguments->output ||
+         misuse(writes ? "%s needs -o and an output file" : "%s takes no -o", command);
 }
 
 static int deliver(const Arguments *arguments, const opsplit_result *result) {
   opsplit_status status = opsplit_result_status(result);
   const char *report = opsplit_result_report(result);
   const char *message = opsplit_result_message(result);
-  bool delivered = !*report || (file_write("-", (const uint8_t *)report, strlen(report)) &&
-                                (report[strlen(report) - 1] == '\n' || file_write("-", (const uint8_t *)"\n", 1)));
+  bool delivered =
+      !*report ||
+      (file_write("-", (const uint8_t *)report, strlen(report)) &&
+       (report[strlen(report) - 1] == '\n' || file_write("-", (const uint8_t *)"\n", 1)));
   if (status == OPSPLIT_USAGE)
     misuse("%s", message);
   else if (*message)
-    (void)fprintf(stderr, "opsplit: %s: %s\n", arguments->input ? arguments->input : arguments->command, message);
+    (void)fprintf(stderr, "opsplit: %s: %s\n",
+                  arguments->input ? arguments->input : arguments->command, message);
   if (status != OPSPLIT_OK)
     return status <= OPSPLIT_FAULT ? EXIT_REFUSED : EXIT_USAGE;
-  delivered = delivered && (!arguments->output || file_write(arguments->output, opsplit_result_output(result), opsplit_result_output_size(result)));
+  delivered = delivered &&
+              (!arguments->output || file_write(arguments->output, opsplit_result_output(result),
+                                                opsplit_result_output_size(result)));
   return delivered ? EXIT_SUCCESS : EXIT_USAGE;
 }
 
@@ -119,7 +125,8 @@ static int run(const Arguments *arguments) {
   Contents input = {0};
   int status = EXIT_USAGE;
   if (!arguments->input || file_read(arguments->input, &input)) {
-    opsplit_result *result = opsplit_run(arguments->command, input.bytes, input.size, arguments->options, arguments->option_count);
+    opsplit_result *result = opsplit_run(arguments->command, input.bytes, input.size,
+                                         arguments->options, arguments->option_count);
     status = deliver(arguments, result);
     opsplit_result_free(result);
   }
@@ -135,7 +142,9 @@ int main(int count, char **words) {
       return printf("opsplit %s\n", opsplit_version()) < 0 ? EXIT_USAGE : EXIT_SUCCESS;
   }
   Arguments arguments = {.options = calloc((size_t)count, sizeof(opsplit_option))};
-  int status = arguments.options && parse(words + 1, &arguments) && check(&arguments) ? run(&arguments) : EXIT_USAGE;
+  int status = arguments.options && parse(words + 1, &arguments) && check(&arguments)
+                   ? run(&arguments)
+                   : EXIT_USAGE;
   free(arguments.options);
   return status;
 }

@@ -139,13 +139,17 @@ typedef uint32_t opsplit_source;
 
 opsplit_source opsplit_source_constant(opsplit_builder *builder, const char *literal);
 // A local, cell or global.
-opsplit_source opsplit_source_variable(opsplit_builder *builder, opsplit_place place, const char *name);
-opsplit_source opsplit_source_attribute(opsplit_builder *builder, opsplit_source base, const char *name);
-opsplit_source opsplit_source_item(opsplit_builder *builder, opsplit_source base, opsplit_source key);
+opsplit_source opsplit_source_variable(opsplit_builder *builder, opsplit_place place,
+                                       const char *name);
+opsplit_source opsplit_source_attribute(opsplit_builder *builder, opsplit_source base,
+                                        const char *name);
+opsplit_source opsplit_source_item(opsplit_builder *builder, opsplit_source base,
+                                   opsplit_source key);
 opsplit_source opsplit_source_container(opsplit_builder *builder, opsplit_container kind,
                                         const opsplit_source *parts, uint32_t count);
 // An item of the tuple that the local holds.
-opsplit_source opsplit_source_graph_output(opsplit_builder *builder, const char *local, uint32_t index);
+opsplit_source opsplit_source_graph_output(opsplit_builder *builder, const char *local,
+                                           uint32_t index);
 // Pushes each in turn. What is needed twice is copied from the top or kept in a temporary.
 void opsplit_emit_sources(opsplit_builder *builder, const opsplit_source *sources, uint32_t count);
 
@@ -155,8 +159,8 @@ void opsplit_emit_sources(opsplit_builder *builder, const opsplit_source *source
 // `renames` gives names to its variables; the others get unique ones. `depth` is how deep the
 // stack is. What is emitted next runs under the placeholder's handlers.
 void opsplit_template_start(opsplit_builder *builder, const uint8_t *pyc, size_t size,
-                            const char *function, const opsplit_option *renames, size_t rename_count,
-                            uint32_t depth, const char *placeholder);
+                            const char *function, const opsplit_option *renames,
+                            size_t rename_count, uint32_t depth, const char *placeholder);
 // Adds the rest of the template that was started last. Its return value is left on the stack.
 void opsplit_template_finish(opsplit_builder *builder);
 

@@ -12,5 +12,6 @@ f.bind(done).call(2).return();
 const { report } = core.split(f.finish());
 for (const { name, resume } of report.splits[0].pieces) {
   console.log(name);
-  for (const { what, parameter } of resume?.crossings ?? []) console.log(`  ${what}: ${parameter ?? "pushed again"}`);
+  for (const { what, parameter } of resume?.crossings ?? [])
+    console.log(`  ${what}: ${parameter ?? "pushed again"}`);
 }

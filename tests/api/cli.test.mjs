@@ -1,6 +1,16 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { command, core, corpus, corpusPath, manifest, OPSPLIT, pythons, root, scratchFolder } from "./support.mjs";
+import {
+  command,
+  core,
+  corpus,
+  corpusPath,
+  manifest,
+  OPSPLIT,
+  pythons,
+  root,
+  scratchFolder,
+} from "./support.mjs";
 
 const folder = scratchFolder();
 const opsplit = (...words) => command(OPSPLIT, words, { cwd: folder });
@@ -12,12 +22,23 @@ describe.each(pythons)("%s", (python) => {
   const pyc = corpus("small", python);
 
   test("the native core and the WebAssembly one give the same", () => {
-    const { stdout } = opsplit("split", path, "-o", "split.pyc", "--json", "--with", "reenter", "--nested");
+    const { stdout } = opsplit(
+      "split",
+      path,
+      "-o",
+      "split.pyc",
+      "--json",
+      "--with",
+      "reenter",
+      "--nested",
+    );
     const wasm = core.split(pyc, { with: "reenter", nested: true });
     expect(JSON.parse(stdout)).toEqual(wasm.report);
     expect(written("split.pyc")).toEqual(wasm.pyc);
     expect(JSON.parse(opsplit("dis", path, "--json").stdout)).toEqual(core.dis(pyc));
-    expect(JSON.parse(opsplit("points", path, "--function", "f", "--json").stdout)).toEqual(core.points(pyc, { function: "f" }));
+    expect(JSON.parse(opsplit("points", path, "--function", "f", "--json").stdout)).toEqual(
+      core.points(pyc, { function: "f" }),
+    );
   });
 
   test("text and asm undo each other", () => {
@@ -27,8 +48,14 @@ describe.each(pythons)("%s", (python) => {
   });
 
   test("--line breaks on the line's last call", () => {
-    const { splits } = JSON.parse(opsplit("split", path, "-o", "line.pyc", "--line", "17", "--json").stdout);
-    const calls = core.dis(pyc, { function: "inner" }).functions[0].instructions.filter(({ op, position }) => /^CALL/.test(op) && position[0] === 17);
+    const { splits } = JSON.parse(
+      opsplit("split", path, "-o", "line.pyc", "--line", "17", "--json").stdout,
+    );
+    const calls = core
+      .dis(pyc, { function: "inner" })
+      .functions[0].instructions.filter(
+        ({ op, position }) => /^CALL/.test(op) && position[0] === 17,
+      );
     expect(splits.map(({ breaks }) => breaks)).toEqual([[calls.at(-1).offset]]);
   });
 
@@ -45,14 +72,22 @@ describe.each(pythons)("%s", (python) => {
 test("dis prints instructions and both tables", () => {
   const { stdout, status } = opsplit("dis", small, "--function", "inner");
   expect(status).toBe(0);
-  for (const part of [/LOAD_GLOBAL +\d+ \(NULL \+ max\)/, /Exception table/, /Line table/]) expect(stdout).toMatch(part);
+  for (const part of [/LOAD_GLOBAL +\d+ \(NULL \+ max\)/, /Exception table/, /Line table/])
+    expect(stdout).toMatch(part);
 });
 
 test("--random is repeatable, and splits every plain function", () => {
-  const split = (seed) => JSON.parse(opsplit("split", small, "-o", "random.pyc", "--random", seed, "--json").stdout).splits.map((one) => [one.function, one.breaks]);
+  const split = (seed) =>
+    JSON.parse(
+      opsplit("split", small, "-o", "random.pyc", "--random", seed, "--json").stdout,
+    ).splits.map((one) => [one.function, one.breaks]);
   expect(split("1")).toEqual(split("1"));
   expect(split("1")).not.toEqual(split("2"));
-  expect(split("1").map(([name]) => name).sort()).toEqual(["f", "f.<locals>.<lambda>", "inner", "wrap"]);
+  expect(
+    split("1")
+      .map(([name]) => name)
+      .sort(),
+  ).toEqual(["f", "f.<locals>.<lambda>", "inner", "wrap"]);
 });
 
 test.each([
@@ -93,12 +128,19 @@ test.each([
   ["with LF", (pyc) => Buffer.from(pyc.toString("latin1").replaceAll("\r\n", "\n"), "latin1")],
   ["with CRLF", (pyc) => Buffer.from(pyc.toString("latin1").replaceAll("\n", "\r\n"), "latin1")],
 ])("a .pyc saved %s is called mangled", (_, save) => {
-  for (const python of pythons) expect(() => core.dis(Buffer.from(save(corpus("small", python))))).toThrow(/saved as text/);
+  for (const python of pythons)
+    expect(() => core.dis(Buffer.from(save(corpus("small", python))))).toThrow(/saved as text/);
 });
 
 test("--help and --version", () => {
-  expect(opsplit("--version")).toMatchObject({ status: 0, stdout: `opsplit ${manifest.version}\n` });
-  expect(opsplit("split", "--help")).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Usage: opsplit/) });
+  expect(opsplit("--version")).toMatchObject({
+    status: 0,
+    stdout: `opsplit ${manifest.version}\n`,
+  });
+  expect(opsplit("split", "--help")).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^Usage: opsplit/),
+  });
   expect(opsplit()).toMatchObject({ status: 2, stdout: "" });
 });
 
@@ -108,7 +150,9 @@ test("assembly text of format 1 gives the code that it always gave", () => {
   expect(names.length).toBe(6);
   for (const name of names) {
     const python = /3\.\d+/.exec(name)[0];
-    expect(core.dis(core.asm(readFileSync(fixtures + name)), { bytes: true })).toEqual(core.dis(corpus("small", python), { bytes: true }));
+    expect(core.dis(core.asm(readFileSync(fixtures + name)), { bytes: true })).toEqual(
+      core.dis(corpus("small", python), { bytes: true }),
+    );
   }
   expect(() => core.asm("opsplit-assembly 2\n")).toThrow(/newer opsplit/);
 });

@@ -5,7 +5,10 @@ import { command, core, OPSPLIT, scratchFolder } from "./support.mjs";
 
 const folder = scratchFolder();
 const MB = 1 << 20;
-const bytes = (...parts) => Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part, "latin1") : part)));
+const bytes = (...parts) =>
+  Buffer.concat(
+    parts.map((part) => (typeof part === "string" ? Buffer.from(part, "latin1") : part)),
+  );
 const word = (number) => Buffer.from(Uint32Array.of(number).buffer);
 const assembly = (...lines) => ["opsplit-assembly 1", "python 3.12", ...lines].join("\n");
 
@@ -14,8 +17,16 @@ function holding(constant) {
   const model = Buffer.from(core.asm(assembly("code @0 m", "RETURN_CONST ..."))).toString("latin1");
   const [before] = model.split("\xa9\x01.");
   // With no numbers of its own, the references in `constant` count from its start.
-  const unnumbered = (text) => text.replace(/[\xe3\xf3\xfa\xa9]/g, (type) => String.fromCharCode(type.charCodeAt(0) & 0x7f));
-  return bytes(unnumbered(before), ")\x01", constant, ")\0)\0s\0\0\0\0z\x01fz\x01mz\x01m", word(1), "s\x01\0\0\0\xf8s\0\0\0\0");
+  const unnumbered = (text) =>
+    text.replace(/[\xe3\xf3\xfa\xa9]/g, (type) => String.fromCharCode(type.charCodeAt(0) & 0x7f));
+  return bytes(
+    unnumbered(before),
+    ")\x01",
+    constant,
+    ")\0)\0s\0\0\0\0z\x01fz\x01mz\x01m",
+    word(1),
+    "s\x01\0\0\0\xf8s\0\0\0\0",
+  );
 }
 
 const ofSize = (size) => {
@@ -24,17 +35,48 @@ const ofSize = (size) => {
 };
 // The code object and its constants are two levels.
 const nested = (levels) => holding(`${")\x01".repeat(levels - 3)}N`);
-const nestedLiteral = (levels) => assembly("code @0 m", `RETURN_CONST ${"(".repeat(levels - 3)}None${",)".repeat(levels - 3)}`);
-const nestedCode = (count) => assembly(...Array.from({ length: count }, (_, n) => `code @${n} f\nRETURN_CONST ${n + 1 < count ? `@${n + 1}` : "None"}`));
-const breaks = (count) => core.asm(assembly("code @0 f", "RESUME 0 at 1", "LOAD_GLOBAL graph_break flags 1\nCALL 0\nPOP_TOP\n".repeat(count), "RETURN_CONST None"));
+const nestedLiteral = (levels) =>
+  assembly("code @0 m", `RETURN_CONST ${"(".repeat(levels - 3)}None${",)".repeat(levels - 3)}`);
+const nestedCode = (count) =>
+  assembly(
+    ...Array.from(
+      { length: count },
+      (_, n) => `code @${n} f\nRETURN_CONST ${n + 1 < count ? `@${n + 1}` : "None"}`,
+    ),
+  );
+const breaks = (count) =>
+  core.asm(
+    assembly(
+      "code @0 f",
+      "RESUME 0 at 1",
+      "LOAD_GLOBAL graph_break flags 1\nCALL 0\nPOP_TOP\n".repeat(count),
+      "RETURN_CONST None",
+    ),
+  );
 const log = (size) => " 1 0 RESUME 0\n   2 RETURN_CONST 0 (None)\n".padEnd(size, "other output\n");
-const doubling = holding(bytes(")\x3d\xa9\x01N", ...Array.from({ length: 60 }, (_, n) => bytes("\xa9\x02r", word(n), "r", word(n)))));
+const doubling = holding(
+  bytes(
+    ")\x3d\xa9\x01N",
+    ...Array.from({ length: 60 }, (_, n) => bytes("\xa9\x02r", word(n), "r", word(n))),
+  ),
+);
 
 const CORES = {
   native(name, input, options) {
     writeFileSync(`${folder}/input`, input);
-    const words = [name, `${folder}/input`, ...Object.keys(options).map((key) => `--${key}`), ...(/dis|explore/.test(name) ? [] : ["-o", "/dev/null"])];
-    const { status, stderr } = command("bash", ["-c", 'ulimit -v 600000 -t 20 && exec "$@"', "-", OPSPLIT, ...words]);
+    const words = [
+      name,
+      `${folder}/input`,
+      ...Object.keys(options).map((key) => `--${key}`),
+      ...(/dis|explore/.test(name) ? [] : ["-o", "/dev/null"]),
+    ];
+    const { status, stderr } = command("bash", [
+      "-c",
+      'ulimit -v 600000 -t 20 && exec "$@"',
+      "-",
+      OPSPLIT,
+      ...words,
+    ]);
     return status === 0 ? "done" : `${status}: ${stderr}`;
   },
   wasm(name, input, options) {
@@ -61,13 +103,22 @@ describe.each(Object.keys(CORES))("%s", (kind) => {
   });
 
   test("the deepest code can be split, shown and written as text", () => {
-    for (const name of ["rewrite", "explore", "text"]) expect(run(name, core.asm(nestedCode(999)))).toBe("done");
+    for (const name of ["rewrite", "explore", "text"])
+      expect(run(name, core.asm(nestedCode(999)))).toBe("done");
   });
 
   test("a few bytes that declare a huge length cost little", () => {
-    for (const type of "(s[ul>") expect(run("rewrite", holding(bytes(type, word(2 ** 31 - 1))))).toMatch(/^2: .*cut short/);
-    expect(run("asm", assembly("code @0 f", "LOAD_CONST 1", "UNPACK_SEQUENCE 2000000000", "RETURN_VALUE"))).toMatch(/^2: .*limit/);
-    expect(run("dis", " 1 0 LOAD_CONST 2000000000 (1)\n 2 RETURN_VALUE", { log: true })).toMatch(/^2: /);
+    for (const type of "(s[ul>")
+      expect(run("rewrite", holding(bytes(type, word(2 ** 31 - 1))))).toMatch(/^2: .*cut short/);
+    expect(
+      run(
+        "asm",
+        assembly("code @0 f", "LOAD_CONST 1", "UNPACK_SEQUENCE 2000000000", "RETURN_VALUE"),
+      ),
+    ).toMatch(/^2: .*limit/);
+    expect(run("dis", " 1 0 LOAD_CONST 2000000000 (1)\n 2 RETURN_VALUE", { log: true })).toMatch(
+      /^2: /,
+    );
   });
 
   test("references that double sixty times cost little", () => {

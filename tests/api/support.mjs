@@ -19,7 +19,8 @@ export function scratchFolder() {
   return folder;
 }
 
-export const command = (program, words, options) => spawnSync(program, words, { encoding: "utf8", maxBuffer: 1 << 30, ...options });
+export const command = (program, words, options) =>
+  spawnSync(program, words, { encoding: "utf8", maxBuffer: 1 << 30, ...options });
 
 /** Runs a .pyc, and gives what it prints and the repr of the expression. */
 export function evaluate(pyodide, pyc, expression) {

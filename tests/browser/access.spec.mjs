@@ -3,7 +3,9 @@ import { expect, test } from "./explorer.mjs";
 
 async function seriousFindings(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
-  return violations.filter(({ impact }) => ["serious", "critical"].includes(impact)).map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+  return violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
 
 const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
@@ -24,7 +26,12 @@ for (const colorScheme of ["light", "dark"])
 
 test("by keyboard alone: choose an instruction, break there, and run", async ({ app, page }) => {
   const tabTo = async (target) => {
-    for (let presses = 0; presses < 60 && !(await target.evaluate((one) => one === document.activeElement)); presses++) await page.keyboard.press("Tab");
+    for (
+      let presses = 0;
+      presses < 60 && !(await target.evaluate((one) => one === document.activeElement));
+      presses++
+    )
+      await page.keyboard.press("Tab");
     await expect(target).toBeFocused();
   };
   await app.open({ source: "def f(x):\n    return -x\nprint(f(4))\n" });

@@ -9,9 +9,12 @@ export { pythons, root } from "../../scripts/pyodide.mjs";
 export { expect, hashOf };
 
 export const read = (path, encoding) => readFileSync(root + path, encoding);
-export const stateOf = (address) => JSON.parse(inflateRawSync(Buffer.from(address.split("#v1.")[1], "base64url")));
+export const stateOf = (address) =>
+  JSON.parse(inflateRawSync(Buffer.from(address.split("#v1.")[1], "base64url")));
 /** A view that needs no Pyodide. */
-export const pycView = (name, python) => ({ pyc: read(`build/corpus/${name}-${python}.pyc`, "base64") });
+export const pycView = (name, python) => ({
+  pyc: read(`build/corpus/${name}-${python}.pyc`, "base64"),
+});
 
 class Explorer {
   constructor(page, host) {
@@ -28,7 +31,8 @@ class Explorer {
     await this.page.getByRole("region", { name: "Original" }).or(this.alert).first().waitFor();
   }
 
-  group = (python) => this.page.getByRole("group", { name: python ? `Python ${python}` : /^Python 3/ });
+  group = (python) =>
+    this.page.getByRole("group", { name: python ? `Python ${python}` : /^Python 3/ });
   region = (name, python) => this.group(python).getByRole("region", { name });
   rows = (name, hasText, python) => this.region(name, python).getByRole("row").filter({ hasText });
   button = (name) => this.page.getByRole("button", { name, exact: typeof name === "string" });
@@ -54,7 +58,10 @@ class Explorer {
   }
 
   async download(item) {
-    const [file] = await Promise.all([this.page.waitForEvent("download"), this.choose("File", item)]);
+    const [file] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.choose("File", item),
+    ]);
     return readFileSync(await file.path());
   }
 

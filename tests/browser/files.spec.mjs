@@ -17,7 +17,13 @@ test("a .py gives the same however it was saved", async ({ app, page }) => {
     await expect(app.source.locator(".lit")).toHaveText(["-é"]);
     await expect(app.region("Line table")).toContainText("3:15–18");
   }
-  await page.locator("input[type=file]").setInputFiles({ name: "bad.py", mimeType: "text/plain", buffer: Buffer.from(CLEAN, "latin1") });
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({
+      name: "bad.py",
+      mimeType: "text/plain",
+      buffer: Buffer.from(CLEAN, "latin1"),
+    });
   await expect(app.alert).toContainText(/bad\.py could not be opened.*encoding/);
   expect(await app.sourceText()).toContain("return 'ü'");
 });
@@ -37,7 +43,9 @@ test("a .pyc of each version is split with no Pyodide", async ({ app, page }) =>
   await app.open();
   for (const python of pythons) {
     await app.drop("small.pyc", read(`build/corpus/small-${python}.pyc`));
-    await expect(app.region("Rewritten", python)).toContainText("torch_dynamo_resume_in_inner_at_17");
+    await expect(app.region("Rewritten", python)).toContainText(
+      "torch_dynamo_resume_in_inner_at_17",
+    );
   }
   await app.drop("mangled.pyc", read("build/corpus/small-3.12.pyc", "utf8"));
   await expect(app.alert).toContainText("saved as text");
@@ -48,7 +56,10 @@ test("a pasted log shows its frames, and its version can be changed", async ({ a
   await app.paste(read("tests/fixtures/logs/torch-2.10.0-python-3.14.log", "utf8"));
   await expect(app.region("Rewritten", "3.14")).toContainText("__compiled_fn_");
   await expect(app.rows("Original", "RESUME").locator(".depth")).toHaveText("[0]");
-  await app.button(/^torch_dynamo_resume_in_f_at_6/).first().click();
+  await app
+    .button(/^torch_dynamo_resume_in_f_at_6/)
+    .first()
+    .click();
   await expect(app.group()).toContainText("This frame resumes f");
   await expect(app.alert.first()).toContainText("its handler keeps 3 slots");
   await page.getByRole("combobox", { name: "Read the log as" }).selectOption("3.11");
@@ -67,7 +78,10 @@ test("plain dis output can be dropped or pasted", async ({ app }) => {
 
 test("the bug report fits, keeps text as text, and ends with the link", async ({ app, page }) => {
   const source = `def f():\n    graph_break()\n    return """\n\`\`\`\n# </details><b>"""\n`;
-  for (const text of [source, source.replace("    graph", `${"    g(1, 2)\n".repeat(2000)}    graph`)]) {
+  for (const text of [
+    source,
+    source.replace("    graph", `${"    g(1, 2)\n".repeat(2000)}    graph`),
+  ]) {
     await app.open({ source: text });
     await page.evaluate(() => navigator.clipboard.writeText(""));
     await app.button("Copy bug report").click();
@@ -82,12 +96,17 @@ test("the bug report fits, keeps text as text, and ends with the link", async ({
 });
 
 test("the .pyc, the report and the reproducer can be downloaded", async ({ app }) => {
-  await app.open({ source: 'def f():\n    graph_break()\n    return "é\\\\ %CALL% \'\'\'"\n', call: "f()" });
+  await app.open({
+    source: "def f():\n    graph_break()\n    return \"é\\\\ %CALL% '''\"\n",
+    call: "f()",
+  });
   const report = JSON.parse(await app.download("JSON report"));
   const { functions } = (await load()).dis(await app.download("Rewritten .pyc"));
   expect(functions.slice(1).map(({ name }) => name)).toEqual(report.pieces.map(({ name }) => name));
   const printed = [];
-  (await boot("3.13", { stdout: (line) => printed.push(line) })).runPython(String(await app.download("Reproducer .py")));
+  (await boot("3.13", { stdout: (line) => printed.push(line) })).runPython(
+    String(await app.download("Reproducer .py")),
+  );
   const result = `result: "é\\\\ %CALL% '''"`;
   expect(printed).toEqual(["== original ==", result, "== rewritten ==", result]);
 });

@@ -9,11 +9,13 @@ import { root } from "../../scripts/pyodide.mjs";
 const PREFIX = "/class/tools";
 
 export const chromiumOptions = {
-  executablePath: process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim(),
+  executablePath:
+    process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim(),
   args: ["--disable-background-networking", "--disable-component-update"],
 };
 
-export const hashOf = (state) => `#v1.${deflateRawSync(JSON.stringify(state)).toString("base64url")}`;
+export const hashOf = (state) =>
+  `#v1.${deflateRawSync(JSON.stringify(state)).toString("base64url")}`;
 
 /** `requests` lists the paths asked for. `overrides` maps a path to a body, or to null for an error. */
 export async function startHost() {
@@ -25,7 +27,10 @@ export async function startHost() {
     const body = overrides.get(path);
     requests.push(path);
     if (body === null || path === request.url) response.writeHead(503).end();
-    else if (body) response.writeHead(200, { "Content-Type": path.endsWith(".js") ? "text/javascript" : "text/html" }).end(body);
+    else if (body)
+      response
+        .writeHead(200, { "Content-Type": path.endsWith(".js") ? "text/javascript" : "text/html" })
+        .end(body);
     else files(Object.assign(request, { url: path }), response);
   });
   server.on("upgrade", (request, socket) => {

@@ -1,11 +1,22 @@
 import { createHash } from "node:crypto";
 import { expect, read, test } from "./explorer.mjs";
 
-const cached = (page) => page.evaluate(async () => (await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).keys()))).flat().map(({ url }) => url));
+const cached = (page) =>
+  page.evaluate(async () =>
+    (await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).keys())))
+      .flat()
+      .map(({ url }) => url),
+  );
 
-test("once visited it compiles and runs offline, from a snapshot", async ({ app, page, context }) => {
+test("once visited it compiles and runs offline, from a snapshot", async ({
+  app,
+  page,
+  context,
+}) => {
   await app.open({ source: "x = 1" });
-  await expect.poll(async () => (await cached(page)).filter((url) => url.includes("/pyodide/")).length).toBe(6);
+  await expect
+    .poll(async () => (await cached(page)).filter((url) => url.includes("/pyodide/")).length)
+    .toBe(6);
   app.host.stop();
   await page.goto("about:blank");
   await app.open({ source: "def f():\n    graph_break()\n    return 6 * 7\n", call: "f()" });

@@ -2,9 +2,15 @@ import { randomBytes } from "node:crypto";
 import { expect, hashOf, pycView, read, stateOf, test } from "./explorer.mjs";
 
 async function expectWholeView(app) {
-  await expect(app.region("Rewritten", "3.12").getByRole("heading", { level: 4 })).toHaveText(["g", "torch_dynamo_resume_in_g_at_7", "torch_dynamo_resume_in_g_at_8"]);
+  await expect(app.region("Rewritten", "3.12").getByRole("heading", { level: 4 })).toHaveText([
+    "g",
+    "torch_dynamo_resume_in_g_at_7",
+    "torch_dynamo_resume_in_g_at_8",
+  ]);
   await expect(app.region("Rewritten", "3.13")).toContainText("'edited'");
-  await expect(app.region("Original", "3.12").getByRole("row", { selected: true })).toContainText("UNARY_NEGATIVE");
+  await expect(app.region("Original", "3.12").getByRole("row", { selected: true })).toContainText(
+    "UNARY_NEGATIVE",
+  );
   await expect(app.page.getByText("How to split")).toContainText("re-enter contexts, nested");
   await expect(app.page.getByRole("textbox", { name: "Call" })).toHaveValue("g(1)");
 }
@@ -17,7 +23,10 @@ test("a link of format 1 opens whole, and is copied whole", async ({ app, page }
   await expectWholeView(app);
   const copied = stateOf(await app.copiedLink());
   expect(withoutRelease(copied)).toEqual(withoutRelease(stateOf(hash)));
-  expect(copied.made.pythons).toEqual([expect.stringMatching(/^3\.12\.\d/), expect.stringMatching(/^3\.13\.\d/)]);
+  expect(copied.made.pythons).toEqual([
+    expect.stringMatching(/^3\.12\.\d/),
+    expect.stringMatching(/^3\.13\.\d/),
+  ]);
 });
 
 test("a saved file of format 1 opens whole, and is saved whole", async ({ app }) => {
@@ -25,11 +34,16 @@ test("a saved file of format 1 opens whole, and is saved whole", async ({ app })
   await app.open();
   await app.drop("saved.view.json", saved);
   await expectWholeView(app);
-  expect(withoutRelease(JSON.parse(await app.download("Save this view as a file")).view)).toEqual(withoutRelease(JSON.parse(saved).view));
+  expect(withoutRelease(JSON.parse(await app.download("Save this view as a file")).view)).toEqual(
+    withoutRelease(JSON.parse(saved).view),
+  );
 });
 
 test("a draft of format 1 opens whole", async ({ app, page }) => {
-  await page.addInitScript((kept) => Object.assign(localStorage, kept), JSON.parse(read("tests/fixtures/v1/local-storage.json")));
+  await page.addInitScript(
+    (kept) => Object.assign(localStorage, kept),
+    JSON.parse(read("tests/fixtures/v1/local-storage.json")),
+  );
   await app.open();
   await expectWholeView(app);
 });
@@ -54,7 +68,13 @@ test("a draft survives a reload and a link; Back and Forward work", async ({ app
 
 test("a bad link gets a message that says what is wrong", async ({ app, page }) => {
   const good = hashOf({ source: read("tests/programs/samples/small.py", "utf8") });
-  const padded = (size) => hashOf({ ...pycView("small", "3.12"), unknown: " ".repeat(size - JSON.stringify({ ...pycView("small", "3.12"), unknown: "" }).length) });
+  const padded = (size) =>
+    hashOf({
+      ...pycView("small", "3.12"),
+      unknown: " ".repeat(
+        size - JSON.stringify({ ...pycView("small", "3.12"), unknown: "" }).length,
+      ),
+    });
   for (const [hash, words] of [
     [good.slice(0, -40), "cut short"],
     [good.replace(/^#v1\..{4}/, "#v1.____"), "damaged"],
@@ -75,7 +95,9 @@ test("a bad link gets a message that says what is wrong", async ({ app, page }) 
 
 test("other versions than the link's are remarked on", async ({ app, page }) => {
   await app.open({ ...pycView("small", "3.12"), made: { opsplit: "0.9.0", pythons: ["3.12.1"] } });
-  await expect(page.locator(".notices")).toContainText(/opsplit 0\.9\.0 \(now .*Python 3\.12\.1 \(now 3\.12\.7\)/);
+  await expect(page.locator(".notices")).toContainText(
+    /opsplit 0\.9\.0 \(now .*Python 3\.12\.1 \(now 3\.12\.7\)/,
+  );
 });
 
 test("a break by offset is tied to its version, and never moves", async ({ app }) => {
@@ -90,8 +112,14 @@ test("a break by offset is tied to its version, and never moves", async ({ app }
   await expect(app.region("Rewritten", "3.13")).not.toContainText("torch_dynamo_resume");
 });
 
-test("thirty lines fit in 1,000 characters; past 4,000 there is a warning", async ({ app, page }) => {
-  const source = read("tests/programs/cases/try_except_else_finally.py", "utf8").split("\n").slice(0, 30).join("\n");
+test("thirty lines fit in 1,000 characters; past 4,000 there is a warning", async ({
+  app,
+  page,
+}) => {
+  const source = read("tests/programs/cases/try_except_else_finally.py", "utf8")
+    .split("\n")
+    .slice(0, 30)
+    .join("\n");
   await app.open({ source });
   expect((await app.copiedLink()).length).toBeLessThan(1000);
   await app.paste(`# ${randomBytes(3500).toString("base64")}`);

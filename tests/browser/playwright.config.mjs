@@ -8,5 +8,9 @@ export default defineConfig({
   workers: "100%",
   timeout: 150_000,
   expect: { timeout: 40_000 },
-  use: { viewport: { width: 1440, height: 900 }, permissions: ["clipboard-read", "clipboard-write"], launchOptions: chromiumOptions },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    launchOptions: chromiumOptions,
+  },
 });

@@ -13,8 +13,13 @@ for (const python of pythons)
   test(`both programs run and can be stepped through on ${python}`, async ({ app, page }) => {
     await app.open({ source: RAISES, python: [python], call: "f(0)" });
     await app.run("Step through");
-    await expect(app.output.getByRole("status")).toHaveText("The two runs agree. ✓ output ✓ result ✓ exception ✓ traceback lines");
-    await expect(app.output.locator("pre")).toHaveText([/^before.*line 7, in f\s+KeyError: 0/s, /line 7, in torch_dynamo_resume_in_f_at_3\s+KeyError: 0/]);
+    await expect(app.output.getByRole("status")).toHaveText(
+      "The two runs agree. ✓ output ✓ result ✓ exception ✓ traceback lines",
+    );
+    await expect(app.output.locator("pre")).toHaveText([
+      /^before.*line 7, in f\s+KeyError: 0/s,
+      /line 7, in torch_dynamo_resume_in_f_at_3\s+KeyError: 0/,
+    ]);
     const told = await app.button("Forward ▸").evaluate(async (forward) => {
       const texts = [];
       for (let left = Number(document.querySelector("input[type=range]").max); left > 0; left--) {
@@ -33,7 +38,10 @@ for (const python of pythons)
 
 test("Stop, the limits and a crash leave the page usable", async ({ app, page }) => {
   const call = page.getByRole("textbox", { name: "Call" });
-  await app.open({ source: "def spin():\n    print('going')\n    while True: pass\n", call: "spin()" });
+  await app.open({
+    source: "def spin():\n    print('going')\n    while True: pass\n",
+    call: "spin()",
+  });
   await app.button("Run").click();
   await expect(app.output.locator("pre")).toHaveText(["going", "going"]);
   await app.button("Stop").click();

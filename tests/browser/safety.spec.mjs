@@ -18,16 +18,23 @@ self.postMessage({ started: true });
 // Swallows the ending, so that the worker lives on until the time limit.
 JSON.stringify = () => "";`;
 
-test("opening a link compiles and never runs, and Run reaches no other site", async ({ app, page }) => {
+test("opening a link compiles and never runs, and Run reaches no other site", async ({
+  app,
+  page,
+}) => {
   const other = await startHost();
   const script = JSON.stringify(reach(other.url));
-  await app.open({ source: `import js, time\nprint("ran")\njs.eval(${script})\nprint("tried")\ntime.sleep(1)\n` });
+  await app.open({
+    source: `import js, time\nprint("ran")\njs.eval(${script})\nprint("tried")\ntime.sleep(1)\n`,
+  });
   await expect(app.output).toContainText("Nothing runs until you ask");
   await app.run();
   await expect(app.output).toContainText("tried");
   // Python keeps its worker busy, so the same attempts are also made where they have time to finish.
   await page.evaluate(async (code) => {
-    const worker = new Worker(`data:text/javascript,${encodeURIComponent(code)}`, { type: "module" });
+    const worker = new Worker(`data:text/javascript,${encodeURIComponent(code)}`, {
+      type: "module",
+    });
     await new Promise((resolve) => setTimeout(resolve, 2000));
     worker.terminate();
   }, reach(other.url));
@@ -35,7 +42,10 @@ test("opening a link compiles and never runs, and Run reaches no other site", as
   // The same script does get through from a page with no policy.
   other.overrides.set("/bare", "<p>bare");
   await page.goto(`${other.url}bare`);
-  await page.evaluate((code) => new Worker(`data:text/javascript,${encodeURIComponent(code)}`), reach(other.url));
+  await page.evaluate(
+    (code) => new Worker(`data:text/javascript,${encodeURIComponent(code)}`),
+    reach(other.url),
+  );
   await expect.poll(() => other.requests).toContain("/fetch");
   other.stop();
 });
@@ -70,8 +80,19 @@ test("what a run sends back is checked", async ({ app }) => {
 
 test("names, constants and messages are drawn as text", async ({ app, page }) => {
   const markup = "<img src=x onerror=alert(1)>";
-  await app.open({ source: `def f():\n    print("${markup}")\n    raise KeyError("${markup}")\n`, call: "f()", function: markup, made: { opsplit: markup } });
+  await app.open({
+    source: `def f():\n    print("${markup}")\n    raise KeyError("${markup}")\n`,
+    call: "f()",
+    function: markup,
+    made: { opsplit: markup },
+  });
   await app.run();
-  for (const place of [app.region("Original"), app.output, page.locator(".notices"), page.locator(".remarks")]) await expect(place).toContainText(markup);
+  for (const place of [
+    app.region("Original"),
+    app.output,
+    page.locator(".notices"),
+    page.locator(".remarks"),
+  ])
+    await expect(place).toContainText(markup);
   await expect(page.locator("img[src]")).toHaveCount(0);
 });

@@ -14,10 +14,15 @@ test("paste a module and see its split on all six versions", async ({ app, page 
   for (const python of pythons) await app.check(python);
   await app.paste(MODULE);
   for (const python of pythons) {
-    await expect(app.region("Rewritten", python).getByRole("heading", { level: 4 })).toHaveText(["f", "torch_dynamo_resume_in_f_at_5"], { timeout: 90_000 });
+    await expect(app.region("Rewritten", python).getByRole("heading", { level: 4 })).toHaveText(
+      ["f", "torch_dynamo_resume_in_f_at_5"],
+      { timeout: 90_000 },
+    );
     await expect(app.region("Original", python)).toContainText("graph_break");
     await expect(app.region("Exception table", python)).toContainText(/\d+–\d+→ \d+, depth 0/);
-    await expect(app.region("Line table", python)).toContainText(python === "3.10" ? "line 5" : "5:15–56");
+    await expect(app.region("Line table", python)).toContainText(
+      python === "3.10" ? "line 5" : "5:15–56",
+    );
   }
   await expect(app.region("Exception table", "3.10")).toContainText("has no exception table");
   await expect.poll(() => stateOf(page.url())).toMatchObject({ source: MODULE, python: pythons });
@@ -28,13 +33,17 @@ test("paste a module and see its split on all six versions", async ({ app, page 
 test("the opening example is shown before any Python is loaded", async ({ app }) => {
   await app.page.route("**/pyodide/**", (route) => route.abort());
   await app.open();
-  await expect(app.region("Rewritten")).toContainText("restores the NULL of the pending call to round");
+  await expect(app.region("Rewritten")).toContainText(
+    "restores the NULL of the pending call to round",
+  );
 });
 
 test("a syntax error stays in its version's column", async ({ app }) => {
   const source = "def f():\n    try: é = 1\n    except* KeyError: pass\n";
   await app.open({ source, python: ["3.10", "3.11"] });
-  await expect(app.group("3.10").getByRole("alert")).toContainText("SyntaxError: invalid syntax (line 3, column 11)");
+  await expect(app.group("3.10").getByRole("alert")).toContainText(
+    "SyntaxError: invalid syntax (line 3, column 11)",
+  );
   await expect(app.region("Original", "3.11")).toContainText("CHECK_EG_MATCH");
   await expect(app.source.locator(".cm-lintRange-error")).toHaveText("*");
   expect(await app.sourceText()).toBe(source);
@@ -52,7 +61,8 @@ test("a failed download shows progress, and can be retried", async ({ app }) => 
 
 test("breaks by line and by instruction, and why there can be none", async ({ app, page }) => {
   const headings = app.region("Rewritten").getByRole("heading", { level: 4 });
-  const line = (number) => page.locator(".editor .cm-lineNumbers").getByText(`${number}`, { exact: true });
+  const line = (number) =>
+    page.locator(".editor .cm-lineNumbers").getByText(`${number}`, { exact: true });
   await app.open({ source: "def f(x):\n    y = g(x)\n    return -y\n\ndef h():\n    yield g()\n" });
   await line(2).click();
   await expect(headings).toHaveText(["f", "torch_dynamo_resume_in_f_at_2"]);
@@ -83,7 +93,11 @@ test("each way of splitting can be switched on", async ({ app, page }) => {
 });
 
 test("the graph call, and a break where TorchDynamo would not resume", async ({ app }) => {
-  await app.open({ source: "def f(x):\n    y = x * 2 + 1\n    graph_break()\n    for n in y:\n        graph_break()\n", graphCall: true });
+  await app.open({
+    source:
+      "def f(x):\n    y = x * 2 + 1\n    graph_break()\n    for n in y:\n        graph_break()\n",
+    graphCall: true,
+  });
   await expect(app.region("Rewritten")).toContainText(/graph_out_\d.*__compiled_fn_1/);
   await expect(app.group().getByRole("status")).toContainText(/TorchDynamo.*loop/);
 });

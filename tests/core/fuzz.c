@@ -26,9 +26,12 @@ static opsplit_result *run(const char *command, Reader input, const opsplit_opti
   bool is_json = false;
   for (; options && options[count].name; count++)
     is_json |= strcmp(options[count].name, "json") == 0;
-  opsplit_result *result = opsplit_run(command, input.bytes + input.at, reader_left(&input), options, count);
-  require(opsplit_result_status(result) == OPSPLIT_OK || *opsplit_result_message(result), "no message", result);
-  cJSON *report = cJSON_Parse(is_json && *opsplit_result_report(result) ? opsplit_result_report(result) : "0");
+  opsplit_result *result =
+      opsplit_run(command, input.bytes + input.at, reader_left(&input), options, count);
+  require(opsplit_result_status(result) == OPSPLIT_OK || *opsplit_result_message(result),
+          "no message", result);
+  cJSON *report =
+      cJSON_Parse(is_json && *opsplit_result_report(result) ? opsplit_result_report(result) : "0");
   require(report != NULL, "not JSON", result);
   cJSON_Delete(report);
   return result;
@@ -44,11 +47,13 @@ static bool succeeds(const char *command, Reader input, const opsplit_option *op
 void require_sound(const opsplit_result *result) {
   opsplit_result *check = run("verify", output_of(result), NULL);
   opsplit_status status = opsplit_result_status(check);
-  require(!opsplit_result_output_size(result) || status == OPSPLIT_OK || status == OPSPLIT_LIMIT, "the output does not verify", check);
+  require(!opsplit_result_output_size(result) || status == OPSPLIT_OK || status == OPSPLIT_LIMIT,
+          "the output does not verify", check);
   opsplit_result_free(check);
 }
 
-static void change(const char *command, Reader input, bool is_sound, const opsplit_option *options) {
+static void change(const char *command, Reader input, bool is_sound,
+                   const opsplit_option *options) {
   opsplit_result *result = run(command, input, options);
   if (is_sound)
     require_sound(result);
@@ -72,7 +77,8 @@ void fuzz_pyc(Reader input) {
     change("split", input, is_sound, (Options){{"random", seed}, {"graph-call"}});
     break;
   case 3:
-    change("split", input, is_sound, (Options){{"random", seed}, {"with", "reenter"}, {"guard", "g"}});
+    change("split", input, is_sound,
+           (Options){{"random", seed}, {"with", "reenter"}, {"guard", "g"}});
     break;
   case 4:
     change("split", input, is_sound, (Options){{"random", seed}, {"nested"}, {"passes", "all"}});
@@ -92,13 +98,17 @@ static void fuzz_table(Reader input, bool is_line_table) {
   Error error = {0};
   Arena arena = arena_new(&error);
   const char *text = arena_printf(&arena,
-                                  "opsplit-assembly 1\npython %s\ncode @0 f\nstack 9\nLOAD_CONST 1 at 1\nLOAD_GLOBAL a\nPOP_TOP\nNOP\n"
-                                  "RETURN_VALUE\nPOP_TOP\nPOP_TOP\nLOAD_GLOBAL b\nRETURN_VALUE", version->name);
+                                  "opsplit-assembly 1\npython %s\ncode @0 f\nstack 9\nLOAD_CONST 1 "
+                                  "at 1\nLOAD_GLOBAL a\nPOP_TOP\nNOP\n"
+                                  "RETURN_VALUE\nPOP_TOP\nPOP_TOP\nLOAD_GLOBAL b\nRETURN_VALUE",
+                                  version->name);
   opsplit_result *model = run("asm", (Reader){(const uint8_t *)text, strlen(text)}, NULL);
   Module module;
-  require(pyc_read(&arena, output_of(model).bytes, output_of(model).size, &module), "no model", model);
+  require(pyc_read(&arena, output_of(model).bytes, output_of(model).size, &module), "no model",
+          model);
   CodeObject code = *module.root->code;
-  *(is_line_table ? &code.line_table : &code.exception_table) = object_bytes(&arena, input.bytes + input.at, reader_left(&input));
+  *(is_line_table ? &code.line_table : &code.exception_table) =
+      object_bytes(&arena, input.bytes + input.at, reader_left(&input));
   module.root = object_code(&arena, &code);
   Buffer pyc = {.error = &error};
   pyc_write(&arena, &module, &pyc);

@@ -37,8 +37,11 @@ static void assert_bytes(const Object *object, const char *bytes, size_t size) {
 
 static void each_form_of_location(void **state) {
   Bench *bench = *state;
-  const LineSpan spans[] = {{0, 2, {1, 1, 9, 12}},   {2, 6, {2, 2, 100, 101}}, {6, 8, {1, 1, -1, -1}},
-                            {8, 10, {1, 3, 0, 200}}, {10, 28, NO_POSITION}};
+  const LineSpan spans[] = {{0, 2, {1, 1, 9, 12}},
+                            {2, 6, {2, 2, 100, 101}},
+                            {6, 8, {1, 1, -1, -1}},
+                            {8, 10, {1, 3, 0, 200}},
+                            {10, 28, NO_POSITION}};
   assert_bytes(line_table_write(&bench->arena, version_at(2), spans, LENGTH(spans), 1),
                "\x88\x13\xd9\x64\x65\xe8\x03\xf0\x00\x02\x01\x49\x03\xff\xf8", 15);
 }
@@ -67,7 +70,8 @@ static void line_tables_come_back(void **state) {
     for (size_t i = 0; i < LENGTH(spans); end = spans[i++].end)
       spans[i] = (LineSpan){end, end + 2 + 2 * (uint32_t)any_below(bench, 9),
                             any_position(bench, version->line_style == LINES_ONLY)};
-    LineReader lines = line_reader(version, line_table_write(&bench->arena, version, spans, LENGTH(spans), 7), 7);
+    LineReader lines =
+        line_reader(version, line_table_write(&bench->arena, version, spans, LENGTH(spans), 7), 7);
     const LineSpan *expected = spans;
     for (LineSpan span; line_entry_read(&lines, &span, NULL); expected += span.end == expected->end)
       assert_true(span.start == span.end || position_same(span.position, expected->position));
@@ -82,10 +86,12 @@ static void exception_tables_come_back(void **state) {
                "\x82\x41\x24\x41\x40\x00\x07", 7);
   for (int round = 0; round < 2000; round++) {
     uint32_t start = 2 * (uint32_t)any_below(bench, 28);
-    ExceptionEntry entry = {start, start + 2 * (uint32_t)any_below(bench, 28), 2 * (uint32_t)any_below(bench, 28),
-                            (uint32_t)any_below(bench, 28), round % 2};
+    ExceptionEntry entry = {start, start + 2 * (uint32_t)any_below(bench, 28),
+                            2 * (uint32_t)any_below(bench, 28), (uint32_t)any_below(bench, 28),
+                            round % 2};
     ExceptionEntries read = {0};
-    assert_true(exception_table_read(&bench->arena, exception_table_write(&bench->arena, &entry, 1), &read));
+    assert_true(exception_table_read(&bench->arena, exception_table_write(&bench->arena, &entry, 1),
+                                     &read));
     assert_int_equal(read.count, 1);
     assert_memory_equal(read.items, &entry, offsetof(ExceptionEntry, lasti) + 1);
   }
@@ -112,9 +118,13 @@ static void ill_formed_objects_are_named(void **state) {
   static const struct {
     const char *bytes, *words;
     size_t size;
-  } CASES[] = {{"\xa9\x01r\0\0\0\0", "contains itself", 7}, {"r\x05\0\0\0", "no earlier object", 5},
-               {"l\x01\0\0\0\xff\xff", "digit out of range", 7}, {"z\x01\xe9", "encoding", 3},
-               {":NNN", "later Python", 4}, {"?", "unknown type", 1}, {"(\xff\xff\xff\x7f", "cut short", 5}};
+  } CASES[] = {{"\xa9\x01r\0\0\0\0", "contains itself", 7},
+               {"r\x05\0\0\0", "no earlier object", 5},
+               {"l\x01\0\0\0\xff\xff", "digit out of range", 7},
+               {"z\x01\xe9", "encoding", 3},
+               {":NNN", "later Python", 4},
+               {"?", "unknown type", 1},
+               {"(\xff\xff\xff\x7f", "cut short", 5}};
   Bench *bench = *state;
   for (size_t i = 0; i < LENGTH(CASES); i++) {
     assert_null(unmarshal(bench, 0, CASES[i].bytes, CASES[i].size));
@@ -123,7 +133,8 @@ static void ill_formed_objects_are_named(void **state) {
 }
 
 static void equal_constants_of_other_types_are_not_the_same(void **state) {
-  static const char *const LITERALS[] = {"1", "1.0", "True", "0.0", "-0.0", "'1'", "b'1'", "(1,)", "(True,)"};
+  static const char *const LITERALS[] = {"1",   "1.0",  "True", "0.0",    "-0.0",
+                                         "'1'", "b'1'", "(1,)", "(True,)"};
   Bench *bench = *state;
   const Object *values[2 * LENGTH(LITERALS)];
   for (size_t i = 0; i < LENGTH(values); i++) {
@@ -137,9 +148,12 @@ static void equal_constants_of_other_types_are_not_the_same(void **state) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      TEST(each_form_of_location),      TEST(wide_steps_on_3_10),         TEST(line_tables_come_back),
-      TEST(exception_tables_come_back), TEST(shared_objects_stay_shared), TEST(ill_formed_objects_are_named),
-      TEST(equal_constants_of_other_types_are_not_the_same)};
+  const struct CMUnitTest tests[] = {TEST(each_form_of_location),
+                                     TEST(wide_steps_on_3_10),
+                                     TEST(line_tables_come_back),
+                                     TEST(exception_tables_come_back),
+                                     TEST(shared_objects_stay_shared),
+                                     TEST(ill_formed_objects_are_named),
+                                     TEST(equal_constants_of_other_types_are_not_the_same)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,9 +53,11 @@ static void fail_each_allocation(opsplit_result *(*attempt)(const Work *), const
     size_t output = opsplit_result_output_size(result);
     opsplit_result_free(result);
     doomed = -1;
-    bool right = !alive && status == (allocations > nth ? OPSPLIT_NO_MEMORY : OPSPLIT_OK) && !(status && output);
+    bool right = !alive && status == (allocations > nth ? OPSPLIT_NO_MEMORY : OPSPLIT_OK) &&
+                 !(status && output);
     if (!right)
-      print_error("%s, Python %s, allocation %ld: status %d, %ld leaked\n", work->command, work->python, nth, status, alive);
+      print_error("%s, Python %s, allocation %ld: status %d, %ld leaked\n", work->command,
+                  work->python, nth, status, alive);
     assert_true(right);
     if (status == OPSPLIT_OK)
       return;
@@ -83,7 +85,11 @@ static void commands_on_a_pyc(void **state) {
       {"explore", {{"function", "inner"}}},
       {"dis", {{"function", "inner"}, {"json"}, {"bytes"}}},
       {"split", {{"function", "f"}, {"line", "23"}}},
-      {"dis"}, {"verify", {{"json"}}}, {"rewrite"}, {"text"}, {"about"},
+      {"dis"},
+      {"verify", {{"json"}}},
+      {"rewrite"},
+      {"text"},
+      {"about"},
       {"points", {{"function", "f"}, {"json"}}},
       {"state", {{"function", "inner"}, {"at", "2"}}},
   };
@@ -119,9 +125,12 @@ static opsplit_result *build(const Work *work) {
   opsplit_emit_return(inner);
   opsplit_emit_closure(builder, inner);
   opsplit_emit_store(builder, OPSPLIT_LOCAL, opsplit_unique_name(builder, "kept"));
-  opsplit_template_start(builder, work->input.bytes, work->input.size, "guarded", &(opsplit_option){"fallback", "kept_0"}, 1, 0, "BODY");
-  opsplit_source real = opsplit_source_attribute(builder, opsplit_source_constant(builder, "2j"), "real");
-  opsplit_source pair = opsplit_source_container(builder, OPSPLIT_LIST, (opsplit_source[]){real, real}, 2);
+  opsplit_template_start(builder, work->input.bytes, work->input.size, "guarded",
+                         &(opsplit_option){"fallback", "kept_0"}, 1, 0, "BODY");
+  opsplit_source real =
+      opsplit_source_attribute(builder, opsplit_source_constant(builder, "2j"), "real");
+  opsplit_source pair =
+      opsplit_source_container(builder, OPSPLIT_LIST, (opsplit_source[]){real, real}, 2);
   opsplit_emit_sources(builder, &pair, 1);
   opsplit_emit_print(builder);
   opsplit_emit_pop(builder);
@@ -141,6 +150,8 @@ static void the_builder(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(commands_on_a_pyc), cmocka_unit_test(commands_on_text), cmocka_unit_test(the_builder)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(commands_on_a_pyc),
+                                     cmocka_unit_test(commands_on_text),
+                                     cmocka_unit_test(the_builder)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,7 +42,13 @@ class Generator:
         forms = ["$N", "$I", "t($I)", "risky($I)", "a", "b"]
         if depth > 0:
             forms += [
-                *("($E + $E)", "($E and $E)", "($E or $E)", "($E if $E else $E)", "($E < $E <= $E)"),
+                *(
+                    "($E + $E)",
+                    "($E and $E)",
+                    "($E or $E)",
+                    "($E if $E else $E)",
+                    "($E < $E <= $E)",
+                ),
                 *("t($E, k=$E)", "t(*[$E], **{'z': $E})", "self.m($E, t($E))", "helper($E)"),
                 *("len(f'{$N!r:>{$I}}{$N}')", "[$E, $E, 3][$I % 2:][0]", "(lambda: $N)()"),
                 *("sum([$N + $I for $N in range($I) if t($N)])", "($N is None)", "(not $E)"),
@@ -97,7 +103,9 @@ class Generator:
 
     def helper_body(self):
         text = "\n".join(self.block(2, ["return $E"]))
-        return text.replace("self.m", "t").replace("super().m", "t").replace("helper", "t").split("\n")
+        return (
+            text.replace("self.m", "t").replace("super().m", "t").replace("helper", "t").split("\n")
+        )
 
 
 def indent(lines):

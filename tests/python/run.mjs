@@ -9,7 +9,9 @@ const [python, pattern = ""] = process.argv.slice(2);
 const core = await load();
 const pyodide = await boot(python);
 
-for (const path of readdirSync(`${root}tests`, { recursive: true }).filter((path) => /^(python|programs)\/.*\.(py|json)$/.test(path))) {
+for (const path of readdirSync(`${root}tests`, { recursive: true }).filter((path) =>
+  /^(python|programs)\/.*\.(py|json)$/.test(path),
+)) {
   pyodide.FS.mkdirTree(`/tests/${dirname(path)}`);
   pyodide.FS.writeFile(`/tests/${path}`, readFileSync(`${root}tests/${path}`));
 }
@@ -18,7 +20,8 @@ const STATUSES = ["ok", "refused", "fault", "usage", "bad-input", "limit", "no-m
 pyodide.registerJsModule("opsplit_host", {
   run(command, input, pairs) {
     const options = {};
-    for (const [name, value] of JSON.parse(pairs)) options[name] = [...(options[name] ?? []), value ?? true];
+    for (const [name, value] of JSON.parse(pairs))
+      options[name] = [...(options[name] ?? []), value ?? true];
     const { status, message, output, report } = core.run(command, input, options);
     return [STATUSES.indexOf(status), message, output, report];
   },

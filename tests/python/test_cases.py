@@ -45,14 +45,18 @@ class Cases(unittest.TestCase):
             function = subject(pyc)
             offsets = [point["offset"] for point in report("points", pyc, function=function)]
             with self.subTest(program=name):
-                output = run("split", pyc, function=function, at=offsets[:: 1 + len(offsets) // 60]).output
+                output = run(
+                    "split", pyc, function=function, at=offsets[:: 1 + len(offsets) // 60]
+                ).output
                 self.assertEqual(printed_by(load(output)), expected)
 
     def test_each_pass(self):
         for name, pyc, expected in programs():
             for one in "all", *(entry["name"] for entry in report("about", b"")["passes"]):
                 with self.subTest(program=name, passes=one):
-                    self.assertEqual(printed_by(load(run("rewrite", pyc, passes=one).output)), expected)
+                    self.assertEqual(
+                        printed_by(load(run("rewrite", pyc, passes=one).output)), expected
+                    )
 
     def test_what_is_not_a_plain_function_is_refused(self):
         for source, reason in [

@@ -22,8 +22,13 @@ def shapes(path):
     """One break at a time: Dynamo's function holds a later break until it is compiled in turn."""
     pyc = pyc_of(path.read_bytes())
     name = execute(load(pyc))["f"].__qualname__
-    outputs = [run("split", pyc, function=name, at=at, with_="reenter").output for at in breaks_of(pyc, name)]
-    return [shape(code) for output in outputs for code in named(load(output), "torch_dynamo_resume")]
+    outputs = [
+        run("split", pyc, function=name, at=at, with_="reenter").output
+        for at in breaks_of(pyc, name)
+    ]
+    return [
+        shape(code) for output in outputs for code in named(load(output), "torch_dynamo_resume")
+    ]
 
 
 class Dynamo(unittest.TestCase):
@@ -34,7 +39,9 @@ class Dynamo(unittest.TestCase):
         for path in sorted(FOLDER.glob("programs/*.py")):
             made, expected = shapes(path), recorded[path.stem]
             if newest != VERSION:  # the conventions carry on, though the instructions differ
-                made, expected = ([{**one, "listing": 0} for one in side] for side in (made, expected))
+                made, expected = (
+                    [{**one, "listing": 0} for one in side] for side in (made, expected)
+                )
             with self.subTest(program=path.stem):
                 self.assertEqual(sorted(made, key=repr), sorted(expected, key=repr))
 

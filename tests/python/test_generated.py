@@ -16,7 +16,9 @@ def describe(error):
     innermost = traceback.extract_tb(error.__traceback__)[-1:]
     where = [(frame.lineno, getattr(frame, "colno", None)) for frame in innermost]
     # A group that except* makes gets its first traceback entry from the frame that it leaves.
-    where = [describe(inner) for inner in error.exceptions] if hasattr(error, "exceptions") else where
+    where = (
+        [describe(inner) for inner in error.exceptions] if hasattr(error, "exceptions") else where
+    )
     return repr(error), where, describe(error.__cause__), describe(error.__context__)
 
 

@@ -26,13 +26,21 @@ def use_argparse(argparse):
 def use_difflib(difflib):
     old, new = TEXT.splitlines(), TEXT.replace("o", "0", 4).replace("lazy ", "").splitlines()
     yield list(difflib.ndiff(old, new)), list(difflib.unified_diff(old, new))
-    yield difflib.HtmlDiff(wrapcolumn=9).make_table(old, new), difflib.get_close_matches("fax", TEXT.split())
+    yield (
+        difflib.HtmlDiff(wrapcolumn=9).make_table(old, new),
+        difflib.get_close_matches("fax", TEXT.split()),
+    )
     yield list(difflib.unified_diff([b"a"], ["b"]))
 
 
 def use_fractions(fractions):
     total = sum(fractions.Fraction(1, n) ** 2 for n in range(1, 20))
-    yield str(total), str(total.limit_denominator(99)), round(total, 2) < 2, hash(fractions.Fraction("-1.5e3"))
+    yield (
+        str(total),
+        str(total.limit_denominator(99)),
+        round(total, 2) < 2,
+        hash(fractions.Fraction("-1.5e3")),
+    )
     yield total / 0
 
 
@@ -50,7 +58,10 @@ def use_regex_parser(parser):
 
 
 def use_tokenize(tokenize):
-    yield [tuple(token) for token in tokenize.generate_tokens(io.StringIO("if x:\n  y = 1.5 # z\n").readline)]
+    yield [
+        tuple(token)
+        for token in tokenize.generate_tokens(io.StringIO("if x:\n  y = 1.5 # z\n").readline)
+    ]
     yield tokenize.detect_encoding(io.BytesIO(b"# coding: none\n").readline)
 
 
@@ -113,4 +124,6 @@ class Library(unittest.TestCase):
                         self.fail(f"{name}: {result.message}")
         share = reasons[None] / reasons.total()
         self.assertGreater(share, 0.99)
-        figure(f"{share:.3%} of {reasons.total()} points split; the rest: {dict(reasons.most_common()[1:])}")
+        figure(
+            f"{share:.3%} of {reasons.total()} points split; the rest: {dict(reasons.most_common()[1:])}"
+        )

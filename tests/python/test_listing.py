@@ -55,7 +55,11 @@ class Listing(unittest.TestCase):
                 self.assertEqual(row["meaning"], instruction.argrepr, row)
 
     def check_tables(self, code, listing):
-        lines = {at: e["position"][0] for e in listing["lineTable"] for at in range(e["start"], e["end"], 2)}
+        lines = {
+            at: e["position"][0]
+            for e in listing["lineTable"]
+            for at in range(e["start"], e["end"], 2)
+        }
         self.assertEqual(lines, lines_by_offset(code))
         stored = "".join(entry["encoding"]["bytes"] for entry in listing["lineTable"])
         self.assertEqual(stored, code.co_linetable.hex())
@@ -65,19 +69,27 @@ class Listing(unittest.TestCase):
                 [(e["start"], e["end"], e["target"], e["depth"], e["lasti"]) for e in entries],
                 [tuple(entry) for entry in dis.Bytecode(code).exception_entries],
             )
-            self.assertEqual("".join(e["encoding"]["bytes"] for e in entries), code.co_exceptiontable.hex())
+            self.assertEqual(
+                "".join(e["encoding"]["bytes"] for e in entries), code.co_exceptiontable.hex()
+            )
 
     def check_depths(self, rows):
         at = {row["start"]: row for row in rows}
         for row, following in zip(rows, rows[1:]):
             # Before 3.13 dis counts no push for RETURN_GENERATOR; 3.11 gives PRECALL the pops.
-            if row["depth"] is None or row["op"] in ("RETURN_GENERATOR", "PRECALL", "END_ASYNC_FOR"):
+            if row["depth"] is None or row["op"] in (
+                "RETURN_GENERATOR",
+                "PRECALL",
+                "END_ASYNC_FOR",
+            ):
                 continue
             opcode = dis.opmap[row["op"]]
             if "target" in row:
                 effect = dis.stack_effect(opcode, row["arg"], jump=True)
                 self.assertEqual(at[row["target"]]["depth"], row["depth"] + effect, row)
-            if not row["op"].startswith(("RETURN_", "RAISE", "RERAISE", "JUMP_F", "JUMP_B", "JUMP_A")):
+            if not row["op"].startswith(
+                ("RETURN_", "RAISE", "RERAISE", "JUMP_F", "JUMP_B", "JUMP_A")
+            ):
                 effect = dis.stack_effect(opcode, row.get("arg"), jump=False)
                 effect -= row["arg"] if row["op"] == "CALL" and "PRECALL" in dis.opmap else 0
                 self.assertEqual(following["depth"], row["depth"] + effect, row)
@@ -100,7 +112,9 @@ class Listing(unittest.TestCase):
 
     def test_what_dis_prints_reads_back(self):
         def essence(listing):
-            rows = [(r["offset"], r["op"], r.get("arg"), r["depth"]) for r in listing["instructions"]]
+            rows = [
+                (r["offset"], r["op"], r.get("arg"), r["depth"]) for r in listing["instructions"]
+            ]
             return rows, listing["exceptionTable"], listing["faults"]
 
         for name, code, pyc in library(25):

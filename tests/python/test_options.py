@@ -37,11 +37,16 @@ def logged(code, *arguments, fails=False):
 
 
 def opnames(code):
-    return [instruction.opname for inner in walk(code) for instruction in dis.get_instructions(inner)]
+    return [
+        instruction.opname for inner in walk(code) for instruction in dis.get_instructions(inner)
+    ]
 
 
 class Contexts(unittest.TestCase):
-    NESTED = GATE + "def f(x):\n  with Gate('a', swallows=True), Gate('b'):\n    return max(1, graph_break() or {1: 2}[x])"
+    NESTED = (
+        GATE
+        + "def f(x):\n  with Gate('a', swallows=True), Gate('b'):\n    return max(1, graph_break() or {1: 2}[x])"
+    )
 
     def test_carried_managers_are_entered_once(self):
         self.assertEqual(logged(split(self.NESTED), 1), "+a +b break -b -a 2")
@@ -56,12 +61,16 @@ class Contexts(unittest.TestCase):
         source = GATE + "def f():\n  gate = Gate('a')\n  graph_break()\n  with gate: graph_break()"
         code = split(source, with_="reenter")
         self.assertEqual(logged(code), "break +a -a +a break -a +a -a None")
-        crossings = report("split", pyc_of(source), with_="reenter")["splits"][0]["pieces"][1]["resume"]["crossings"]
+        crossings = report("split", pyc_of(source), with_="reenter")["splits"][0]["pieces"][1][
+            "resume"
+        ]["crossings"]
         self.assertIn("Gate, to make the manager again", [one["what"] for one in crossings])
 
     def test_a_manager_that_cannot_be_rebuilt_is_refused(self):
         for manager in "x", "Gate(x)":
-            result = attempt("split", pyc_of(f"def f(x):\n  with {manager}: graph_break()"), with_="reenter")
+            result = attempt(
+                "split", pyc_of(f"def f(x):\n  with {manager}: graph_break()"), with_="reenter"
+            )
             self.assertEqual(result.status, REFUSED)
             self.assertIn("line 2 cannot be rebuilt", result.message)
 
@@ -69,7 +78,12 @@ class Contexts(unittest.TestCase):
         from test_generated import behaviour
 
         for seed in range(600 if SWEEP else 40):
-            source = Generator(seed).program().replace('t("enter")', "1").replace('t("exit", kind)', "pass")
+            source = (
+                Generator(seed)
+                .program()
+                .replace('t("enter")', "1")
+                .replace('t("exit", kind)', "pass")
+            )
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 pyc = pyc_of(source)
@@ -83,7 +97,10 @@ class Contexts(unittest.TestCase):
 
 
 class Wrappers(unittest.TestCase):
-    CAUGHT = GATE + "def f():\n  try: return max(1, graph_break() or 2)\n  except KeyError: return 'caught'\n"
+    CAUGHT = (
+        GATE
+        + "def f():\n  try: return max(1, graph_break() or 2)\n  except KeyError: return 'caught'\n"
+    )
 
     def test_the_guard_runs_only_on_an_exception(self):
         code = split(self.CAUGHT, guard="note")
@@ -117,16 +134,27 @@ class Frames(unittest.TestCase):
         self.assertEqual(logged(split(source, nested=True)), "break end freed None")
 
     def test_the_graph_call_runs_the_code_before_the_break(self):
-        source = self.STACK + "def f(x):\n  a = stack() + [x]\n  return [x, a + [1], graph_break(), a]"
+        source = (
+            self.STACK + "def f(x):\n  a = stack() + [x]\n  return [x, a + [1], graph_break(), a]"
+        )
         result = execute(split(source, graph_call=True))["f"](7)
-        self.assertEqual(result, [7, ["__compiled_fn_1", "f", 7, 1], None, ["__compiled_fn_1", "f", 7]])
+        self.assertEqual(
+            result, [7, ["__compiled_fn_1", "f", 7, 1], None, ["__compiled_fn_1", "f", 7]]
+        )
 
     def test_frames_do_not_grow_with_iterations(self):
-        source = self.STACK + "def f():\n  for n in range(3000):\n    graph_break()\n    graph_break()\n  return len(stack())"
+        source = (
+            self.STACK
+            + "def f():\n  for n in range(3000):\n    graph_break()\n    graph_break()\n  return len(stack())"
+        )
         self.assertEqual(execute(split(source))["f"](), 3)
 
     def test_converging_paths_share_their_resume_functions(self):
-        source = "def f(x):\n" + "  if x % 2: graph_break()\n  else: graph_break()\n  x //= 2\n" * 40 + "  return x"
+        source = (
+            "def f(x):\n"
+            + "  if x % 2: graph_break()\n  else: graph_break()\n  x //= 2\n" * 40
+            + "  return x"
+        )
         code = split(source)
         self.assertEqual(len(named(code, "torch_dynamo")), 80)
         self.assertEqual(execute(code)["f"](5 << 40 | 12345), 5)
@@ -162,12 +190,18 @@ class A(list):
         pyc = pyc_of(self.SOURCE)
         marked = run("rewrite", pyc, passes="mark-returns").output
         before, after = opnames(load(pyc)), opnames(load(marked))
-        self.assertEqual(after.count("NOP") - before.count("NOP"), sum("RETURN" in op for op in before))
+        self.assertEqual(
+            after.count("NOP") - before.count("NOP"), sum("RETURN" in op for op in before)
+        )
         self.assertEqual(load(run("rewrite", marked, passes="unmark-returns").output), load(pyc))
 
     def test_lines_are_propagated(self):
         def lineless(pyc):
-            return [span for span in named(load(pyc), "f")[0].co_lines() if span[2] is None and span[0] > 2]
+            return [
+                span
+                for span in named(load(pyc), "f")[0].co_lines()
+                if span[2] is None and span[0] > 2
+            ]
 
         pyc = pyc_of(self.SOURCE)
         self.assertTrue(lineless(pyc))
@@ -176,6 +210,9 @@ class A(list):
     def test_dead_code_and_pointless_jumps_go(self):
         jump = "JUMP_FORWARD" if sys.version_info >= (3, 11) else "JUMP_ABSOLUTE"
         text = f"code @0 f\n{jump} on\nLOAD_CONST 1\non: LOAD_CONST 2 at 1\nRETURN_VALUE"
-        pyc = run("asm", "opsplit-assembly 1\npython {}.{}\n".format(*sys.version_info).encode() + text.encode()).output
+        pyc = run(
+            "asm",
+            "opsplit-assembly 1\npython {}.{}\n".format(*sys.version_info).encode() + text.encode(),
+        ).output
         self.assertEqual(len(opnames(load(run("rewrite", pyc, passes="dead-code").output))), 3)
         self.assertEqual(opnames(load(run("rewrite", pyc).output)), ["LOAD_CONST", "RETURN_VALUE"])

@@ -5,7 +5,7 @@ import sys
 import unittest
 
 import bridge
-from bridge import attempt, dump, load, pyc_of, report, run
+from bridge import attempt, dump, load, pyc_of, run
 from support import exact, figure, library, walk
 
 CONSTANTS = (
@@ -68,8 +68,12 @@ class RoundTrip(unittest.TestCase):
     def test_fused_pairs_come_apart_when_a_slot_outgrows_them(self):
         text = run("text", pyc_of("def f():\n  a, b = g()\n  return a - b")).output.decode()
         padding = "".join(f"  variable p{n} local\n" for n in range(20))
-        edited = load(run("asm", text.replace("  variable a", padding + "  variable a").encode()).output)
+        edited = load(
+            run("asm", text.replace("  variable a", padding + "  variable a").encode()).output
+        )
         namespace = {"g": lambda: (5, 3)}
         exec(edited, namespace)
         self.assertEqual(namespace["f"](), 2)
-        self.assertFalse([i for i in dis.get_instructions(namespace["f"]) if i.opname.count("FAST") > 1])
+        self.assertFalse(
+            [i for i in dis.get_instructions(namespace["f"]) if i.opname.count("FAST") > 1]
+        )

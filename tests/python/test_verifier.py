@@ -50,7 +50,9 @@ class Verifier(unittest.TestCase):
         self.assert_found("ill-formed-table", CODE.replace(co_linetable=CODE.co_linetable[:-1]))
         if sys.version_info >= (3, 11):
             self.assert_found("ill-formed-table", CODE.replace(co_exceptiontable=b"\x81\x41"))
-            self.assert_found("off-boundary", CODE.replace(co_exceptiontable=b"\x81\x01\x41\x30\x00"))
+            self.assert_found(
+                "off-boundary", CODE.replace(co_exceptiontable=b"\x81\x01\x41\x30\x00")
+            )
 
     def test_misplaced_nulls_and_blocks(self):
         order = ["PUSH_NULL", "LOAD_GLOBAL f"][:: 1 if sys.version_info >= (3, 13) else -1]

@@ -2,5 +2,11 @@
 declare const OPSPLIT_VERSION: string;
 declare const RUNTIMES: Record<
   string,
-  { exact: string; folder: string; files: Record<string, number>; snapshots: boolean; example: string }
+  {
+    exact: string;
+    folder: string;
+    files: Record<string, number>;
+    snapshots: boolean;
+    example: string;
+  }
 >;

@@ -22,7 +22,11 @@ async function start(): Promise<void> {
   await Promise.all(columns.peek().map((column) => column.settled()));
   setTimeout(() => {
     startOffline();
-    for (const column of columns.peek()) if (column.python && !column.trouble.peek()) compilerFor(column.python).start().catch(() => {});
+    for (const column of columns.peek())
+      if (column.python && !column.trouble.peek())
+        compilerFor(column.python)
+          .start()
+          .catch(() => {});
   }, 300);
 }
 

@@ -82,7 +82,7 @@ static uint8_t apply(const Bindings *bindings, uint32_t index, Bits *state) {
 typedef struct {
   Bindings *bindings;
   Bits *state;
-  uint8_t *stale; // by block
+  uint8_t *stale;     // by block
   uint8_t *raised_to; // by block: an instruction that can raise has it for its handler
   bool saves_changed;
 } Solver;
@@ -97,7 +97,8 @@ static void flow_into(Solver *solver, uint32_t block) {
 // on these instructions not to raise.
 static bool can_raise(const Code *code, const OpInfo *info) {
   bool moves = info->operand == OPERAND_LOCAL_PAIR || info->access == ACCESS_WRAP ||
-               (info->operand == OPERAND_LOCAL && info->access != ACCESS_LOAD && info->access != ACCESS_DELETE);
+               (info->operand == OPERAND_LOCAL && info->access != ACCESS_LOAD &&
+                info->access != ACCESS_DELETE);
   return !moves && !info->is_quiet && info != op_info(code->version, OP_END_FOR) &&
          info != op_info(code->version, OP_JUMP_FORWARD) &&
          info != op_info(code->version, OP_JUMP_BACKWARD_NO_INTERRUPT);
@@ -112,7 +113,8 @@ static void visit(Solver *solver, uint32_t number) {
   memcpy(solver->state, entry_of(bindings, number), 2 * sizeof(Bits) * bindings->words);
   for (uint32_t i = block->first; i < block->end; i++) {
     const OpInfo *info = code_info(code, i);
-    if (handler_is_behind && (can_raise(code, info) || (solver->raised_to && !solver->raised_to[block->handler]))) {
+    if (handler_is_behind &&
+        (can_raise(code, info) || (solver->raised_to && !solver->raised_to[block->handler]))) {
       flow_into(solver, block->handler);
       handler_is_behind = false;
     }
@@ -162,7 +164,8 @@ static uint8_t *find_raised_to(Arena *arena, const Graph *graph) {
   uint8_t *raised_to = NEW(arena, uint8_t, graph->blocks.count);
   for (uint32_t number = 0; raised_to && number < graph->blocks.count; number++) {
     const BasicBlock *block = &graph->blocks.items[number];
-    for (uint32_t i = block->first; block->handler != NONE && i < block->end && !raised_to[block->handler]; i++)
+    for (uint32_t i = block->first;
+         block->handler != NONE && i < block->end && !raised_to[block->handler]; i++)
       raised_to[block->handler] = can_raise(code, code_info(code, i));
   }
   return raised_to;
@@ -178,7 +181,7 @@ static Bindings *analyse(Arena *arena, const Graph *graph, bool contents, bool c
   Solver solver = {.bindings = &bindings,
                    .state = TAKE(arena, Bits, 2 * (size_t)words),
                    .stale = NEW(arena, uint8_t, graph->blocks.count),
- .raised_to = cautious ? find_raised_to(arena, graph) : NULL};
+                   .raised_to = cautious ? find_raised_to(arena, graph) : NULL};
   if (!arena_ok(arena))
     return NULL;
   for (uint32_t slot = 0; graph->blocks.count && slot < code->variables.count; slot++)

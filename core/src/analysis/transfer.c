@@ -33,7 +33,8 @@ inline const Slot *machine_push(Machine *machine, const Slot *below, const Slot 
   *slot = *model;
   slot->below = below;
   slot->depth = below->depth + 1;
-  slot->objects = (uint8_t)only_if(model->holds == HOLDS_OBJECT, below->objects + (below->objects < UINT8_MAX));
+  slot->objects =
+      (uint8_t)only_if(model->holds == HOLDS_OBJECT, below->objects + (below->objects < UINT8_MAX));
   return slot;
 }
 

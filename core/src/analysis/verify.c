@@ -42,8 +42,9 @@ static void check_operand(Verifier *verifier, uint32_t index, const Instr *instr
 static bool keyword_names_fit(const Code *code, uint32_t index) {
   const Object *names = code_at(code, index)->value;
   Op next = code_op(code, index + 1);
-  return (next == OP_PRECALL || next == OP_CALL) && (names->kind == OBJECT_PRINTED ||
-         (names->kind == OBJECT_TUPLE && names->size <= code_at(code, index + 1)->arg));
+  return (next == OP_PRECALL || next == OP_CALL) &&
+         (names->kind == OBJECT_PRINTED ||
+          (names->kind == OBJECT_TUPLE && names->size <= code_at(code, index + 1)->arg));
 }
 
 static bool loop_end_fits(const Code *code, uint32_t end) {
@@ -84,7 +85,8 @@ static void check_free_variables(Verifier *verifier) {
   uint32_t copied = 0;
   for (uint32_t slot = 0; slot < code->variables.count; slot++)
     declared += !!(code->variables.items[slot].kind & VARIABLE_FREE);
-  for (uint32_t i = 0; code_op(code, i) == OP_COPY_FREE_VARS || code_op(code, i) == OP_MAKE_CELL; i++)
+  for (uint32_t i = 0; code_op(code, i) == OP_COPY_FREE_VARS || code_op(code, i) == OP_MAKE_CELL;
+       i++)
     if (code_op(code, i) == OP_COPY_FREE_VARS)
       copied = code_at(code, i)->arg;
   if (version_has(code->version, OP_COPY_FREE_VARS) && copied != declared)
@@ -148,7 +150,8 @@ static void check_inputs(Verifier *verifier, uint32_t index, const Instr *instr,
                          const OpInfo *info) {
   const Slot *slot = verifier->stacks->before[index];
   uint64_t need = instr_stack_need(verifier->code->version, instr);
-  if (!slot || need > slot->depth || (need <= slot->objects && takes_any_objects(verifier->code->version, instr, info)))
+  if (!slot || need > slot->depth ||
+      (need <= slot->objects && takes_any_objects(verifier->code->version, instr, info)))
     return;
   for (uint32_t nth = op_pops(info, instr->arg); nth-- > 0; slot = slot->below) {
     if (!accepts(nth < info->pop_count ? info->pops[nth] : 'v', slot->holds))
@@ -168,8 +171,8 @@ static void check_trusted_loads(Verifier *verifier) {
   const Code *code = verifier->code;
   if (!code->version->has_exception_table)
     return;
-  const Bindings *bindings =
-      bindings_of_slots(verifier->arena, graph_build(verifier->arena, verifier->stacks, NULL), false);
+  const Bindings *bindings = bindings_of_slots(
+      verifier->arena, graph_build(verifier->arena, verifier->stacks, NULL), false);
   for (uint32_t i = 0; bindings && i < code->instrs.count; i++) {
     if (!(bindings->found[i] & (BINDING_UNBOUND | BINDING_UNBOUND << 2)))
       continue;
@@ -177,8 +180,8 @@ static void check_trusted_loads(Verifier *verifier) {
     for (unsigned nth = instr_variable_uses(code->version, code_at(code, i), uses); nth-- > 0;)
       if (uses[nth].access == ACCESS_TRUST && bindings->found[i] >> 2 * nth & BINDING_UNBOUND)
         FAULT(verifier, FAULT_UNBOUND, i,
-              "%s does not check, but the slot of %.80s may be empty here", op_name(code_op(code, i)),
-              code_variable_name(code, uses[nth].slot));
+              "%s does not check, but the slot of %.80s may be empty here",
+              op_name(code_op(code, i)), code_variable_name(code, uses[nth].slot));
   }
 }
 

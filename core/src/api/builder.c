@@ -11,13 +11,17 @@ bool builder_ready(const opsplit_builder *builder, const char *name) {
   if (!builder || !arena_ok(builder->code.arena))
     return false;
   if (builder->is_finished || !name)
-    return MISTAKE(builder, name ? "an inner function is changed after its closure was made" : "a name is NULL");
+    return MISTAKE(builder, name ? "an inner function is changed after its closure was made"
+                                 : "a name is NULL");
   return is_utf8((const uint8_t *)name, strlen(name)) || MISTAKE(builder, "a name is not UTF-8");
 }
 
-static void start(opsplit_builder *builder, Arena *arena, const Version *version, const char *name) {
-  CodeHeader header = {.name = object_string(arena, name), .filename = object_string(arena, "<built>"),
-                       .first_line = 1, .flags = CO_OPTIMIZED | CO_NEWLOCALS};
+static void start(opsplit_builder *builder, Arena *arena, const Version *version,
+                  const char *name) {
+  CodeHeader header = {.name = object_string(arena, name),
+                       .filename = object_string(arena, "<built>"),
+                       .first_line = 1,
+                       .flags = CO_OPTIMIZED | CO_NEWLOCALS};
   const Object *no_docstring = object_singleton(OBJECT_NONE);
   header.qualified_name = version && version->has_exception_table ? header.name : NULL;
   builder_start(&builder->code, arena, version, &header);
@@ -42,7 +46,8 @@ opsplit_builder *opsplit_builder_new(const char *python, const char *name) {
 }
 
 opsplit_builder *opsplit_builder_inner(opsplit_builder *outer, const char *name) {
-  opsplit_builder *inner = builder_ready(outer, name) ? NEW(outer->code.arena, opsplit_builder, 1) : NULL;
+  opsplit_builder *inner =
+      builder_ready(outer, name) ? NEW(outer->code.arena, opsplit_builder, 1) : NULL;
   if (inner) {
     inner->outer = outer;
     start(inner, outer->code.arena, outer->code.code.version, name);
@@ -76,7 +81,8 @@ void opsplit_emit_closure(opsplit_builder *builder, opsplit_builder *inner) {
   Indices cells = {0};
   for (uint32_t slot = 0; slot < code->variables.count; slot++)
     if (code->variables.items[slot].kind & VARIABLE_FREE)
-      (void)APPEND(builder->code.arena, cells, builder_slot(builder, OPSPLIT_CELL, code_variable_name(code, slot)));
+      (void)APPEND(builder->code.arena, cells,
+                   builder_slot(builder, OPSPLIT_CELL, code_variable_name(code, slot)));
   emit_function(&builder->code, finish_function(inner), cells.items, cells.count);
 }
 
@@ -88,7 +94,9 @@ static void write_module(opsplit_builder *builder, const Object *function) {
   builder_add_value(&module.code, OP_STORE_NAME, function->code->header.name);
   emit_singleton(&module.code, OBJECT_NONE);
   builder_add(&module.code, OP_RETURN_VALUE, 0);
-  pyc_write(&builder->arena, &(Module){.version = module.code.code.version, .root = finish_function(&module)}, &builder->result->output);
+  pyc_write(&builder->arena,
+            &(Module){.version = module.code.code.version, .root = finish_function(&module)},
+            &builder->result->output);
 }
 
 opsplit_result *opsplit_builder_finish(opsplit_builder *builder) {
@@ -111,7 +119,8 @@ void opsplit_add_parameter(opsplit_builder *builder, const char *name) {
   if (!builder_ready(builder, name))
     return;
   Code *code = &builder->code.code;
-  if (code->variables.count != code->header.argument_count || code_find_variable(code, name, VARIABLE_LOCAL) != NONE)
+  if (code->variables.count != code->header.argument_count ||
+      code_find_variable(code, name, VARIABLE_LOCAL) != NONE)
     MISTAKE(builder, "the parameter %.80s comes after other variables, or twice", name);
   builder_parameter(&builder->code, object_string(builder->code.arena, name), VARIABLE_LOCAL);
   code->header.argument_count++;
@@ -123,14 +132,17 @@ void opsplit_set_line(opsplit_builder *builder, int32_t line) {
 }
 
 const char *opsplit_unique_name(opsplit_builder *builder, const char *prefix) {
-  const char *name = builder_ready(builder, prefix)
-                         ? arena_printf(builder->code.arena, "%s_%u", prefix, builder->code.names_given++) : NULL;
+  const char *name =
+      builder_ready(builder, prefix)
+          ? arena_printf(builder->code.arena, "%s_%u", prefix, builder->code.names_given++)
+          : NULL;
   return name ? name : "";
 }
 
 const Object *builder_literal(opsplit_builder *builder, const char *text) {
   Reader reader = {.bytes = (const uint8_t *)text, .size = strlen(text)};
-  const Object *value = literal_read(builder->code.arena, builder->code.code.version, &reader, NULL);
+  const Object *value =
+      literal_read(builder->code.arena, builder->code.code.version, &reader, NULL);
   if (value && reader_left(&reader))
     MISTAKE(builder, "'%.80s' is more than one literal", text);
   return value;
@@ -147,14 +159,16 @@ uint32_t builder_slot(opsplit_builder *builder, opsplit_place place, const char 
   Code *code = &builder->code.code;
   uint32_t cell = code_find_variable(code, name, VARIABLE_CELL | VARIABLE_FREE);
   uint32_t local = code_find_variable(code, name, VARIABLE_LOCAL);
-  if (place == OPSPLIT_LOCAL ? cell != NONE : cell == NONE && local != NONE && uses_as_local(code, local))
+  if (place == OPSPLIT_LOCAL ? cell != NONE
+                             : cell == NONE && local != NONE && uses_as_local(code, local))
     MISTAKE(builder, "%.80s is used both as a local and as a cell", name);
   if (place == OPSPLIT_LOCAL)
     return builder_named_variable(&builder->code, name, VARIABLE_LOCAL);
   if (cell != NONE)
     return cell;
   if (local == NONE || !code->version->has_exception_table)
-    return builder_named_variable(&builder->code, name, builder->outer && local == NONE ? VARIABLE_FREE : VARIABLE_CELL);
+    return builder_named_variable(&builder->code, name,
+                                  builder->outer && local == NONE ? VARIABLE_FREE : VARIABLE_CELL);
   code->variables.items[local].kind |= VARIABLE_CELL;
   return local;
 }

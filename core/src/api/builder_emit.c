@@ -4,8 +4,9 @@
 enum { MAX_DEPTH = 1 << 12 };
 
 static bool ready_for(const opsplit_builder *builder, uint32_t count, uint32_t least) {
-  return builder_ready(builder, "") && ((count >= least && count <= MAX_DEPTH) ||
-         MISTAKE(builder, "a depth or count of %u is outside %u to %d", count, least, MAX_DEPTH));
+  return builder_ready(builder, "") &&
+         ((count >= least && count <= MAX_DEPTH) ||
+          MISTAKE(builder, "a depth or count of %u is outside %u to %d", count, least, MAX_DEPTH));
 }
 
 // ---- Values ----
@@ -16,7 +17,8 @@ void opsplit_emit_constant(opsplit_builder *builder, const char *literal) {
 }
 
 // `ops` are by place.
-static void emit_access(opsplit_builder *builder, const Op ops[], opsplit_place place, const char *name) {
+static void emit_access(opsplit_builder *builder, const Op ops[], opsplit_place place,
+                        const char *name) {
   if (!builder_ready(builder, place == OPSPLIT_ITEM ? "" : name))
     return;
   Builder *code = &builder->code;
@@ -33,15 +35,23 @@ static void emit_access(opsplit_builder *builder, const Op ops[], opsplit_place 
 }
 
 void opsplit_emit_load(opsplit_builder *builder, opsplit_place place, const char *name) {
-  emit_access(builder, (Op[]){OP_LOAD_FAST, OP_LOAD_DEREF, OP_LOAD_GLOBAL, OP_LOAD_ATTR, OP_BINARY_SUBSCR}, place, name);
+  emit_access(builder,
+              (Op[]){OP_LOAD_FAST, OP_LOAD_DEREF, OP_LOAD_GLOBAL, OP_LOAD_ATTR, OP_BINARY_SUBSCR},
+              place, name);
 }
 
 void opsplit_emit_store(opsplit_builder *builder, opsplit_place place, const char *name) {
-  emit_access(builder, (Op[]){OP_STORE_FAST, OP_STORE_DEREF, OP_STORE_GLOBAL, OP_STORE_ATTR, OP_STORE_SUBSCR}, place, name);
+  emit_access(
+      builder,
+      (Op[]){OP_STORE_FAST, OP_STORE_DEREF, OP_STORE_GLOBAL, OP_STORE_ATTR, OP_STORE_SUBSCR}, place,
+      name);
 }
 
 void opsplit_emit_delete(opsplit_builder *builder, opsplit_place place, const char *name) {
-  emit_access(builder, (Op[]){OP_DELETE_FAST, OP_DELETE_DEREF, OP_DELETE_GLOBAL, OP_DELETE_ATTR, OP_DELETE_SUBSCR}, place, name);
+  emit_access(
+      builder,
+      (Op[]){OP_DELETE_FAST, OP_DELETE_DEREF, OP_DELETE_GLOBAL, OP_DELETE_ATTR, OP_DELETE_SUBSCR},
+      place, name);
 }
 
 void opsplit_emit_import(opsplit_builder *builder, const char *module) {
@@ -55,7 +65,8 @@ void opsplit_emit_operator(opsplit_builder *builder, const char *symbol) {
 }
 
 void opsplit_emit_container(opsplit_builder *builder, opsplit_container kind, uint32_t values) {
-  static const Op OPS[] = {OP_BUILD_TUPLE, OP_BUILD_LIST, OP_BUILD_SET, OP_BUILD_MAP, OP_BUILD_SLICE};
+  static const Op OPS[] = {OP_BUILD_TUPLE, OP_BUILD_LIST, OP_BUILD_SET, OP_BUILD_MAP,
+                           OP_BUILD_SLICE};
   if (!builder_ready(builder, ""))
     return;
   if ((unsigned)kind >= LENGTH(OPS) || (kind == OPSPLIT_DICT && values % 2))

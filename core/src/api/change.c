@@ -32,7 +32,9 @@ static const Object *rewrite_function(void *context, uint32_t number, const Obje
 }
 
 void command_rewrite(Job *job) {
-  if ((!job_option(job, OPTION_PASSES) && !APPEND(job->arena, job->options[OPTION_PASSES], "all")) || !job_load(job))
+  if ((!job_option(job, OPTION_PASSES) &&
+       !APPEND(job->arena, job->options[OPTION_PASSES], "all")) ||
+      !job_load(job))
     return;
   Rewriter rewriter = {job, arena_scratch(job->arena), arena_scratch(job->arena)};
   job->module.root = functions_replace(job->arena, &job->functions, rewrite_function, &rewriter);
@@ -51,7 +53,8 @@ static void choose_offset(Job *job, uint32_t function, const char *text, Breaks 
   if (name)
     function = functions_find(job->arena, &job->functions, name);
   if (function == NONE)
-    fail(job->arena->error, ERROR_USAGE, NONE, "--at needs --function, or the form FUNCTION:OFFSET");
+    fail(job->arena->error, ERROR_USAGE, NONE,
+         "--at needs --function, or the form FUNCTION:OFFSET");
   else
     (void)APPEND(job->arena, *breaks, (Break){function, offset});
 }
@@ -61,13 +64,15 @@ bool job_choose(Job *job, uint32_t function, Choice *choice) {
   for (uint32_t i = 0; i < job->options[OPTION_AT].count && arena_ok(job->arena); i++)
     choose_offset(job, function, job->options[OPTION_AT].items[i], &choice->breaks);
   for (uint32_t i = 0; i < job->options[OPTION_LINE].count && arena_ok(job->arena); i++) {
-    int32_t line = (int32_t)job_number(job, OPTION_LINE, job->options[OPTION_LINE].items[i], INT32_MAX);
+    int32_t line =
+        (int32_t)job_number(job, OPTION_LINE, job->options[OPTION_LINE].items[i], INT32_MAX);
     Break found = choose_line(job->arena, &job->subject, function, line);
     (void)(found.function == NONE ? APPEND(job->arena, choice->empty_lines, (uint32_t)line)
                                   : APPEND(job->arena, choice->breaks, found));
   }
   if (seed)
-    choose_at_random(job->arena, &job->subject, function, (uint64_t)job_number(job, OPTION_RANDOM, seed, INT64_MAX), &choice->breaks);
+    choose_at_random(job->arena, &job->subject, function,
+                     (uint64_t)job_number(job, OPTION_RANDOM, seed, INT64_MAX), &choice->breaks);
   return arena_ok(job->arena);
 }
 
@@ -75,7 +80,8 @@ bool job_choose_markers(Job *job, uint32_t function, Choice *choice) {
   Indices skipped = {0};
   for (uint32_t i = 0; i < job->options[OPTION_SKIP_MARKER].count; i++)
     (void)APPEND(job->arena, skipped,
-                 (uint32_t)job_number(job, OPTION_SKIP_MARKER, job->options[OPTION_SKIP_MARKER].items[i], INT32_MAX));
+                 (uint32_t)job_number(job, OPTION_SKIP_MARKER,
+                                      job->options[OPTION_SKIP_MARKER].items[i], INT32_MAX));
   return choose_markers(job->arena, &job->subject, function, &skipped, &choice->breaks);
 }
 
@@ -124,23 +130,30 @@ static void report_splits(Job *job, const SplitResult *result) {
 void command_split(Job *job) {
   Error *error = job->arena->error;
   uint32_t function = job_load(job) ? job_function(job) : NONE;
-  bool is_told = job_option(job, OPTION_AT) || job_option(job, OPTION_LINE) || job_option(job, OPTION_RANDOM);
+  bool is_told =
+      job_option(job, OPTION_AT) || job_option(job, OPTION_LINE) || job_option(job, OPTION_RANDOM);
   bool json = job_option(job, OPTION_JSON) != NULL;
   Choice choice = {0};
   SplitResult result;
   if (failed(error) ||
-      !(is_told ? job_choose(job, function, &choice) : job_choose_markers(job, job->subject.options.nested ? NONE : function, &choice)) ||
-      !split_module(job->arena, &job->subject, choice.breaks.items, choice.breaks.count, json ? DESCRIBE_ALL : NONE, &result))
+      !(is_told
+            ? job_choose(job, function, &choice)
+            : job_choose_markers(job, job->subject.options.nested ? NONE : function, &choice)) ||
+      !split_module(job->arena, &job->subject, choice.breaks.items, choice.breaks.count,
+                    json ? DESCRIBE_ALL : NONE, &result))
     return;
   if (json)
     report_splits(job, &result);
   if (choice.empty_lines.count)
-    fail(error, ERROR_REFUSED, NONE, "line %u has no point at which to break", choice.empty_lines.items[0]);
+    fail(error, ERROR_REFUSED, NONE, "line %u has no point at which to break",
+         choice.empty_lines.items[0]);
   const Refusal *first = result.refusals.count ? result.refusals.items : NULL;
   if (first)
-    fail(error, ERROR_REFUSED, first->at.offset, "%.80s, offset %u: %s", job_name(job, first->at.function), first->at.offset, first->reason);
+    fail(error, ERROR_REFUSED, first->at.offset, "%.80s, offset %u: %s",
+         job_name(job, first->at.function), first->at.offset, first->reason);
   job->module.root = result.root;
-  if (!failed(error) && pyc_write(job->arena, &job->module, &job->result->output) && !choice.breaks.count)
+  if (!failed(error) && pyc_write(job->arena, &job->module, &job->result->output) &&
+      !choice.breaks.count)
     (void)snprintf(error->message, sizeof error->message, "nothing was split: there is no %s",
                    is_told ? "point that can be" : "graph_break() marker, and no break was given");
 }
@@ -150,7 +163,9 @@ void command_split(Job *job) {
 void command_text(Job *job) {
   uint32_t function = job_load(job) ? job_function(job) : NONE;
   if (function != NONE)
-    job->module = (Module){.version = job->module.version, .root = job->functions.list.items[function].object, .size = job->size};
+    job->module = (Module){.version = job->module.version,
+                           .root = job->functions.list.items[function].object,
+                           .size = job->size};
   if (arena_ok(job->arena))
     assembly_write(job->arena, &job->module, &job->result->output);
 }

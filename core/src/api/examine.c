@@ -40,9 +40,11 @@ void command_dis(Job *job) {
   Arena scratch = arena_scratch(job->arena);
   Error undecoded = {0};
   size_t size = 0;
-  for (uint32_t i = 0; i < job->functions.list.count && output_within_limit(job->arena, &job->module, size); i++) {
+  for (uint32_t i = 0;
+       i < job->functions.list.count && output_within_limit(job->arena, &job->module, size); i++) {
     Listing listing;
-    if (is_chosen(job, chosen, i) && job_listing(job, &scratch, job->functions.list.items[i].object, &listing)) {
+    if (is_chosen(job, chosen, i) &&
+        job_listing(job, &scratch, job->functions.list.items[i].object, &listing)) {
       size += show_listing(job, &listing, i, list);
       if (!listing.stacks)
         faults_none(&(Arena){.error = &undecoded}, &listing.faults, &listing.object->header);
@@ -106,7 +108,8 @@ void command_points(Job *job) {
   for (uint32_t i = 0; i < points.count; i++) {
     const Point *point = &points.items[i];
     const char *verdict = printable(job->arena, point->refusal ? point->refusal : "splittable");
-    put_format(&job->result->report, point->line < 0 ? "offset %u, no line" : "offset %u, line %d", point->offset, point->line);
+    put_format(&job->result->report, point->line < 0 ? "offset %u, no line" : "offset %u, line %d",
+               point->offset, point->line);
     put_format(&job->result->report, ": %s\n", verdict ? verdict : "");
   }
 }
@@ -116,7 +119,8 @@ void command_state(Job *job) {
   uint32_t function = required_function(job);
   uint32_t offset = (uint32_t)job_number(job, OPTION_AT, at ? at : "", INT32_MAX);
   Listing listing;
-  if (!arena_ok(job->arena) || !job_listing(job, job->arena, job->functions.list.items[function].object, &listing))
+  if (!arena_ok(job->arena) ||
+      !job_listing(job, job->arena, job->functions.list.items[function].object, &listing))
     return;
   uint32_t index = instruction_at(listing.code, offset);
   if (index == NONE) {

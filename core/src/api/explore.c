@@ -35,7 +35,9 @@ static const Object *first_code(const LogFrame *frame) {
 }
 
 static const char *frame_name(Job *job, uint32_t frame) {
-  return frame == NONE ? NULL : job_name(job, map_get(&job->functions.numbers, first_code(&job->log.frames.items[frame])));
+  return frame == NONE ? NULL
+                       : job_name(job, map_get(&job->functions.numbers,
+                                               first_code(&job->log.frames.items[frame])));
 }
 
 static void report_log(Job *job, Json report) {
@@ -71,7 +73,8 @@ static void explore_log(Job *job, Json report) {
   if (frames[chosen].original)
     report_original(job, frames[chosen].original, report);
   Piece modified = {.kind = PIECE_WHOLE, .object = frames[chosen].modified};
-  job_report_pieces(job, &(Split){.pieces = {&modified, modified.object != NULL}}, &job->functions, json_array(report, "pieces"));
+  job_report_pieces(job, &(Split){.pieces = {&modified, modified.object != NULL}}, &job->functions,
+                    json_array(report, "pieces"));
   json_array(report, "points");
   json_array(report, "breaks");
   json_array(report, "refusals");
@@ -104,10 +107,13 @@ static bool apply_assembly(Job *job, const char *text, Module *output, Split *sp
   Module edited;
   TextFaults faults = {0};
   Functions functions;
-  if (assembly_read(arena, (const uint8_t *)text, strlen(text), &edited, &faults) && edited.version != output->version)
-    fail(arena->error, ERROR_INPUT, 1, "this text is for Python %s, not %s", edited.version->name, output->version->name);
+  if (assembly_read(arena, (const uint8_t *)text, strlen(text), &edited, &faults) &&
+      edited.version != output->version)
+    fail(arena->error, ERROR_INPUT, 1, "this text is for Python %s, not %s", edited.version->name,
+         output->version->name);
   Error error;
-  if (failed(arena->error) && arena->error->kind != ERROR_MEMORY && error_catch(arena->error, arena->error->kind, &error)) {
+  if (failed(arena->error) && arena->error->kind != ERROR_MEMORY &&
+      error_catch(arena->error, arena->error->kind, &error)) {
     report_text_fault(list, error.position, arena_printf(arena, "%s", error.message));
     return false;
   }
@@ -115,11 +121,14 @@ static bool apply_assembly(Job *job, const char *text, Module *output, Split *sp
     report_text_fault(list, faults.items[i].line, faults.items[i].fault.message);
   if (!arena_ok(arena) || !functions_list(arena, output, &functions))
     return false;
-  output->root = functions_replace(arena, &functions, exchange_function, &(Exchange){split->pieces.items[0].object, edited.root, &functions});
+  output->root =
+      functions_replace(arena, &functions, exchange_function,
+                        &(Exchange){split->pieces.items[0].object, edited.root, &functions});
   *split = (Split){0};
   functions_list(arena, &edited, &functions);
   for (uint32_t i = 0; i < functions.list.count; i++)
-    (void)APPEND(arena, split->pieces, (Piece){.kind = PIECE_WHOLE, .object = functions.list.items[i].object});
+    (void)APPEND(arena, split->pieces,
+                 (Piece){.kind = PIECE_WHOLE, .object = functions.list.items[i].object});
   return !faults.count;
 }
 
@@ -130,7 +139,9 @@ static uint32_t default_function(const Job *job, const Breaks *breaks) {
     return breaks->items[0].function;
   for (uint32_t i = 0; i < job->functions.list.count; i++) {
     const CodeHeader *header = &function_code(&job->functions, i)->header;
-    if (header->flags & CO_OPTIMIZED && strncmp(object_text(header->name), "__annotate", strlen("__annotate")) != 0 && object_text(header->name)[0] != '<')
+    if (header->flags & CO_OPTIMIZED &&
+        strncmp(object_text(header->name), "__annotate", strlen("__annotate")) != 0 &&
+        object_text(header->name)[0] != '<')
       return i;
   }
   return 0;
@@ -180,14 +191,17 @@ static void explore_module(Job *job, Json report) {
   if (!job_choose_markers(job, NONE, &choice))
     return;
   function = function == NONE ? default_function(job, &choice.breaks) : function;
-  if (!split_module(arena, &job->subject, choice.breaks.items, choice.breaks.count, function, &result) ||
+  if (!split_module(arena, &job->subject, choice.breaks.items, choice.breaks.count, function,
+                    &result) ||
       !points_find(arena, &job->subject, function, &points))
     return;
   Module output = job->module;
   Functions ids;
   output.root = result.root;
-  json_bool(report, "runnable", !assembly || apply_assembly(job, assembly, &output, result.splits.items, report));
-  if (!arena_ok(arena) || !functions_list(arena, &output, &ids) || !pyc_write(arena, &output, &job->result->output))
+  json_bool(report, "runnable",
+            !assembly || apply_assembly(job, assembly, &output, result.splits.items, report));
+  if (!arena_ok(arena) || !functions_list(arena, &output, &ids) ||
+      !pyc_write(arena, &output, &job->result->output))
     return;
   report_functions(job, json_array(report, "functions"));
   json_string(report, "function", job_name(job, function));

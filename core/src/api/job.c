@@ -6,17 +6,18 @@
 static const struct {
   const char *name;
   bool is_switch;
-} OPTIONS[OPTION_COUNT] = {
-    {"function"}, {"json", true},  {"bytes", true}, {"log", true},    {"python"},         {"passes"},
-    {"at"},       {"line"},        {"random"},      {"skip-marker"},  {"with"},           {"nested", true},
-    {"graph-call", true},          {"guard"},       {"around"},       {"assembly"}};
+} OPTIONS[OPTION_COUNT] = {{"function"},         {"json", true},  {"bytes", true}, {"log", true},
+                           {"python"},           {"passes"},      {"at"},          {"line"},
+                           {"random"},           {"skip-marker"}, {"with"},        {"nested", true},
+                           {"graph-call", true}, {"guard"},       {"around"},      {"assembly"}};
 
 #define TAKES(option) (1U << OPTION_##option)
 enum {
   TAKES_LOG = TAKES(LOG) | TAKES(PYTHON),
   TAKES_VIEW = TAKES(FUNCTION) | TAKES(JSON),
-  TAKES_SPLIT = TAKES_VIEW | TAKES(BYTES) | TAKES(PASSES) | TAKES(AT) | TAKES(LINE) | TAKES(RANDOM) | TAKES(SKIP_MARKER) |
-                TAKES(WITH) | TAKES(NESTED) | TAKES(GRAPH_CALL) | TAKES(GUARD) | TAKES(AROUND),
+  TAKES_SPLIT = TAKES_VIEW | TAKES(BYTES) | TAKES(PASSES) | TAKES(AT) | TAKES(LINE) |
+                TAKES(RANDOM) | TAKES(SKIP_MARKER) | TAKES(WITH) | TAKES(NESTED) |
+                TAKES(GRAPH_CALL) | TAKES(GUARD) | TAKES(AROUND),
 };
 
 typedef struct {
@@ -44,14 +45,17 @@ static bool take_option(Job *job, const Command *command, const opsplit_option *
     if (strcmp(OPTIONS[option].name, given->name) != 0 || !(command->options >> option & 1))
       continue;
     if (OPTIONS[option].is_switch != !given->value)
-      return fail(error, ERROR_USAGE, NONE, "--%s %s", given->name, given->value ? "takes no value" : "needs a value");
+      return fail(error, ERROR_USAGE, NONE, "--%s %s", given->name,
+                  given->value ? "takes no value" : "needs a value");
     return APPEND(job->arena, job->options[option], given->value ? given->value : "");
   }
-  return fail(error, ERROR_USAGE, NONE, "%s has no option --%.60s", command->name, given->name ? given->name : "");
+  return fail(error, ERROR_USAGE, NONE, "%s has no option --%.60s", command->name,
+              given->name ? given->name : "");
 }
 
 static void run(Job *job, const char *name, const opsplit_option *options, size_t count) {
-  for (const Command *command = COMMANDS; name && command < COMMANDS + LENGTH(COMMANDS); command++) {
+  for (const Command *command = COMMANDS; name && command < COMMANDS + LENGTH(COMMANDS);
+       command++) {
     if (strcmp(command->name, name) != 0)
       continue;
     for (size_t i = 0; i < count; i++)
@@ -68,7 +72,8 @@ opsplit_result *opsplit_run(const char *command, const uint8_t *input, size_t si
   opsplit_result *result = result_open();
   if (result) {
     Arena arena = arena_new(&result->error);
-    run(&(Job){&arena, input ? input : (const uint8_t *)"", input ? size : 0, .result = result}, command, options, option_count);
+    run(&(Job){&arena, input ? input : (const uint8_t *)"", input ? size : 0, .result = result},
+        command, options, option_count);
     arena_free(&arena);
   }
   return result_close(result);
@@ -78,8 +83,9 @@ int64_t job_number(Job *job, Option option, const char *text, int64_t most) {
   Reader reader = {.bytes = (const uint8_t *)text, .size = strlen(text)};
   int64_t number = 0;
   if (!scan_integer(&reader, 0, most, &number) || !scan_blanks(&reader))
-    fail(job->arena->error, ERROR_USAGE, NONE, "--%s needs a whole number from 0 to %lld, not '%.40s'",
-         OPTIONS[option].name, (long long)most, text);
+    fail(job->arena->error, ERROR_USAGE, NONE,
+         "--%s needs a whole number from 0 to %lld, not '%.40s'", OPTIONS[option].name,
+         (long long)most, text);
   return number;
 }
 
@@ -100,10 +106,13 @@ static const Code *load_template(Job *job, const char *name) {
   uint32_t function = functions_find(job->arena, &job->functions, name);
   if (function == NONE)
     return NULL;
-  const Code *code = decode(job->arena, job->module.version, function_code(&job->functions, function), NULL);
+  const Code *code =
+      decode(job->arena, job->module.version, function_code(&job->functions, function), NULL);
   for (uint32_t slot = 0; code && slot < code->variables.count; slot++)
-    if (slot < header_parameter_count(&code->header) || code->variables.items[slot].kind & VARIABLE_FREE)
-      fail(job->arena->error, ERROR_USAGE, NONE, "the template %.80s must have no parameters or free variables", name);
+    if (slot < header_parameter_count(&code->header) ||
+        code->variables.items[slot].kind & VARIABLE_FREE)
+      fail(job->arena->error, ERROR_USAGE, NONE,
+           "the template %.80s must have no parameters or free variables", name);
   return code;
 }
 
@@ -122,7 +131,9 @@ static bool load_split_options(Job *job, SplitOptions *options) {
 }
 
 bool job_load(Job *job) {
-  bool loaded = job_option(job, OPTION_LOG) ? load_log(job) : pyc_read(job->arena, job->input, job->size, &job->module);
+  bool loaded = job_option(job, OPTION_LOG)
+                    ? load_log(job)
+                    : pyc_read(job->arena, job->input, job->size, &job->module);
   job->scope = (Scope){job->module.version, &job->functions};
   job->subject = (SplitSubject){&job->module, &job->functions, &job->scope};
   return loaded && functions_list(job->arena, &job->module, &job->functions) &&

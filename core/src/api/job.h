@@ -43,7 +43,8 @@ typedef struct {
 
 // The last value given, or NULL.
 static inline const char *job_option(const Job *job, Option option) {
-  return job->options[option].count ? job->options[option].items[job->options[option].count - 1] : NULL;
+  return job->options[option].count ? job->options[option].items[job->options[option].count - 1]
+                                    : NULL;
 }
 // Anything but a whole number up to `most` is an error.
 int64_t job_number(Job *job, Option option, const char *text, int64_t most);

@@ -43,8 +43,9 @@ opsplit_result *result_close(opsplit_result *result) {
 
 opsplit_status opsplit_result_status(const opsplit_result *result) {
   static const opsplit_status STATUSES[] = {
-      [ERROR_NONE] = OPSPLIT_OK,         [ERROR_MEMORY] = OPSPLIT_NO_MEMORY, [ERROR_LIMIT] = OPSPLIT_LIMIT,
-      [ERROR_INPUT] = OPSPLIT_BAD_INPUT, [ERROR_USAGE] = OPSPLIT_USAGE,      [ERROR_BYTECODE] = OPSPLIT_FAULT,
+      [ERROR_NONE] = OPSPLIT_OK,        [ERROR_MEMORY] = OPSPLIT_NO_MEMORY,
+      [ERROR_LIMIT] = OPSPLIT_LIMIT,    [ERROR_INPUT] = OPSPLIT_BAD_INPUT,
+      [ERROR_USAGE] = OPSPLIT_USAGE,    [ERROR_BYTECODE] = OPSPLIT_FAULT,
       [ERROR_REFUSED] = OPSPLIT_REFUSED};
   return STATUSES[result->error.kind];
 }
@@ -54,7 +55,9 @@ const char *opsplit_result_message(const opsplit_result *result) {
 }
 
 int32_t opsplit_result_position(const opsplit_result *result) {
-  return failed(&result->error) && result->error.position <= INT32_MAX ? (int32_t)result->error.position : -1;
+  return failed(&result->error) && result->error.position <= INT32_MAX
+             ? (int32_t)result->error.position
+             : -1;
 }
 
 const uint8_t *opsplit_result_output(const opsplit_result *result) {

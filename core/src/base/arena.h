@@ -15,7 +15,9 @@ typedef struct Arena {
   char *next, *end;
 } Arena;
 
-static inline Arena arena_new(Error *error) { return (Arena){.error = error}; }
+static inline Arena arena_new(Error *error) {
+  return (Arena){.error = error};
+}
 
 // Space for work on one function. Objects (format/object.h) made through it outlive it.
 static inline Arena arena_scratch(Arena *parent) {
@@ -39,7 +41,9 @@ static inline Arena *arena_root(Arena *arena) {
   return arena;
 }
 
-static inline bool arena_ok(const Arena *arena) { return !failed(arena->error); }
+static inline bool arena_ok(const Arena *arena) {
+  return !failed(arena->error);
+}
 
 void arena_free(Arena *arena);
 // Like arena_free, but keeps some memory for the next round. Not for a borrowed arena.

@@ -43,4 +43,6 @@ static inline bool error_catch(Error *error, ErrorKind kind, Error *caught) {
   return true;
 }
 
-static inline bool failed(const Error *error) { return error->kind != ERROR_NONE; }
+static inline bool failed(const Error *error) {
+  return error->kind != ERROR_NONE;
+}

@@ -9,7 +9,8 @@ struct MapEntry {
 static MapEntry *entry_for(const Map *map, const void *key) {
   uint64_t address = (uintptr_t)key;
   uint32_t mask = map->capacity - 1;
-  uint32_t at = (uint32_t)(((address >> 8) * 0x9e3779b97f4a7c15U >> 32) + (address >> 4 & 15)) & mask;
+  uint32_t at =
+      (uint32_t)(((address >> 8) * 0x9e3779b97f4a7c15U >> 32) + (address >> 4 & 15)) & mask;
   while (map->entries[at].key && map->entries[at].key != key)
     at = (at + 1) & mask;
   return &map->entries[at];

@@ -7,7 +7,8 @@ Reader text_reader(const uint8_t *bytes, size_t size) {
 
 Reader read_line(Reader *reader) {
   Reader line = {.bytes = reader->bytes + reader->at};
-  while (line.size < reader_left(reader) && line.bytes[line.size] != '\n' && line.bytes[line.size] != '\r')
+  while (line.size < reader_left(reader) && line.bytes[line.size] != '\n' &&
+         line.bytes[line.size] != '\r')
     line.size++;
   reader->at += line.size;
   reader->at += peek_byte(reader) == '\r';
@@ -36,7 +37,8 @@ bool scan_text(Reader *reader, const char *text) {
 Reader scan_word(Reader *reader, const char *more) {
   scan_blanks(reader);
   Reader word = {.bytes = reader->bytes + reader->at};
-  for (uint8_t byte; (byte = peek_byte(reader)) && (is_word_byte(byte) || strchr(more, byte)); reader->at++)
+  for (uint8_t byte; (byte = peek_byte(reader)) && (is_word_byte(byte) || strchr(more, byte));
+       reader->at++)
     word.size++;
   return word;
 }

@@ -11,7 +11,9 @@ static inline uint8_t peek_byte(const Reader *reader) {
   return reader_left(reader) ? reader->bytes[reader->at] : 0;
 }
 
-static inline bool is_digit(uint8_t byte) { return byte >= '0' && byte <= '9'; }
+static inline bool is_digit(uint8_t byte) {
+  return byte >= '0' && byte <= '9';
+}
 
 static inline bool is_word_byte(uint8_t byte) {
   return is_digit(byte) || byte == '_' || ((byte | 32) >= 'a' && (byte | 32) <= 'z');

@@ -86,10 +86,14 @@ static uint32_t handler_label(const Code *code, const Instr *instr) {
 static void pad_call(Builder *builder, const Instr *instr) {
   Code *code = &builder->code;
   const OpInfo *info = op_info(code->version, instr->op);
-  if (code->version->unwinds_from_before && (info->is_call || info->runs_inline) && code->instrs.count &&
+  if (code->version->unwinds_from_before && (info->is_call || info->runs_inline) &&
+      code->instrs.count &&
       handler_label(code, instr) != handler_label(code, code_at(code, code->instrs.count - 1)))
     (void)APPEND(builder->arena, code->instrs,
-                 (Instr){.op = OP_NOP, .handler = instr->handler, .origin = NONE, .position = instr->position,
+                 (Instr){.op = OP_NOP,
+                         .handler = instr->handler,
+                         .origin = NONE,
+                         .position = instr->position,
                          .purpose = purpose_new(builder->arena, ROLE_PAD_CALL, NULL)});
 }
 

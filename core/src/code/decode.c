@@ -107,10 +107,12 @@ static void find_ranges(Decoder *decoder) {
   ranges[OPERAND_CELL] = (Range){"variable", slots - first_cell, &NO_VALUE, 0, first_cell};
 }
 
-static inline bool check_index(Decoder *decoder, const Instr *instr, uint32_t index, const Range *range) {
-  return index < range->count || REJECT(decoder, FAULT_OPERAND, instr->origin,
-                                 "%s asks for %s %u, which is out of range: there are %u",
-                                 op_name(instr->op), range->what, index, (uint32_t)range->count);
+static inline bool check_index(Decoder *decoder, const Instr *instr, uint32_t index,
+                               const Range *range) {
+  return index < range->count ||
+         REJECT(decoder, FAULT_OPERAND, instr->origin,
+                "%s asks for %s %u, which is out of range: there are %u", op_name(instr->op),
+                range->what, index, (uint32_t)range->count);
 }
 
 static void decode_operand(Decoder *decoder, Instr *instr, const OpInfo *info) {
@@ -276,7 +278,8 @@ Code *decode_partly(Arena *arena, const Version *version, const CodeObject *obje
   return code;
 }
 
-Code *decode_for_checks(Arena *arena, const Version *version, const CodeObject *object, Faults *faults) {
+Code *decode_for_checks(Arena *arena, const Version *version, const CodeObject *object,
+                        Faults *faults) {
   Decoder decoder = {arena, object, faults, .only_checks = true};
   Code *code = decode_code(&decoder, version, true);
   return decoder.broken ? NULL : code;

@@ -9,7 +9,8 @@
 // first becomes the arena's error.
 Code *decode(Arena *arena, const Version *version, const CodeObject *object, Faults *faults);
 // The same, quicker and without positions.
-Code *decode_for_checks(Arena *arena, const Version *version, const CodeObject *object, Faults *faults);
+Code *decode_for_checks(Arena *arena, const Version *version, const CodeObject *object,
+                        Faults *faults);
 
 // For showing broken code: gives what it can. Unless `whole` comes back true, a value may be NULL,
 // a target NONE and a slot out of range, and the code must not be analysed.

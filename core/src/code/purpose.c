@@ -14,7 +14,9 @@ const Purpose *purpose_new(Arena *arena, Role role, const char *subject) {
   return arena_copy(arena, &(Purpose){role, subject}, 1, sizeof(Purpose));
 }
 
-const char *role_key(Role role) { return ROLES[role].key; }
+const char *role_key(Role role) {
+  return ROLES[role].key;
+}
 
 const char *purpose_words(Arena *arena, const Purpose *purpose) {
   const char *words = ROLES[purpose->role].words;

@@ -25,8 +25,7 @@ static uint32_t count_to_search(const Object *constants) {
   return constants->height > 2 ? constants->size : 0;
 }
 
-static bool visit(Arena *arena, Functions *functions, const Object *object,
-                  uint32_t parent) {
+static bool visit(Arena *arena, Functions *functions, const Object *object, uint32_t parent) {
   uint32_t *entry = map_entry(arena, &functions->numbers, object);
   if (!entry || *entry != NONE)
     return entry != NULL;
@@ -137,8 +136,7 @@ const Object *functions_replace(Arena *arena, const Functions *functions,
   const Object **replaced = TAKE(arena, const Object *, functions->list.count);
   for (uint32_t i = 0; replaced && i < functions->finished.count; i++) {
     uint32_t number = functions->finished.items[i];
-    const Object *object =
-        function_with_children(arena, functions, number, replaced);
+    const Object *object = function_with_children(arena, functions, number, replaced);
     if (!object || !(replaced[number] = replacer(context, number, object)))
       return NULL;
   }

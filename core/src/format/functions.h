@@ -23,8 +23,8 @@ static inline const CodeObject *function_code(const Functions *functions, uint32
 bool functions_list(Arena *arena, const Module *module, Functions *functions);
 // For each, a name that it alone has: its qualified name, with #1, #2... where several share one.
 const char **functions_unique_names(Arena *arena, const Functions *functions);
-// By @ and its number, by unique name, or by a bare name that one function alone has. Otherwise NONE, with an
-// ERROR_USAGE that lists the candidates.
+// By @ and its number, by unique name, or by a bare name that one function alone has. Otherwise
+// NONE, with an ERROR_USAGE that lists the candidates.
 uint32_t functions_find(Arena *arena, const Functions *functions, const char *name);
 
 // The function with each code object among its constants exchanged for `replaced[its number]`.

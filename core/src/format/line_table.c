@@ -74,8 +74,7 @@ static inline Position read_position(LineReader *lines, int code, EntryBytes *by
     position.line = position.end_line = read_line_delta(lines, bytes);
   }
   if (code == CODE_LONG) {
-    position.end_line =
-        read_number(lines, bytes, "end line (line + this)", (int64_t)position.line);
+    position.end_line = read_number(lines, bytes, "end line (line + this)", (int64_t)position.line);
     position.column = read_number(lines, bytes, "column (+ 1)", -1);
     position.end_column = read_number(lines, bytes, "end column (+ 1)", -1);
   }
@@ -83,9 +82,9 @@ static inline Position read_position(LineReader *lines, int code, EntryBytes *by
 }
 
 static const char *form_of(int code) {
-  static const char *const FORMS[] = {"one line, same line", "one line, line + 1",
-                                      "one line, line + 2",  "no columns",
-                                      "long",                "no location"};
+  static const char *const FORMS[] = {
+      "one line, same line", "one line, line + 1", "one line, line + 2", "no columns", "long",
+      "no location"};
   return code < CODE_ONE_LINE ? "short" : FORMS[code - CODE_ONE_LINE];
 }
 
@@ -134,7 +133,8 @@ bool line_entry_read(LineReader *lines, LineSpan *span, EntryBytes *bytes) {
 }
 
 // With all of it inlined, the reader stays in registers and nothing tests for `bytes`.
-__attribute__((flatten)) uint32_t line_entries_read(LineReader *lines, LineSpan *spans, uint32_t room) {
+__attribute__((flatten)) uint32_t line_entries_read(LineReader *lines, LineSpan *spans,
+                                                    uint32_t room) {
   LineReader own = *lines;
   uint32_t count = 0;
   while (count < room && line_entry_read(&own, &spans[count], NULL))

@@ -17,8 +17,9 @@ static bool is_full(const Printer *printer) {
 }
 
 static uint32_t digit_at(const Object *number, size_t index) {
-  return index < number->size ? number->bytes[2 * index] | (uint32_t)number->bytes[2 * index + 1] << 8
-                              : 0;
+  return index < number->size
+             ? number->bytes[2 * index] | (uint32_t)number->bytes[2 * index + 1] << 8
+             : 0;
 }
 
 static void print_hexadecimal(const Printer *printer, const Object *number) {
@@ -96,9 +97,9 @@ static void print_complex(const Printer *printer, double real, double imaginary)
 // own Unicode version has not assigned; either spelling is the same string.
 static bool is_unprintable(uint32_t character) {
   static const uint32_t RANGES[][2] = {
-      {0, 0x1f},        {0x7f, 0xa0},     {0xad, 0xad},     {0x600, 0x605},   {0x61c, 0x61c},
-      {0x1680, 0x1680}, {0x180e, 0x180e}, {0x2000, 0x200f}, {0x2028, 0x202f}, {0x205f, 0x206f},
-      {0x3000, 0x3000}, {0xd800, 0xf8ff}, {0xfdd0, 0xfdef}, {0xfeff, 0xfeff}, {0xfff0, 0xfffb},
+      {0, 0x1f},        {0x7f, 0xa0},       {0xad, 0xad},     {0x600, 0x605},   {0x61c, 0x61c},
+      {0x1680, 0x1680}, {0x180e, 0x180e},   {0x2000, 0x200f}, {0x2028, 0x202f}, {0x205f, 0x206f},
+      {0x3000, 0x3000}, {0xd800, 0xf8ff},   {0xfdd0, 0xfdef}, {0xfeff, 0xfeff}, {0xfff0, 0xfffb},
       {0xfffe, 0xffff}, {0x33480, 0xe00ff}, {0xe01f0, NONE}};
   for (size_t i = 0; i < LENGTH(RANGES) && character >= RANGES[i][0]; i++)
     if (character <= RANGES[i][1])
@@ -120,8 +121,8 @@ static void print_escape(Buffer *buffer, uint32_t character) {
 static void print_string(const Printer *printer, const Object *string) {
   bool is_bytes = string->kind == OBJECT_BYTES;
   size_t shown = string->size < 2 * printer->limit ? string->size : 2 * printer->limit;
-  uint32_t quote = memchr(string->bytes, '\'', shown) && !memchr(string->bytes, '"', shown) ? '"'
-                                                                                            : '\'';
+  uint32_t quote =
+      memchr(string->bytes, '\'', shown) && !memchr(string->bytes, '"', shown) ? '"' : '\'';
   put_format(printer->buffer, "%s%c", is_bytes ? "b" : "", (char)quote);
   Reader reader = {.bytes = string->bytes, .size = string->size};
   while (reader_left(&reader) && !is_full(printer)) {
@@ -141,9 +142,10 @@ static void print_object(const Printer *printer, const Object *object);
 
 static void print_items(const Printer *printer, const Object *object) {
   static const char *const FORMS[][3] = {
-      {"(", ")", "()"}, {"[", "]", "[]"}, {"{", "}", "set()"},
-      {"frozenset({", "})", "frozenset()"}, {"{", "}", "{}"},
-      {"frozendict({", "})", "frozendict({})"}, {"slice(", ")", ""}};
+      {"(", ")", "()"},    {"[", "]", "[]"},
+      {"{", "}", "set()"}, {"frozenset({", "})", "frozenset()"},
+      {"{", "}", "{}"},    {"frozendict({", "})", "frozendict({})"},
+      {"slice(", ")", ""}};
   const char *const *form = FORMS[object->kind - OBJECT_TUPLE];
   bool pairs = object->kind == OBJECT_DICT || object->kind == OBJECT_FROZENDICT;
   put_text(printer->buffer, form[object->size ? 0 : 2]);

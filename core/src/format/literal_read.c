@@ -65,8 +65,10 @@ static const Object *read_long(const Parser *parser, Reader word, bool negative)
     return NULL;
   for (size_t i = 0; i < 2 * count; i++)
     bytes[i] = (uint8_t)(digits[i / 2] >> 8 * (i % 2));
-  return object_new(parser->arena, &(Object){.kind = OBJECT_LONG, .negative = negative && count,
-                                             .size = (uint32_t)count, .bytes = bytes});
+  return object_new(parser->arena, &(Object){.kind = OBJECT_LONG,
+                                             .negative = negative && count,
+                                             .size = (uint32_t)count,
+                                             .bytes = bytes});
 }
 
 // `is_imaginary` is NULL where no `j` may follow.
@@ -107,7 +109,8 @@ static const Object *read_complex(const Parser *parser) {
   double parts[2] = {0};
   bool sound = read_double(parser, &parts[0], NULL) && scan_text(parser->reader, ",") &&
                read_double(parser, &parts[1], NULL) && scan_text(parser->reader, ")");
-  return sound ? object_numbers(parser->arena, parts, 2) : expected(parser, "complex(real, imaginary)");
+  return sound ? object_numbers(parser->arena, parts, 2)
+               : expected(parser, "complex(real, imaginary)");
 }
 
 // ---- Strings ----
@@ -116,8 +119,11 @@ static uint32_t read_escape(Reader *reader) {
   uint32_t letter = read_byte(reader);
   unsigned digits = letter == 'x' ? 2 : letter == 'u' ? 4 : letter == 'U' ? 8 : 0;
   if (!digits)
-    return letter == 'n' ? '\n' : letter == 'r' ? '\r' : letter == 't' ? '\t'
-           : letter == '\\' || letter == '\'' || letter == '"' ? letter : NONE;
+    return letter == 'n'                                       ? '\n'
+           : letter == 'r'                                     ? '\r'
+           : letter == 't'                                     ? '\t'
+           : letter == '\\' || letter == '\'' || letter == '"' ? letter
+                                                               : NONE;
   uint32_t character = 0;
   for (; digits && digit_value(peek_byte(reader)) < 16; digits--)
     character = character << 4 | digit_value(read_byte(reader));
@@ -136,9 +142,10 @@ static const Object *read_string(const Parser *parser, bool is_bytes) {
     else
       (is_bytes ? put_byte : put_character)(&buffer, character);
   }
-  const Object *object = read_byte(reader) != quote ? expected(parser, "a closing quote")
-                         : is_bytes ? object_bytes(parser->arena, buffer.bytes, buffer.size)
-                                    : object_string_sized(parser->arena, (const char *)buffer.bytes, buffer.size);
+  const Object *object =
+      read_byte(reader) != quote ? expected(parser, "a closing quote")
+      : is_bytes                 ? object_bytes(parser->arena, buffer.bytes, buffer.size)
+                 : object_string_sized(parser->arena, (const char *)buffer.bytes, buffer.size);
   buffer_free(&buffer);
   return arena_ok(parser->arena) ? object : NULL;
 }
@@ -151,7 +158,8 @@ static const Object *read_items(Parser *parser, ObjectKind kind, const char *clo
   LIST(const Object *) items = {0};
   bool separated = true;
   while (!scan_text(parser->reader, closing)) {
-    const Object *item = separated ? read_object(parser) : expected(parser, "a comma or a closing bracket");
+    const Object *item =
+        separated ? read_object(parser) : expected(parser, "a comma or a closing bracket");
     if (!item || !APPEND(arena_root(parser->arena), items, item))
       return NULL;
     if (kind == OBJECT_SET && items.count == 1 && peek_byte(parser->reader) == ':')
@@ -162,10 +170,13 @@ static const Object *read_items(Parser *parser, ObjectKind kind, const char *clo
   if (kind == OBJECT_TUPLE && items.count == 1 && !separated)
     return items.items[0];
   if (kind == OBJECT_SLICE ? items.count != 3 : kind >= OBJECT_DICT && items.count % 2)
-    return expected(parser, kind == OBJECT_SLICE ? "three parts in a slice" : "a value after each key");
+    return expected(parser,
+                    kind == OBJECT_SLICE ? "three parts in a slice" : "a value after each key");
   if (!marshal_has_kind(parser->version, kind))
     return expected(parser, "a constant that this version of Python can store");
-  return object_container(parser->arena, kind, items.count ? items.items : TAKE(arena_root(parser->arena), const Object *, 0), items.count);
+  return object_container(
+      parser->arena, kind,
+      items.count ? items.items : TAKE(arena_root(parser->arena), const Object *, 0), items.count);
 }
 
 static const Object *read_unnested(Parser *parser) {
@@ -173,10 +184,14 @@ static const Object *read_unnested(Parser *parser) {
   static const struct {
     const char *opening, *closing;
     ObjectKind kind;
-  } CONTAINERS[] = {{"(", ")", OBJECT_TUPLE},          {"[", "]", OBJECT_LIST},
-                    {"{", "}", OBJECT_SET},            {"set(", ")", OBJECT_SET},
-                    {"frozenset({", "})", OBJECT_FROZENSET}, {"frozenset(", ")", OBJECT_FROZENSET},
-                    {"frozendict({", "})", OBJECT_FROZENDICT}, {"slice(", ")", OBJECT_SLICE}};
+  } CONTAINERS[] = {{"(", ")", OBJECT_TUPLE},
+                    {"[", "]", OBJECT_LIST},
+                    {"{", "}", OBJECT_SET},
+                    {"set(", ")", OBJECT_SET},
+                    {"frozenset({", "})", OBJECT_FROZENSET},
+                    {"frozenset(", ")", OBJECT_FROZENSET},
+                    {"frozendict({", "})", OBJECT_FROZENDICT},
+                    {"slice(", ")", OBJECT_SLICE}};
   Reader *reader = parser->reader;
   int64_t number = 0;
   scan_blanks(reader);
@@ -191,7 +206,8 @@ static const Object *read_unnested(Parser *parser) {
   if (scan_text(reader, "..."))
     return object_singleton(OBJECT_ELLIPSIS);
   if (scan_text(reader, "{}"))
-    return object_container(parser->arena, OBJECT_DICT, TAKE(arena_root(parser->arena), const Object *, 0), 0);
+    return object_container(parser->arena, OBJECT_DICT,
+                            TAKE(arena_root(parser->arena), const Object *, 0), 0);
   for (size_t i = 0; i < LENGTH(CONTAINERS); i++)
     if (scan_text(reader, CONTAINERS[i].opening))
       return read_items(parser, CONTAINERS[i].kind, CONTAINERS[i].closing);
@@ -202,7 +218,8 @@ static const Object *read_unnested(Parser *parser) {
 
 static const Object *read_object(Parser *parser) {
   if (parser->depth == MAX_NESTING) {
-    fail(parser->arena->error, ERROR_LIMIT, NONE, "a literal is nested past marshal's limit of 2,000");
+    fail(parser->arena->error, ERROR_LIMIT, NONE,
+         "a literal is nested past marshal's limit of 2,000");
     return NULL;
   }
   parser->depth++;

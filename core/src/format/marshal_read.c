@@ -37,10 +37,9 @@ static const Object *read_long(Loader *loader) {
     sound = digits[2 * i + 1] < 0x80;
   if (!sound)
     return reject(loader, "a long integer has a digit out of range");
-  return object_new(loader->arena, &(Object){.kind = OBJECT_LONG,
-                                             .negative = negative,
-                                             .size = count,
-                                             .bytes = digits});
+  return object_new(
+      loader->arena,
+      &(Object){.kind = OBJECT_LONG, .negative = negative, .size = count, .bytes = digits});
 }
 
 static double read_binary_number(Loader *loader) {
@@ -62,8 +61,7 @@ static const Object *read_string(Loader *loader, uint8_t type) {
   uint32_t size =
       type == 'z' || type == 'Z' ? read_byte(loader->reader) : read_word(loader->reader);
   const uint8_t *bytes = read_bytes(loader->reader, size);
-  if (!bytes ||
-      !(is_ascii(bytes, size) || ((type == 'u' || type == 't') && is_utf8(bytes, size))))
+  if (!bytes || !(is_ascii(bytes, size) || ((type == 'u' || type == 't') && is_utf8(bytes, size))))
     return reject(loader, "a string is not in its stated encoding");
   uint8_t *copy = TAKE(loader->arena, uint8_t, (size_t)size + 1);
   if (!copy)

@@ -95,7 +95,9 @@ const Object *object_container(Arena *arena, ObjectKind kind, const Object *cons
 const Object *object_tuple(Arena *arena, const Object *const *items, size_t count);
 const Object *object_code(Arena *arena, const CodeObject *code);
 
-static inline const char *object_text(const Object *string) { return (const char *)string->bytes; }
+static inline const char *object_text(const Object *string) {
+  return (const char *)string->bytes;
+}
 bool object_is_text(const Object *object, const char *text);
 bool tuple_has_text(const Object *tuple, const char *text);
 static inline bool object_has_items(const Object *object) {

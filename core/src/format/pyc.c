@@ -12,7 +12,8 @@ bool input_within_limit(Arena *arena, size_t size, const char *what) {
 
 // The minor version of Python 3 that a magic number belongs to, or -1.
 static int minor_of_magic(unsigned magic) {
-  static const uint16_t FIRST[] = {3000, 3140, 3160, 3190, 3250, 3320, 3360, 3390, 3400, 3420, 3430};
+  static const uint16_t FIRST[] = {3000, 3140, 3160, 3190, 3250, 3320,
+                                   3360, 3390, 3400, 3420, 3430};
   if (magic >= 3450 && magic < 5000)
     return (int)(magic - 2900) / 50;
   int minor = -1;

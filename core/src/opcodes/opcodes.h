@@ -71,8 +71,9 @@ typedef struct {
   uint8_t least, most; // the range of a numeric argument, where `most` is not 0
   bool joins_next;     // nothing may come between it and the next instruction
   bool is_call;
-  bool runs_inline; // not a call, but it too can enter a Python frame without leaving the interpreter
-  bool is_quiet; // it never raises
+  bool runs_inline; // not a call, but it too can enter a Python frame without leaving the
+                    // interpreter
+  bool is_quiet;    // it never raises
   char pops[8], pushes[9];
   char otherwise[8]; // what it pushes instead when it jumps, or when FLAG_CALLABLE is set
 } OpInfo;
@@ -111,8 +112,8 @@ typedef struct {
   uint8_t comparison_shift;   // COMPARE_OP's argument >> this is the comparison
   // An exception from a frame entered inline finds its handler by the unit before the instruction.
   bool unwinds_from_before;
-  bool dis_prints_labels;     // and exclusive ends, in the place of offsets and inclusive ones
-  bool dynamo_supported;      // PyTorch 2.10 runs on it
+  bool dis_prints_labels; // and exclusive ends, in the place of offsets and inclusive ones
+  bool dynamo_supported;  // PyTorch 2.10 runs on it
 } Version;
 
 enum { VERSION_COUNT = 6, MAX_BLOCKS = 20 };

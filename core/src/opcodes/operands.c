@@ -4,9 +4,10 @@
 
 // In the order of BINARY_OP's argument, with the instruction that 3.10 has for each.
 #define ARITHMETIC(ROW)                                                                            \
-  ROW("+", ADD) ROW("&", AND) ROW("//", FLOOR_DIVIDE) ROW("<<", LSHIFT) ROW("@", MATRIX_MULTIPLY)  \
-  ROW("*", MULTIPLY) ROW("%", MODULO) ROW("|", OR) ROW("**", POWER) ROW(">>", RSHIFT)              \
-  ROW("-", SUBTRACT) ROW("/", TRUE_DIVIDE) ROW("^", XOR)
+  ROW("+", ADD)                                                                                    \
+  ROW("&", AND) ROW("//", FLOOR_DIVIDE) ROW("<<", LSHIFT) ROW("@", MATRIX_MULTIPLY)                \
+      ROW("*", MULTIPLY) ROW("%", MODULO) ROW("|", OR) ROW("**", POWER) ROW(">>", RSHIFT)          \
+          ROW("-", SUBTRACT) ROW("/", TRUE_DIVIDE) ROW("^", XOR)
 #define PLAIN_SYMBOL(symbol, name) symbol,
 #define IN_PLACE_SYMBOL(symbol, name) symbol "=",
 #define PLAIN_OP(symbol, name) OP_BINARY_##name,
@@ -21,14 +22,28 @@ static const char *const CONVERSIONS[] = {"", "str", "repr", "ascii"};
 static const char *const SPECIALS[] = {"__enter__", "__exit__", "__aenter__", "__aexit__"};
 static const char *const ATTRIBUTES[] = {"defaults", "kwdefaults", "annotations", "closure",
                                          "annotate"};
-static const char *const COMMON[] = {"AssertionError", "NotImplementedError", "tuple",
-    "<built-in function all>", "<built-in function any>", "list", "set", "None", "''", "True",
-    "False", "-1"};
-static const char *const INTRINSICS_1[] = {"1_INVALID", "PRINT", "IMPORT_STAR",
-    "STOPITERATION_ERROR", "ASYNC_GEN_WRAP", "UNARY_POSITIVE", "LIST_TO_TUPLE", "TYPEVAR",
-    "PARAMSPEC", "TYPEVARTUPLE", "SUBSCRIPT_GENERIC", "TYPEALIAS"};
-static const char *const INTRINSICS_2[] = {"2_INVALID", "PREP_RERAISE_STAR", "TYPEVAR_WITH_BOUND",
-    "TYPEVAR_WITH_CONSTRAINTS", "SET_FUNCTION_TYPE_PARAMS", "SET_TYPEPARAM_DEFAULT"};
+static const char *const COMMON[] = {"AssertionError",
+                                     "NotImplementedError",
+                                     "tuple",
+                                     "<built-in function all>",
+                                     "<built-in function any>",
+                                     "list",
+                                     "set",
+                                     "None",
+                                     "''",
+                                     "True",
+                                     "False",
+                                     "-1"};
+static const char *const INTRINSICS_1[] = {
+    "1_INVALID",      "PRINT",          "IMPORT_STAR",       "STOPITERATION_ERROR",
+    "ASYNC_GEN_WRAP", "UNARY_POSITIVE", "LIST_TO_TUPLE",     "TYPEVAR",
+    "PARAMSPEC",      "TYPEVARTUPLE",   "SUBSCRIPT_GENERIC", "TYPEALIAS"};
+static const char *const INTRINSICS_2[] = {"2_INVALID",
+                                           "PREP_RERAISE_STAR",
+                                           "TYPEVAR_WITH_BOUND",
+                                           "TYPEVAR_WITH_CONSTRAINTS",
+                                           "SET_FUNCTION_TYPE_PARAMS",
+                                           "SET_TYPEPARAM_DEFAULT"};
 
 #define WORD(words, index) ((index) < LENGTH(words) ? (words)[index] : "")
 #define FIND(words, symbol, index) find_word(words, LENGTH(words), symbol, index)

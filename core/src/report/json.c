@@ -37,7 +37,8 @@ void json_number(Json parent, const char *key, int64_t number) {
   while (rest /= 10);
   if (number < 0)
     *--first = '-';
-  add(parent, key, cJSON_Raw, arena_copy(parent.arena, first, (size_t)(digits + sizeof digits - first), 1));
+  add(parent, key, cJSON_Raw,
+      arena_copy(parent.arena, first, (size_t)(digits + sizeof digits - first), 1));
 }
 
 void json_index(Json parent, const char *key, uint32_t index) {

@@ -10,7 +10,9 @@ typedef struct {
 } Json;
 
 // The parent of a tree's root.
-static inline Json json_start(Arena *arena) { return (Json){arena, NULL}; }
+static inline Json json_start(Arena *arena) {
+  return (Json){arena, NULL};
+}
 
 Json json_object(Json parent, const char *key);
 Json json_array(Json parent, const char *key);

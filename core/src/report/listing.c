@@ -13,7 +13,8 @@ static void find_block_ranges(Listing *listing) {
   for (uint32_t i = 0, end = 0; i < code->instrs.count; i = end) {
     const Block *block = stacks_protecting_block(listing->stacks, i);
     uint32_t target = stacks_handler_target(listing->stacks, i);
-    for (end = i + 1; end < code->instrs.count && stacks_handler_target(listing->stacks, end) == target;)
+    for (end = i + 1;
+         end < code->instrs.count && stacks_handler_target(listing->stacks, end) == target;)
       end++;
     if (block)
       (void)APPEND(listing->arena, listing->ranges,
@@ -22,14 +23,16 @@ static void find_block_ranges(Listing *listing) {
   }
 }
 
-bool listing_make(Arena *arena, const Version *version, const CodeObject *object, Listing *listing) {
+bool listing_make(Arena *arena, const Version *version, const CodeObject *object,
+                  Listing *listing) {
   bool whole = false;
   *listing = (Listing){.arena = arena, .object = object};
   listing->code = decode_partly(arena, version, object, &(Faults){0}, &whole);
   if (!listing->code || !verify_object(arena, version, object, &listing->faults))
     return false;
   listing->stacks = whole ? stacks_analyse(arena, listing->code, &(Faults){0}) : NULL;
-  if (version->has_exception_table && !exception_table_read(arena, object->exception_table, &listing->ranges))
+  if (version->has_exception_table &&
+      !exception_table_read(arena, object->exception_table, &listing->ranges))
     error_catch(arena->error, ERROR_BYTECODE, &(Error){0}); // it is among the faults
   if (!version->has_exception_table && listing->stacks)
     find_block_ranges(listing);
@@ -38,7 +41,8 @@ bool listing_make(Arena *arena, const Version *version, const CodeObject *object
 
 int64_t listing_argument(const Listing *listing, uint32_t index) {
   uint32_t argument = 0;
-  for (uint32_t at = decoded_start(listing->code, index); at <= code_at(listing->code, index)->origin; at += 2)
+  for (uint32_t at = decoded_start(listing->code, index);
+       at <= code_at(listing->code, index)->origin; at += 2)
     argument = argument << 8 | listing->object->bytecode->bytes[at + 1];
   return code_info(listing->code, index)->operand == OPERAND_NONE ? -1 : (int64_t)argument;
 }
@@ -60,14 +64,19 @@ const char *listing_meaning(const Listing *listing, uint32_t index) {
   case OPERAND_CONSTANT:
     return instr->value ? literal_brief(arena, instr->value, LONGEST_CONSTANT) : "";
   case OPERAND_NAME:
-    return instr->value ? name_with_flags(arena, code->version, instr->op, object_text(instr->value), instr->flags) : "";
+    return instr->value ? name_with_flags(arena, code->version, instr->op,
+                                          object_text(instr->value), instr->flags)
+                        : "";
   case OPERAND_LOCAL_PAIR:
-    return arena_printf(arena, "%s, %s", variable_name(code, instr->arg), variable_name(code, instr->second_slot));
+    return arena_printf(arena, "%s, %s", variable_name(code, instr->arg),
+                        variable_name(code, instr->second_slot));
   case OPERAND_LOCAL:
   case OPERAND_CELL:
     return variable_name(code, instr->arg);
   default:
-    return instr->target == NONE ? "" : arena_printf(arena, "%s %u", op_jumps(info) ? "to" : "from", decoded_start(code, instr->target));
+    return instr->target == NONE ? ""
+                                 : arena_printf(arena, "%s %u", op_jumps(info) ? "to" : "from",
+                                                decoded_start(code, instr->target));
   }
 }
 
@@ -94,9 +103,10 @@ static void print_instructions(const Listing *listing, Buffer *buffer) {
 }
 
 static void print_ranges(const Listing *listing, Buffer *buffer) {
-  put_text(buffer, listing->code->version->has_exception_table
-                       ? "  Exception table (ends are exclusive):"
-                       : "  No exception table in this version; its blocks protect (ends are exclusive):");
+  put_text(buffer,
+           listing->code->version->has_exception_table
+               ? "  Exception table (ends are exclusive):"
+               : "  No exception table in this version; its blocks protect (ends are exclusive):");
   put_text(buffer, listing->ranges.count ? "\n" : " nothing\n");
   for (uint32_t i = 0; i < listing->ranges.count; i++) {
     const ExceptionEntry *range = &listing->ranges.items[i];
@@ -106,7 +116,8 @@ static void print_ranges(const Listing *listing, Buffer *buffer) {
 }
 
 static void print_lines(const Listing *listing, Buffer *buffer) {
-  LineReader lines = line_reader(listing->code->version, listing->object->line_table, listing->object->header.first_line);
+  LineReader lines = line_reader(listing->code->version, listing->object->line_table,
+                                 listing->object->header.first_line);
   put_text(buffer, "  Line table (ends are exclusive):\n");
   for (LineSpan span; line_entry_read(&lines, &span, NULL);) {
     Position at = span.position;
@@ -122,8 +133,8 @@ static void print_lines(const Listing *listing, Buffer *buffer) {
 
 void listing_print(const Listing *listing, const char *title, Buffer *buffer) {
   title = printable(listing->arena, title);
-  put_format(buffer, "%s, line %d (Python %s)\n", title ? title : "", listing->object->header.first_line,
-             listing->code->version->name);
+  put_format(buffer, "%s, line %d (Python %s)\n", title ? title : "",
+             listing->object->header.first_line, listing->code->version->name);
   print_instructions(listing, buffer);
   print_ranges(listing, buffer);
   print_lines(listing, buffer);

@@ -33,12 +33,14 @@ static void report_instruction(const Listing *listing, uint32_t index, Json row)
     json_number(row, "arg", argument);
     json_string(row, "meaning", listing_meaning(listing, index));
   }
-  json_hex(row, "bytes", listing->object->bytecode->bytes + start, decoded_start(code, index + 1) - start);
+  json_hex(row, "bytes", listing->object->bytecode->bytes + start,
+           decoded_start(code, index + 1) - start);
   report_position(row, instr->position);
   if (op_has_target(code_info(code, index)) && instr->target != NONE)
     json_number(row, "target", decoded_start(code, instr->target));
   if (listing->stacks)
-    json_index(row, "depth", listing->stacks->before[index] ? listing->stacks->before[index]->depth : NONE);
+    json_index(row, "depth",
+               listing->stacks->before[index] ? listing->stacks->before[index]->depth : NONE);
   if (listing->written)
     report_source(listing, code_at(listing->written, index), row);
 }
@@ -48,7 +50,8 @@ static void report_bytes(Json parent, const Object *table, const EntryBytes *ent
   json_string(encoding, "form", entry->form);
   json_hex(encoding, "bytes", table->bytes + entry->at, entry->size);
   Json fields = json_array(encoding, "fields");
-  for (const TableField *field = entry->fields; field < entry->fields + entry->field_count; field++) {
+  for (const TableField *field = entry->fields; field < entry->fields + entry->field_count;
+       field++) {
     Json object = json_object(fields, NULL);
     json_string(object, "name", field->name);
     json_hex(object, "bytes", table->bytes + field->at, field->size);
@@ -87,7 +90,8 @@ static void report_lines(const Listing *listing, Json list) {
   EntryBytes bytes;
   for (LineSpan span, next; line_entry_read(&lines, &span, &bytes);) {
     for (LineReader ahead = lines; listing->is_printed && line_entry_read(&ahead, &next, NULL) &&
-                                   next.position.line == span.position.line; lines = ahead)
+                                   next.position.line == span.position.line;
+         lines = ahead)
       span.end = next.end;
     Json row = json_object(list, NULL);
     report_line(&span, row);
@@ -134,7 +138,8 @@ static void report_fields(const Listing *listing, Json fields) {
     json_string(names, NULL, object_text(code->names->items[i]));
   Json constants = json_array(fields, "constants");
   for (uint32_t i = 0; i < code->constants->size; i++)
-    json_string(constants, NULL, literal_brief(listing->arena, code->constants->items[i], LONGEST_CONSTANT));
+    json_string(constants, NULL,
+                literal_brief(listing->arena, code->constants->items[i], LONGEST_CONSTANT));
 }
 
 void fault_report(const Fault *fault, Json object) {

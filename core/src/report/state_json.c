@@ -32,7 +32,9 @@ static void report_variables(const Listing *listing, uint32_t index, Json list) 
     json_bool(row, "live", bits_has(live, slot));
     json_bool(row, "cell", is_cell);
     // Other functions can fill and empty a cell, and a log does not say what is a parameter.
-    json_string(row, "binding", is_cell || listing->is_printed ? NULL : BINDINGS[binding_in(facts.slots, bound, slot)]);
+    json_string(row, "binding",
+                is_cell || listing->is_printed ? NULL
+                                               : BINDINGS[binding_in(facts.slots, bound, slot)]);
   }
 }
 
@@ -45,8 +47,10 @@ void state_report(const Listing *listing, uint32_t index, Json object) {
     return;
   report_stack(listing, stacks->before[index], json_array(object, "before"));
   if (op_falls_through(info))
-    report_stack(listing, stack_after(listing->arena, stacks, index, false), json_array(object, "after"));
+    report_stack(listing, stack_after(listing->arena, stacks, index, false),
+                 json_array(object, "after"));
   if (op_jumps(info))
-    report_stack(listing, stack_after(listing->arena, stacks, index, true), json_array(object, "afterJump"));
+    report_stack(listing, stack_after(listing->arena, stacks, index, true),
+                 json_array(object, "afterJump"));
   report_variables(listing, index, json_array(object, "variables"));
 }

@@ -29,8 +29,8 @@ typedef struct {
   const uint32_t *depths; // NULL unless dead code is to go
   Builder builder;
   bool started;
-  uint32_t copied; // the source instructions before this one are dealt with
-  bool *is_target; // made when first needed
+  uint32_t copied;          // the source instructions before this one are dealt with
+  bool *is_target;          // made when first needed
   int first_argument_holds; // 0 until known, then 1 or -1
 } Walk;
 
@@ -98,7 +98,8 @@ static Builder *replace(Walk *walk, uint32_t index, const Purpose *purpose) {
 // ---- Calls ----
 
 void emit_bound_method(Builder *builder, const Instr *load) {
-  Instr *instr = builder_add(builder, load->op == OP_LOAD_METHOD ? OP_LOAD_ATTR : load->op, load->arg);
+  Instr *instr =
+      builder_add(builder, load->op == OP_LOAD_METHOD ? OP_LOAD_ATTR : load->op, load->arg);
   instr->value = load->value;
   instr->flags = load->flags & (uint8_t)~FLAG_CALLABLE;
   emit_make_callable(builder);
@@ -131,10 +132,11 @@ static bool first_argument_stays_bound(Walk *walk) {
       walk->first_argument_holds = -1;
   }
   if (!walk->first_argument_holds)
-    walk->first_argument_holds = code->variables.items[slot].kind & VARIABLE_CELL &&
-                                         scope_known(walk->arena, walk->scope)->deletes_free_variable
-                                     ? -1
-                                     : 1;
+    walk->first_argument_holds =
+        code->variables.items[slot].kind & VARIABLE_CELL &&
+                scope_known(walk->arena, walk->scope)->deletes_free_variable
+            ? -1
+            : 1;
   return walk->first_argument_holds > 0;
 }
 
@@ -152,7 +154,8 @@ static void spell_out_super_call(Walk *walk, uint32_t call) {
   Builder *builder = REPLACE(walk, call, EXPLICIT_SUPER);
   builder_add(builder, OP_LOAD_DEREF, class_slot);
   builder_add(builder,
-              code->variables.items[self].kind & VARIABLE_CELL ? OP_LOAD_DEREF : OP_LOAD_FAST, self);
+              code->variables.items[self].kind & VARIABLE_CELL ? OP_LOAD_DEREF : OP_LOAD_FAST,
+              self);
   builder_add(builder, op, 2);
   if (op == OP_PRECALL && code_op(code, call + 1) == OP_CALL)
     builder_add(REPLACE(walk, call + 1, EXPLICIT_SUPER), OP_CALL, 2);
@@ -213,7 +216,8 @@ static bool is_pointless(const Walk *walk, uint32_t jump) {
 
 static bool is_return_marker(const Code *code, uint32_t index) {
   return index + 1 < code->instrs.count && code_op(code, index) == OP_NOP &&
-         code_at(code, index)->arg == RETURN_MARK && code_info(code, index + 1)->flow == FLOW_RETURN &&
+         code_at(code, index)->arg == RETURN_MARK &&
+         code_info(code, index + 1)->flow == FLOW_RETURN &&
          position_same(code_at(code, index)->position, code_at(code, index + 1)->position);
 }
 
@@ -228,16 +232,27 @@ static void mark_return(Walk *walk, uint32_t index) {
 // The pass that may rewrite each instruction, plus one.
 static const uint8_t PASS_OF[OP_COUNT] = {
 #define BY(pass, op) [OP_##op] = PASS_##pass + 1
-    BY(PLAIN_CALLS, LOAD_METHOD), BY(PLAIN_CALLS, LOAD_ATTR), BY(PLAIN_CALLS, CALL_METHOD),
+    BY(PLAIN_CALLS, LOAD_METHOD),
+    BY(PLAIN_CALLS, LOAD_ATTR),
+    BY(PLAIN_CALLS, CALL_METHOD),
     BY(EXPLICIT_SUPER, LOAD_GLOBAL),
-    BY(NONE_JUMPS, POP_JUMP_IF_NONE), BY(NONE_JUMPS, POP_JUMP_IF_NOT_NONE),
-    BY(NONE_JUMPS, POP_JUMP_FORWARD_IF_NONE), BY(NONE_JUMPS, POP_JUMP_FORWARD_IF_NOT_NONE),
-    BY(NONE_JUMPS, POP_JUMP_BACKWARD_IF_NONE), BY(NONE_JUMPS, POP_JUMP_BACKWARD_IF_NOT_NONE),
-    BY(SLICES, BINARY_SLICE), BY(SLICES, STORE_SLICE),
-    BY(UNFUSE, LOAD_FAST_LOAD_FAST), BY(UNFUSE, LOAD_FAST_BORROW_LOAD_FAST_BORROW),
-    BY(UNFUSE, STORE_FAST_LOAD_FAST), BY(UNFUSE, STORE_FAST_STORE_FAST),
-    BY(POINTLESS_JUMPS, JUMP_FORWARD), BY(POINTLESS_JUMPS, JUMP_ABSOLUTE),
-    BY(MARK_RETURNS, RETURN_VALUE), BY(MARK_RETURNS, RETURN_CONST), BY(UNMARK_RETURNS, NOP),
+    BY(NONE_JUMPS, POP_JUMP_IF_NONE),
+    BY(NONE_JUMPS, POP_JUMP_IF_NOT_NONE),
+    BY(NONE_JUMPS, POP_JUMP_FORWARD_IF_NONE),
+    BY(NONE_JUMPS, POP_JUMP_FORWARD_IF_NOT_NONE),
+    BY(NONE_JUMPS, POP_JUMP_BACKWARD_IF_NONE),
+    BY(NONE_JUMPS, POP_JUMP_BACKWARD_IF_NOT_NONE),
+    BY(SLICES, BINARY_SLICE),
+    BY(SLICES, STORE_SLICE),
+    BY(UNFUSE, LOAD_FAST_LOAD_FAST),
+    BY(UNFUSE, LOAD_FAST_BORROW_LOAD_FAST_BORROW),
+    BY(UNFUSE, STORE_FAST_LOAD_FAST),
+    BY(UNFUSE, STORE_FAST_STORE_FAST),
+    BY(POINTLESS_JUMPS, JUMP_FORWARD),
+    BY(POINTLESS_JUMPS, JUMP_ABSOLUTE),
+    BY(MARK_RETURNS, RETURN_VALUE),
+    BY(MARK_RETURNS, RETURN_CONST),
+    BY(UNMARK_RETURNS, NOP),
 #undef BY
 };
 
@@ -274,7 +289,8 @@ static void rewrite_lines(const Walk *walk, Code *code) {
       line = instr->position.line;
     } else if (runs(walk, PASS_PROPAGATE_LINES) && i >= prefix) {
       instr->position = (Position){line, line, -1, -1};
-      instr->purpose = instr->purpose ? instr->purpose : purpose_new(walk->arena, ROLE_INHERIT_LINE, NULL);
+      instr->purpose =
+          instr->purpose ? instr->purpose : purpose_new(walk->arena, ROLE_INHERIT_LINE, NULL);
     }
   }
 }

@@ -6,7 +6,8 @@
 
 // An argument can look like the opcode too; that only costs a decode.
 static bool may_have(const Version *version, const CodeObject *object, Op op) {
-  return memchr(object->bytecode->bytes, version->encodings[op].opcode, object->bytecode->size) != NULL;
+  return memchr(object->bytecode->bytes, version->encodings[op].opcode, object->bytecode->size) !=
+         NULL;
 }
 
 static void learn_from(Scope *scope, const Code *code, bool is_module) {
@@ -24,8 +25,8 @@ const Scope *scope_known(Arena *arena, Scope *scope) {
   const Version *version = scope->version;
   for (uint32_t i = 0; !scope->known && i < scope->functions->list.count; i++) {
     const CodeObject *object = function_code(scope->functions, i);
-    bool may_rebind =
-        (i == 0 || may_have(version, object, OP_STORE_GLOBAL)) && tuple_has_text(object->names, "super");
+    bool may_rebind = (i == 0 || may_have(version, object, OP_STORE_GLOBAL)) &&
+                      tuple_has_text(object->names, "super");
     if (!may_rebind && !may_have(version, object, OP_DELETE_DEREF))
       continue;
     const Code *code = decode_for_checks(&scratch, version, object, &(Faults){0});

@@ -61,10 +61,10 @@ static void count_uses(Sources *sources, const uint32_t *row, size_t count) {
 }
 
 static void emit_own_step(Builder *builder, const SourceForm *form) {
-  static const Op OPS[] = {[SOURCE_CELL] = OP_LOAD_DEREF,    [SOURCE_GLOBAL] = OP_LOAD_GLOBAL,
+  static const Op OPS[] = {[SOURCE_CELL] = OP_LOAD_DEREF,     [SOURCE_GLOBAL] = OP_LOAD_GLOBAL,
                            [SOURCE_ATTRIBUTE] = OP_LOAD_ATTR, [SOURCE_TUPLE] = OP_BUILD_TUPLE,
-                           [SOURCE_LIST] = OP_BUILD_LIST,    [SOURCE_SET] = OP_BUILD_SET,
-                           [SOURCE_DICT] = OP_BUILD_MAP,     [SOURCE_NULL] = OP_PUSH_NULL};
+                           [SOURCE_LIST] = OP_BUILD_LIST,     [SOURCE_SET] = OP_BUILD_SET,
+                           [SOURCE_DICT] = OP_BUILD_MAP,      [SOURCE_NULL] = OP_PUSH_NULL};
   if (form->kind == SOURCE_CONSTANT)
     emit_constant(builder, form->value);
   else if (form->kind == SOURCE_LOCAL)

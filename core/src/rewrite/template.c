@@ -75,11 +75,11 @@ static bool declare(Builder *builder, Splice *splice, const char *const *names, 
       return fail(builder->arena->error, ERROR_REFUSED, NONE,
                   "a template cannot make cells, but %.80s is one", code_variable_name(code, slot));
     uint32_t cell = code_find_variable(&builder->code, names[slot], VARIABLE_CELL | VARIABLE_FREE);
-    splice->slots[slot] = kind & VARIABLE_FREE && cell != NONE
-                              ? cell
-                              : builder_named_variable(builder, names[slot],
-                                                       kind & VARIABLE_FREE ? VARIABLE_CELL
-                                                                            : VARIABLE_LOCAL);
+    splice->slots[slot] =
+        kind & VARIABLE_FREE && cell != NONE
+            ? cell
+            : builder_named_variable(builder, names[slot],
+                                     kind & VARIABLE_FREE ? VARIABLE_CELL : VARIABLE_LOCAL);
   }
   for (uint32_t i = 0; i <= code->instrs.count; i++)
     builder_label(builder);
@@ -95,14 +95,15 @@ bool template_start(Builder *builder, Splice *splice, const Code *code, const ch
                     uint32_t depth, const char *placeholder) {
   Error *error = builder->arena->error;
   if (code->version != builder->code.version)
-    return fail(error, ERROR_USAGE, NONE, "the template is from Python %s, but the builder is for %s",
-                code->version->name, builder->code.version->name);
+    return fail(error, ERROR_USAGE, NONE,
+                "the template is from Python %s, but the builder is for %s", code->version->name,
+                builder->code.version->name);
   if (code->header.flags & CO_SUSPENDS || !(code->header.flags & CO_OPTIMIZED))
     return fail(error, ERROR_REFUSED, NONE, "a template must be a plain function");
   uint32_t cut = placeholder ? find_placeholder(code, placeholder) : code->instrs.count;
   if (cut == NONE)
-    return fail(error, ERROR_USAGE, NONE, "the template's code must hold the statement `%.80s` once",
-                placeholder);
+    return fail(error, ERROR_USAGE, NONE,
+                "the template's code must hold the statement `%.80s` once", placeholder);
   *splice = (Splice){.code = code,
                      .slots = TAKE(builder->arena, uint32_t, code->variables.count),
                      .first_label = builder->labels.count,

@@ -5,8 +5,8 @@
 
 typedef struct {
   const Code *code;
-  uint32_t *slots;       // the builder's, by the template's
-  Label first_label;     // of its first instruction; one more stands for its end
+  uint32_t *slots;   // the builder's, by the template's
+  Label first_label; // of its first instruction; one more stands for its end
   uint32_t first_handler, outer_handler;
   uint32_t next; // the instruction that the rest starts at
   const uint32_t *depths;

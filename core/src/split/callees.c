@@ -59,7 +59,8 @@ bool callees_find(Arena *arena, const Functions *functions, Callees *callees) {
     if (split_refusal_of_kind(header))
       continue;
     uint32_t number = pool_search(&callees->names, header->name);
-    if (!arena_ok(arena) || (number == callees->first.count && !APPEND(arena, callees->first, NONE)))
+    if (!arena_ok(arena) ||
+        (number == callees->first.count && !APPEND(arena, callees->first, NONE)))
       return false;
     callees->next[function] = callees->first.items[number];
     callees->first.items[number] = function;

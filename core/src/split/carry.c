@@ -6,10 +6,11 @@
 
 static void explain_item(Writer *writer, Role role, const StackItem *item) {
   Builder *builder = writer->builder;
-  builder_explain(builder, role,
-                  writer->cutter->is_described
-                      ? slot_describe(builder->arena, writer->cutter->stacks, item->slot, item->above)
-                      : NULL);
+  builder_explain(
+      builder, role,
+      writer->cutter->is_described
+          ? slot_describe(builder->arena, writer->cutter->stacks, item->slot, item->above)
+          : NULL);
 }
 
 static void store_value(Writer *writer, uint32_t number) {
@@ -49,14 +50,17 @@ void remake_manager(Writer *writer, uint32_t recipe) {
 
 static void exit_context(Writer *writer, const StackItem *item) {
   writer_stand_at(writer, item->slot->producer);
-  builder_explain(writer->builder, ROLE_EXIT_CONTEXT, recipe_name(writer->cutter->stacks, item->recipe));
+  builder_explain(writer->builder, ROLE_EXIT_CONTEXT,
+                  recipe_name(writer->cutter->stacks, item->recipe));
   emit_with_exit(writer->builder);
 }
 
 static void enter_context(Writer *writer, const StackItem *item) {
   const Instr *enter = code_at(writer->cutter->code, item->slot->producer);
-  builder_explain(writer->builder, ROLE_ENTER_CONTEXT, recipe_name(writer->cutter->stacks, item->recipe));
-  emit_with_enter(writer->builder, enter->op == OP_SETUP_WITH ? writer_label(writer, enter->target) : NONE);
+  builder_explain(writer->builder, ROLE_ENTER_CONTEXT,
+                  recipe_name(writer->cutter->stacks, item->recipe));
+  emit_with_enter(writer->builder,
+                  enter->op == OP_SETUP_WITH ? writer_label(writer, enter->target) : NONE);
 }
 
 // ---- 3.10's running handlers ----
@@ -148,8 +152,10 @@ static void restore_item(Writer *writer, const StackItem *item) {
     break;
   case CARRY_CONTEXT:
   case CARRY_MANAGER:
-    writer_stand_at(writer, item->how == CARRY_CONTEXT ? item->slot->producer : writer->part->resume);
-    builder_explain(builder, ROLE_REMAKE_CONTEXT, recipe_name(writer->cutter->stacks, item->recipe));
+    writer_stand_at(writer,
+                    item->how == CARRY_CONTEXT ? item->slot->producer : writer->part->resume);
+    builder_explain(builder, ROLE_REMAKE_CONTEXT,
+                    recipe_name(writer->cutter->stacks, item->recipe));
     load_value(writer, item->number);
     remake_manager(writer, item->recipe);
     if (item->how == CARRY_CONTEXT)

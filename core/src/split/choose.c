@@ -58,7 +58,8 @@ Break choose_line(Arena *arena, const SplitSubject *subject, uint32_t function, 
     const CodeObject *object = function_code(subject->functions, number);
     Points points = {0};
     arena_reset(&scratch);
-    if ((function != NONE && function != number) || !has_line(subject->module->version, object, line) ||
+    if ((function != NONE && function != number) ||
+        !has_line(subject->module->version, object, line) ||
         !points_find(&scratch, subject, number, &points))
       continue;
     const Point *point = point_on_line(&points, line);

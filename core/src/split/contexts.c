@@ -17,7 +17,8 @@ static bool has_constant_arguments(const Stacks *stacks, uint32_t call) {
   for (const Slot *slot = stacks->before[call]; slot != callable; slot = slot->below) {
     uint32_t producer = slot_producer(slot);
     bool belongs_to_callable = slot->below == callable && slot->holds & HOLDS_NULL;
-    if (!belongs_to_callable && (producer == NONE || !instr_loads_constant(code_at(code, producer))))
+    if (!belongs_to_callable &&
+        (producer == NONE || !instr_loads_constant(code_at(code, producer))))
       return false;
   }
   return true;

@@ -46,7 +46,7 @@ typedef struct {
   const SplitOptions *options;
   Scope *scope;
   uint32_t *graphs_made; // in the whole module
-  bool reenters;     // the option is set, and the function has a with block
+  bool reenters;         // the option is set, and the function has a with block
   bool is_described;     // someone will read what each instruction is for
   const Code *code;
   Stacks *stacks;

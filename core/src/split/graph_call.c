@@ -8,10 +8,10 @@
 
 typedef struct {
   Cutter *cutter;
-  uint32_t first, end;            // the instructions that move
-  Indices inputs, cells, stored;  // variables
-  uint32_t *slots, *first_store;  // by variable: its slot in the graph, and where it is assigned
-  LIST(const Slot *) left;        // what the run leaves on the stack, from the top
+  uint32_t first, end;           // the instructions that move
+  Indices inputs, cells, stored; // variables
+  uint32_t *slots, *first_store; // by variable: its slot in the graph, and where it is assigned
+  LIST(const Slot *) left;       // what the run leaves on the stack, from the top
 } Run;
 
 // ---- Which instructions move ----
@@ -50,10 +50,10 @@ static bool find_run(Run *run, const Site *site) {
   const Code *code = cutter->code;
   const Graph *graph = cutter->facts.graph;
   const BasicBlock *block = &graph->blocks.items[graph->block_of[site->index]];
-  const Bits *in_handler =
-      block->handler == NONE ? NULL
-                             : live_before(cutter->arena, cutter->facts.liveness,
-                                           graph->blocks.items[block->handler].first);
+  const Bits *in_handler = block->handler == NONE
+                               ? NULL
+                               : live_before(cutter->arena, cutter->facts.liveness,
+                                             graph->blocks.items[block->handler].first);
   run->end = code_group_start(code, site->index);
   while (run->end > block->first && only_loads(code, run->end - 1))
     run->end--;
@@ -68,7 +68,8 @@ static bool find_run(Run *run, const Site *site) {
   }
   uint32_t base = cutter->stacks->before[run->first]->depth;
   for (const Slot *slot = cutter->stacks->before[run->end]; slot->depth > base; slot = slot->below)
-    if ((slot->holds != HOLDS_OBJECT && slot->kind != SLOT_NULL) || !APPEND(cutter->arena, run->left, slot))
+    if ((slot->holds != HOLDS_OBJECT && slot->kind != SLOT_NULL) ||
+        !APPEND(cutter->arena, run->left, slot))
       return false;
   return run->first < run->end;
 }
@@ -118,12 +119,15 @@ static void declare_variables(Run *run, Builder *builder) {
   for (uint32_t i = 0; i < run->stored.count; i++)
     run->slots[run->stored.items[i]] = NONE;
   for (uint32_t i = 0; i < run->inputs.count; i++)
-    run->slots[run->inputs.items[i]] = builder_parameter(builder, variables[run->inputs.items[i]].name, VARIABLE_LOCAL);
+    run->slots[run->inputs.items[i]] =
+        builder_parameter(builder, variables[run->inputs.items[i]].name, VARIABLE_LOCAL);
   for (uint32_t i = 0; i < run->stored.count; i++)
     if (run->slots[run->stored.items[i]] == NONE)
-      run->slots[run->stored.items[i]] = builder_variable(builder, variables[run->stored.items[i]].name, VARIABLE_LOCAL);
+      run->slots[run->stored.items[i]] =
+          builder_variable(builder, variables[run->stored.items[i]].name, VARIABLE_LOCAL);
   for (uint32_t i = 0; i < run->cells.count; i++)
-    run->slots[run->cells.items[i]] = builder_variable(builder, variables[run->cells.items[i]].name, VARIABLE_FREE);
+    run->slots[run->cells.items[i]] =
+        builder_variable(builder, variables[run->cells.items[i]].name, VARIABLE_FREE);
 }
 
 // Every assigned local is returned, live or not, so that nothing is freed early.
@@ -224,7 +228,8 @@ bool graph_calls_add(Cutter *cutter) {
   uint32_t next = 0;
   for (uint32_t i = 0; i < cutter->sites.count && arena_ok(cutter->arena); i++) {
     Run run = {.cutter = cutter};
-    if (cutter->sites.items[i].callee || !find_run(&run, &cutter->sites.items[i]) || !list_variables(&run))
+    if (cutter->sites.items[i].callee || !find_run(&run, &cutter->sites.items[i]) ||
+        !list_variables(&run))
       continue;
     while (next < run.first)
       builder_copy(&builder, next++);

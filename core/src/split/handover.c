@@ -46,8 +46,8 @@ static uint32_t pass_state(Writer *writer, const State *state, uint32_t depth) {
   for (uint32_t i = 0; i < state->stack.count; i++) {
     const StackItem *item = &state->stack.items[i];
     for (uint32_t nth = 0; nth < item->values; nth++)
-      pass_variable(writer, writer_stack_slot(writer, item->number + nth), item->how == CARRY_OPTIONAL,
-                    depth + count++);
+      pass_variable(writer, writer_stack_slot(writer, item->number + nth),
+                    item->how == CARRY_OPTIONAL, depth + count++);
     if (item->slot->kind == SLOT_ITERATOR && item->how == CARRY_VALUE) {
       builder_explain(builder, ROLE_RELEASE, "the iterator");
       builder_add(builder, OP_DELETE_FAST, writer_stack_slot(writer, item->number));
@@ -56,7 +56,8 @@ static uint32_t pass_state(Writer *writer, const State *state, uint32_t depth) {
   for (uint32_t i = 0; i < state->locals.count; i++, count++) {
     const LocalItem *local = &state->locals.items[i];
     if (local->how != CARRY_MANAGER) {
-      pass_variable(writer, writer_slot(writer, local->slot), local->how == CARRY_OPTIONAL, depth + count);
+      pass_variable(writer, writer_slot(writer, local->slot), local->how == CARRY_OPTIONAL,
+                    depth + count);
       continue;
     }
     builder_explain(builder, ROLE_PASS_VALUE, recipe_name(writer->cutter->stacks, local->recipe));

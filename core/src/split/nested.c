@@ -56,7 +56,8 @@ static void find_target(Builder *builder, const Callee *callee, Label stranger) 
 
 static bool has_free_variables(const CodeObject *code) {
   const Object *kinds = code->variable_kinds;
-  return kinds ? kinds->size && kinds->bytes[kinds->size - 1] & VARIABLE_FREE : code->free_names->size > 0;
+  return kinds ? kinds->size && kinds->bytes[kinds->size - 1] & VARIABLE_FREE
+               : code->free_names->size > 0;
 }
 
 static void make_inner_function(Builder *builder, const Callee *callee) {
@@ -126,9 +127,11 @@ static const Object *exchanger(const Builder *outer, const Callee *callee) {
 void nested_call_prepare(Writer *writer, const Site *site) {
   Builder *builder = writer->builder;
   const Stacks *stacks = writer->cutter->stacks;
-  uint32_t depth = stacks->before[site->index]->depth - call_callable(stacks, site->index)->depth + 1;
+  uint32_t depth =
+      stacks->before[site->index]->depth - call_callable(stacks, site->index)->depth + 1;
   lists_open(writer);
-  builder_explain(builder, ROLE_CALL_INNER_HEAD, object_text(site->callee->head->code->header.name));
+  builder_explain(builder, ROLE_CALL_INNER_HEAD,
+                  object_text(site->callee->head->code->header.name));
   emit_before_callable(builder);
   emit_function(builder, exchanger(builder, site->callee), NULL, 0);
   emit_after_callable(builder);
@@ -151,7 +154,8 @@ static void load_last(Writer *writer, Helper list, bool deletes) {
 
 void nested_resume_call(Writer *writer, const Site *site) {
   Builder *builder = writer->builder;
-  builder_explain(builder, ROLE_CALL_INNER_RESUME, object_text(site->callee->head->code->header.name));
+  builder_explain(builder, ROLE_CALL_INNER_RESUME,
+                  object_text(site->callee->head->code->header.name));
   emit_before_callable(builder);
   load_last(writer, HELPER_RESUME_FNS, false);
   emit_after_callable(builder);

@@ -19,7 +19,9 @@ const char *not_a_point(const Code *code, uint32_t index, uint32_t prefix, bool 
     return "it belongs to the prefix that sets up the frame";
   if (!reachable)
     return "no path reaches it";
-  return code_info(code, index)->flow >= FLOW_RETURN ? "it ends the function, so nothing is left to resume" : NULL;
+  return code_info(code, index)->flow >= FLOW_RETURN
+             ? "it ends the function, so nothing is left to resume"
+             : NULL;
 }
 
 const char *refusal_from_error(Arena *arena) {
@@ -47,7 +49,8 @@ static bool leaves_bare_super(const Stacks *stacks) {
       unexplained += object_is_text(instr->value, "super");
     else if (instr->op == OP_LOAD_SUPER_ATTR)
       unexplained -= !!(instr->flags & FLAG_SUPER_ARGUMENTS);
-    else if (calls_name(stacks, i, "super") && code_op(code, call_callable(stacks, i)->producer) == OP_LOAD_GLOBAL)
+    else if (calls_name(stacks, i, "super") &&
+             code_op(code, call_callable(stacks, i)->producer) == OP_LOAD_GLOBAL)
       unexplained -= instr->arg && instr->op != OP_CALL_FUNCTION_EX;
   }
   return unexplained > 0;
@@ -72,15 +75,16 @@ static const char *frame_dict_refusal(const Stacks *stacks) {
   bool stored = false;
   for (uint32_t i = 0; i < code->instrs.count; i++) {
     const Instr *instr = code_at(code, i);
-    if (instr->op == OP_LOAD_FAST_AND_CLEAR && code->variables.items[instr->arg].kind & VARIABLE_CELL)
+    if (instr->op == OP_LOAD_FAST_AND_CLEAR &&
+        code->variables.items[instr->arg].kind & VARIABLE_CELL)
       return "it reads its locals by name, and locals() would show a comprehension's cell unopened";
     readers += reads_locals_by_name(code, i);
     stored |= gives_frame_dict(stacks, i) && code_info(code, i + 1)->access == ACCESS_STORE;
   }
-  return stored && readers > 1
-             ? "it keeps the dict from locals() and reads its locals by name again, which would not "
-               "update that dict from another frame"
-             : NULL;
+  return stored && readers > 1 ? "it keeps the dict from locals() and reads its locals by name "
+                                 "again, which would not "
+                                 "update that dict from another frame"
+                               : NULL;
 }
 
 static const char *function_refusal(Candidate *candidate) {
@@ -112,7 +116,8 @@ bool candidate_examine(Arena *arena, const SplitOptions *options, Scope *scope,
   *candidate = (Candidate){.original = original, .refusal = split_refusal_of_kind(&object->header)};
   if (!original || candidate->refusal)
     return original != NULL;
-  candidate->code = passes_run(arena, original, options->passes | passes_before_split(scope->version), scope);
+  candidate->code =
+      passes_run(arena, original, options->passes | passes_before_split(scope->version), scope);
   candidate->stacks = candidate->code ? stacks_analyse(arena, candidate->code, NULL) : NULL;
   candidate->reenters = options->reenter && has_with_block(original);
   candidate->refusal = candidate->stacks ? function_refusal(candidate) : refusal_from_error(arena);
@@ -129,14 +134,18 @@ static bool hides_variable(const Slot *slot) {
   return slot && slot->depth;
 }
 
-static const char *slot_refusal(Arena *arena, const Candidate *candidate, const Slot *slot, uint32_t index) {
+static const char *slot_refusal(Arena *arena, const Candidate *candidate, const Slot *slot,
+                                uint32_t index) {
   const Stacks *stacks = candidate->stacks;
-  if (candidate->shares_namespace && slot_producer(slot) != NONE && gives_frame_dict(stacks, slot->producer))
+  if (candidate->shares_namespace && slot_producer(slot) != NONE &&
+      gives_frame_dict(stacks, slot->producer))
     return "the dict from locals() is on the stack, and exec() would write to the wrong frame's";
   if (!candidate->reenters || !with_block_protects(stacks, slot, index))
     return NULL;
-  if (code_op(stacks->code, index) == OP_LOAD_FAST_AND_CLEAR || hides_variable(stacks->before[index]))
-    return "a with block cannot be re-entered from an inlined comprehension: if the manager raised, "
+  if (code_op(stacks->code, index) == OP_LOAD_FAST_AND_CLEAR ||
+      hides_variable(stacks->before[index]))
+    return "a with block cannot be re-entered from an inlined comprehension: if the manager "
+           "raised, "
            "the hidden variables would not be restored (carry it instead)";
   if (recipe_of_exit(&candidate->recipes, slot) == NONE)
     return arena_printf(arena_root(arena),

@@ -63,14 +63,15 @@ static void write_run(Writer *writer, uint32_t first, uint32_t end) {
 static bool can_be_guarded(const Code *code, uint32_t index) {
   Op op = code_op(code, code_group_start(code, index));
   const OpInfo *info = code_info(code, index);
-  return !info->is_quiet && info->flow <= FLOW_BRANCH && op != OP_POP_BLOCK && op != OP_POP_EXCEPT &&
-         op != OP_PUSH_EXC_INFO && op != OP_END_FOR;
+  return !info->is_quiet && info->flow <= FLOW_BRANCH && op != OP_POP_BLOCK &&
+         op != OP_POP_EXCEPT && op != OP_PUSH_EXC_INFO && op != OP_END_FOR;
 }
 
 // What is still on the stack if the instruction raises.
 static uint32_t depth_under(const Cutter *cutter, uint32_t index) {
   const Instr *instr = code_at(cutter->code, index);
-  uint32_t depth = cutter->stacks->before[index]->depth - op_pops(code_info(cutter->code, index), instr->arg);
+  uint32_t depth =
+      cutter->stacks->before[index]->depth - op_pops(code_info(cutter->code, index), instr->arg);
   uint32_t kept = instr->handler == NONE ? 0 : cutter->code->handlers.items[instr->handler].depth;
   return kept > depth ? kept : depth;
 }
@@ -86,11 +87,14 @@ static bool open_template(Writer *writer, const Site *site, Splice *splice) {
   const char **names = TAKE(builder->arena, const char *, around->variables.count);
   for (uint32_t slot = 0; names && slot < around->variables.count; slot++)
     names[slot] = arena_printf(builder->arena, "___template_%s", code_variable_name(around, slot));
-  if (code_info(writer->cutter->code, site->index)->flow != FLOW_NEXT || !can_be_guarded(writer->cutter->code, site->index))
-    fail(builder->arena->error, ERROR_REFUSED, site->offset, "a template goes around a call or an operator, not a jump or a stack move");
+  if (code_info(writer->cutter->code, site->index)->flow != FLOW_NEXT ||
+      !can_be_guarded(writer->cutter->code, site->index))
+    fail(builder->arena->error, ERROR_REFUSED, site->offset,
+         "a template goes around a call or an operator, not a jump or a stack move");
   builder_explain(builder, ROLE_TEMPLATE, object_text(around->header.name));
   if (!arena_ok(builder->arena) ||
-      !template_start(builder, splice, around, names, depth_under(writer->cutter, site->index), "BREAK"))
+      !template_start(builder, splice, around, names, depth_under(writer->cutter, site->index),
+                      "BREAK"))
     return false;
   return splice->depths[splice->next - 2] == 0 ||
          fail(builder->arena->error, ERROR_REFUSED, site->offset,
@@ -228,7 +232,11 @@ const Object *part_write(Arena *arena, Cutter *cutter, const Part *part, bool is
   Builder builder;
   builder_start(&builder, arena, code->version, &code->header);
   builder.rearranges = true;
-  Writer writer = {&builder, cutter, part, is_inner, arena_nones(arena, code->variables.count),
+  Writer writer = {&builder,
+                   cutter,
+                   part,
+                   is_inner,
+                   arena_nones(arena, code->variables.count),
                    .twins = arena_nones(arena, cutter->facts.cells ? code->variables.count : 0)};
   memset(writer.helpers, 0xff, sizeof writer.helpers);
   cutter->stamp++;

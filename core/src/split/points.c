@@ -29,13 +29,14 @@ bool points_find(Arena *arena, const SplitSubject *subject, uint32_t function, P
   for (uint32_t i = 0, prefix = code_prefix_length(code); dynamo && i < code->instrs.count; i++) {
     const Instr *instr = code_at(code, i);
     if (!not_a_point(code, i, prefix, stacks->before[i] != NULL))
-      (void)APPEND(arena, *points,
-                   (Point){.offset = instr->origin,
-                           .line = instr->position.line,
-                           .is_marker = sound && is_marker(stacks, i),
-                           .is_call = code_info(code, i)->is_call,
-                           .refusal = candidate_refusal_at(arena, &candidate, instr->origin, &(uint32_t){0}),
-                           .dynamo_refusal = dynamo[i]});
+      (void)APPEND(
+          arena, *points,
+          (Point){.offset = instr->origin,
+                  .line = instr->position.line,
+                  .is_marker = sound && is_marker(stacks, i),
+                  .is_call = code_info(code, i)->is_call,
+                  .refusal = candidate_refusal_at(arena, &candidate, instr->origin, &(uint32_t){0}),
+                  .dynamo_refusal = dynamo[i]});
   }
   return arena_ok(arena);
 }
@@ -45,6 +46,7 @@ uint32_t instruction_at(const Code *decoded, uint32_t offset) {
   if (index != NONE && code_at(decoded, index)->origin == offset)
     return index;
   index++;
-  bool is_prefix = index < decoded->instrs.count && offset % 2 == 0 && offset >= decoded_start(decoded, index);
+  bool is_prefix =
+      index < decoded->instrs.count && offset % 2 == 0 && offset >= decoded_start(decoded, index);
   return is_prefix ? index : NONE;
 }

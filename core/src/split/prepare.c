@@ -53,7 +53,8 @@ typedef struct {
 
 static bool loads_method(const Instr *instr) {
   return instr->op == OP_LOAD_METHOD ||
-         ((instr->op == OP_LOAD_ATTR || instr->op == OP_LOAD_SUPER_ATTR) && instr->flags & FLAG_CALLABLE);
+         ((instr->op == OP_LOAD_ATTR || instr->op == OP_LOAD_SUPER_ATTR) &&
+          instr->flags & FLAG_CALLABLE);
 }
 
 static void mark_producers(Marker *marker, const Slot *slot) {
@@ -136,7 +137,8 @@ static bool make_crossing_slots_portable(Cutter *cutter) {
     const Site *site = &cutter->sites.items[i];
     Part parts[2];
     for (unsigned nth = site_successors(cutter->code, site->index, parts); nth-- > 0;)
-      mark_stack(&marker, stack_after(cutter->arena, cutter->stacks, site->index, parts[nth].jumped));
+      mark_stack(&marker,
+                 stack_after(cutter->arena, cutter->stacks, site->index, parts[nth].jumped));
     if (site->callee || cutter->reenters || cutter->options->graph_call)
       mark_stack(&marker, cutter->stacks->before[site->index]);
   }
@@ -191,7 +193,8 @@ static bool list_closure(Cutter *cutter) {
   if (cells.count && !cutter->facts.liveness->keeps_all)
     qsort(cells.items, cells.count, sizeof(const Variable *), compare_names);
   for (uint32_t i = 0; i < cells.count; i++)
-    (void)APPEND(cutter->arena, cutter->closure, (uint32_t)(cells.items[i] - code->variables.items));
+    (void)APPEND(cutter->arena, cutter->closure,
+                 (uint32_t)(cells.items[i] - code->variables.items));
   return arena_ok(cutter->arena);
 }
 

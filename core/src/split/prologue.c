@@ -62,7 +62,8 @@ static void remake_managers_in_locals(Writer *writer, const State *state) {
     const LocalItem *local = &state->locals.items[i];
     if (local->how != CARRY_MANAGER)
       continue;
-    builder_explain(writer->builder, ROLE_REMAKE_CONTEXT, recipe_name(writer->cutter->stacks, local->recipe));
+    builder_explain(writer->builder, ROLE_REMAKE_CONTEXT,
+                    recipe_name(writer->cutter->stacks, local->recipe));
     builder_add(writer->builder, OP_LOAD_FAST, writer_slot(writer, local->slot));
     remake_manager(writer, local->recipe);
     builder_add(writer->builder, OP_STORE_FAST, writer_slot(writer, local->slot));
@@ -92,7 +93,8 @@ static void delete_helpers(Writer *writer, const State *state) {
   for (uint32_t i = 0; i < state->stack.count; i++) {
     const StackItem *item = &state->stack.items[i];
     bool is_iterator = item->slot->kind == SLOT_ITERATOR;
-    for (uint32_t nth = 0; (all || is_iterator) && item->how != CARRY_OPTIONAL && nth < item->values; nth++)
+    for (uint32_t nth = 0;
+         (all || is_iterator) && item->how != CARRY_OPTIONAL && nth < item->values; nth++)
       delete_variable(writer, all ? ROLE_HIDE_HELPER : ROLE_RELEASE,
                       writer_stack_slot(writer, item->number + nth));
   }
@@ -126,7 +128,8 @@ void prologue_write(Writer *writer) {
     delete_helpers(writer, state);
   if (site->callee) {
     writer_stand_at(writer, site->index);
-    builder_explain(builder, ROLE_CALL_INNER_RESUME, object_text(site->callee->head->code->header.name));
+    builder_explain(builder, ROLE_CALL_INNER_RESUME,
+                    object_text(site->callee->head->code->header.name));
     emit_call_star(builder, false);
     writer_stand_between(writer, site);
   }

@@ -34,13 +34,16 @@ static const char *add_break(Cutter *cutter, const Candidate *candidate, uint32_
     return candidate->refusal ? candidate->refusal : "no instruction starts at that offset";
   const char *refusal = not_a_point(original, index, code_prefix_length(original), true);
   if (!refusal)
-    refusal = candidate_refusal_at(cutter->arena, candidate, code_at(original, index)->origin, &index);
+    refusal =
+        candidate_refusal_at(cutter->arena, candidate, code_at(original, index)->origin, &index);
   if (!refusal)
-    (void)APPEND(cutter->arena, cutter->sites, (Site){.index = index, .offset = code_at(candidate->code, index)->origin});
+    (void)APPEND(cutter->arena, cutter->sites,
+                 (Site){.index = index, .offset = code_at(candidate->code, index)->origin});
   return refusal;
 }
 
-static const Callee *callee_of(Splitter *splitter, const Candidate *candidate, Arena *arena, uint32_t index) {
+static const Callee *callee_of(Splitter *splitter, const Candidate *candidate, Arena *arena,
+                               uint32_t index) {
   const Stacks *stacks = candidate->stacks;
   if (!code_info(stacks->code, index)->is_call || !stacks->before[index])
     return NULL;
@@ -48,8 +51,9 @@ static const Callee *callee_of(Splitter *splitter, const Candidate *candidate, A
   uint32_t callee = callees_named(&splitter->callees, name);
   while (callee != NONE && !splitter->inner[callee].inner_head)
     callee = splitter->callees.next[callee];
-  bool usable = callee != NONE &&
-                !candidate_refusal_at(arena, candidate, code_at(stacks->code, index)->origin, &index);
+  bool usable =
+      callee != NONE &&
+      !candidate_refusal_at(arena, candidate, code_at(stacks->code, index)->origin, &index);
   return usable ? &splitter->inner[callee] : NULL;
 }
 
@@ -57,8 +61,9 @@ static void add_nested_calls(Splitter *splitter, Cutter *cutter, const Candidate
   for (uint32_t i = 0; i < candidate->code->instrs.count; i++) {
     const Callee *callee = callee_of(splitter, candidate, cutter->arena, i);
     if (callee)
-      (void)APPEND(cutter->arena, cutter->sites,
-                   (Site){.index = i, .offset = code_at(candidate->code, i)->origin, .callee = callee});
+      (void)APPEND(
+          cutter->arena, cutter->sites,
+          (Site){.index = i, .offset = code_at(candidate->code, i)->origin, .callee = callee});
   }
 }
 
@@ -66,7 +71,8 @@ static void add_nested_calls(Splitter *splitter, Cutter *cutter, const Candidate
 static int compare_sites(const void *left, const void *right) {
   const Site *a = left;
   const Site *b = right;
-  return a->index != b->index ? (a->index > b->index) - (a->index < b->index) : !!a->callee - !!b->callee;
+  return a->index != b->index ? (a->index > b->index) - (a->index < b->index)
+                              : !!a->callee - !!b->callee;
 }
 
 static void sort_sites(Cutter *cutter) {
@@ -86,7 +92,8 @@ static const Object *write_parts(Cutter *cutter) {
   for (uint32_t i = 0; i < cutter->order.count && arena_ok(cutter->arena); i++) {
     Part *part = &cutter->parts.items[cutter->order.items[i]];
     // A few small parts cost less in the function's own arena than in one more.
-    bool stays = cutter->is_described || (cutter->order.count < 4 && cutter->code->instrs.count < 2000);
+    bool stays =
+        cutter->is_described || (cutter->order.count < 4 && cutter->code->instrs.count < 2000);
     part->object = part_write(stays ? cutter->arena : &scratch, cutter, part, false, &part->code);
     arena_reset(&scratch);
     part->object = verified(cutter->arena, cutter->code->version, part->object);
@@ -101,7 +108,8 @@ static const Object *cut(Splitter *splitter, Cutter *cutter, uint32_t function, 
   Piece inner = {.kind = PIECE_INNER_HEAD};
   if (head && nests) {
     inner.object = part_write(cutter->arena, cutter, &cutter->parts.items[0], true, &inner.code);
-    splitter->inner[function] = (Callee){function, head, verified(cutter->arena, cutter->code->version, inner.object)};
+    splitter->inner[function] =
+        (Callee){function, head, verified(cutter->arena, cutter->code->version, inner.object)};
   }
   Split split = {.function = function};
   if (arena_ok(cutter->arena) && cutter->is_described && split_summarise(cutter, &inner, &split))
@@ -110,7 +118,8 @@ static const Object *cut(Splitter *splitter, Cutter *cutter, uint32_t function, 
 }
 
 // A function without a break is only put through the passes.
-static const Object *keep_whole(Splitter *splitter, Arena *arena, uint32_t function, const Object *object) {
+static const Object *keep_whole(Splitter *splitter, Arena *arena, uint32_t function,
+                                const Object *object) {
   const SplitSubject *subject = splitter->subject;
   bool described = splitter->described == function;
   if (!subject->options.passes && !described)
@@ -119,7 +128,8 @@ static const Object *keep_whole(Splitter *splitter, Arena *arena, uint32_t funct
   Code *code = passes_run(arena, decoded, subject->options.passes, subject->scope);
   object = code == decoded ? object : assemble_verified(arena, code);
   Split split = {.function = function};
-  if (described && APPEND(arena, split.pieces, (Piece){.kind = PIECE_WHOLE, .code = code, .object = object}))
+  if (described &&
+      APPEND(arena, split.pieces, (Piece){.kind = PIECE_WHOLE, .code = code, .object = object}))
     (void)APPEND(arena, splitter->result->splits, split);
   return object;
 }
@@ -135,7 +145,7 @@ static const Object *split_function(Splitter *splitter, Arena *arena, uint32_t f
     return NULL;
   Cutter cutter = {.arena = arena,
                    .options = options,
-.reenters = candidate.reenters,
+                   .reenters = candidate.reenters,
                    .scope = subject->scope,
                    .graphs_made = &splitter->graphs_made,
                    .is_described = arena == splitter->arena,
@@ -147,10 +157,12 @@ static const Object *split_function(Splitter *splitter, Arena *arena, uint32_t f
       refuse(splitter, function, offsets->items[i], refusal);
   }
   // locals() would show the lists.
-  bool nests = options->nested && !candidate.refusal && first_reader_of_locals(candidate.code) == NONE;
+  bool nests =
+      options->nested && !candidate.refusal && first_reader_of_locals(candidate.code) == NONE;
   if (nests)
     add_nested_calls(splitter, &cutter, &candidate);
-  const Object *head = cutter.sites.count && arena_ok(arena) ? cut(splitter, &cutter, function, nests) : NULL;
+  const Object *head =
+      cutter.sites.count && arena_ok(arena) ? cut(splitter, &cutter, function, nests) : NULL;
   const char *reason = refusal_from_error(arena);
   for (uint32_t i = 0; reason && i < cutter.sites.count; i++)
     refuse(splitter, function, cutter.sites.items[i].offset, reason);
@@ -164,14 +176,16 @@ static void replace_functions(Splitter *splitter, const Indices *order) {
   Arena scratch = arena_scratch(splitter->arena);
   for (uint32_t i = 0; i < order->count && arena_ok(splitter->arena); i++) {
     uint32_t function = order->items[i];
-    const Object *object = function_with_children(splitter->arena, subject->functions, function, splitter->replaced);
+    const Object *object =
+        function_with_children(splitter->arena, subject->functions, function, splitter->replaced);
     bool described = splitter->described == DESCRIBE_ALL || splitter->described == function;
     Arena *arena = described ? splitter->arena : &scratch;
     const Object *head = NULL;
     if (object && (splitter->offsets[function].count ||
                    (subject->options.nested && !split_refusal_of_kind(&object->code->header))))
       head = split_function(splitter, arena, function, object);
-    splitter->replaced[function] = head || !arena_ok(arena) ? head : keep_whole(splitter, arena, function, object);
+    splitter->replaced[function] =
+        head || !arena_ok(arena) ? head : keep_whole(splitter, arena, function, object);
     arena_reset(&scratch);
   }
   arena_free(&scratch);

@@ -5,12 +5,12 @@
 #include "rewrite/passes.h"
 
 typedef struct {
-  bool reenter;      // leave and enter `with` blocks again, instead of carrying their exits
-  bool nested;       // split through calls of functions that hold a break
-  bool graph_call;   // move the straight-line code before a break into __compiled_fn_N
-  const char *guard; // a global to call when the breaking instruction raises, or NULL
+  bool reenter;       // leave and enter `with` blocks again, instead of carrying their exits
+  bool nested;        // split through calls of functions that hold a break
+  bool graph_call;    // move the straight-line code before a break into __compiled_fn_N
+  const char *guard;  // a global to call when the breaking instruction raises, or NULL
   const Code *around; // a template to splice around the breaking instruction, or NULL
-  PassSet passes;    // run before the split, beside those that it needs
+  PassSet passes;     // run before the split, beside those that it needs
 } SplitOptions;
 
 typedef struct {
@@ -69,12 +69,12 @@ typedef enum { PIECE_WHOLE, PIECE_HEAD, PIECE_INNER_HEAD, PIECE_RESUME, PIECE_GR
 
 typedef struct {
   PieceKind kind;
-  const Code *code;  // instruction N of it is instruction N of `object`
+  const Code *code; // instruction N of it is instruction N of `object`
   const Object *object;
   Indices calls; // the pieces that it hands over to
   // For a resume function:
   uint32_t break_offset, resume_offset;
-  bool jumped; // it continues at the break's jump target
+  bool jumped;     // it continues at the break's jump target
   uint32_t callee; // the function that its prologue resumes first, or NONE
   LIST(Crossing) crossings;
 } Piece;

@@ -25,7 +25,8 @@ int32_t site_line(const Code *code, uint32_t index) {
 
 bool may_find_cell_empty(Cutter *cutter, uint32_t index) {
   const OpInfo *info = code_info(cutter->code, index);
-  if (info->operand != OPERAND_CELL || (info->access != ACCESS_LOAD && info->access != ACCESS_DELETE) ||
+  if (info->operand != OPERAND_CELL ||
+      (info->access != ACCESS_LOAD && info->access != ACCESS_DELETE) ||
       !(cutter->code->variables.items[code_at(cutter->code, index)->arg].kind & VARIABLE_CELL))
     return false;
   return cutter->facts.cells->found[index] & BINDING_UNBOUND ||
@@ -61,7 +62,9 @@ static StackItem classify(Cutter *cutter, const Site *site, const Slot *slot) {
   if (holds & HOLDS_RAW || (holds > HOLDS_NULL && !version_has(version, OP_LOAD_FAST_AND_CLEAR)))
     fail(cutter->arena->error, ERROR_REFUSED, site->offset,
          "the stack holds a raw index or a possible NULL that no instruction can put back");
-  Carry how = holds == HOLDS_OBJECT ? CARRY_VALUE : holds == HOLDS_NULL ? CARRY_NULL : CARRY_OPTIONAL;
+  Carry how = holds == HOLDS_OBJECT ? CARRY_VALUE
+              : holds == HOLDS_NULL ? CARRY_NULL
+                                    : CARRY_OPTIONAL;
   return (StackItem){how, .width = 1, .values = how != CARRY_NULL};
 }
 
@@ -133,18 +136,22 @@ bool state_of_part(Cutter *cutter, Part *part) {
   // So can the entering of a context, even where the block ends straight after the break.
   uint32_t handler = state->has_context ? stacks_handler_target(facts->stacks, site->index) : NONE;
   const Bits *in_handler = handler == NONE ? live : live_before(arena, facts->liveness, handler);
-  const Bits *for_dynamo = cutter->options->reenter ? dynamo_live_before(arena, facts->stacks, part->resume) : live;
+  const Bits *for_dynamo =
+      cutter->options->reenter ? dynamo_live_before(arena, facts->stacks, part->resume) : live;
   bool keeps_all = facts->liveness->keeps_all;
   for (uint32_t slot = 0; arena_ok(arena) && slot < cutter->code->variables.count; slot++) {
     Binding binding = binding_in(facts->slots, bound, slot);
-    bool needed = slot >= cutter->first_factory ? part->sites.count > 0
- : bits_has(live, slot) || bits_has(in_handler, slot) ||
- (binding == BINDING_BOUND && bits_has(for_dynamo, slot));
+    bool needed = slot >= cutter->first_factory
+                      ? part->sites.count > 0
+                      : bits_has(live, slot) || bits_has(in_handler, slot) ||
+                            (binding == BINDING_BOUND && bits_has(for_dynamo, slot));
     if (!needed || cutter_closes_over(cutter, slot) || is_vacated(cutter->code, slot) ||
         (binding == BINDING_UNBOUND && !keeps_all))
       continue;
     uint32_t recipe = cutter->reenters ? cutter->recipes.of_local[slot] : NONE;
-    Carry how = binding != BINDING_BOUND ? CARRY_OPTIONAL : recipe != NONE ? CARRY_MANAGER : CARRY_VALUE;
+    Carry how = binding != BINDING_BOUND ? CARRY_OPTIONAL
+                : recipe != NONE         ? CARRY_MANAGER
+                                         : CARRY_VALUE;
     state->has_optional |= how == CARRY_OPTIONAL;
     (void)APPEND(arena, state->locals, (LocalItem){how, slot, recipe});
   }

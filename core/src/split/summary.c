@@ -10,7 +10,8 @@ static CrossingWay way_of(Carry how) {
 }
 
 static const char *factory_words(const Cutter *cutter, uint32_t recipe) {
-  return arena_printf(cutter->arena, "%s, to make the manager again", recipe_name(cutter->stacks, recipe));
+  return arena_printf(cutter->arena, "%s, to make the manager again",
+                      recipe_name(cutter->stacks, recipe));
 }
 
 static void list_stack(const Cutter *cutter, const State *state, Piece *piece) {
@@ -20,13 +21,15 @@ static void list_stack(const Cutter *cutter, const State *state, Piece *piece) {
   Arena *arena = cutter->arena;
   for (uint32_t i = 0; i < state->stack.count; i++) {
     const StackItem *item = &state->stack.items[i];
-    const char *what = item->how >= CARRY_CONTEXT ? factory_words(cutter, item->recipe)
-                                                  : slot_describe(arena, cutter->stacks, item->slot, item->above);
+    const char *what = item->how >= CARRY_CONTEXT
+                           ? factory_words(cutter, item->recipe)
+                           : slot_describe(arena, cutter->stacks, item->slot, item->above);
     for (uint32_t nth = 0; nth == 0 || nth < item->values; nth++)
-      (void)APPEND(arena, piece->crossings,
-                   (Crossing){way_of(item->how), item->slot->depth - 1 + nth,
-                              item->how == CARRY_HANDLER ? TRIPLE[nth] : what,
-                              item->values ? stack_parameter_name(arena, item->number + nth) : NULL});
+      (void)APPEND(
+          arena, piece->crossings,
+          (Crossing){way_of(item->how), item->slot->depth - 1 + nth,
+                     item->how == CARRY_HANDLER ? TRIPLE[nth] : what,
+                     item->values ? stack_parameter_name(arena, item->number + nth) : NULL});
   }
 }
 
@@ -41,11 +44,13 @@ static void list_variables(const Cutter *cutter, const State *state, Piece *piec
   }
   if (state->carries_namespace)
     (void)APPEND(arena, piece->crossings,
-                 (Crossing){CROSSES_AS_ARGUMENT, NONE, "the dict of locals()", helper_name(HELPER_NAMESPACE)});
+                 (Crossing){CROSSES_AS_ARGUMENT, NONE, "the dict of locals()",
+                            helper_name(HELPER_NAMESPACE)});
   for (uint32_t i = 0; i < cutter->closure.count; i++) {
     const char *name = code_variable_name(cutter->code, cutter->closure.items[i]);
-    (void)APPEND(arena, piece->crossings,
-                 (Crossing){CROSSES_IN_CLOSURE, NONE, arena_printf(arena, "the cell %s", name), name});
+    (void)APPEND(
+        arena, piece->crossings,
+        (Crossing){CROSSES_IN_CLOSURE, NONE, arena_printf(arena, "the cell %s", name), name});
   }
 }
 
@@ -87,7 +92,8 @@ bool split_summarise(const Cutter *cutter, const Piece *inner_head, Split *split
   uint32_t *piece_of_site = TAKE(arena, uint32_t, cutter->sites.count);
   if (!piece_of_site)
     return false;
-  for (uint32_t i = 0, next = 1; i < cutter->sites.count; next += cutter->sites.items[i++].part_count)
+  for (uint32_t i = 0, next = 1; i < cutter->sites.count;
+       next += cutter->sites.items[i++].part_count)
     piece_of_site[i] = next;
   Piece head = describe_part(cutter, &cutter->parts.items[0], piece_of_site);
   (void)APPEND(arena, split->pieces, head);
@@ -95,7 +101,9 @@ bool split_summarise(const Cutter *cutter, const Piece *inner_head, Split *split
     const Site *site = &cutter->sites.items[i];
     (void)APPEND(arena, split->breaks, site->offset);
     for (uint32_t nth = 0; nth < site->part_count; nth++)
-      (void)APPEND(arena, split->pieces, describe_part(cutter, &cutter->parts.items[site->first_part + nth], piece_of_site));
+      (void)APPEND(
+          arena, split->pieces,
+          describe_part(cutter, &cutter->parts.items[site->first_part + nth], piece_of_site));
   }
   if (inner_head->object && APPEND(arena, split->pieces, *inner_head))
     split->pieces.items[split->pieces.count - 1].calls = head.calls;

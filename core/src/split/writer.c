@@ -33,7 +33,8 @@ uint32_t writer_helper(Writer *writer, Helper helper) {
 uint32_t writer_stack_slot(Writer *writer, uint32_t number) {
   Arena *arena = writer->builder->arena;
   while (writer->stack_slots.count <= number) {
-    uint32_t slot = declare_local(writer->builder, stack_parameter_name(arena, writer->stack_slots.count));
+    uint32_t slot =
+        declare_local(writer->builder, stack_parameter_name(arena, writer->stack_slots.count));
     if (!APPEND(arena, writer->stack_slots, slot))
       return NONE;
   }
@@ -50,9 +51,9 @@ static uint32_t handler_for(Writer *writer, uint32_t number) {
   Cutter *cutter = writer->cutter;
   const Handler *handler = &cutter->code->handlers.items[number];
   if (cutter->handlers[number].stamp != cutter->stamp)
-    cutter->handlers[number] =
-        (Stamped){cutter->stamp, builder_handler(writer->builder, writer_label(writer, handler->target),
-                                                 handler->depth, handler->lasti)};
+    cutter->handlers[number] = (Stamped){
+        cutter->stamp, builder_handler(writer->builder, writer_label(writer, handler->target),
+                                       handler->depth, handler->lasti)};
   return cutter->handlers[number].value;
 }
 

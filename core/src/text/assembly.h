@@ -30,4 +30,5 @@ typedef struct {
 typedef LIST(TextFault) TextFaults;
 
 // The first block is the module's root. An error's position is its line.
-bool assembly_read(Arena *arena, const uint8_t *text, size_t size, Module *module, TextFaults *faults);
+bool assembly_read(Arena *arena, const uint8_t *text, size_t size, Module *module,
+                   TextFaults *faults);

@@ -83,7 +83,8 @@ static const Object *read_name(Parser *parser) {
 static Label read_label(Parser *parser) {
   const Object *name = read_name(parser);
   Label label = name ? pool_search(&parser->labels, name) : NONE;
-  if (label == parser->builder.labels.count && APPEND(&parser->arena, parser->first_mentions, parser->builder.origin))
+  if (label == parser->builder.labels.count &&
+      APPEND(&parser->arena, parser->first_mentions, parser->builder.origin))
     builder_label(&parser->builder);
   return arena_ok(&parser->arena) ? label : NONE;
 }
@@ -91,7 +92,8 @@ static Label read_label(Parser *parser) {
 static uint32_t read_index(Parser *parser, uint32_t count, const char *what) {
   uint32_t index = read_count(parser, INT32_MAX);
   if (index >= count)
-    fail(parser->arena.error, ERROR_INPUT, NONE, "there is no %s $%u: %u are declared above", what, index, count);
+    fail(parser->arena.error, ERROR_INPUT, NONE, "there is no %s $%u: %u are declared above", what,
+         index, count);
   return index;
 }
 
@@ -108,7 +110,8 @@ static uint32_t read_variable(Parser *parser, bool for_cell) {
   const Object *name = read_name(parser);
   uint32_t slot = variable_index_find(&parser->variables, name, for_cell);
   if (slot == NONE && name && for_cell)
-    fail(parser->arena.error, ERROR_INPUT, NONE, "%.80s is not declared as a cell or free variable", object_text(name));
+    fail(parser->arena.error, ERROR_INPUT, NONE, "%.80s is not declared as a cell or free variable",
+         object_text(name));
   return slot == NONE ? declare_variable(parser, name, VARIABLE_LOCAL) : slot;
 }
 
@@ -118,7 +121,8 @@ static void read_value(Parser *parser, Instr *instr, bool is_name) {
     instr->value = is_name ? read_name(parser) : read_literal(parser);
     return;
   }
-  instr->arg = read_index(parser, is_name ? parser->names.count : parser->constants.count, is_name ? "name" : "constant");
+  instr->arg = read_index(parser, is_name ? parser->names.count : parser->constants.count,
+                          is_name ? "name" : "constant");
   if (arena_ok(&parser->arena))
     instr->value = (is_name ? parser->names.items : parser->constants.items)[instr->arg];
 }
@@ -148,7 +152,8 @@ static Position read_position(Parser *parser) {
     at.end_column = scan_text(&parser->line, ":") ? read_signed(parser) : -2;
   }
   if (at.line < 0 || at.end_line < at.line || at.column < -1 || at.end_column < -1)
-    expected(&parser->arena, "a position such as 3 or 3:4..3:9 that does not end on an earlier line");
+    expected(&parser->arena,
+             "a position such as 3 or 3:4..3:9 that does not end on an earlier line");
   return at;
 }
 
@@ -160,7 +165,8 @@ static void read_instruction(Parser *parser, Reader word) {
   Op op = op_named((const char *)word.bytes, word.size);
   if (op == OP_INVALID || !version_has(version, op) || op == OP_EXTENDED_ARG) {
     fail(parser->arena.error, ERROR_INPUT, NONE,
-         op == OP_EXTENDED_ARG ? "%.*s is added by the assembler for Python %s" : "'%.*s' is not an instruction of Python %s",
+         op == OP_EXTENDED_ARG ? "%.*s is added by the assembler for Python %s"
+                               : "'%.*s' is not an instruction of Python %s",
          word.size < 60 ? (int)word.size : 60, word.bytes, version->name);
     return;
   }
@@ -260,14 +266,16 @@ static bool check_labels(Parser *parser) {
   for (Label label = 0; label < builder->labels.count; label++)
     if (builder->labels.items[label] >= builder->code.instrs.count)
       return fail(parser->arena.error, ERROR_INPUT, parser->first_mentions.items[label],
-                  "the label %.60s marks no instruction", object_text(parser->labels.values.items[label]));
+                  "the label %.60s marks no instruction",
+                  object_text(parser->labels.values.items[label]));
   return true;
 }
 
 static const Object *finish_block(Parser *parser, uint32_t line) {
   Document *document = parser->document;
   Arena *arena = &parser->arena;
-  parser->builder.code.constants = object_tuple(arena, parser->constants.items, parser->constants.count);
+  parser->builder.code.constants =
+      object_tuple(arena, parser->constants.items, parser->constants.count);
   parser->builder.code.names = object_tuple(arena, parser->names.items, parser->names.count);
   Code *code = check_labels(parser) ? builder_finish(&parser->builder) : NULL;
   const Object *object = assemble(arena, code);
@@ -277,8 +285,10 @@ static const Object *finish_block(Parser *parser, uint32_t line) {
   for (uint32_t i = 0; i < faults.count; i++) {
     Fault fault = faults.items[i];
     fault.message = arena_printf(document->arena, "%s", fault.message);
-    (void)APPEND(document->arena, *document->faults,
-                 (TextFault){object, fault, fault.index < code->instrs.count ? code_at(code, fault.index)->origin : line});
+    (void)APPEND(
+        document->arena, *document->faults,
+        (TextFault){object, fault,
+                    fault.index < code->instrs.count ? code_at(code, fault.index)->origin : line});
   }
   return object;
 }
@@ -286,15 +296,19 @@ static const Object *finish_block(Parser *parser, uint32_t line) {
 static const Object *read_block(Parser *parser, TextBlock block) {
   const Version *version = parser->document->module->version;
   Arena *arena = &parser->arena;
-  CodeHeader header = {.filename = object_string(arena, "<assembly>"), .first_line = 1, .flags = CO_OPTIMIZED | CO_NEWLOCALS};
+  CodeHeader header = {.filename = object_string(arena, "<assembly>"),
+                       .first_line = 1,
+                       .flags = CO_OPTIMIZED | CO_NEWLOCALS};
   builder_start(&parser->builder, arena, version, &header);
   parser->variables.names.arena = parser->labels.arena = arena;
   parser->line = read_line(&block.text);
   scan_past(&parser->line, "@");
   read_count(parser, INT32_MAX);
   parser->builder.code.header.name = read_name(parser);
-  parser->builder.code.header.qualified_name = version->has_exception_table ? parser->builder.code.header.name : NULL;
-  for (uint32_t line = block.line; end_line(arena, &parser->line, line) && reader_left(&block.text);) {
+  parser->builder.code.header.qualified_name =
+      version->has_exception_table ? parser->builder.code.header.name : NULL;
+  for (uint32_t line = block.line;
+       end_line(arena, &parser->line, line) && reader_left(&block.text);) {
     parser->builder.origin = ++line;
     parser->line = read_line(&block.text);
     read_statement(parser);
@@ -349,7 +363,8 @@ static void read_preamble(Document *document, Reader *line, bool *has_format) {
     if (!*has_format)
       expected(document->arena, "`opsplit-assembly 1`, which starts assembly text");
     else if (number > ASSEMBLY_VERSION)
-      fail(document->arena->error, ERROR_INPUT, NONE, "this text is in format %d, from a newer opsplit", (int)number);
+      fail(document->arena->error, ERROR_INPUT, NONE,
+           "this text is in format %d, from a newer opsplit", (int)number);
   } else if (scan_text(line, "python")) {
     Reader word = scan_word(line, ".");
     const Object *name = object_string_sized(document->arena, (const char *)word.bytes, word.size);
@@ -369,14 +384,16 @@ static void start_block(Document *document, Reader *line, Reader rest, uint32_t 
   int64_t name = 0;
   if (!document->module->version)
     expected(document->arena, "a line such as `python 3.12` before the first block");
-  else if (!scan_integer(line, 0, INT32_MAX, &name) || index_of_block(document, (uint32_t)name) != document->blocks.count)
+  else if (!scan_integer(line, 0, INT32_MAX, &name) ||
+           index_of_block(document, (uint32_t)name) != document->blocks.count)
     expected(document->arena, "a number that no other block has");
   if (document->blocks.count)
     document->blocks.items[document->blocks.count - 1].text.size = rest.at;
   (void)APPEND(document->arena, document->blocks, (TextBlock){rest, number});
 }
 
-bool assembly_read(Arena *arena, const uint8_t *text, size_t size, Module *module, TextFaults *faults) {
+bool assembly_read(Arena *arena, const uint8_t *text, size_t size, Module *module,
+                   TextFaults *faults) {
   Document document = {arena, module, faults, .numbers = {.arena = arena}};
   Reader reader = text_reader(text, size);
   bool has_format = false;

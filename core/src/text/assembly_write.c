@@ -23,12 +23,14 @@ static void write_reference(void *context, Buffer *buffer, const Object *code) {
   const Writer *writer = context;
   uint32_t number = map_get(&writer->functions->numbers, code);
   if (number == NONE)
-    fail(buffer->error, ERROR_REFUSED, NONE, "the text form has no place for a code object inside a container");
+    fail(buffer->error, ERROR_REFUSED, NONE,
+         "the text form has no place for a code object inside a container");
   put_format(buffer, "@%u", number);
 }
 
 static void write_literal(Writer *writer, const Object *value) {
-  literal_write(writer->buffer, value, &(CodeSpelling){write_reference, .context = writer}, writer->limit);
+  literal_write(writer->buffer, value, &(CodeSpelling){write_reference, .context = writer},
+                writer->limit);
 }
 
 static void write_name(Writer *writer, const Object *name) {
@@ -80,9 +82,11 @@ static void write_variable(Writer *writer, uint32_t slot, bool for_cell) {
 // By its index, where the value alone would not lead back to the same one.
 static void write_value(Writer *writer, const Instr *instr, bool is_name) {
   Object twin = *instr->value;
-  bool inline_ = twin.kind == OBJECT_CODE || (object_same(&twin, instr->value) && twin.size <= LONGEST_INLINE);
+  bool inline_ =
+      twin.kind == OBJECT_CODE || (object_same(&twin, instr->value) && twin.size <= LONGEST_INLINE);
   put_byte(writer->buffer, ' ');
-  if (!inline_ || pool_search(is_name ? &writer->names : &writer->constants, instr->value) != instr->arg)
+  if (!inline_ ||
+      pool_search(is_name ? &writer->names : &writer->constants, instr->value) != instr->arg)
     put_format(writer->buffer, "$%u", instr->arg);
   else
     (is_name ? write_name : write_literal)(writer, instr->value);
@@ -124,8 +128,11 @@ static const char *note_on(const Writer *writer, const Instr *instr, const OpInf
   const Version *version = writer->code->version;
   if (info->operand == OPERAND_NUMBER)
     return number_meaning(writer->arena, version, instr->op, instr->arg);
-  if (info->operand == OPERAND_CONSTANT && (instr->value->height || instr->value->size > LONGEST_INLINE))
-    return instr->value->kind == OBJECT_CODE ? "" : literal_brief(writer->arena, instr->value, LONGEST_INLINE);
+  if (info->operand == OPERAND_CONSTANT &&
+      (instr->value->height || instr->value->size > LONGEST_INLINE))
+    return instr->value->kind == OBJECT_CODE
+               ? ""
+               : literal_brief(writer->arena, instr->value, LONGEST_INLINE);
   return instr->flags ? name_with_flags(writer->arena, version, instr->op, "it", instr->flags) : "";
 }
 
@@ -153,8 +160,8 @@ static void write_handler(const Writer *writer, uint32_t number) {
     return;
   }
   const Handler *handler = &writer->code->handlers.items[number];
-  put_format(writer->buffer, "\n  try L%u depth %u%s", writer->labels[handler->target], handler->depth,
-             handler->lasti ? " lasti" : "");
+  put_format(writer->buffer, "\n  try L%u depth %u%s", writer->labels[handler->target],
+             handler->depth, handler->lasti ? " lasti" : "");
 }
 
 static uint32_t *number_labels(Arena *arena, const Code *code) {
@@ -171,7 +178,8 @@ static uint32_t *number_labels(Arena *arena, const Code *code) {
 }
 
 static void write_block(Writer writer, const Version *version, uint32_t number) {
-  const Code *code = writer.code = decode(writer.arena, version, function_code(writer.functions, number), NULL);
+  const Code *code = writer.code =
+      decode(writer.arena, version, function_code(writer.functions, number), NULL);
   if (!code || !(writer.labels = number_labels(writer.arena, code)))
     return;
   writer.constants = (Pool){.arena = writer.arena, .first = code->constants};
@@ -181,7 +189,8 @@ static void write_block(Writer writer, const Version *version, uint32_t number) 
   write_name(&writer, code->header.name);
   write_fields(&writer);
   put_byte(writer.buffer, '\n');
-  for (uint32_t i = 0, handler = NONE; i < code->instrs.count && writer.buffer->size <= writer.limit; i++) {
+  for (uint32_t i = 0, handler = NONE;
+       i < code->instrs.count && writer.buffer->size <= writer.limit; i++) {
     if (writer.labels[i])
       put_format(writer.buffer, "\nL%u:", writer.labels[i]);
     if (code_at(code, i)->handler != handler)

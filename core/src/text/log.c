@@ -7,18 +7,21 @@
 // A frame's listings, and a resume frame and its caller, are looked for this far apart.
 enum { MAX_DISTANCE = 256 };
 
-static const LogRow *first_misfit(Arena *arena, const LogSections *sections, const Version *version) {
+static const LogRow *first_misfit(Arena *arena, const LogSections *sections,
+                                  const Version *version) {
   Arena scratch = arena_scratch(arena);
   const LogRow *misfit = NULL;
   for (uint32_t i = 0; i < sections->count && !misfit; i++) {
-    misfit = sections->items[i].rows.count ? log_misfit(&scratch, &sections->items[i], version) : NULL;
+    misfit =
+        sections->items[i].rows.count ? log_misfit(&scratch, &sections->items[i], version) : NULL;
     arena_reset(&scratch);
   }
   arena_free(&scratch);
   return misfit;
 }
 
-static bool choose_version(Arena *arena, const LogSections *sections, const Version *wanted, Log *log) {
+static bool choose_version(Arena *arena, const LogSections *sections, const Version *wanted,
+                           Log *log) {
   const LogRow *furthest = NULL;
   for (size_t i = 0; i < VERSION_COUNT; i++) {
     const Version *version = version_at(i);
@@ -95,13 +98,17 @@ static void add_section(Arena *arena, Log *log, const LogSection *section, const
   if (frame)
     frame->modified = code;
   else
-    (void)APPEND(arena, log->frames, (LogFrame){modified ? NULL : code, modified ? code : NULL, section->id, section->rank});
+    (void)APPEND(
+        arena, log->frames,
+        (LogFrame){modified ? NULL : code, modified ? code : NULL, section->id, section->rank});
 }
 
 static const Object *gather(Arena *arena, const Log *log) {
   LIST(const Object *) all = {0};
-  for (const LogFrame *frame = log->frames.items; frame < log->frames.items + log->frames.count; frame++)
-    if ((frame->original && !APPEND(arena, all, frame->original)) || (frame->modified && !APPEND(arena, all, frame->modified)))
+  for (const LogFrame *frame = log->frames.items; frame < log->frames.items + log->frames.count;
+       frame++)
+    if ((frame->original && !APPEND(arena, all, frame->original)) ||
+        (frame->modified && !APPEND(arena, all, frame->modified)))
       return NULL;
   CodeObject root = *code_of(log->frames.items);
   root.header.name = object_string(arena, "<log>");
@@ -114,12 +121,15 @@ bool log_read(Arena *arena, const uint8_t *text, size_t size, const Version *ver
   LogSections sections = {0};
   size_t budget = (1 << 18) + size;
   *log = (Log){0};
-  if (!input_within_limit(arena, size, "log") || !log_find_sections(arena, text_reader(text, size), &sections, log) ||
+  if (!input_within_limit(arena, size, "log") ||
+      !log_find_sections(arena, text_reader(text, size), &sections, log) ||
       !choose_version(arena, &sections, version, log))
     return false;
   Arena scratch = arena_scratch(arena);
   for (uint32_t i = 0; i < sections.count && arena_ok(arena); i++) {
-    const Object *code = sections.items[i].rows.count ? log_code(&scratch, &sections.items[i], log->version, &budget) : NULL;
+    const Object *code = sections.items[i].rows.count
+                             ? log_code(&scratch, &sections.items[i], log->version, &budget)
+                             : NULL;
     if (code)
       add_section(arena, log, &sections.items[i], code);
     arena_reset(&scratch);
@@ -128,7 +138,8 @@ bool log_read(Arena *arena, const uint8_t *text, size_t size, const Version *ver
   for (uint32_t i = 0; i < log->frames.count; i++)
     log->frames.items[i].caller = find_caller(log, i);
   if (!log->frames.count)
-    fail(arena->error, ERROR_INPUT, NONE, "no bytecode listing was found: expected the output of dis, or of TORCH_LOGS=bytecode");
+    fail(arena->error, ERROR_INPUT, NONE,
+         "no bytecode listing was found: expected the output of dis, or of TORCH_LOGS=bytecode");
   log->root = arena_ok(arena) ? gather(arena, log) : NULL;
   return log->root != NULL;
 }

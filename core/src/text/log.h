@@ -15,7 +15,7 @@ typedef struct {
   const Version *version;
   uint32_t fitting; // a bit for each version, by age, whose instructions these can be
   LIST(LogFrame) frames;
-  const Object *root; // stands for a module: its constants are the frames' code
+  const Object *root;               // stands for a module: its constants are the frames' code
   uint32_t lines, lines_understood; // of those that are not blank
   bool is_from_torch;
 } Log;
@@ -62,4 +62,5 @@ bool log_scan_place(Reader *reader, LogPlace *place);
 // The first row that cannot be of that version, or NULL.
 const LogRow *log_misfit(Arena *arena, const LogSection *section, const Version *version);
 // `budget` is how many table entries may yet be made up for indices that the text skips.
-const Object *log_code(Arena *arena, const LogSection *section, const Version *version, size_t *budget);
+const Object *log_code(Arena *arena, const LogSection *section, const Version *version,
+                       size_t *budget);

@@ -29,9 +29,15 @@ static bool has_offsets(const LogSection *section, const Version *version) {
   return any_pair || !version->dis_prints_labels;
 }
 
-static bool lay_out(Arena *arena, const LogSection *section, const Version *version, Layout *layout) {
+static bool lay_out(Arena *arena, const LogSection *section, const Version *version,
+                    Layout *layout) {
   uint32_t count = section->rows.count;
-  *layout = (Layout){arena, section, version, has_offsets(section, version), NEW(arena, uint32_t, count + 1), arena_nones(arena, count + 2)};
+  *layout = (Layout){arena,
+                     section,
+                     version,
+                     has_offsets(section, version),
+                     NEW(arena, uint32_t, count + 1),
+                     arena_nones(arena, count + 2)};
   for (uint32_t i = 0; i < count && arena_ok(arena); i++) {
     const LogRow *row = &section->rows.items[i];
     layout->offsets[i + 1] = layout->offsets[i] + 2 + 2U * version->encodings[row->op].caches;
@@ -42,11 +48,14 @@ static bool lay_out(Arena *arena, const LogSection *section, const Version *vers
 }
 
 static uint32_t offset_of(const Layout *layout, LogPlace place) {
-  return !place.is_label ? place.number : place.number < layout->section->rows.count + 2 ? layout->labels[place.number] : NONE;
+  return !place.is_label                                  ? place.number
+         : place.number < layout->section->rows.count + 2 ? layout->labels[place.number]
+                                                          : NONE;
 }
 
 static Reader meaning_of(const LogRow *row) {
-  return (Reader){.bytes = row->meaning ? row->meaning : (const uint8_t *)"", .size = row->meaning_size};
+  return (Reader){.bytes = row->meaning ? row->meaning : (const uint8_t *)"",
+                  .size = row->meaning_size};
 }
 
 // ---- Whether a version fits ----
@@ -58,15 +67,18 @@ static bool jump_fits(const Layout *layout, uint32_t index, const OpInfo *info) 
   if (!scan_text(&meaning, "to") || !log_scan_place(&meaning, &place))
     return true;
   uint32_t from = info->operand == OPERAND_ABSOLUTE ? 0 : layout->offsets[index + 1];
-  uint32_t target = info->operand == OPERAND_BACKWARD ? from - 2 * row->argument : from + 2 * row->argument;
+  uint32_t target =
+      info->operand == OPERAND_BACKWARD ? from - 2 * row->argument : from + 2 * row->argument;
   uint32_t printed = offset_of(layout, place);
-  return place.is_label == layout->version->dis_prints_labels && (printed == NONE || printed == target);
+  return place.is_label == layout->version->dis_prints_labels &&
+         (printed == NONE || printed == target);
 }
 
 // Finds "print" in "NULL + print", by what this version puts around a name.
 static bool find_name(const Layout *layout, const LogRow *row, Reader *name) {
   unsigned bits = op_info(layout->version, row->op)->flag_bits;
-  const char *form = name_with_flags(layout->arena, layout->version, row->op, "*", row->argument & ((1U << bits) - 1));
+  const char *form = name_with_flags(layout->arena, layout->version, row->op, "*",
+                                     row->argument & ((1U << bits) - 1));
   *name = meaning_of(row);
   if (!form || !row->meaning)
     return true;
@@ -82,7 +94,8 @@ static bool find_name(const Layout *layout, const LogRow *row, Reader *name) {
 static bool row_fits(const Layout *layout, uint32_t index) {
   const LogRow *row = &layout->section->rows.items[index];
   const OpInfo *info = op_info(layout->version, row->op);
-  if (!version_has(layout->version, row->op) || (info->operand != OPERAND_NONE && !row->has_argument) ||
+  if (!version_has(layout->version, row->op) ||
+      (info->operand != OPERAND_NONE && !row->has_argument) ||
       (layout->has_offsets ? row->numbers[row->number_count - 1] != layout->offsets[index]
                            : !layout->version->dis_prints_labels))
     return false;
@@ -98,8 +111,9 @@ const LogRow *log_misfit(Arena *arena, const LogSection *section, const Version 
   for (uint32_t i = 0; i < section->rows.count; i++)
     if (!row_fits(&layout, i))
       return &section->rows.items[i];
-  bool tables_fit = !section->ranges.count || (version->has_exception_table &&
-                                               section->ranges.items[0].start.is_label == version->dis_prints_labels);
+  bool tables_fit = !section->ranges.count ||
+                    (version->has_exception_table &&
+                     section->ranges.items[0].start.is_label == version->dis_prints_labels);
   return tables_fit ? NULL : &section->rows.items[section->rows.count - 1];
 }
 
@@ -117,8 +131,10 @@ static void put_at(Tables *tables, Objects *list, uint32_t index, const Object *
   Arena *arena = tables->layout->arena;
   while (list->count <= index && arena_ok(arena)) {
     if (!(*tables->budget)--)
-      fail(arena->error, ERROR_LIMIT, NONE, "the log's indices are past the limit for a text of its length");
-    (void)APPEND(arena, *list, list == &tables->constants ? tables->unknown_constant : tables->unknown);
+      fail(arena->error, ERROR_LIMIT, NONE,
+           "the log's indices are past the limit for a text of its length");
+    (void)APPEND(arena, *list,
+                 list == &tables->constants ? tables->unknown_constant : tables->unknown);
   }
   if (value && arena_ok(arena))
     list->items[index] = value;
@@ -129,7 +145,10 @@ static const Object *string_of(Arena *arena, Reader text) {
 }
 
 static const Object *as_printed(Arena *arena, const Object *string) {
-  return string ? object_new(arena, &(Object){.kind = OBJECT_PRINTED, .size = string->size, .bytes = string->bytes}) : NULL;
+  return string ? object_new(arena, &(Object){.kind = OBJECT_PRINTED,
+                                              .size = string->size,
+                                              .bytes = string->bytes})
+                : NULL;
 }
 
 static void note_pair(Tables *tables, const LogRow *row) {
@@ -137,8 +156,9 @@ static void note_pair(Tables *tables, const LogRow *row) {
   Reader second = meaning_of(row);
   Reader first = {.bytes = second.bytes, .size = scan_past(&second, ", ") ? second.at - 2 : 0};
   put_at(tables, &tables->locals, row->argument >> 4, string_of(arena, first));
-  put_at(tables, &tables->locals, row->argument & 15,
-         string_of(arena, (Reader){.bytes = second.bytes + second.at, .size = reader_left(&second)}));
+  put_at(
+      tables, &tables->locals, row->argument & 15,
+      string_of(arena, (Reader){.bytes = second.bytes + second.at, .size = reader_left(&second)}));
 }
 
 static void note_row(Tables *tables, const LogRow *row) {
@@ -155,7 +175,8 @@ static void note_row(Tables *tables, const LogRow *row) {
     note_pair(tables, row);
   } else if (info->operand == OPERAND_LOCAL || info->operand == OPERAND_CELL) {
     bool apart = info->operand == OPERAND_CELL && !version->has_exception_table;
-    put_at(tables, apart ? &tables->cells : &tables->locals, row->argument, string_of(arena, meaning));
+    put_at(tables, apart ? &tables->cells : &tables->locals, row->argument,
+           string_of(arena, meaning));
   }
   if (row->op == OP_COPY_FREE_VARS)
     tables->free_count = row->argument;
@@ -175,7 +196,8 @@ static void declare_variables(Tables *tables, Code *code) {
     (void)APPEND(arena, code->variables, (Variable){tables->locals.items[slot], VARIABLE_LOCAL});
   for (uint32_t slot = 0; slot < tables->cells.count; slot++)
     (void)APPEND(arena, code->variables, (Variable){tables->cells.items[slot], VARIABLE_FREE});
-  for (uint32_t i = 0; code->version->has_exception_table && arena_ok(arena) && i < section->rows.count; i++)
+  for (uint32_t i = 0;
+       code->version->has_exception_table && arena_ok(arena) && i < section->rows.count; i++)
     if (op_info(code->version, section->rows.items[i].op)->operand == OPERAND_CELL)
       code->variables.items[section->rows.items[i].argument].kind |= VARIABLE_CELL;
 }
@@ -186,7 +208,8 @@ static const Object *write_bytecode(const Layout *layout) {
   uint32_t count = layout->section->rows.count;
   uint8_t *bytes = NEW(layout->arena, uint8_t, layout->offsets[count]);
   for (uint32_t i = 0; bytes && i < count; i++) {
-    bytes[layout->offsets[i]] = layout->version->encodings[layout->section->rows.items[i].op].opcode;
+    bytes[layout->offsets[i]] =
+        layout->version->encodings[layout->section->rows.items[i].op].opcode;
     bytes[layout->offsets[i] + 1] = (uint8_t)layout->section->rows.items[i].argument;
   }
   return bytes ? object_bytes(layout->arena, bytes, layout->offsets[count]) : NULL;
@@ -214,7 +237,8 @@ static const Object *write_ranges(const Layout *layout) {
   for (uint32_t i = 0; i < section->ranges.count; i++) {
     const LogRange *range = &section->ranges.items[i];
     ExceptionEntry entry = {offset_of(layout, range->start), offset_of(layout, range->end),
-                            offset_of(layout, range->target), range->depth & 0xfffffff, range->lasti};
+                            offset_of(layout, range->target), range->depth & 0xfffffff,
+                            range->lasti};
     // A range that runs to the very end has a label that no row shows.
     entry.end = entry.end == NONE ? size : entry.end + (range->end.is_label ? 0 : 2);
     if (entry.start <= entry.end && entry.end <= size && entry.target < size)
@@ -223,23 +247,31 @@ static const Object *write_ranges(const Layout *layout) {
   return exception_table_write(layout->arena, entries.items, entries.count);
 }
 
-const Object *log_code(Arena *arena, const LogSection *section, const Version *version, size_t *budget) {
+const Object *log_code(Arena *arena, const LogSection *section, const Version *version,
+                       size_t *budget) {
   Layout layout;
   if (!lay_out(arena, section, version, &layout))
     return NULL;
-  Tables tables = {&layout, budget, object_string(arena, "?"), as_printed(arena, object_string(arena, ""))};
+  Tables tables = {&layout, budget, object_string(arena, "?"),
+                   as_printed(arena, object_string(arena, ""))};
   for (uint32_t i = 0; i < section->rows.count && arena_ok(arena); i++)
     note_row(&tables, &section->rows.items[i]);
   const Object *name = section->name ? section->name : object_string(arena, "<listing>");
-  Code code = {version, {.name = name, .qualified_name = version->has_exception_table ? name : NULL,
-                         .filename = section->file ? section->file : tables.unknown,
-                         .first_line = section->line, .flags = tables.flags, .stack_size = INT32_MAX}};
+  Code code = {version,
+               {.name = name,
+                .qualified_name = version->has_exception_table ? name : NULL,
+                .filename = section->file ? section->file : tables.unknown,
+                .first_line = section->line,
+                .flags = tables.flags,
+                .stack_size = INT32_MAX}};
   declare_variables(&tables, &code);
-  CodeObject object = {.header = code.header,
-                       .bytecode = write_bytecode(&layout),
-                       .constants = object_tuple(arena, tables.constants.items, tables.constants.count),
-                       .names = object_tuple(arena, tables.names.items, tables.names.count),
-                       .line_table = write_lines(&layout),
-                       .exception_table = version->has_exception_table ? write_ranges(&layout) : NULL};
-  return arena_ok(arena) && variables_encode(arena, &code, &object) ? object_code(arena, &object) : NULL;
+  CodeObject object = {
+      .header = code.header,
+      .bytecode = write_bytecode(&layout),
+      .constants = object_tuple(arena, tables.constants.items, tables.constants.count),
+      .names = object_tuple(arena, tables.names.items, tables.names.count),
+      .line_table = write_lines(&layout),
+      .exception_table = version->has_exception_table ? write_ranges(&layout) : NULL};
+  return arena_ok(arena) && variables_encode(arena, &code, &object) ? object_code(arena, &object)
+                                                                    : NULL;
 }

@@ -44,7 +44,8 @@ static bool scan_row(Reader line, LogRow *row) {
       if (place.is_label && !scan_text(&line, ":"))
         return false;
     } else if (!scan_text(&line, ">>") && !scan_text(&line, "-->")) {
-      if (row->has_no_line || !(row->has_no_line = scan_text(&line, "--") || scan_text(&line, "None")))
+      if (row->has_no_line ||
+          !(row->has_no_line = scan_text(&line, "--") || scan_text(&line, "None")))
         break;
     }
   }
@@ -87,7 +88,8 @@ static const char *frame_id(Arena *arena, Reader prefix) {
     Reader id = scan_word(&prefix, "/!");
     const uint8_t *attempt = memchr(id.bytes, '_', id.size);
     if (memchr(id.bytes, '/', id.size) && scan_text(&prefix, "]"))
-      return arena_printf(arena, "%.*s", (int)(attempt ? (size_t)(attempt - id.bytes) : id.size), id.bytes);
+      return arena_printf(arena, "%.*s", (int)(attempt ? (size_t)(attempt - id.bytes) : id.size),
+                          id.bytes);
   }
   return NULL;
 }
@@ -95,8 +97,9 @@ static const char *frame_id(Arena *arena, Reader prefix) {
 // "<name> <file> line <number>", where the file's name may hold anything.
 static bool scan_torch_heading(Finder *finder, Reader line, LogSection *section) {
   static const char ORIGINAL[] = "ORIGINAL BYTECODE ";
-  section->kind = scan_past(&line, ORIGINAL) ? SECTION_ORIGINAL
-                  : scan_past(&line, "MODIFIED BYTECODE ") ? SECTION_MODIFIED : SECTION_PLAIN;
+  section->kind = scan_past(&line, ORIGINAL)               ? SECTION_ORIGINAL
+                  : scan_past(&line, "MODIFIED BYTECODE ") ? SECTION_MODIFIED
+                                                           : SECTION_PLAIN;
   size_t name = line.at;
   if (section->kind == SECTION_PLAIN || !scan_past(&line, " "))
     return false;
@@ -122,7 +125,8 @@ static bool scan_dis_heading(Arena *arena, Reader line, LogSection *section) {
   scan_text(&line, "<code object");
   scan_blanks(&line);
   size_t name = line.at;
-  size_t end = scan_past(&line, " at 0x") ? line.at - strlen(" at 0x") : line.size - (line.size > name);
+  size_t end =
+      scan_past(&line, " at 0x") ? line.at - strlen(" at 0x") : line.size - (line.size > name);
   int64_t number = 1;
   if (scan_past(&line, "\", line "))
     scan_integer(&line, 0, INT32_MAX, &number);
@@ -165,7 +169,8 @@ static bool take_content(Finder *finder, Reader line, int32_t rank) {
   if (restarts)
     section = section_for(finder, rank, &(LogSection){.line = 1, .rank = rank});
   row.text_line = finder->line_number;
-  return section && (is_row ? APPEND(finder->arena, section->rows, row) : APPEND(finder->arena, section->ranges, range));
+  return section && (is_row ? APPEND(finder->arena, section->rows, row)
+                            : APPEND(finder->arena, section->ranges, range));
 }
 
 // The same but for its digits, which are times and process numbers.

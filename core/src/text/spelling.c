@@ -1,9 +1,12 @@
 #include "text/spelling.h"
 
-const KindWord VARIABLE_KINDS[7] = {{"local", VARIABLE_LOCAL},     {"cell", VARIABLE_CELL},
-                                    {"free", VARIABLE_FREE},       {"hidden", VARIABLE_HIDDEN},
+const KindWord VARIABLE_KINDS[7] = {{"local", VARIABLE_LOCAL},
+                                    {"cell", VARIABLE_CELL},
+                                    {"free", VARIABLE_FREE},
+                                    {"hidden", VARIABLE_HIDDEN},
                                     {"positional", VARIABLE_POSITIONAL},
-                                    {"keyword", VARIABLE_KEYWORD}, {"starred", VARIABLE_STARRED}};
+                                    {"keyword", VARIABLE_KEYWORD},
+                                    {"starred", VARIABLE_STARRED}};
 
 static uint32_t *slots_of(VariableIndex *index, const Object *name) {
   size_t number = name ? pool_search(&index->names, name) : 0;

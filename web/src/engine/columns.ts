@@ -22,13 +22,38 @@ export interface Outcome {
 
 export type Trouble = Problem & { canRetry?: boolean };
 
-const DECISIVE = ["source", "log", "pyc", "logPython", "function", "lines", "skipMarkers", "at", "with", "nested", "graphCall", "guard", "around", "passes", "assembly", "tableBytes"] as const;
+const DECISIVE = [
+  "source",
+  "log",
+  "pyc",
+  "logPython",
+  "function",
+  "lines",
+  "skipMarkers",
+  "at",
+  "with",
+  "nested",
+  "graphCall",
+  "guard",
+  "around",
+  "passes",
+  "assembly",
+  "tableBytes",
+] as const;
 
-async function explore(input: Input, options: Options, staleBreaks: OffsetBreak[] = []): Promise<Outcome> {
+async function explore(
+  input: Input,
+  options: Options,
+  staleBreaks: OffsetBreak[] = [],
+): Promise<Outcome> {
   return { ...(await ask<ExploreReport>("explore", input, options)), input, options, staleBreaks };
 }
 
-async function exploreModule(pyc: Uint8Array, wanted: View, python: string | undefined): Promise<Outcome> {
+async function exploreModule(
+  pyc: Uint8Array,
+  wanted: View,
+  python: string | undefined,
+): Promise<Outcome> {
   const isOurs = (one: { python: string }): boolean => !python || one.python === python;
   const breaks = wanted.at.filter(isOurs);
   const applies = breaks.length ? await (await core()).stillApply(pyc, breaks) : [];
@@ -47,7 +72,9 @@ async function exploreModule(pyc: Uint8Array, wanted: View, python: string | und
   };
   const stale = breaks.filter((_, index) => !applies[index]);
   const outcome = await explore(pyc, options, stale);
-  const edited = wanted.assembly.find((one) => one.python === outcome.report.python && one.function === outcome.report.function);
+  const edited = wanted.assembly.find(
+    (one) => one.python === outcome.report.python && one.function === outcome.report.function,
+  );
   return edited ? explore(pyc, { ...options, assembly: edited.text }, stale) : outcome;
 }
 
@@ -63,15 +90,26 @@ export class Column {
 
   async #compute(wanted: View): Promise<Outcome | Trouble> {
     if (wanted.log !== undefined)
-      return explore(wanted.log, { log: true, python: wanted.logPython || undefined, function: wanted.function || undefined });
-    const pyc = this.python ? await compilerFor(this.python).compile(wanted.source) : Uint8Array.fromBase64(wanted.pyc ?? "");
+      return explore(wanted.log, {
+        log: true,
+        python: wanted.logPython || undefined,
+        function: wanted.function || undefined,
+      });
+    const pyc = this.python
+      ? await compilerFor(this.python).compile(wanted.source)
+      : Uint8Array.fromBase64(wanted.pyc ?? "");
     return "message" in pyc ? pyc : exploreModule(pyc, wanted, this.python);
   }
 
   async #work(): Promise<void> {
     for (let wanted: View | undefined; this.#wanted && wanted !== this.#wanted; ) {
       wanted = this.#wanted;
-      const result = await this.#compute(wanted).catch((error): Trouble => ({ message: messageOf(error), canRetry: !(error instanceof OpsplitError) }));
+      const result = await this.#compute(wanted).catch(
+        (error): Trouble => ({
+          message: messageOf(error),
+          canRetry: !(error instanceof OpsplitError),
+        }),
+      );
       if (wanted !== this.#wanted) continue;
       if ("report" in result) this.outcome.value = result;
       this.trouble.value = "report" in result ? undefined : result;
@@ -99,10 +137,15 @@ const pythons = computed(() => view.value.python);
 
 export const columns = computed(() => {
   if (kind.value !== null) return [new Column()];
-  return pythons.value.map((python) => byPython.get(python) ?? (byPython.set(python, new Column(python)).get(python) as Column));
+  return pythons.value.map(
+    (python) =>
+      byPython.get(python) ?? (byPython.set(python, new Column(python)).get(python) as Column),
+  );
 });
 
-export const outcomes = computed(() => columns.value.flatMap((column) => column.outcome.value ?? []));
+export const outcomes = computed(() =>
+  columns.value.flatMap((column) => column.outcome.value ?? []),
+);
 
 export function startColumns(): void {
   effect(() => {

@@ -10,7 +10,9 @@ warnings.simplefilter("ignore")
 
 
 def problem(error: BaseException) -> str:
-    where = [getattr(error, name, None) for name in ("lineno", "offset", "end_lineno", "end_offset")]
+    where = [
+        getattr(error, name, None) for name in ("lineno", "offset", "end_lineno", "end_offset")
+    ]
     cause = getattr(error, "msg", None) or str(error) or "the source is too complex"
     return json.dumps({"message": f"{type(error).__name__}: {cause}", "where": where})
 

@@ -20,14 +20,21 @@ class Compiler {
   #last: { source: string; result: Uint8Array<ArrayBuffer> | Problem };
 
   constructor(readonly python: string) {
-    this.#last = { source: EXAMPLE.source, result: Uint8Array.fromBase64(RUNTIMES[python]?.example ?? "") };
+    this.#last = {
+      source: EXAMPLE.source,
+      result: Uint8Array.fromBase64(RUNTIMES[python]?.example ?? ""),
+    };
   }
 
   async #load(): Promise<Remote<CompilerApi>> {
     const runtime = runtimeOf(this.python);
     const worker = new Worker(new URL("./compiler.worker.ts", import.meta.url), { type: "module" });
     const api = wrap<CompilerApi>(worker);
-    const broken = new Promise((_, reject) => worker.addEventListener("error", (event) => reject(event.message ?? "its worker did not start")));
+    const broken = new Promise((_, reject) =>
+      worker.addEventListener("error", (event) =>
+        reject(event.message ?? "its worker did not start"),
+      ),
+    );
     const onProgress = (share: number): void => {
       if (this.progress.peek() !== undefined) this.progress.value = share;
     };
@@ -39,7 +46,10 @@ class Compiler {
       return api;
     } catch (error) {
       this.#discard();
-      self.caches?.open("opsplit snapshots").then((cache) => cache.delete(runtime.url), () => {});
+      self.caches?.open("opsplit snapshots").then(
+        (cache) => cache.delete(runtime.url),
+        () => {},
+      );
       throw new LoadError(`Python ${runtime.exact} could not be loaded: ${messageOf(error)}`);
     } finally {
       this.progress.value = undefined;
@@ -62,7 +72,9 @@ class Compiler {
     const api = await this.start();
     const result = await api.compile(source).catch((error): Problem => {
       this.#discard();
-      return { message: `Python ${this.python} crashed while compiling this source (${messageOf(error)}).` };
+      return {
+        message: `Python ${this.python} crashed while compiling this source (${messageOf(error)}).`,
+      };
     });
     this.#last = { source, result };
     return result;

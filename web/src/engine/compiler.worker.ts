@@ -12,8 +12,14 @@ export interface Problem {
 let pyodide: Pyodide;
 
 // Pyodide only logs a failed download and then waits for ever, so its fetches are watched.
-function watchFetches({ url, files }: Runtime, onProgress: (share: number) => void): Promise<never> {
-  const total = Object.entries(files).reduce((sum, [name, size]) => sum + (/\.(m?js|data)$/.test(name) ? 0 : size), 0);
+function watchFetches(
+  { url, files }: Runtime,
+  onProgress: (share: number) => void,
+): Promise<never> {
+  const total = Object.entries(files).reduce(
+    (sum, [name, size]) => sum + (/\.(m?js|data)$/.test(name) ? 0 : size),
+    0,
+  );
   const realFetch = self.fetch;
   let loaded = 0;
   const count = (part: Uint8Array): void => {
@@ -22,9 +28,14 @@ function watchFetches({ url, files }: Runtime, onProgress: (share: number) => vo
   };
   return new Promise((_, reject) => {
     self.fetch = async (input, options) => {
-      const fail = (): void => reject(new Error(`${String(input).replace(url, "")} could not be downloaded`));
+      const fail = (): void =>
+        reject(new Error(`${String(input).replace(url, "")} could not be downloaded`));
       const response = await realFetch(input, options).catch(() => Response.error());
-      if (response.ok) response.clone().body?.pipeTo(new WritableStream({ write: count })).catch(fail);
+      if (response.ok)
+        response
+          .clone()
+          .body?.pipeTo(new WritableStream({ write: count }))
+          .catch(fail);
       else fail();
       return response;
     };
@@ -34,7 +45,9 @@ function watchFetches({ url, files }: Runtime, onProgress: (share: number) => vo
 // A snapshot of the started interpreter, kept in a cache, makes a later start ten times quicker.
 async function boot({ url, snapshots }: Runtime): Promise<void> {
   const loader: Promise<Loader> = import(/* @vite-ignore */ `${url}pyodide.mjs`);
-  const cache = snapshots ? await self.caches?.open("opsplit snapshots").catch(() => undefined) : undefined;
+  const cache = snapshots
+    ? await self.caches?.open("opsplit snapshots").catch(() => undefined)
+    : undefined;
   const snapshot = (await cache?.match(url))?.bytes();
   const options = snapshot ? { _loadSnapshot: snapshot } : { _makeSnapshot: Boolean(cache) };
   pyodide = await (await loader).loadPyodide({ indexURL: url, ...options });

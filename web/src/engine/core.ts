@@ -26,11 +26,17 @@ export function core(): Promise<Remote<CoreApi>> {
   return ready;
 }
 
-export async function ask<Report>(command: string, input: Input, options: Options): Promise<{ report: Report; output: Uint8Array<ArrayBuffer> }> {
+export async function ask<Report>(
+  command: string,
+  input: Input,
+  options: Options,
+): Promise<{ report: Report; output: Uint8Array<ArrayBuffer> }> {
   const result = succeeded(await (await core()).run(command, input, { ...options, json: true }));
   return { report: JSON.parse(result.report), output: result.output };
 }
 
 export async function assemblyOf(pyc: Uint8Array, id: number): Promise<string> {
-  return new TextDecoder().decode(succeeded(await (await core()).run("text", pyc, { function: `@${id}` })).output);
+  return new TextDecoder().decode(
+    succeeded(await (await core()).run("text", pyc, { function: `@${id}` })).output,
+  );
 }

@@ -22,7 +22,10 @@ const api = {
     const reports = new Map<string, DisReport | null>();
     return breaks.map((one) => {
       if (!reports.has(one.function))
-        reports.set(one.function, JSON.parse(core.run("dis", pyc, { function: one.function, json: true }).report || "null"));
+        reports.set(
+          one.function,
+          JSON.parse(core.run("dis", pyc, { function: one.function, json: true }).report || "null"),
+        );
       const report = reports.get(one.function);
       const listing = report?.python === one.python ? report.functions[0] : undefined;
       return listing !== undefined && (!one.code || one.code === fingerprint(listing, one.offset));

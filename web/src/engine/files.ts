@@ -19,7 +19,8 @@ async function decodeSource(file: File): Promise<string> {
 
 function savedView(text: string): View {
   const saved = JSON.parse(text);
-  if (saved?.opsplit > SAVED_FORMAT) throw new Error(`it is in a newer format (${saved.opsplit}) than this opsplit reads`);
+  if (saved?.opsplit > SAVED_FORMAT)
+    throw new Error(`it is in a newer format (${saved.opsplit}) than this opsplit reads`);
   if (saved?.opsplit !== SAVED_FORMAT) throw new Error("it is not a view that opsplit saved");
   return viewFrom(saved.view);
 }
@@ -28,7 +29,8 @@ async function viewOfFile(file: File): Promise<View> {
   const extension = file.name.split(".").at(-1)?.toLowerCase() ?? "";
   const base = { ...BLANK, python: view.peek().python, file: file.name };
   // A saved view may hold a .pyc as base64.
-  if (file.size > (extension === "json" ? 2 * MOST_FILE : MOST_FILE)) throw new Error("it is past the limit of 64 MB");
+  if (file.size > (extension === "json" ? 2 * MOST_FILE : MOST_FILE))
+    throw new Error("it is past the limit of 64 MB");
   if (extension === "json") return savedView(await file.text());
   if (extension === "pyc") return { ...base, pyc: (await file.bytes()).toBase64() };
   if (/^py[wi]?$/.test(extension)) return { ...base, source: await decodeSource(file) };
@@ -51,14 +53,23 @@ export async function openServedFile(name: string): Promise<void> {
 }
 
 async function isLog(text: string): Promise<boolean> {
-  const { log } = (await ask<ExploreReport>("explore", text, { log: true }).catch(() => undefined))?.report ?? {};
-  return log ? log.fromTorch || 2 * log.linesUnderstood > log.lines : /\b(ORIGINAL|MODIFIED) BYTECODE /.test(text);
+  const { log } =
+    (await ask<ExploreReport>("explore", text, { log: true }).catch(() => undefined))?.report ?? {};
+  return log
+    ? log.fromTorch || 2 * log.linesUnderstood > log.lines
+    : /\b(ORIGINAL|MODIFIED) BYTECODE /.test(text);
 }
 
 export function readAs(asLog: boolean): void {
   const { source, log } = view.peek();
   const text = log ?? source;
-  if (asLog !== (log !== undefined)) edit({ source: asLog ? "" : text, log: asLog ? text : undefined, function: "", selection: undefined });
+  if (asLog !== (log !== undefined))
+    edit({
+      source: asLog ? "" : text,
+      log: asLog ? text : undefined,
+      function: "",
+      selection: undefined,
+    });
 }
 
 /** After the editor's whole text was replaced: switches between source and log if need be. */

@@ -2,15 +2,24 @@ import { notify } from "../state/notices";
 import type { Runtime } from "./pyodide";
 
 export async function startOffline(): Promise<void> {
-  const registration = await navigator.serviceWorker?.register("service-worker.js").catch(() => undefined);
+  const registration = await navigator.serviceWorker
+    ?.register("service-worker.js")
+    .catch(() => undefined);
   const announce = (): void => {
     if (registration?.waiting && navigator.serviceWorker.controller)
-      notify({ topic: "release", text: "A newer opsplit is ready. It starts once all of this site's tabs have been closed." });
+      notify({
+        topic: "release",
+        text: "A newer opsplit is ready. It starts once all of this site's tabs have been closed.",
+      });
   };
-  registration?.addEventListener("updatefound", () => registration.installing?.addEventListener("statechange", announce));
+  registration?.addEventListener("updatefound", () =>
+    registration.installing?.addEventListener("statechange", announce),
+  );
   announce();
 }
 
 export async function keepOffline({ url, files }: Runtime): Promise<void> {
-  (await navigator.serviceWorker?.ready)?.active?.postMessage(Object.keys(files).map((name) => url + name));
+  (await navigator.serviceWorker?.ready)?.active?.postMessage(
+    Object.keys(files).map((name) => url + name),
+  );
 }

@@ -17,35 +17,61 @@ export const SPLITS: Lesson[] = [
   {
     id: "split",
     title: "A first split",
-    setting: "At a break the function is cut in two. The head runs up to it, then calls a resume function with all that the rest still needs.",
+    setting:
+      "At a break the function is cut in two. The head runs up to it, then calls a resume function with all that the rest still needs.",
     question: { ask: "which local is not passed on?", choices: ["x", "y", "a"], answer: "x" },
-    claim: "Nothing reads `x` after the break, so it is dead. `a` and `y` cross, and so does the call's own result, as `___stack0`. Step through to see the real values at the hand-over.",
-    view: { source: "def f(x, y):\n    a = x + 1\n    graph_break()\n    return a * y\n", python: ["3.12"], call: "f(2, 5)" },
+    claim:
+      "Nothing reads `x` after the break, so it is dead. `a` and `y` cross, and so does the call's own result, as `___stack0`. Step through to see the real values at the hand-over.",
+    view: {
+      source: "def f(x, y):\n    a = x + 1\n    graph_break()\n    return a * y\n",
+      python: ["3.12"],
+      call: "f(2, 5)",
+    },
   },
   {
     id: "branch",
     title: "A branch",
-    setting: "TorchDynamo breaks at an `if` whose outcome depends on a tensor. Here the break is on the jump of line 2.",
+    setting:
+      "TorchDynamo breaks at an `if` whose outcome depends on a tensor. Here the break is on the jump of line 2.",
     question: { ask: "how many resume functions are made?", choices: ["1", "2", "3"], answer: "2" },
-    claim: "The head runs the jump itself, and each way out has a resume function of its own. They take different locals: one needs `a`, and the other `b`.",
-    view: { source: "def f(test, a, b):\n    if test:\n        return a\n    return b\n", python: ["3.12"], lines: [2], call: "f(0, 'yes', 'no')" },
+    claim:
+      "The head runs the jump itself, and each way out has a resume function of its own. They take different locals: one needs `a`, and the other `b`.",
+    view: {
+      source: "def f(test, a, b):\n    if test:\n        return a\n    return b\n",
+      python: ["3.12"],
+      lines: [2],
+      call: "f(0, 'yes', 'no')",
+    },
   },
   {
     id: "with",
     title: "with, carried and re-entered",
-    setting: "A `with` block keeps its manager's `__exit__` on the stack. opsplit can carry that across, but TorchDynamo leaves the block and enters a new manager, as is set here.",
-    question: { ask: "how often is “enter” printed when re-entering?", choices: ["1", "2", "3"], answer: "3" },
-    claim: "Once in the head, once around the breaking instruction, and once in the resume function. Run it; then switch off Re-enter contexts, under How to split, and the two programs agree.",
+    setting:
+      "A `with` block keeps its manager's `__exit__` on the stack. opsplit can carry that across, but TorchDynamo leaves the block and enters a new manager, as is set here.",
+    question: {
+      ask: "how often is “enter” printed when re-entering?",
+      choices: ["1", "2", "3"],
+      answer: "3",
+    },
+    claim:
+      "Once in the head, once around the breaking instruction, and once in the resume function. Run it; then switch off Re-enter contexts, under How to split, and the two programs agree.",
     view: { source: GATE, python: ["3.12"], with: "reenter", call: "f()" },
   },
   {
     id: "cells",
     title: "Cells",
-    setting: "A variable that an inner function uses lives in a cell, which both functions point to.",
-    question: { ask: "how does `count` reach the resume function?", choices: ["as an argument", "in the closure"], answer: "in the closure" },
-    claim: "Passing its value would make a copy, and `bump` would go on changing the old cell. So the cell itself is shared, and `count` becomes a free variable of the resume function.",
+    setting:
+      "A variable that an inner function uses lives in a cell, which both functions point to.",
+    question: {
+      ask: "how does `count` reach the resume function?",
+      choices: ["as an argument", "in the closure"],
+      answer: "in the closure",
+    },
+    claim:
+      "Passing its value would make a copy, and `bump` would go on changing the old cell. So the cell itself is shared, and `count` becomes a free variable of the resume function.",
     view: {
-      source: "def f():\n    count = 0\n\n    def bump():\n        nonlocal count\n        count += 1\n\n    graph_break()\n    bump()\n    return count\n",
+      source:
+        "def f():\n    count = 0\n\n    def bump():\n        nonlocal count\n        count += 1\n\n    graph_break()\n    bump()\n    return count\n",
       python: ["3.12"],
       call: "f()",
     },
@@ -53,11 +79,18 @@ export const SPLITS: Lesson[] = [
   {
     id: "loops",
     title: "Loops",
-    setting: "TorchDynamo gives up on a break inside a loop. opsplit passes the iterator across, and the resume function holds the whole loop.",
-    question: { ask: "over 1,000 turns, how often is a resume function called?", choices: ["once", "1,000 times"], answer: "once" },
-    claim: "The jump back leads above the break, and from then on the break is a plain call. Otherwise each turn would add a frame. This function counts its own, and returns 2.",
+    setting:
+      "TorchDynamo gives up on a break inside a loop. opsplit passes the iterator across, and the resume function holds the whole loop.",
+    question: {
+      ask: "over 1,000 turns, how often is a resume function called?",
+      choices: ["once", "1,000 times"],
+      answer: "once",
+    },
+    claim:
+      "The jump back leads above the break, and from then on the break is a plain call. Otherwise each turn would add a frame. This function counts its own, and returns 2.",
     view: {
-      source: 'import traceback\n\n\ndef f():\n    for turn in range(1000):\n        graph_break()\n    return str(traceback.extract_stack()).count("<source>")\n',
+      source:
+        'import traceback\n\n\ndef f():\n    for turn in range(1000):\n        graph_break()\n    return str(traceback.extract_stack()).count("<source>")\n',
       python: ["3.12"],
       call: "f()",
     },

@@ -28,13 +28,15 @@ export type Cell =
 export const GAP: Cell = { kind: "gap" };
 const LEAST_FOLDED = 3;
 
-export const spelling = ({ op, meaning, arg, target }: Instruction): string => (target === undefined ? `${op} ${meaning || (arg ?? "")}` : op);
+export const spelling = ({ op, meaning, arg, target }: Instruction): string =>
+  target === undefined ? `${op} ${meaning || (arg ?? "")}` : op;
 
 /** For each of `after`, the index of its like in `before`. */
 export function matchUp<Item>(before: Item[], after: Item[]): (number | undefined)[] {
   const matches: (number | undefined)[] = [];
   let at = 0;
-  for (const { added, removed, count } of diffArrays(before, after, { maxEditLength: 1500 }) ?? []) {
+  for (const { added, removed, count } of diffArrays(before, after, { maxEditLength: 1500 }) ??
+    []) {
     for (let nth = 0; nth < count && !removed; nth++) matches.push(added ? undefined : at + nth);
     if (!added) at += count;
   }
@@ -44,11 +46,23 @@ export function matchUp<Item>(before: Item[], after: Item[]): (number | undefine
 // A log or edited text gives no origins, so they are guessed by comparing.
 function rewrittenCells({ original, pieces, log, assemblyFaults }: ExploreReport): CodeCell[] {
   const cells = pieces.flatMap((listing, piece) =>
-    listing.instructions.map((instruction): CodeCell => ({ kind: "code", listing, piece, instruction, origin: instruction.origin, mark: "same" })),
+    listing.instructions.map(
+      (instruction): CodeCell => ({
+        kind: "code",
+        listing,
+        piece,
+        instruction,
+        origin: instruction.origin,
+        mark: "same",
+      }),
+    ),
   );
   if (original && (log || assemblyFaults) && cells.every(({ origin }) => origin === undefined)) {
     const key = (one: Instruction): string => spelling(one) + (log ? "" : one.position.join());
-    const matches = matchUp(original.instructions.map(key), cells.map(({ instruction }) => key(instruction)));
+    const matches = matchUp(
+      original.instructions.map(key),
+      cells.map(({ instruction }) => key(instruction)),
+    );
     cells.forEach((cell, index) => {
       cell.origin = original.instructions[matches[index] ?? -1]?.offset;
     });
@@ -57,7 +71,14 @@ function rewrittenCells({ original, pieces, log, assemblyFaults }: ExploreReport
   for (const cell of cells) {
     const { role, op, depth } = cell.instruction;
     const isChanged = role !== undefined || op !== opAt.get(cell.origin ?? -1);
-    cell.mark = depth === null ? "unreachable" : cell.origin === undefined ? "added" : isChanged ? "changed" : "same";
+    cell.mark =
+      depth === null
+        ? "unreachable"
+        : cell.origin === undefined
+          ? "added"
+          : isChanged
+            ? "changed"
+            : "same";
   }
   return cells;
 }
@@ -75,7 +96,8 @@ function inOriginalOrder(cells: CodeCell[]): Set<CodeCell> {
       else high = middle;
     }
     const rival = ends[low];
-    if (rival?.origin !== cell.origin || rival.before !== ends[low - 1]) ends[low] = { cell, origin: cell.origin, before: ends[low - 1] };
+    if (rival?.origin !== cell.origin || rival.before !== ends[low - 1])
+      ends[low] = { cell, origin: cell.origin, before: ends[low - 1] };
   }
   const chosen = new Set<CodeCell>();
   for (let chain = ends.at(-1); chain; chain = chain.before) chosen.add(chain.cell);
@@ -90,7 +112,12 @@ function originalCells({ original, pieces }: ExploreReport, rewritten: CodeCell[
     piece: undefined,
     instruction,
     origin: instruction.offset,
-    mark: instruction.depth === null ? "unreachable" : kept.has(instruction.offset) || !pieces.length ? "same" : "removed",
+    mark:
+      instruction.depth === null
+        ? "unreachable"
+        : kept.has(instruction.offset) || !pieces.length
+          ? "same"
+          : "removed",
   }));
 }
 
@@ -103,11 +130,13 @@ export function alignByOrigin(report: ExploreReport): [Cell, Cell][] {
   const rows: [Cell, Cell][] = [];
   let next = 0;
   const passOriginalsBefore = (origin: number): void => {
-    for (let cell = left[next]; cell && cell.instruction.offset < origin; cell = left[++next]) rows.push([cell, GAP]);
+    for (let cell = left[next]; cell && cell.instruction.offset < origin; cell = left[++next])
+      rows.push([cell, GAP]);
   };
   right.forEach((cell, index) => {
     const previous = right[index - 1];
-    if (cell.piece !== previous?.piece) rows.push([GAP, { kind: "heading", piece: cell.piece ?? 0 }]);
+    if (cell.piece !== previous?.piece)
+      rows.push([GAP, { kind: "heading", piece: cell.piece ?? 0 }]);
     if (beside.has(cell)) passOriginalsBefore(cell.origin ?? 0);
     const ghost = cell.origin === previous?.origin ? undefined : byOffset.get(cell.origin ?? -1);
     rows.push([beside.has(cell) ? (left[next++] ?? GAP) : { kind: "gap", ghost }, cell]);
@@ -121,7 +150,10 @@ const isUnreachable = (cell: Cell): boolean => cell.kind === "code" && cell.mark
 /** Each row is one cell for each listing. `opened` holds the keys of folds that the user opened. */
 export function foldUnreachable(rows: Cell[][], opened: ReadonlySet<string>): Cell[][] {
   const folded: Cell[][] = [];
-  const canFold = (row?: Cell[]): boolean => Boolean(row?.some(isUnreachable) && row.every((cell) => isUnreachable(cell) || cell.kind === "gap"));
+  const canFold = (row?: Cell[]): boolean =>
+    Boolean(
+      row?.some(isUnreachable) && row.every((cell) => isUnreachable(cell) || cell.kind === "gap"),
+    );
   for (let first = 0, end = 0; first < rows.length; first = Math.max(end, first + 1)) {
     for (end = first; canFold(rows[end]); ) end++;
     const run = rows.slice(first, Math.max(end, first + 1));
@@ -139,12 +171,16 @@ export function foldUnreachable(rows: Cell[][], opened: ReadonlySet<string>): Ce
 
 function unitsOf(cell: CodeCell): [Cell[], Cell[]] {
   const { start, offset, bytes } = cell.instruction;
-  const units = (bytes.match(/.{4}/g) ?? []).map((unit, nth): Cell => ({ kind: "unit", of: cell, offset: start + 2 * nth, bytes: unit }));
+  const units = (bytes.match(/.{4}/g) ?? []).map(
+    (unit, nth): Cell => ({ kind: "unit", of: cell, offset: start + 2 * nth, bytes: unit }),
+  );
   return [units.slice(0, (offset - start) / 2), units.slice((offset - start) / 2 + 1)];
 }
 
 export function across(lists: Cell[][]): Cell[][] {
-  return Array.from({ length: Math.max(...lists.map(({ length }) => length)) }, (_, nth) => lists.map((list) => list[nth] ?? GAP));
+  return Array.from({ length: Math.max(...lists.map(({ length }) => length)) }, (_, nth) =>
+    lists.map((list) => list[nth] ?? GAP),
+  );
 }
 
 /** Adds a row for each exception range and, with `units`, for each EXTENDED_ARG and cache. */
@@ -153,7 +189,8 @@ export function withDetails(rows: Cell[][], units: boolean): Cell[][] {
   const around = (cell: Cell): [Cell[], Cell[]] => {
     if (cell.kind !== "code") return [[], []];
     const { listing, instruction } = cell;
-    if (!starts.has(listing)) starts.set(listing, new Map(listing.exceptionTable.map((range) => [range.start, range])));
+    if (!starts.has(listing))
+      starts.set(listing, new Map(listing.exceptionTable.map((range) => [range.start, range])));
     const range = starts.get(listing)?.get(instruction.start);
     const [before, after] = units ? unitsOf(cell) : [[], []];
     return [range ? [{ kind: "range", of: cell, range }, ...before] : before, after];
@@ -161,6 +198,10 @@ export function withDetails(rows: Cell[][], units: boolean): Cell[][] {
   return rows.flatMap((row) => {
     const details = row.map(around);
     if (details.every(([before, after]) => !before.length && !after.length)) return [row];
-    return [...across(details.map(([before]) => before)), row, ...across(details.map(([, after]) => after))];
+    return [
+      ...across(details.map(([before]) => before)),
+      row,
+      ...across(details.map(([, after]) => after)),
+    ];
   });
 }

@@ -17,17 +17,23 @@ export interface Arrow {
 function rowFinder(cells: Cell[]): Map<Listing, (offset: number) => number> {
   const starts = new Map<Listing, [number, number][]>();
   cells.forEach((cell, row) => {
-    if (cell.kind === "code") (starts.get(cell.listing) ?? starts.set(cell.listing, []).get(cell.listing))?.push([cell.instruction.start, row]);
+    if (cell.kind === "code")
+      (starts.get(cell.listing) ?? starts.set(cell.listing, []).get(cell.listing))?.push([
+        cell.instruction.start,
+        row,
+      ]);
   });
-  const find = (known: [number, number][]) => (offset: number): number => {
-    let low = 0;
-    for (let high = known.length - 1; low < high; ) {
-      const middle = (low + high + 1) >> 1;
-      if ((known[middle]?.[0] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return known[low]?.[1] ?? 0;
-  };
+  const find =
+    (known: [number, number][]) =>
+    (offset: number): number => {
+      let low = 0;
+      for (let high = known.length - 1; low < high; ) {
+        const middle = (low + high + 1) >> 1;
+        if ((known[middle]?.[0] ?? 0) <= offset) low = middle;
+        else high = middle - 1;
+      }
+      return known[low]?.[1] ?? 0;
+    };
   return new Map([...starts].map(([listing, known]) => [listing, find(known)]));
 }
 
@@ -49,13 +55,31 @@ export function arrowsFor(cells: Cell[]): Arrow[] {
   const finders = rowFinder(cells);
   const jumps = cells.flatMap((cell, from): Arrow[] => {
     if (cell.kind !== "code" || cell.instruction.target === undefined) return [];
-    return [{ from, last: from, to: finders.get(cell.listing)?.(cell.instruction.target) ?? from, lane: 0 }];
+    return [
+      {
+        from,
+        last: from,
+        to: finders.get(cell.listing)?.(cell.instruction.target) ?? from,
+        lane: 0,
+      },
+    ];
   });
   const ranges = cells.flatMap((cell, from): Arrow[] => {
     const rowOf = cell.kind === "range" && finders.get(cell.of.listing);
-    return rowOf ? [{ from, last: rowOf(cell.range.end - 1), to: rowOf(cell.range.target), lane: 0, range: cell.range }] : [];
+    return rowOf
+      ? [
+          {
+            from,
+            last: rowOf(cell.range.end - 1),
+            to: rowOf(cell.range.target),
+            lane: 0,
+            range: cell.range,
+          },
+        ]
+      : [];
   });
   return assignLanes([...jumps, ...ranges]);
 }
 
-export const crosses = (arrow: Arrow, first: number, end: number): boolean => top(arrow) < end && bottom(arrow) >= first;
+export const crosses = (arrow: Arrow, first: number, end: number): boolean =>
+  top(arrow) < end && bottom(arrow) >= first;

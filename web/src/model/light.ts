@@ -5,15 +5,24 @@ import { outcomes } from "../engine/columns";
 import { hover, view } from "../state/store";
 import type { CodeFocus, Focus } from "../state/view";
 
-export const listingOf = (report: ExploreReport, piece: number | undefined): Listing | undefined => (piece === undefined ? report.original : report.pieces[piece]);
+export const listingOf = (report: ExploreReport, piece: number | undefined): Listing | undefined =>
+  piece === undefined ? report.original : report.pieces[piece];
 
 export const endOf = ({ start, bytes }: Instruction): number => start + bytes.length / 2;
 
-export const focusOn = (python: string, piece: number | undefined, instruction: Instruction): CodeFocus => ({ python, piece, start: instruction.start, end: endOf(instruction) });
+export const focusOn = (
+  python: string,
+  piece: number | undefined,
+  instruction: Instruction,
+): CodeFocus => ({ python, piece, start: instruction.start, end: endOf(instruction) });
 
 export function instructionsIn({ python, piece, start, end }: CodeFocus): Instruction[] {
   const report = outcomes.value.find((outcome) => outcome.report.python === python)?.report;
-  return (report && listingOf(report, piece))?.instructions.filter((one) => one.offset < end && endOf(one) > start) ?? [];
+  return (
+    (report && listingOf(report, piece))?.instructions.filter(
+      (one) => one.offset < end && endOf(one) > start,
+    ) ?? []
+  );
 }
 
 type Span = [number, number, number, number];
@@ -28,35 +37,55 @@ function extent([line, endLine, column, endColumn]: Position | Span): [number, n
 function positionsAt(span: Span, instructions: Instruction[]): Position[] {
   const [from, to] = extent(span);
   const all = instructions.map(({ position }) => ({ position, extent: extent(position) }));
-  const inside = all.filter(({ extent: [start, end] }) => start >= from && end <= to && end > start);
+  const inside = all.filter(
+    ({ extent: [start, end] }) => start >= from && end <= to && end > start,
+  );
   const around = all.filter(({ extent: [start, end] }) => start <= from && end >= to && end > from);
-  const narrowest = around.sort((a, b) => a.extent[1] - a.extent[0] - (b.extent[1] - b.extent[0])).slice(0, 1);
+  const narrowest = around
+    .sort((a, b) => a.extent[1] - a.extent[0] - (b.extent[1] - b.extent[0]))
+    .slice(0, 1);
   return (inside.length ? inside : narrowest).map(({ position }) => position);
 }
 
 export interface Light {
   /** To mark in the source. */
   positions: Position[];
-  shinesOn(python: string, piece: number | undefined, instruction: Instruction, origin?: number): boolean;
+  shinesOn(
+    python: string,
+    piece: number | undefined,
+    instruction: Instruction,
+    origin?: number,
+  ): boolean;
 }
 
 const DARK: Light = { positions: [], shinesOn: () => false };
-const distinct = (positions: Position[]): Position[] => [...new Map(positions.filter(([line]) => line).map((one) => [one.join(), one])).values()];
+const distinct = (positions: Position[]): Position[] => [
+  ...new Map(positions.filter(([line]) => line).map((one) => [one.join(), one])).values(),
+];
 
 function lightOfSource(span: Span): Light {
-  const found = outcomes.value.map(({ report }) => [report.python, positionsAt(span, report.original?.instructions ?? [])] as const);
-  const keys = new Map(found.map(([python, positions]) => [python, new Set(positions.map(String))]));
+  const found = outcomes.value.map(
+    ({ report }) =>
+      [report.python, positionsAt(span, report.original?.instructions ?? [])] as const,
+  );
+  const keys = new Map(
+    found.map(([python, positions]) => [python, new Set(positions.map(String))]),
+  );
   const all = distinct(found.flatMap(([, positions]) => positions));
   const exact = all.filter(([, , column]) => column !== null);
   return {
     positions: exact.length ? exact : all,
-    shinesOn: (python, piece, { position }, origin) => (piece === undefined || origin !== undefined) && Boolean(keys.get(python)?.has(String(position))),
+    shinesOn: (python, piece, { position }, origin) =>
+      (piece === undefined || origin !== undefined) &&
+      Boolean(keys.get(python)?.has(String(position))),
   };
 }
 
 function lightOfCode(focus: CodeFocus): Light {
   const chosen = instructionsIn(focus);
-  const origins = new Set(chosen.flatMap((one) => (focus.piece === undefined ? one.offset : (one.origin ?? []))));
+  const origins = new Set(
+    chosen.flatMap((one) => (focus.piece === undefined ? one.offset : (one.origin ?? []))),
+  );
   const positions = distinct(chosen.map(({ position }) => position));
   const keys = new Set(positions.map(String));
   const lines = new Set(positions.map(([line]) => line));
@@ -65,8 +94,14 @@ function lightOfCode(focus: CodeFocus): Light {
     positions,
     shinesOn(python, piece, instruction, origin) {
       const { position, offset } = instruction;
-      if (python !== focus.python) return origin !== undefined && (hasColumns && position[2] !== null ? keys.has(String(position)) : lines.has(position[0]));
-      return piece === focus.piece ? offset < focus.end && endOf(instruction) > focus.start : origins.has(origin ?? -1);
+      if (python !== focus.python)
+        return (
+          origin !== undefined &&
+          (hasColumns && position[2] !== null ? keys.has(String(position)) : lines.has(position[0]))
+        );
+      return piece === focus.piece
+        ? offset < focus.end && endOf(instruction) > focus.start
+        : origins.has(origin ?? -1);
     },
   };
 }

@@ -20,13 +20,17 @@ function runsOf(cells: CodeCell[]): CodeCell[][] {
 function addVersion(bands: Band[], cells: CodeCell[], version: number): Band[] {
   const runs = runsOf(cells);
   const lines = runs.map((run) => run[0]?.instruction.position[0] ?? null);
-  const matches = matchUp(bands.map(({ line }) => line), lines);
+  const matches = matchUp(
+    bands.map(({ line }) => line),
+    lines,
+  );
   const woven: Band[] = [];
   let next = 0;
   runs.forEach((run, index) => {
     const match = matches[index];
     while (match !== undefined && next < match) woven.push(bands[next++] as Band);
-    const band = match === undefined ? { line: lines[index] ?? null, runs: [] } : (bands[next++] as Band);
+    const band =
+      match === undefined ? { line: lines[index] ?? null, runs: [] } : (bands[next++] as Band);
     band.runs[version] = run;
     woven.push(band);
   });
@@ -39,10 +43,16 @@ function marked({ runs }: Band, version: number): CodeCell[] {
   const neighbour = runs[version ? version - 1 : 1] ?? [];
   const spell = ({ instruction }: CodeCell): string => spelling(instruction);
   const matches = matchUp(neighbour.map(spell), run.map(spell));
-  return run.map((cell, index) => (cell.mark === "unreachable" ? cell : { ...cell, mark: matches[index] === undefined ? "differs" : "same" }));
+  return run.map((cell, index) =>
+    cell.mark === "unreachable"
+      ? cell
+      : { ...cell, mark: matches[index] === undefined ? "differs" : "same" },
+  );
 }
 
 /** Rows with one cell for each version. */
 export function alignByLine(versions: CodeCell[][]): Cell[][] {
-  return versions.reduce(addVersion, [] as Band[]).flatMap((band) => across(versions.map((_, version) => marked(band, version))));
+  return versions
+    .reduce(addVersion, [] as Band[])
+    .flatMap((band) => across(versions.map((_, version) => marked(band, version))));
 }

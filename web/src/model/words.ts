@@ -7,11 +7,21 @@ export function positionWords([line, endLine, column, endColumn]: Position): str
   return `${line}:${column}–${endLine === line ? "" : `${endLine}:`}${endColumn}`;
 }
 
-export const handlerWords = ({ target, depth, lasti }: ExceptionRange): string => `→ ${target}, depth ${depth}${lasti ? ", lasti" : ""}`;
+export const handlerWords = ({ target, depth, lasti }: ExceptionRange): string =>
+  `→ ${target}, depth ${depth}${lasti ? ", lasti" : ""}`;
 
 export function pieceWords({ kind, resume }: Piece): string {
-  if (resume) return resume.offset === null ? "resume function" : `resumes at ${resume.offset}${resume.jumped ? ", after the jump" : ""}`;
-  return { whole: "", head: "head", "inner-head": "head, when a caller splits through it", graph: "stands for the compiled graph", resume: "" }[kind];
+  if (resume)
+    return resume.offset === null
+      ? "resume function"
+      : `resumes at ${resume.offset}${resume.jumped ? ", after the jump" : ""}`;
+  return {
+    whole: "",
+    head: "head",
+    "inner-head": "head, when a caller splits through it",
+    graph: "stands for the compiled graph",
+    resume: "",
+  }[kind];
 }
 
 export const spaced = (hex: string): string => hex.replace(/..(?!$)/g, "$& ");

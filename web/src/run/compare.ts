@@ -11,20 +11,40 @@ const HAND_OVER_ROLES = ["call-resume", "call-graph"];
 const MADE_BY_SPLIT = /^(torch_dynamo_resume_in_|__compiled_fn_)/;
 
 /** Drops the frames that only wait for a resume function or graph, which a split cannot avoid. */
-export async function withoutHandOvers(frames: Frame[], { input, options, report }: Outcome): Promise<Frame[]> {
-  if (options.assembly) return frames.filter((_, index) => !MADE_BY_SPLIT.test(frames[index + 1]?.name ?? ""));
+export async function withoutHandOvers(
+  frames: Frame[],
+  { input, options, report }: Outcome,
+): Promise<Frame[]> {
+  if (options.assembly)
+    return frames.filter((_, index) => !MADE_BY_SPLIT.test(frames[index + 1]?.name ?? ""));
   const names = new Set(frames.map(({ name }) => name));
   const pieces: ExploreReport["pieces"] = [];
   for (const entry of report.functions.filter(({ name }) => names.has(name)))
-    pieces.push(...(await ask<ExploreReport>("explore", input, { ...options, function: entry.function, bytes: false })).report.pieces);
+    pieces.push(
+      ...(
+        await ask<ExploreReport>("explore", input, {
+          ...options,
+          function: entry.function,
+          bytes: false,
+        })
+      ).report.pieces,
+    );
   const waits = ({ id, offset }: Frame): boolean =>
-    pieces.some((piece) => piece.id === id && piece.instructions.some((one) => one.start <= offset && offset < endOf(one) && HAND_OVER_ROLES.includes(one.role ?? "")));
+    pieces.some(
+      (piece) =>
+        piece.id === id &&
+        piece.instructions.some(
+          (one) =>
+            one.start <= offset && offset < endOf(one) && HAND_OVER_ROLES.includes(one.role ?? ""),
+        ),
+    );
   return frames.filter((frame) => !waits(frame));
 }
 
 // Objects lie at other addresses in the two runs.
 const blurred = (text = ""): string => text.replace(/ at 0x[0-9a-f]+/g, "");
-const linesOf = ({ exception }: Transcript): string => String(exception?.frames.map(({ line }) => line) ?? "");
+const linesOf = ({ exception }: Transcript): string =>
+  String(exception?.frames.map(({ line }) => line) ?? "");
 
 export function compare(original: Transcript, split: Transcript): Verdict {
   return [

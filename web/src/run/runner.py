@@ -35,7 +35,11 @@ class Quiet(reprlib.Repr):
             return super().repr1(value, level)
         if isinstance(value, BaseException):
             return kind.__name__ + self.repr1(value.args, level).replace(",)", ")")
-        name = getattr(value, "__name__", "") if callable(value) and kind.__module__ == "builtins" else ""
+        name = (
+            getattr(value, "__name__", "")
+            if callable(value) and kind.__module__ == "builtins"
+            else ""
+        )
         return f"<{kind.__name__} {name}".strip() + ">"
 
 

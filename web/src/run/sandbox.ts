@@ -8,12 +8,30 @@ const MOST_OUTPUT = 1 << 20;
 const MOST_ENDING = 32 << 20;
 const MOST_MESSAGES = 20_000;
 
-const Frame = v.object({ id: v.number(), name: v.string(), offset: v.number(), line: v.nullable(v.number()) });
+const Frame = v.object({
+  id: v.number(),
+  name: v.string(),
+  offset: v.number(),
+  line: v.nullable(v.number()),
+});
 const Locals = v.array(v.tuple([v.string(), v.string()]));
-const Step = v.tuple([v.number(), v.number(), v.string(), v.number(), v.string(), v.nullable(Locals)]);
+const Step = v.tuple([
+  v.number(),
+  v.number(),
+  v.string(),
+  v.number(),
+  v.string(),
+  v.nullable(Locals),
+]);
 const Ending = v.object({
   result: v.optional(v.string()),
-  exception: v.optional(v.object({ text: v.string(), frames: v.pipe(v.array(Frame), v.maxLength(5000)), missing: v.nullable(v.string()) })),
+  exception: v.optional(
+    v.object({
+      text: v.string(),
+      frames: v.pipe(v.array(Frame), v.maxLength(5000)),
+      missing: v.nullable(v.string()),
+    }),
+  ),
   steps: v.array(Step),
 });
 const Message = v.union([
@@ -34,7 +52,10 @@ export interface Transcript extends Partial<v.InferOutput<typeof Ending>> {
 
 async function download(url: string): Promise<Response> {
   const response = await fetch(url).catch(() => Response.error());
-  if (!response.ok) throw new Error(`${url.split("/").at(-1)} could not be downloaded. Try again when you are online.`);
+  if (!response.ok)
+    throw new Error(
+      `${url.split("/").at(-1)} could not be downloaded. Try again when you are online.`,
+    );
   return response;
 }
 
@@ -45,9 +66,18 @@ export interface Kit {
 
 export async function kitFor(python: string): Promise<Kit> {
   const { url, files } = runtimeOf(python);
-  const entries = Object.keys(files).map(async (name) => [name, await (await download(url + name)).arrayBuffer()]);
-  const [script, ...loaded] = await Promise.all([download(scriptUrl).then((response) => response.text()), ...entries]);
-  return { script: `data:text/javascript,${encodeURIComponent(script)}`, files: Object.fromEntries(loaded) };
+  const entries = Object.keys(files).map(async (name) => [
+    name,
+    await (await download(url + name)).arrayBuffer(),
+  ]);
+  const [script, ...loaded] = await Promise.all([
+    download(scriptUrl).then((response) => response.text()),
+    ...entries,
+  ]);
+  return {
+    script: `data:text/javascript,${encodeURIComponent(script)}`,
+    files: Object.fromEntries(loaded),
+  };
 }
 
 export interface Limits {
@@ -55,7 +85,12 @@ export interface Limits {
   stop: AbortSignal;
 }
 
-export function runInSandbox({ script, files }: Kit, job: Omit<Job, "files">, { seconds, stop }: Limits, onOutput: (output: string) => void): Promise<Transcript> {
+export function runInSandbox(
+  { script, files }: Kit,
+  job: Omit<Job, "files">,
+  { seconds, stop }: Limits,
+  onOutput: (output: string) => void,
+): Promise<Transcript> {
   const worker = new Worker(script, { type: "module" });
   let output = "";
   let size = 0;
@@ -78,15 +113,24 @@ export function runInSandbox({ script, files }: Kit, job: Omit<Job, "files">, { 
     };
     worker.onmessage = ({ data }) => {
       const parsed = v.safeParse(Message, data);
-      const message = parsed.success && ++messages < MOST_MESSAGES ? parsed.output : { crash: "it sent the page something unexpected" };
+      const message =
+        parsed.success && ++messages < MOST_MESSAGES
+          ? parsed.output
+          : { crash: "it sent the page something unexpected" };
       if ("output" in message) append(message.output);
       else if ("ending" in message) finish(message.ending);
-      else if ("crash" in message) finish({ cutShort: `The interpreter crashed: ${message.crash.slice(0, 300)}` });
-      else timer ??= setTimeout(finish, 1000 * seconds, { cutShort: `Stopped at the time limit of ${seconds} s.` });
+      else if ("crash" in message)
+        finish({ cutShort: `The interpreter crashed: ${message.crash.slice(0, 300)}` });
+      else
+        timer ??= setTimeout(finish, 1000 * seconds, {
+          cutShort: `Stopped at the time limit of ${seconds} s.`,
+        });
     };
     worker.onerror = (event) => {
       event.preventDefault();
-      finish({ cutShort: `The interpreter crashed: ${event.message?.slice(0, 300) ?? "it did not start"}` });
+      finish({
+        cutShort: `The interpreter crashed: ${event.message?.slice(0, 300) ?? "it did not start"}`,
+      });
     };
     stop.addEventListener("abort", () => finish({ cutShort: "Stopped." }));
     worker.postMessage({ ...job, files } satisfies Job);

@@ -14,10 +14,12 @@ export interface Job {
 
 const HOME = "https://pyodide.invalid/";
 const post = self.postMessage.bind(self) as (message: unknown) => void;
-const asModule = (text: string) => import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(text)}`);
+const asModule = (text: string) =>
+  import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(text)}`);
 
 function serve(files: Job["files"]): void {
-  const fileAt = (url: unknown): ArrayBuffer | undefined => files[String(url).split("/").at(-1) ?? ""];
+  const fileAt = (url: unknown): ArrayBuffer | undefined =>
+    files[String(url).split("/").at(-1) ?? ""];
   const headers = { "Content-Type": "application/wasm" };
   self.fetch = async (url) => {
     if (!fileAt(url)) throw new TypeError("code that is run here has no network");
@@ -52,10 +54,17 @@ function fixRandomness(): void {
 }
 
 async function boot(files: Job["files"]): Promise<Pyodide> {
-  const text = (name: string): string => new TextDecoder().decode(files[name]).replaceAll("import.meta.url", JSON.stringify(HOME + name));
+  const text = (name: string): string =>
+    new TextDecoder()
+      .decode(files[name])
+      .replaceAll("import.meta.url", JSON.stringify(HOME + name));
   const options: Record<string, unknown> = { indexURL: HOME };
-  if (files["pyodide.asm.mjs"]) options.createPyodideModule = (await asModule(text("pyodide.asm.mjs"))).default;
-  else new Function(`${text("pyodide.asm.js")}\n;globalThis._createPyodideModule = _createPyodideModule;`)();
+  if (files["pyodide.asm.mjs"])
+    options.createPyodideModule = (await asModule(text("pyodide.asm.mjs"))).default;
+  else
+    new Function(
+      `${text("pyodide.asm.js")}\n;globalThis._createPyodideModule = _createPyodideModule;`,
+    )();
   return ((await asModule(text("pyodide.mjs"))) as Loader).loadPyodide(options);
 }
 
@@ -85,7 +94,11 @@ self.onmessage = async ({ data: job }: MessageEvent<Job>) => {
     const pyodide = await boot(job.files);
     pyodide.runPython(runner);
     post({ started: true });
-    const ending = pyodide.globals.get("run")(job.pyc, JSON.stringify([job.call, job.record, job.source]), write);
+    const ending = pyodide.globals.get("run")(
+      job.pyc,
+      JSON.stringify([job.call, job.record, job.source]),
+      write,
+    );
     flush();
     post({ ending });
   } catch (error) {

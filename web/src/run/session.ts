@@ -25,7 +25,8 @@ let stopper = new AbortController();
 export function stop(): void {
   stopper.abort();
   const current = run.peek();
-  if (current?.isRunning && !current.transcripts.length) run.value = { ...current, isRunning: false, refusal: "Stopped." };
+  if (current?.isRunning && !current.transcripts.length)
+    run.value = { ...current, isRunning: false, refusal: "Stopped." };
 }
 
 async function runnableOutcome(): Promise<Outcome> {
@@ -33,12 +34,17 @@ async function runnableOutcome(): Promise<Outcome> {
   const column = all.find(({ python }) => python === runPython.peek()) ?? all[0];
   const outcome = await column?.settled();
   if (!outcome) throw new Error(`There is nothing to run. ${column?.trouble.peek()?.message}`);
-  if (outcome.report.log) throw new Error("A log cannot be run: it does not hold the program's constants.");
+  if (outcome.report.log)
+    throw new Error("A log cannot be run: it does not hold the program's constants.");
   if (!outcome.report.runnable) throw new Error("The edited text has faults, so it is not run.");
   return outcome;
 }
 
-async function runBoth(records: boolean, signal: AbortSignal, update: (change: Partial<Run>) => void): Promise<void> {
+async function runBoth(
+  records: boolean,
+  signal: AbortSignal,
+  update: (change: Partial<Run>) => void,
+): Promise<void> {
   const outcome = await runnableOutcome();
   const { report } = outcome;
   const kit = await kitFor(report.python);
@@ -51,14 +57,23 @@ async function runBoth(records: boolean, signal: AbortSignal, update: (change: P
   let partial: Transcript[] = sides.map(() => ({ output: "" }));
   update({ outcome, transcripts: partial });
   const running = sides.map(({ pyc, ids }, side) =>
-    runInSandbox(kit, { pyc, call: call.trim(), source, record: records ? ids : [] }, { seconds: timeLimit.peek(), stop: signal }, (output) => {
-      partial = partial.with(side, { output });
-      update({ transcripts: partial });
-    }),
+    runInSandbox(
+      kit,
+      { pyc, call: call.trim(), source, record: records ? ids : [] },
+      { seconds: timeLimit.peek(), stop: signal },
+      (output) => {
+        partial = partial.with(side, { output });
+        update({ transcripts: partial });
+      },
+    ),
   );
   const [original, split] = (await Promise.all(running)) as [Transcript, Transcript];
-  if (split.exception) split.exception.frames = await withoutHandOvers(split.exception.frames, outcome);
-  update({ transcripts: [original, split], verdict: original.cutShort || split.cutShort ? undefined : compare(original, split) });
+  if (split.exception)
+    split.exception.frames = await withoutHandOvers(split.exception.frames, outcome);
+  update({
+    transcripts: [original, split],
+    verdict: original.cutShort || split.cutShort ? undefined : compare(original, split),
+  });
 }
 
 export async function start(records: boolean): Promise<void> {
@@ -69,6 +84,8 @@ export async function start(records: boolean): Promise<void> {
     if (stopper === own && run.peek()) run.value = { ...(run.peek() as Run), ...change };
   };
   run.value = { isRunning: true, records, transcripts: [] };
-  await runBoth(records, own.signal, update).catch((error) => update({ refusal: messageOf(error) }));
+  await runBoth(records, own.signal, update).catch((error) =>
+    update({ refusal: messageOf(error) }),
+  );
   update({ isRunning: false });
 }

@@ -16,8 +16,11 @@ export function fixFor(source: string): Fix | undefined {
   const lines = source.split("\n");
   const first = lines.find((line) => /^\s*[^\s#]/.test(line)) ?? "";
   const indent = /^[ \t]*/.exec(first)?.[0] ?? "";
-  if (first.startsWith(">>>", indent.length)) return { label: "Remove the >>> prompts", source: withoutPrompts(lines).join("\n") };
+  if (first.startsWith(">>>", indent.length))
+    return { label: "Remove the >>> prompts", source: withoutPrompts(lines).join("\n") };
   if (!indent) return undefined;
-  const dedented = lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
+  const dedented = lines.map((line) =>
+    line.startsWith(indent) ? line.slice(indent.length) : line,
+  );
   return { label: "Remove the common indent", source: dedented.join("\n") };
 }

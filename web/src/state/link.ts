@@ -10,8 +10,11 @@ const damaged = (how: string): Error => new Error(`This link is damaged: ${how}.
 
 export async function linkFor(view: View): Promise<string> {
   const state = new Blob([JSON.stringify(toStored(view))]);
-  if (state.size > MOST_STATE) throw new Error("This view is past the limit of 8 MB for a link. Save it as a file instead.");
-  const packed = await new Response(state.stream().pipeThrough(new CompressionStream("deflate-raw"))).bytes();
+  if (state.size > MOST_STATE)
+    throw new Error("This view is past the limit of 8 MB for a link. Save it as a file instead.");
+  const packed = await new Response(
+    state.stream().pipeThrough(new CompressionStream("deflate-raw")),
+  ).bytes();
   return `#v${FORMAT}.${packed.toBase64({ alphabet: "base64url", omitPadding: true })}`;
 }
 
@@ -29,8 +32,11 @@ async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<Blob> {
   // A stream that fails only when it is closed was sound as far as it went.
   let failure = damaged("its data does not inflate");
   try {
-    for (let at = 0; at < packed.length; at += CHUNK) await writer.write(packed.subarray(at, at + CHUNK));
-    failure = new Error("This link is cut short: its end is missing. Ask for the whole link, or for a saved file.");
+    for (let at = 0; at < packed.length; at += CHUNK)
+      await writer.write(packed.subarray(at, at + CHUNK));
+    failure = new Error(
+      "This link is cut short: its end is missing. Ask for the whole link, or for a saved file.",
+    );
     await writer.close();
     await drained;
   } catch {
@@ -42,13 +48,22 @@ async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<Blob> {
 
 export async function viewOfLink(hash: string): Promise<View> {
   const [, format, body = ""] = /^#v(\d+)(?:\.(.*))?$/s.exec(hash) ?? [];
-  if (Number(format) > FORMAT) throw new Error(`This link is in a newer format (v${format}) than this opsplit reads. Open it in a newer release.`);
+  if (Number(format) > FORMAT)
+    throw new Error(
+      `This link is in a newer format (v${format}) than this opsplit reads. Open it in a newer release.`,
+    );
   if (Number(format) !== FORMAT) throw damaged("it does not start with #v1.");
   if (/[^\w-]/.test(body)) throw damaged("it holds characters that no link has");
-  const state = await inflate(Uint8Array.fromBase64(body.length % 4 === 1 ? body.slice(0, -1) : body, { alphabet: "base64url" }));
+  const state = await inflate(
+    Uint8Array.fromBase64(body.length % 4 === 1 ? body.slice(0, -1) : body, {
+      alphabet: "base64url",
+    }),
+  );
   try {
     return viewFrom(JSON.parse(await state.text()));
   } catch (error) {
-    throw damaged(error instanceof SyntaxError ? "its contents are not JSON" : (error as Error).message);
+    throw damaged(
+      error instanceof SyntaxError ? "its contents are not JSON" : (error as Error).message,
+    );
   }
 }

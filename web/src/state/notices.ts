@@ -19,7 +19,8 @@ export function notify(notice: Notice): void {
   notices.value = [...notices.peek().filter(({ topic }) => topic !== notice.topic), notice];
 }
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
 
 export function notifyError(topic: string, error: unknown): void {
   notify({ topic, text: messageOf(error), isError: true });

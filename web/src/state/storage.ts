@@ -25,14 +25,16 @@ export function drafts(): Draft[] {
     const { time, view } = JSON.parse(localStorage[key]);
     return { id: key.slice(DRAFT.length), time, view: viewFrom(view) };
   };
-  const keys = attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(DRAFT))) ?? [];
+  const keys =
+    attempt(() => Object.keys(localStorage).filter((key) => key.startsWith(DRAFT))) ?? [];
   return keys.flatMap((key) => attempt(() => read(key)) ?? []).sort((a, b) => b.time - a.time);
 }
 
 /** False if it was not kept. */
 export function saveDraft({ id, time, view }: Draft): boolean {
   const save = (): true => {
-    if (!(DRAFT + id in localStorage)) for (const old of drafts().slice(MOST_DRAFTS - 1)) localStorage.removeItem(DRAFT + old.id);
+    if (!(DRAFT + id in localStorage))
+      for (const old of drafts().slice(MOST_DRAFTS - 1)) localStorage.removeItem(DRAFT + old.id);
     localStorage.setItem(DRAFT + id, JSON.stringify({ time, view: toStored(view) }));
     return true;
   };
@@ -44,10 +46,13 @@ function preference(name: string, initial: string) {
   const key = `opsplit.${name}`;
   const value = signal(attempt(() => localStorage.getItem(key)) ?? initial);
   effect(() => document.documentElement.setAttribute(`data-${name}`, value.value));
-  return { value, set(chosen: string): void {
-    value.value = chosen;
-    attempt(() => localStorage.setItem(key, chosen));
-  } };
+  return {
+    value,
+    set(chosen: string): void {
+      value.value = chosen;
+      attempt(() => localStorage.setItem(key, chosen));
+    },
+  };
 }
 
 export const theme = preference("theme", "auto");

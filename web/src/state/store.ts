@@ -23,8 +23,15 @@ let pendingEntry = false;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 function keepDraft(): void {
-  if (draftId && view.peek() !== mirrored && !saveDraft({ id: draftId, time: Date.now(), view: view.peek() }))
-    notify({ topic: "draft", text: "The browser would not keep this draft. Copy a link or save a file to keep it." });
+  if (
+    draftId &&
+    view.peek() !== mirrored &&
+    !saveDraft({ id: draftId, time: Date.now(), view: view.peek() })
+  )
+    notify({
+      topic: "draft",
+      text: "The browser would not keep this draft. Copy a link or save a file to keep it.",
+    });
 }
 
 async function mirror(): Promise<void> {
@@ -32,7 +39,8 @@ async function mirror(): Promise<void> {
   keepDraft();
   const link = await linkFor(current).catch(() => "");
   if (current !== view.peek()) return;
-  const address = location.pathname + (isEmbedded ? "?embed" : "") + (link.length < MOST_ADDRESS ? link : "");
+  const address =
+    location.pathname + (isEmbedded ? "?embed" : "") + (link.length < MOST_ADDRESS ? link : "");
   const adds = pendingEntry && link !== location.hash;
   history[adds ? "pushState" : "replaceState"]({ draftId, time: Date.now() }, "", address);
   pendingEntry = false;
@@ -67,15 +75,27 @@ export function step(change: Partial<View>): void {
 
 function remarkOnVersions({ made, python }: View): void {
   const running = Object.values(RUNTIMES).map(({ exact }) => exact);
-  const now = (exact: string): string => running.find((one) => one.split(".")[1] === exact.split(".")[1]) ?? "not available";
+  const now = (exact: string): string =>
+    running.find((one) => one.split(".")[1] === exact.split(".")[1]) ?? "not available";
   const remarks = [
-    ...(made && made.opsplit !== OPSPLIT_VERSION ? [`opsplit ${made.opsplit} (now ${OPSPLIT_VERSION})`] : []),
-    ...(made?.pythons ?? python.filter((one) => !PYTHONS.includes(one))).filter((exact) => !running.includes(exact)).map((exact) => `Python ${exact} (now ${now(exact)})`),
+    ...(made && made.opsplit !== OPSPLIT_VERSION
+      ? [`opsplit ${made.opsplit} (now ${OPSPLIT_VERSION})`]
+      : []),
+    ...(made?.pythons ?? python.filter((one) => !PYTHONS.includes(one)))
+      .filter((exact) => !running.includes(exact))
+      .map((exact) => `Python ${exact} (now ${now(exact)})`),
   ];
-  if (remarks.length) notify({ topic: "open", text: `This was made with ${remarks.join(" and ")}, so the bytecode may differ from what its author saw.` });
+  if (remarks.length)
+    notify({
+      topic: "open",
+      text: `This was made with ${remarks.join(" and ")}, so the bytecode may differ from what its author saw.`,
+    });
 }
 
-export function open(opened: View, { id, asStep = true }: { id?: string; asStep?: boolean } = {}): void {
+export function open(
+  opened: View,
+  { id, asStep = true }: { id?: string; asStep?: boolean } = {},
+): void {
   keepDraft();
   draftId = id;
   pendingEntry = asStep;
@@ -96,13 +116,15 @@ async function openAddress(isStart: boolean): Promise<void> {
   // A reload can come before the address has caught up with the typing.
   const newer = kept.find(({ id, time }) => id === entry.draftId && time > (entry.time ?? 0));
   const fallback = newer ?? kept[0];
-  const openFallback = (): void => (fallback ? openDraft(fallback, false) : open(EXAMPLE, { asStep: false }));
+  const openFallback = (): void =>
+    fallback ? openDraft(fallback, false) : open(EXAMPLE, { asStep: false });
   clearTimeout(timer);
   if (newer || hash.length < 2) return isStart ? openFallback() : undefined;
   try {
     const linked = await viewOfLink(hash);
     // Going back must not let an older state overwrite the draft that came of it.
-    if (hash === location.hash) open(linked, { id: isStart ? entry.draftId : undefined, asStep: false });
+    if (hash === location.hash)
+      open(linked, { id: isStart ? entry.draftId : undefined, asStep: false });
   } catch (error) {
     if (isStart) openFallback();
     clearTimeout(timer); // the address keeps the bad link, for the user to look at

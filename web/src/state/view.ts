@@ -10,18 +10,30 @@ const text = v.optional(v.string(), "");
 const list = <Item extends v.GenericSchema>(item: Item) => v.optional(v.array(item), () => []);
 
 // `code` is a fingerprint of the instructions up to the break, so that an edit cannot move it.
-const OffsetBreak = v.object({ python: v.string(), function: v.string(), offset: count, code: v.optional(v.string()) });
+const OffsetBreak = v.object({
+  python: v.string(),
+  function: v.string(),
+  offset: count,
+  code: v.optional(v.string()),
+});
 
 const Assembly = v.object({ python: v.string(), function: v.string(), text: v.string() });
 
 // `piece` is absent for the original.
-const CodeFocus = v.object({ python: v.string(), piece: v.optional(count), start: count, end: count });
+const CodeFocus = v.object({
+  python: v.string(),
+  piece: v.optional(count),
+  start: count,
+  end: count,
+});
 const SourceFocus = v.object({ span: v.tuple([count, count, count, count]) });
 
 const ViewSchema = v.object({
   source: text,
   log: v.optional(v.string()),
-  pyc: v.optional(v.pipe(v.string(), v.regex(/^[A-Za-z0-9+/]*={0,2}$/, "a .pyc must be in base64"))),
+  pyc: v.optional(
+    v.pipe(v.string(), v.regex(/^[A-Za-z0-9+/]*={0,2}$/, "a .pyc must be in base64")),
+  ),
   file: text,
   python: v.optional(v.array(v.string()), () => [DEFAULT_PYTHON]),
   logPython: text,
@@ -54,12 +66,15 @@ export type Focus = NonNullable<View["selection"]>;
 export const BLANK: View = v.parse(ViewSchema, {});
 
 /** As the editor holds text: no byte order mark, and one kind of line end. */
-export const tidy = (source: string): string => source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+export const tidy = (source: string): string =>
+  source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
 
 export function viewFrom(stored: unknown): View {
   const result = v.safeParse(ViewSchema, stored);
-  if (!result.success) throw new Error(`its “${v.getDotPath(result.issues[0]) ?? "state"}” is not of the right form`);
-  if (!["source", "log", "pyc"].some((key) => key in (stored as object))) throw new Error("it holds no source");
+  if (!result.success)
+    throw new Error(`its “${v.getDotPath(result.issues[0]) ?? "state"}” is not of the right form`);
+  if (!["source", "log", "pyc"].some((key) => key in (stored as object)))
+    throw new Error("it holds no source");
   const view = result.output;
   return { ...view, source: tidy(view.source), log: view.log && tidy(view.log) };
 }

@@ -13,7 +13,8 @@ import { Versions } from "./Versions";
 
 // Caught on the way down, before the editor would paste a dropped file's text.
 function acceptDrops(): void {
-  const hasFile = (event: DragEvent): boolean => Boolean(event.dataTransfer?.types.includes("Files"));
+  const hasFile = (event: DragEvent): boolean =>
+    Boolean(event.dataTransfer?.types.includes("Files"));
   addEventListener("dragover", (event) => hasFile(event) && event.preventDefault());
   const drop = (event: DragEvent): void => {
     const file = event.dataTransfer?.files[0];

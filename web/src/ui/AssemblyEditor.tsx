@@ -12,13 +12,25 @@ function TextOf({ outcome }: { outcome: Outcome }): JSX.Element {
   const { python, function: name, pieces, assemblyFaults } = outcome.report;
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
-  const isOurs = (one: { python: string; function: string }): boolean => one.python === python && one.function === name;
+  const isOurs = (one: { python: string; function: string }): boolean =>
+    one.python === python && one.function === name;
   const edited = view.value.assembly.find(isOurs)?.text;
 
   useEffect(() => {
-    const keep = (text: string): void => edit({ assembly: [...view.peek().assembly.filter((one) => !isOurs(one)), { python, function: name, text }] });
-    const listener = EditorView.updateListener.of((update) => update.docChanged && isByUser(update) && keep(update.state.doc.toString()));
-    editor.current = new EditorView({ parent: host.current as Element, extensions: [basics("Assembly text"), lineNumbers(), lintGutter(), listener] });
+    const keep = (text: string): void =>
+      edit({
+        assembly: [
+          ...view.peek().assembly.filter((one) => !isOurs(one)),
+          { python, function: name, text },
+        ],
+      });
+    const listener = EditorView.updateListener.of(
+      (update) => update.docChanged && isByUser(update) && keep(update.state.doc.toString()),
+    );
+    editor.current = new EditorView({
+      parent: host.current as Element,
+      extensions: [basics("Assembly text"), lineNumbers(), lintGutter(), listener],
+    });
     return () => editor.current?.destroy();
   }, []);
 
@@ -26,10 +38,14 @@ function TextOf({ outcome }: { outcome: Outcome }): JSX.Element {
     let isCurrent = true;
     const show = (text: string): void => {
       const stillWanted = isCurrent && view.peek().assembly.find(isOurs)?.text === edited;
-      if (stillWanted && editor.current && text !== editor.current.state.doc.toString()) setText(editor.current, text);
+      if (stillWanted && editor.current && text !== editor.current.state.doc.toString())
+        setText(editor.current, text);
     };
     if (edited !== undefined) show(edited);
-    else if (!assemblyFaults) assemblyOf(outcome.output, pieces[0]?.id ?? 0).then(show, (error) => notifyError("text", error));
+    else if (!assemblyFaults)
+      assemblyOf(outcome.output, pieces[0]?.id ?? 0).then(show, (error) =>
+        notifyError("text", error),
+      );
     return () => {
       isCurrent = false;
     };
@@ -39,7 +55,12 @@ function TextOf({ outcome }: { outcome: Outcome }): JSX.Element {
     const { state } = editor.current as EditorView;
     const diagnostics = (assemblyFaults ?? []).map(({ line, cause }) => {
       const { from, to, text } = state.doc.line(Math.min(line ?? 1, state.doc.lines));
-      return { from: from + text.length - text.trimStart().length, to, severity: "error" as const, message: cause };
+      return {
+        from: from + text.length - text.trimStart().length,
+        to,
+        severity: "error" as const,
+        message: cause,
+      };
     });
     editor.current?.dispatch(setDiagnostics(state, diagnostics));
   }, [outcome]);
@@ -48,7 +69,11 @@ function TextOf({ outcome }: { outcome: Outcome }): JSX.Element {
   return (
     <>
       <div class="text assembly" ref={host} />
-      <p class="foot">{fault ? `⚠ Line ${fault.line ?? 1}: ${fault.cause}.` : "This verifies, so it can be run. Edits are checked as you type."}</p>
+      <p class="foot">
+        {fault
+          ? `⚠ Line ${fault.line ?? 1}: ${fault.cause}.`
+          : "This verifies, so it can be run. Edits are checked as you type."}
+      </p>
     </>
   );
 }

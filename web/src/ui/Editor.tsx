@@ -18,7 +18,9 @@ import { FunctionPicker } from "./FunctionPicker";
 import { diagnosticsOf, markBreaks, markLit, placeOf, sourceMarks } from "./source-marks";
 
 const text = computed(() => view.value.log ?? view.value.source);
-const kind = computed(() => (view.value.log !== undefined ? "log" : view.value.pyc !== undefined ? "pyc" : "python"));
+const kind = computed(() =>
+  view.value.log !== undefined ? "log" : view.value.pyc !== undefined ? "pyc" : "python",
+);
 const HINTS = {
   python: "Paste Python, a TORCH_LOGS=bytecode log or dis output, or drop a file.",
   pyc: "A .pyc file has no source. Typing here closes it.",
@@ -35,10 +37,14 @@ function takeEdit({ changes, startState, state }: ViewUpdate): void {
   });
   const isWhole = removed >= startState.doc.toString().trim().length;
   const moved = (numbers: number[]): number[] =>
-    numbers.filter((line) => !isWhole && line >= 1 && line <= startState.doc.lines).flatMap((number) => {
-      const { from, to } = startState.doc.line(number);
-      return changes.touchesRange(from, to) === "cover" ? [] : state.doc.lineAt(changes.mapPos(from, 1)).number;
-    });
+    numbers
+      .filter((line) => !isWhole && line >= 1 && line <= startState.doc.lines)
+      .flatMap((number) => {
+        const { from, to } = startState.doc.line(number);
+        return changes.touchesRange(from, to) === "cover"
+          ? []
+          : state.doc.lineAt(changes.mapPos(from, 1)).number;
+      });
   typed = state.doc.toString();
   hover.value = undefined;
   edit({
@@ -51,19 +57,33 @@ function takeEdit({ changes, startState, state }: ViewUpdate): void {
   if (isWhole) reconsider(typed);
 }
 
-const spanOf = ({ state }: EditorView, from: number, to: number) => ({ span: [...placeOf(state.doc, from), ...placeOf(state.doc, to)] as [number, number, number, number] });
+const spanOf = ({ state }: EditorView, from: number, to: number) => ({
+  span: [...placeOf(state.doc, from), ...placeOf(state.doc, to)] as [
+    number,
+    number,
+    number,
+    number,
+  ],
+});
 
 function onUpdate(update: ViewUpdate): void {
   const { from, to } = update.state.selection.main;
   if (update.docChanged && isByUser(update)) queueMicrotask(() => takeEdit(update));
-  else if (update.selectionSet && kind.peek() === "python") queueMicrotask(() => adjust({ selection: spanOf(update.view, from, to) }));
+  else if (update.selectionSet && kind.peek() === "python")
+    queueMicrotask(() => adjust({ selection: spanOf(update.view, from, to) }));
 }
 
 function onPointer(event: MouseEvent, editor: EditorView): void {
   const at = editor.posAndSideAtCoords(event);
   const from = at && at.pos - (at.assoc < 0 ? 1 : 0);
   const box = from === null || from < 0 ? null : editor.coordsForChar(from);
-  const isOver = from !== null && box && event.clientX <= box.right && event.clientY <= box.bottom + 4 && !event.buttons && kind.peek() === "python";
+  const isOver =
+    from !== null &&
+    box &&
+    event.clientX <= box.right &&
+    event.clientY <= box.bottom + 4 &&
+    !event.buttons &&
+    kind.peek() === "python";
   const next = isOver ? spanOf(editor, from, from + 1) : undefined;
   if (JSON.stringify(next) !== JSON.stringify(hover.peek())) hover.value = next;
 }
@@ -84,26 +104,46 @@ function mount(parent: HTMLElement): () => void {
       syntaxHighlighting(classHighlighter),
       sourceMarks,
       lineNumbers({ domEventHandlers: { mousedown: (one, line) => toggleAt(one, line.from) } }),
-      Prec.high(keymap.of([
-        { key: "F9", run: (one) => toggleAt(one, one.state.selection.main.head) },
-        { key: "Mod-Enter", run: () => Boolean(start(false)) },
-      ])),
+      Prec.high(
+        keymap.of([
+          { key: "F9", run: (one) => toggleAt(one, one.state.selection.main.head) },
+          { key: "Mod-Enter", run: () => Boolean(start(false)) },
+        ]),
+      ),
       EditorView.updateListener.of(onUpdate),
-      EditorView.domEventObservers({ mousemove: onPointer, mouseleave: () => {
-        hover.value = undefined;
-      } }),
+      EditorView.domEventObservers({
+        mousemove: onPointer,
+        mouseleave: () => {
+          hover.value = undefined;
+        },
+      }),
     ],
   });
-  const breakLines = computed(() => outcomes.value.flatMap(({ report }) => report.breaks.map(({ line }) => line ?? 0)));
+  const breakLines = computed(() =>
+    outcomes.value.flatMap(({ report }) => report.breaks.map(({ line }) => line ?? 0)),
+  );
   const stops = [
     effect(() => {
       if (text.value !== typed) setText(editor, text.value);
       typed = text.value;
     }),
-    effect(() => editor.dispatch({ effects: mode.reconfigure([kind.value === "python" ? pythonLanguage : [], placeholder(HINTS[kind.value])]) })),
-    effect(() => editor.dispatch({ effects: markLit(editor.state.doc, kind.value === "python" ? light.value.positions : []) })),
+    effect(() =>
+      editor.dispatch({
+        effects: mode.reconfigure([
+          kind.value === "python" ? pythonLanguage : [],
+          placeholder(HINTS[kind.value]),
+        ]),
+      }),
+    ),
+    effect(() =>
+      editor.dispatch({
+        effects: markLit(editor.state.doc, kind.value === "python" ? light.value.positions : []),
+      }),
+    ),
     effect(() => editor.dispatch({ effects: markBreaks(editor.state.doc, breakLines.value) })),
-    effect(() => editor.dispatch(setDiagnostics(editor.state, diagnosticsOf(editor.state.doc, columns.value)))),
+    effect(() =>
+      editor.dispatch(setDiagnostics(editor.state, diagnosticsOf(editor.state.doc, columns.value))),
+    ),
   ];
   return () => {
     for (const stop of stops) stop();
@@ -121,9 +161,18 @@ export function Editor(): JSX.Element {
         <FunctionPicker />
       </div>
       <div class="text" ref={host} />
-      {kind.value === "python" && <p class="foot">To break: <code>graph_break()</code>, a line number, or F9.</p>}
+      {kind.value === "python" && (
+        <p class="foot">
+          To break: <code>graph_break()</code>, a line number, or F9.
+        </p>
+      )}
       {kind.value === "log" && (
-        <p class="foot">Read as a log. <button type="button" class="link" onClick={() => readAs(false)}>Read it as Python</button></p>
+        <p class="foot">
+          Read as a log.{" "}
+          <button type="button" class="link" onClick={() => readAs(false)}>
+            Read it as Python
+          </button>
+        </p>
       )}
     </div>
   );

@@ -6,12 +6,15 @@ import { listingOf } from "../model/light";
 import { PiecePicker } from "./PiecePicker";
 
 const MOST_ITEMS = 200;
-const listed = (items: string[]): string => items.slice(0, MOST_ITEMS).join(", ") + (items.length > MOST_ITEMS ? `, … ${items.length - MOST_ITEMS} more` : "") || "–";
+const listed = (items: string[]): string =>
+  items.slice(0, MOST_ITEMS).join(", ") +
+    (items.length > MOST_ITEMS ? `, … ${items.length - MOST_ITEMS} more` : "") || "–";
 
 function rowsOf(listing: Listing | undefined): Record<string, string | number> {
   if (!listing?.fields) return {};
   const { fields } = listing;
-  const ofKind = (kind: string): string => listed(fields.variables.filter(({ kinds }) => kinds.includes(kind)).map(({ name }) => name));
+  const ofKind = (kind: string): string =>
+    listed(fields.variables.filter(({ kinds }) => kinds.includes(kind)).map(({ name }) => name));
   return {
     co_name: listing.name,
     co_firstlineno: listing.firstLine,
@@ -38,7 +41,13 @@ export function FieldsPanel({ outcome: { report } }: { outcome: Outcome }): JSX.
     <div class="panel">
       <PiecePicker report={report} piece={piece} onChange={setPiece} />
       <table class="plain fields">
-        <thead><tr><th>Field</th><th>Before</th><th>After</th></tr></thead>
+        <thead>
+          <tr>
+            <th>Field</th>
+            <th>Before</th>
+            <th>After</th>
+          </tr>
+        </thead>
         <tbody>
           {Object.entries(rowsOf(report.original)).map(([name, before]) => (
             <tr key={name}>

@@ -16,11 +16,22 @@ export function FlowGraph({ outcome: { report } }: { outcome: Outcome }): JSX.El
   const { shinesOn } = light.value;
   const boxes = blocks.map(({ first, end }): Box => {
     const held = instructions.slice(first, end);
-    const lines = held.map((one) => `${String(one.offset).padStart(3)} ${spelling(one)}`.slice(0, 34));
+    const lines = held.map((one) =>
+      `${String(one.offset).padStart(3)} ${spelling(one)}`.slice(0, 34),
+    );
     const [start = 0, stop = 0] = [held[0]?.start, held.map(endOf).at(-1)];
     return {
-      lines: lines.length > MOST_LINES ? [...lines.slice(0, 4), `    … ${lines.length - 8} more`, ...lines.slice(-4)] : lines,
-      kind: held.some((one) => shinesOn(report.python, piece, one, piece === undefined ? one.offset : one.origin)) ? "lit" : held[0]?.depth === null ? "unreachable" : "",
+      lines:
+        lines.length > MOST_LINES
+          ? [...lines.slice(0, 4), `    … ${lines.length - 8} more`, ...lines.slice(-4)]
+          : lines,
+      kind: held.some((one) =>
+        shinesOn(report.python, piece, one, piece === undefined ? one.offset : one.origin),
+      )
+        ? "lit"
+        : held[0]?.depth === null
+          ? "unreachable"
+          : "",
       onChoose: () => adjust({ selection: { python: report.python, piece, start, end: stop } }),
     };
   });

@@ -11,14 +11,23 @@ function title({ function: name, frame, firstLine }: FunctionEntry, hasBreak: bo
 
 export function FunctionPicker(): JSX.Element {
   const reports = outcomes.value.map(({ report }) => report);
-  const entries = new Map(reports.flatMap(({ functions }) => functions.map((entry) => [entry.function, entry])));
+  const entries = new Map(
+    reports.flatMap(({ functions }) => functions.map((entry) => [entry.function, entry])),
+  );
   const broken = new Set(reports.flatMap(({ breaks }) => breaks.map((one) => one.function)));
   return (
     <label class="field">
       Function
-      <select value={reports[0]?.function} onChange={({ currentTarget }) => step({ function: currentTarget.value, selection: undefined })}>
+      <select
+        value={reports[0]?.function}
+        onChange={({ currentTarget }) =>
+          step({ function: currentTarget.value, selection: undefined })
+        }
+      >
         {[...entries].map(([name, entry]) => (
-          <option key={name} value={name}>{title(entry, broken.has(name))}</option>
+          <option key={name} value={name}>
+            {title(entry, broken.has(name))}
+          </option>
         ))}
       </select>
     </label>

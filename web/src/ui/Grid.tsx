@@ -39,44 +39,87 @@ class Row<Item> extends Component<RowProps<Item>> {
   }
 
   render({ item, index, id, kind, isChosen, cells }: RowProps<Item>): JSX.Element {
-    return <tr id={id} class={kind} aria-rowindex={index + 1} aria-selected={isChosen}>{cells(item, index)}</tr>;
+    return (
+      <tr id={id} class={kind} aria-rowindex={index + 1} aria-selected={isChosen}>
+        {cells(item, index)}
+      </tr>
+    );
   }
 }
 
-const isSame = (a: CodeFocus | undefined, b: CodeFocus): boolean => a?.start === b.start && a.end === b.end && a.piece === b.piece && a.python === b.python;
+const isSame = (a: CodeFocus | undefined, b: CodeFocus): boolean =>
+  a?.start === b.start && a.end === b.end && a.piece === b.piece && a.python === b.python;
 
 function reveal(grid: HTMLElement | null, index: number, rowHeight: number): void {
   const box = grid?.closest(".scroller");
   if (!grid || !box || index < 0) return;
-  const top = grid.getBoundingClientRect().top - box.getBoundingClientRect().top + index * rowHeight;
-  if (top < 2 * rowHeight || top > box.clientHeight - 2 * rowHeight) box.scrollTop += top - box.clientHeight / 2;
+  const top =
+    grid.getBoundingClientRect().top - box.getBoundingClientRect().top + index * rowHeight;
+  if (top < 2 * rowHeight || top > box.clientHeight - 2 * rowHeight)
+    box.scrollTop += top - box.clientHeight / 2;
 }
 
-export function Grid<Item>({ label, items, focusOf, classOf, cells, onAct, sought, indent = 0, overlay }: Props<Item>): JSX.Element {
+export function Grid<Item>({
+  label,
+  items,
+  focusOf,
+  classOf,
+  cells,
+  onAct,
+  sought,
+  indent = 0,
+  overlay,
+}: Props<Item>): JSX.Element {
   const id = useId();
   const grid = useRef<HTMLTableElement>(null);
   const { top, height, rowHeight } = useContext(SightContext).value;
   const isLong = items.length > MOST_DRAWN_WHOLE;
-  const first = isLong ? Math.max(0, Math.min(Math.floor(top / rowHeight), items.length) - SPARE_ROWS) : 0;
-  const end = isLong ? Math.min(items.length, Math.ceil((top + height) / rowHeight) + SPARE_ROWS) : items.length;
+  const first = isLong
+    ? Math.max(0, Math.min(Math.floor(top / rowHeight), items.length) - SPARE_ROWS)
+    : 0;
+  const end = isLong
+    ? Math.min(items.length, Math.ceil((top + height) / rowHeight) + SPARE_ROWS)
+    : items.length;
   const focus = selection.value;
-  const chosen = focus && "python" in focus ? items.findIndex((item) => isSame(focusOf(item), focus)) : -1;
-  useEffect(() => reveal(grid.current, chosen < 0 && focus && sought ? items.findIndex(sought) : chosen, rowHeight), [focus]);
+  const chosen =
+    focus && "python" in focus ? items.findIndex((item) => isSame(focusOf(item), focus)) : -1;
+  useEffect(
+    () =>
+      reveal(
+        grid.current,
+        chosen < 0 && focus && sought ? items.findIndex(sought) : chosen,
+        rowHeight,
+      ),
+    [focus],
+  );
 
-  const itemAt = ({ target }: Event): Item | undefined => items[Number((target as Element).closest("tr")?.ariaRowIndex) - 1];
+  const itemAt = ({ target }: Event): Item | undefined =>
+    items[Number((target as Element).closest("tr")?.ariaRowIndex) - 1];
   const onClick = (event: MouseEvent): void => {
     const item = itemAt(event);
     if (item && focusOf(item)) adjust({ selection: focusOf(item) });
-    if (item && ((event.target as Element).closest("[data-acts]") || event.detail === 2)) onAct?.(item);
+    if (item && ((event.target as Element).closest("[data-acts]") || event.detail === 2))
+      onAct?.(item);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const move = { ArrowDown: 1, ArrowUp: -1, PageDown: 15, PageUp: -15, End: items.length, Home: -items.length }[event.key];
+    const move = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: 15,
+      PageUp: -15,
+      End: items.length,
+      Home: -items.length,
+    }[event.key];
     const item = items[chosen];
     if (event.target !== grid.current) return;
     if (move) {
       const reach = chosen + move;
-      const onward = items.filter((one, index) => focusOf(one) && (move > 0 ? index > chosen : index < chosen));
-      const within = items.slice(Math.max(0, Math.min(chosen + 1, reach)), Math.max(chosen, reach + 1)).filter((one) => focusOf(one) && one !== item);
+      const onward = items.filter(
+        (one, index) => focusOf(one) && (move > 0 ? index > chosen : index < chosen),
+      );
+      const within = items
+        .slice(Math.max(0, Math.min(chosen + 1, reach)), Math.max(chosen, reach + 1))
+        .filter((one) => focusOf(one) && one !== item);
       const next = move > 0 ? (within.at(-1) ?? onward[0]) : (within[0] ?? onward.at(-1));
       hover.value = undefined;
       if (next) adjust({ selection: focusOf(next) });
@@ -86,7 +129,8 @@ export function Grid<Item>({ label, items, focusOf, classOf, cells, onAct, sough
     event.preventDefault();
   };
   const onPointer = (event: PointerEvent): void => {
-    const item = event.type === "pointerleave" || event.pointerType === "touch" ? undefined : itemAt(event);
+    const item =
+      event.type === "pointerleave" || event.pointerType === "touch" ? undefined : itemAt(event);
     const next = item && focusOf(item);
     const now = hover.peek();
     if (!next || !now || !("python" in now) || !isSame(now, next)) hover.value = next;
@@ -111,7 +155,15 @@ export function Grid<Item>({ label, items, focusOf, classOf, cells, onAct, sough
       >
         <tbody>
           {items.slice(first, end).map((item, nth) => (
-            <Row key={first + nth} item={item} index={first + nth} id={`${id}-${first + nth}`} kind={classOf(item)} isChosen={first + nth === chosen} cells={cells} />
+            <Row
+              key={first + nth}
+              item={item}
+              index={first + nth}
+              id={`${id}-${first + nth}`}
+              kind={classOf(item)}
+              isChosen={first + nth === chosen}
+              cells={cells}
+            />
           ))}
         </tbody>
       </table>

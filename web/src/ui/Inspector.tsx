@@ -11,16 +11,31 @@ import { adjust } from "../state/store";
 
 const MOST_SLOTS = 30;
 
-function Stack({ title, slots }: { title: string; slots: StackSlot[] | undefined }): JSX.Element | null {
+function Stack({
+  title,
+  slots,
+}: {
+  title: string;
+  slots: StackSlot[] | undefined;
+}): JSX.Element | null {
   return !slots ? null : (
     <figure class="stack">
       <ol>
         {slots.slice(0, MOST_SLOTS).map(({ kind, what, producers }, index) => (
-          <li key={`${slots.length - index} ${what}`} class={kind} title={`${kind}, from offset ${producers.join(" or ")}`}>{what}</li>
+          <li
+            key={`${slots.length - index} ${what}`}
+            class={kind}
+            title={`${kind}, from offset ${producers.join(" or ")}`}
+          >
+            {what}
+          </li>
         ))}
         {slots.length > MOST_SLOTS && <li>… {slots.length - MOST_SLOTS} more</li>}
       </ol>
-      <figcaption>{title}{!slots.length && ": empty"}</figcaption>
+      <figcaption>
+        {title}
+        {!slots.length && ": empty"}
+      </figcaption>
     </figure>
   );
 }
@@ -28,37 +43,85 @@ function Stack({ title, slots }: { title: string; slots: StackSlot[] | undefined
 function Locals({ variables = [] }: Pick<StateReport, "variables">): JSX.Element {
   const live = variables.filter((one) => one.live);
   const remark = { bound: "", unbound: " (unbound)", either: " (may be unbound)" };
-  const names = live.slice(0, 100).map(({ name, cell, binding }) => name + (cell ? " (cell)" : remark[binding ?? "bound"]));
-  return <p><span class="quiet">Live locals:</span> <code>{names.join(", ") || "none"}</code></p>;
+  const names = live
+    .slice(0, 100)
+    .map(({ name, cell, binding }) => name + (cell ? " (cell)" : remark[binding ?? "bound"]));
+  return (
+    <p>
+      <span class="quiet">Live locals:</span> <code>{names.join(", ") || "none"}</code>
+    </p>
+  );
 }
 
 function BreakControl({ outcome, offset }: { outcome: Outcome; offset: number }): JSX.Element {
   const isSet = breakAt(outcome, offset);
   const refusal = whyNoBreak(outcome, offset);
   if (refusal && !isSet) return <p class="quiet">No break can go here: {refusal}.</p>;
-  return <p><button type="button" onClick={() => toggleInstruction(outcome, offset)}>{isSet ? "Clear the break" : "Break here"}</button></p>;
+  return (
+    <p>
+      <button type="button" onClick={() => toggleInstruction(outcome, offset)}>
+        {isSet ? "Clear the break" : "Break here"}
+      </button>
+    </p>
+  );
 }
 
-function Details({ outcome, piece, instruction }: { outcome: Outcome; piece: number | undefined; instruction: Instruction }): JSX.Element {
+function Details({
+  outcome,
+  piece,
+  instruction,
+}: {
+  outcome: Outcome;
+  piece: number | undefined;
+  instruction: Instruction;
+}): JSX.Element {
   const { report, input, output } = outcome;
   const { op, offset, purpose, position, bytes, origin } = instruction;
   const [state, setState] = useState<StateReport>();
   useEffect(() => {
     const id = (piece === undefined ? report.original : report.pieces[piece])?.id;
     const source = report.log ? { log: true, python: report.python } : {};
-    const answer = ask<StateReport>("state", piece === undefined || report.log ? input : output, { ...source, function: `@${id}`, at: offset });
-    answer.then((result) => setState(result.report), () => setState(undefined));
+    const answer = ask<StateReport>("state", piece === undefined || report.log ? input : output, {
+      ...source,
+      function: `@${id}`,
+      at: offset,
+    });
+    answer.then(
+      (result) => setState(result.report),
+      () => setState(undefined),
+    );
   }, [outcome, piece, offset]);
   return (
     <>
       <div class="bar">
-        <h2><code>{op}</code></h2>
-        <span class="quiet">offset {offset}{origin !== undefined && origin !== offset && ` (was ${origin})`} · {positionWords(position)} · <code>{spaced(bytes.slice(2 * (offset - instruction.start)).slice(0, 4))}</code></span>
-        <button type="button" class="plain" aria-label="Close" onClick={() => adjust({ selection: undefined })}>✕</button>
+        <h2>
+          <code>{op}</code>
+        </h2>
+        <span class="quiet">
+          offset {offset}
+          {origin !== undefined && origin !== offset && ` (was ${origin})`} ·{" "}
+          {positionWords(position)} ·{" "}
+          <code>{spaced(bytes.slice(2 * (offset - instruction.start)).slice(0, 4))}</code>
+        </span>
+        <button
+          type="button"
+          class="plain"
+          aria-label="Close"
+          onClick={() => adjust({ selection: undefined })}
+        >
+          ✕
+        </button>
       </div>
       <div class="panel">
         <p>
-          {report.glossary[op]} <a href={`https://docs.python.org/${report.python}/library/dis.html#opcode-${op}`} target="_blank" rel="noreferrer">{report.python} docs</a>
+          {report.glossary[op]}{" "}
+          <a
+            href={`https://docs.python.org/${report.python}/library/dis.html#opcode-${op}`}
+            target="_blank"
+            rel="noreferrer"
+          >
+            {report.python} docs
+          </a>
         </p>
         {purpose && <p class="purpose">Here it {purpose}.</p>}
         {state?.reachable === false && <p class="quiet">No path is known to reach it.</p>}
@@ -79,8 +142,18 @@ export function Inspector(): JSX.Element {
   const outcome = outcomes.value.find(({ report }) => report.python === focus?.python);
   const [instruction] = focus ? instructionsIn(focus) : [];
   return (
-    <section class={instruction ? "card inspector" : "card inspector idle"} aria-label="Chosen instruction" aria-live="polite">
-      {outcome && instruction ? <Details outcome={outcome} piece={focus?.piece} instruction={instruction} /> : <p class="empty">Choose an instruction to see what it does, and the stack before and after it.</p>}
+    <section
+      class={instruction ? "card inspector" : "card inspector idle"}
+      aria-label="Chosen instruction"
+      aria-live="polite"
+    >
+      {outcome && instruction ? (
+        <Details outcome={outcome} piece={focus?.piece} instruction={instruction} />
+      ) : (
+        <p class="empty">
+          Choose an instruction to see what it does, and the stack before and after it.
+        </p>
+      )}
     </section>
   );
 }

@@ -6,7 +6,15 @@ import { step, view } from "../state/store";
 
 /** Backticks mark code. */
 function Prose({ text }: { text: string }): JSX.Element {
-  return <>{text.split(/(`[^`]*`)/).map((part, index) => (index % 2 ? <code key={`${index} ${part}`}>{part.slice(1, -1)}</code> : part))}</>;
+  return (
+    <>
+      {text
+        .split(/(`[^`]*`)/)
+        .map((part, index) =>
+          index % 2 ? <code key={`${index} ${part}`}>{part.slice(1, -1)}</code> : part,
+        )}
+    </>
+  );
 }
 
 function Replay({ lesson }: { lesson: Lesson }): JSX.Element {
@@ -15,7 +23,11 @@ function Replay({ lesson }: { lesson: Lesson }): JSX.Element {
     <div class="sides replay">
       {(["broken", "fixed"] as const).map((state) => (
         <div key={state}>
-          <button type="button" aria-pressed={shown === assemblyFor(lesson, state)[0]?.text} onClick={() => step({ assembly: assemblyFor(lesson, state) })}>
+          <button
+            type="button"
+            aria-pressed={shown === assemblyFor(lesson, state)[0]?.text}
+            onClick={() => step({ assembly: assemblyFor(lesson, state) })}
+          >
             Load the {state} code
           </button>
           <pre>{lesson.replay?.[state]}</pre>
@@ -34,20 +46,48 @@ function Card({ lesson }: { lesson: Lesson }): JSX.Element {
   return (
     <section class={isAsking ? "card lesson asking" : "card lesson"} aria-label="Lesson">
       <div class="bar">
-        <h2>Lesson {number + 1} of {LESSONS.length}: {title}</h2>
-        {next && <button type="button" onClick={() => openLesson(next)}>Next lesson</button>}
-        <button type="button" class="plain" aria-label="Close the lesson" onClick={() => step({ lesson: "" })}>✕</button>
+        <h2>
+          Lesson {number + 1} of {LESSONS.length}: {title}
+        </h2>
+        {next && (
+          <button type="button" onClick={() => openLesson(next)}>
+            Next lesson
+          </button>
+        )}
+        <button
+          type="button"
+          class="plain"
+          aria-label="Close the lesson"
+          onClick={() => step({ lesson: "" })}
+        >
+          ✕
+        </button>
       </div>
       <div class="panel">
-        <p><Prose text={setting} /></p>
+        <p>
+          <Prose text={setting} />
+        </p>
         {question && (
           <p class="controls">
-            <strong>Predict: <Prose text={question.ask} /></strong>
-            {question.choices.map((choice) => <button type="button" key={choice} aria-pressed={choice === guess} onClick={() => setGuess(choice)}>{choice}</button>)}
+            <strong>
+              Predict: <Prose text={question.ask} />
+            </strong>
+            {question.choices.map((choice) => (
+              <button
+                type="button"
+                key={choice}
+                aria-pressed={choice === guess}
+                onClick={() => setGuess(choice)}
+              >
+                {choice}
+              </button>
+            ))}
           </p>
         )}
         <p aria-live="polite">
-          {question && guess && <strong>{guess === question.answer ? "Right. " : `No: ${question.answer}. `}</strong>}
+          {question && guess && (
+            <strong>{guess === question.answer ? "Right. " : `No: ${question.answer}. `}</strong>
+          )}
           {!isAsking && <Prose text={claim} />}
         </p>
         {lesson.replay && <Replay lesson={lesson} />}

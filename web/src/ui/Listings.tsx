@@ -6,7 +6,12 @@ import { CodeGrid, openedFolds, SIGNS } from "./CodeGrid";
 import { Scroller } from "./Scroller";
 
 /** From rows across listings to each listing's own column of cells. */
-export function toColumns(rows: Cell[][], count: number, caches: boolean, opened: ReadonlySet<string>): Cell[][] {
+export function toColumns(
+  rows: Cell[][],
+  count: number,
+  caches: boolean,
+  opened: ReadonlySet<string>,
+): Cell[][] {
   const all = withDetails(foldUnreachable(rows, opened), caches);
   // Copies, as a row is drawn again only when its cell is a new one.
   return Array.from({ length: count }, (_, side) => all.map((row) => ({ ...(row[side] as Cell) })));
@@ -23,30 +28,64 @@ interface Props {
 export function Listings({ outcome, aligned, compared, caches }: Props): JSX.Element {
   const opened = openedFolds.value;
   const [left = [], right = []] = useMemo(
-    () => toColumns(compared ? aligned.filter(([, cell]) => cell.kind !== "gap").map(([, cell]) => [{ kind: "gap" }, cell]) : aligned, 2, caches, opened),
+    () =>
+      toColumns(
+        compared
+          ? aligned
+              .filter(([, cell]) => cell.kind !== "gap")
+              .map(([, cell]) => [{ kind: "gap" }, cell])
+          : aligned,
+        2,
+        caches,
+        opened,
+      ),
     [aligned, Boolean(compared), caches, opened],
   );
   const { log, assemblyFaults, pieces } = outcome.report;
   const original = (
     <section aria-label="Original">
       <h3>Original</h3>
-      <CodeGrid label="Instructions as compiled" cells={compared ?? left} outcome={outcome} showsBytes={caches} />
+      <CodeGrid
+        label="Instructions as compiled"
+        cells={compared ?? left}
+        outcome={outcome}
+        showsBytes={caches}
+      />
     </section>
   );
   const rewritten = (
     <section aria-label="Rewritten">
-      <h3>Rewritten {(log || assemblyFaults) && <span>{log ? (pieces.length ? "by TorchDynamo" : "not in this log") : "as edited"}</span>}</h3>
-      <CodeGrid label="Instructions after rewriting" cells={right} outcome={outcome} showsBytes={caches} />
+      <h3>
+        Rewritten{" "}
+        {(log || assemblyFaults) && (
+          <span>{log ? (pieces.length ? "by TorchDynamo" : "not in this log") : "as edited"}</span>
+        )}
+      </h3>
+      <CodeGrid
+        label="Instructions after rewriting"
+        cells={right}
+        outcome={outcome}
+        showsBytes={caches}
+      />
     </section>
   );
   return compared ? (
     <>
-      <div class="card"><Scroller kind="single" link="original">{original}</Scroller></div>
-      <div class="card"><Scroller kind="single">{rewritten}</Scroller></div>
+      <div class="card">
+        <Scroller kind="single" link="original">
+          {original}
+        </Scroller>
+      </div>
+      <div class="card">
+        <Scroller kind="single">{rewritten}</Scroller>
+      </div>
     </>
   ) : (
     <div class="card">
-      <Scroller kind="paired">{original}{rewritten}</Scroller>
+      <Scroller kind="paired">
+        {original}
+        {rewritten}
+      </Scroller>
     </div>
   );
 }
@@ -56,12 +95,23 @@ export function Legend({ compares }: { compares: boolean }): JSX.Element {
   return (
     <p class="legend">
       {marks.map((mark) => (
-        <span key={mark}><i class={mark}>{SIGNS[mark]}</i> {mark === "differs" ? "not in the neighbouring version" : mark}</span>
+        <span key={mark}>
+          <i class={mark}>{SIGNS[mark]}</i>{" "}
+          {mark === "differs" ? "not in the neighbouring version" : mark}
+        </span>
       ))}
-      <span><i class="jump-key" /> jump</span>
-      <span><i class="range-key" /> exception range</span>
-      <span><i>--</i> no line</span>
-      <span><i class="break-key">●</i> break</span>
+      <span>
+        <i class="jump-key" /> jump
+      </span>
+      <span>
+        <i class="range-key" /> exception range
+      </span>
+      <span>
+        <i>--</i> no line
+      </span>
+      <span>
+        <i class="break-key">●</i> break
+      </span>
     </p>
   );
 }

@@ -23,7 +23,14 @@ export function Panels({ outcome }: { outcome: Outcome }): JSX.Element {
     <div class="card">
       <div class="bar tabs">
         {offered.map(({ id, title }) => (
-          <button type="button" key={id} aria-pressed={id === shown} onClick={() => adjust({ panel: id })}>{title}</button>
+          <button
+            type="button"
+            key={id}
+            aria-pressed={id === shown}
+            onClick={() => adjust({ panel: id })}
+          >
+            {title}
+          </button>
         ))}
       </div>
       <Panel outcome={outcome} />

@@ -11,10 +11,16 @@ interface Props {
 
 export function PiecePicker({ report, piece, onChange }: Props): JSX.Element {
   return (
-    <select aria-label="Code object" value={piece ?? ""} onChange={({ currentTarget: { value } }) => onChange(value ? Number(value) : undefined)}>
+    <select
+      aria-label="Code object"
+      value={piece ?? ""}
+      onChange={({ currentTarget: { value } }) => onChange(value ? Number(value) : undefined)}
+    >
       <option value="">as compiled</option>
       {report.pieces.map((one, index) => (
-        <option key={one.id} value={index}>{one.name} ({pieceWords(one) || "rewritten"})</option>
+        <option key={one.id} value={index}>
+          {one.name} ({pieceWords(one) || "rewritten"})
+        </option>
       ))}
     </select>
   );

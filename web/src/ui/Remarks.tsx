@@ -27,10 +27,19 @@ function breakRemarks({ report, staleBreaks }: Outcome): Remark[] {
     const line = breaks.find((one) => one.function === name && one.offset === offset)?.line;
     return `${name}, ${line ? `line ${line}` : `offset ${offset}`}`;
   };
-  const broken = new Set(breaks.filter((one) => one.function === report.function).map(({ offset }) => offset));
-  const unlike = new Set(points.flatMap(({ offset, dynamo }) => (broken.has(offset) && dynamo) || []));
+  const broken = new Set(
+    breaks.filter((one) => one.function === report.function).map(({ offset }) => offset),
+  );
+  const unlike = new Set(
+    points.flatMap(({ offset, dynamo }) => (broken.has(offset) && dynamo) || []),
+  );
   return [
-    ...refusals.slice(0, MOST_SHOWN).map((one) => ({ isError: true, text: `No split in ${place(one.function, one.offset)}: ${one.reason}.` })),
+    ...refusals
+      .slice(0, MOST_SHOWN)
+      .map((one) => ({
+        isError: true,
+        text: `No split in ${place(one.function, one.offset)}: ${one.reason}.`,
+      })),
     ...emptyLines.map((line) => ({
       isError: true,
       text: `Line ${line} has no instruction at which to break.`,
@@ -39,7 +48,10 @@ function breakRemarks({ report, staleBreaks }: Outcome): Remark[] {
     ...staleBreaks.map((stale) => ({
       isError: true,
       text: `The break at offset ${stale.offset} of ${stale.function} was set on other instructions, so it is left out.`,
-      action: { label: "Clear it", run: () => step({ at: view.peek().at.filter((one) => one !== stale) }) },
+      action: {
+        label: "Clear it",
+        run: () => step({ at: view.peek().at.filter((one) => one !== stale) }),
+      },
     })),
     ...[...unlike].map((reason) => ({ text: `${reason}.` })),
   ];
@@ -49,20 +61,55 @@ function codeRemarks({ report }: Outcome): Remark[] {
   const wanted = view.peek().function;
   const listings = [...(report.original ? [report.original] : []), ...report.pieces];
   const faults = report.assemblyFaults
-    ? report.assemblyFaults.map(({ line, cause }) => `Edited text${line ? `, line ${line}` : ""}: ${cause}`)
-    : listings.flatMap(({ name, faults }) => faults.map(({ offset, cause }) => `${name}${offset === null ? "" : `, offset ${offset}`}: ${cause}`));
-  const isMissing = wanted && !report.function.endsWith(wanted) && !report.function.startsWith(wanted);
-  const discard = (): void => step({ assembly: view.peek().assembly.filter((one) => one.python !== report.python || one.function !== report.function) });
+    ? report.assemblyFaults.map(
+        ({ line, cause }) => `Edited text${line ? `, line ${line}` : ""}: ${cause}`,
+      )
+    : listings.flatMap(({ name, faults }) =>
+        faults.map(
+          ({ offset, cause }) => `${name}${offset === null ? "" : `, offset ${offset}`}: ${cause}`,
+        ),
+      );
+  const isMissing =
+    wanted && !report.function.endsWith(wanted) && !report.function.startsWith(wanted);
+  const discard = (): void =>
+    step({
+      assembly: view
+        .peek()
+        .assembly.filter((one) => one.python !== report.python || one.function !== report.function),
+    });
   return [
     ...faults.slice(0, MOST_SHOWN).map((text) => ({ isError: true, text: `${text}.` })),
-    ...(report.assemblyFaults ? [{ text: "Rewritten is the edited text; breaks and options do not change it.", action: { label: "Discard the edits", run: discard } }] : []),
-    ...(isMissing ? [{ text: `This version has no one function named ${wanted}, so ${report.function} is shown.` }] : []),
+    ...(report.assemblyFaults
+      ? [
+          {
+            text: "Rewritten is the edited text; breaks and options do not change it.",
+            action: { label: "Discard the edits", run: discard },
+          },
+        ]
+      : []),
+    ...(isMissing
+      ? [
+          {
+            text: `This version has no one function named ${wanted}, so ${report.function} is shown.`,
+          },
+        ]
+      : []),
   ];
 }
 
 export function Remarks({ column }: { column: Column }): JSX.Element {
   const trouble = column.trouble.value;
   const outcome = column.outcome.value;
-  const remarks = trouble ? [troubleRemark(column, trouble)] : outcome ? [...codeRemarks(outcome), ...breakRemarks(outcome)] : [];
-  return <div class="remarks">{remarks.map((remark) => <Message key={remark.text} {...remark} />)}</div>;
+  const remarks = trouble
+    ? [troubleRemark(column, trouble)]
+    : outcome
+      ? [...codeRemarks(outcome), ...breakRemarks(outcome)]
+      : [];
+  return (
+    <div class="remarks">
+      {remarks.map((remark) => (
+        <Message key={remark.text} {...remark} />
+      ))}
+    </div>
+  );
 }

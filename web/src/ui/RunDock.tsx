@@ -14,9 +14,15 @@ export function RunDock(): JSX.Element {
   return (
     <div class="dock">
       <div class="controls">
-        <button type="button" class="primary" onClick={() => start(false)}>Run</button>
-        <button type="button" disabled={!current?.isRunning} onClick={stop}>Stop</button>
-        <button type="button" onClick={() => start(true)}>Step through</button>
+        <button type="button" class="primary" onClick={() => start(false)}>
+          Run
+        </button>
+        <button type="button" disabled={!current?.isRunning} onClick={stop}>
+          Stop
+        </button>
+        <button type="button" onClick={() => start(true)}>
+          Step through
+        </button>
         <input
           type="text"
           class="call"
@@ -28,22 +34,48 @@ export function RunDock(): JSX.Element {
           onKeyDown={({ key }) => key === "Enter" && start(false)}
         />
         {pythons.length > 1 && (
-          <select aria-label="Version to execute" value={pythons.includes(runPython.value) ? runPython.value : pythons[0]} onChange={({ currentTarget }) => {
-            runPython.value = currentTarget.value;
-          }}>
-            {pythons.map((python) => <option key={python} value={python}>on {python}</option>)}
+          <select
+            aria-label="Version to execute"
+            value={pythons.includes(runPython.value) ? runPython.value : pythons[0]}
+            onChange={({ currentTarget }) => {
+              runPython.value = currentTarget.value;
+            }}
+          >
+            {pythons.map((python) => (
+              <option key={python} value={python}>
+                on {python}
+              </option>
+            ))}
           </select>
         )}
-        <select aria-label="Time limit" value={timeLimit.value} onChange={({ currentTarget }) => {
-          timeLimit.value = Number(currentTarget.value);
-        }}>
-          {[2, 10, 60].map((seconds) => <option key={seconds} value={seconds}>for {seconds} s</option>)}
+        <select
+          aria-label="Time limit"
+          value={timeLimit.value}
+          onChange={({ currentTarget }) => {
+            timeLimit.value = Number(currentTarget.value);
+          }}
+        >
+          {[2, 10, 60].map((seconds) => (
+            <option key={seconds} value={seconds}>
+              for {seconds} s
+            </option>
+          ))}
         </select>
-        {current && <button type="button" class="plain" aria-label="Clear the results" onClick={close}>✕</button>}
+        {current && (
+          <button type="button" class="plain" aria-label="Clear the results" onClick={close}>
+            ✕
+          </button>
+        )}
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section class="output" aria-label="Output" tabIndex={0}>
-        {current ? <Output run={current} /> : <p class="quiet">Nothing runs until you ask. Both programs then run in a sandbox, and are compared here.</p>}
+        {current ? (
+          <Output run={current} />
+        ) : (
+          <p class="quiet">
+            Nothing runs until you ask. Both programs then run in a sandbox, and are compared here.
+          </p>
+        )}
       </section>
     </div>
   );

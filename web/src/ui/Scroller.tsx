@@ -13,18 +13,33 @@ const FIRST_SIGHT: Sight = { top: 0, height: 800, rowHeight: 21 };
 export const SightContext = createContext<Signal<Sight>>(signal(FIRST_SIGHT));
 
 /** Scrollers with the same `link` move together. */
-export function Scroller({ kind, link, children }: { kind: string; link?: string; children: ComponentChildren }): JSX.Element {
+export function Scroller({
+  kind,
+  link,
+  children,
+}: {
+  kind: string;
+  link?: string;
+  children: ComponentChildren;
+}): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
   const sight = useSignal(FIRST_SIGHT);
   const look = (): void => {
     const { current } = box;
-    if (current) sight.value = { top: current.scrollTop, height: current.clientHeight, rowHeight: Number.parseFloat(getComputedStyle(current).lineHeight) };
+    if (current)
+      sight.value = {
+        top: current.scrollTop,
+        height: current.clientHeight,
+        rowHeight: Number.parseFloat(getComputedStyle(current).lineHeight),
+      };
   };
   const scrolled = (): void => {
     const top = box.current?.scrollTop ?? 0;
     const isEcho = box.current?.dataset.told === String(top);
     delete box.current?.dataset.told;
-    for (const other of link && !isEcho ? document.querySelectorAll<HTMLElement>(`[data-link="${link}"]`) : []) {
+    for (const other of link && !isEcho
+      ? document.querySelectorAll<HTMLElement>(`[data-link="${link}"]`)
+      : []) {
       if (other.scrollTop === top) continue;
       other.scrollTop = top;
       other.dataset.told = String(other.scrollTop);

@@ -10,7 +10,11 @@ interface Props {
 export function Switch({ on, onChange, note, children }: Props): JSX.Element {
   return (
     <label class="switch">
-      <input type="checkbox" checked={on} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />
+      <input
+        type="checkbox"
+        checked={on}
+        onChange={({ currentTarget }) => onChange(currentTarget.checked)}
+      />
       <span>
         {children}
         {note && <small>{note}</small>}

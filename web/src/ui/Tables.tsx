@@ -1,7 +1,14 @@
 // The exception table and the line table, original beside rewritten.
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Encoding, ExceptionRange, ExploreReport, Instruction, LineEntry, Listing } from "../../../wasm/report";
+import type {
+  Encoding,
+  ExceptionRange,
+  ExploreReport,
+  Instruction,
+  LineEntry,
+  Listing,
+} from "../../../wasm/report";
 import { endOf, light } from "../model/light";
 import { handlerWords, positionWords, spaced } from "../model/words";
 import { adjust, view } from "../state/store";
@@ -17,12 +24,23 @@ type Item =
   | { kind: "entry"; entry: Entry; focus: CodeFocus; listing: Listing }
   | { kind: "part"; field: Encoding["fields"][number] };
 
-function itemsOf(python: string, listing: Listing, piece: number | undefined, entries: Entry[]): Item[] {
+function itemsOf(
+  python: string,
+  listing: Listing,
+  piece: number | undefined,
+  entries: Entry[],
+): Item[] {
   if (!entries.length) return [{ kind: "empty", text: "no entries" }];
   return entries.flatMap((entry): Item[] => {
     const { start, end, encoding } = entry;
     const row: Item = { kind: "entry", entry, listing, focus: { python, piece, start, end } };
-    return encoding ? [row, { kind: "form", text: `${spaced(encoding.bytes)}  ${encoding.form}` }, ...encoding.fields.map((field): Item => ({ kind: "part", field }))] : [row];
+    return encoding
+      ? [
+          row,
+          { kind: "form", text: `${spaced(encoding.bytes)}  ${encoding.form}` },
+          ...encoding.fields.map((field): Item => ({ kind: "part", field })),
+        ]
+      : [row];
   });
 }
 
@@ -31,7 +49,9 @@ function cellsOf(item: Item): JSX.Element {
     const { entry } = item;
     return (
       <>
-        <td class="span">{entry.start}–{entry.end}</td>
+        <td class="span">
+          {entry.start}–{entry.end}
+        </td>
         <td>{"target" in entry ? handlerWords(entry) : positionWords(entry.position)}</td>
       </>
     );
@@ -39,7 +59,11 @@ function cellsOf(item: Item): JSX.Element {
   if (item.kind !== "part") return <td title={item.text}>{item.text}</td>;
   const { bytes, name, stored, value } = item.field;
   const words = `${name}: ${stored}${value === stored ? "" : ` → ${value}`}`;
-  return <td title={words}><b>{spaced(bytes)}</b> {words}</td>;
+  return (
+    <td title={words}>
+      <b>{spaced(bytes)}</b> {words}
+    </td>
+  );
 }
 
 function covered({ instructions }: Listing, { start, end }: Entry): Instruction[] {
@@ -52,27 +76,62 @@ function covered({ instructions }: Listing, { start, end }: Entry): Instruction[
   return instructions.slice(first, first + (end - start) / 2).filter((one) => one.start < end);
 }
 
-function Side({ title, label, items }: { title: string; label: string; items: Item[] }): JSX.Element {
+function Side({
+  title,
+  label,
+  items,
+}: {
+  title: string;
+  label: string;
+  items: Item[];
+}): JSX.Element {
   const { shinesOn } = light.value;
   const isLit = (item: Item): boolean =>
     item.kind === "entry" &&
-    covered(item.listing, item.entry).some((one) => shinesOn(item.focus.python, item.focus.piece, one, item.focus.piece === undefined ? one.offset : one.origin));
+    covered(item.listing, item.entry).some((one) =>
+      shinesOn(
+        item.focus.python,
+        item.focus.piece,
+        one,
+        item.focus.piece === undefined ? one.offset : one.origin,
+      ),
+    );
   return (
     <div>
       <p class="caption">{title}</p>
       <Scroller kind="table">
-        <Grid label={label} items={items} focusOf={(item) => (item.kind === "entry" ? item.focus : undefined)} classOf={(item) => (isLit(item) ? "entry lit" : item.kind)} cells={cellsOf} sought={isLit} />
+        <Grid
+          label={label}
+          items={items}
+          focusOf={(item) => (item.kind === "entry" ? item.focus : undefined)}
+          classOf={(item) => (isLit(item) ? "entry lit" : item.kind)}
+          cells={cellsOf}
+          sought={isLit}
+        />
       </Scroller>
     </div>
   );
 }
 
-function Table({ title, note, report, table }: { title: string; note: string; report: ExploreReport; table: "exceptionTable" | "lineTable" }): JSX.Element {
+function Table({
+  title,
+  note,
+  report,
+  table,
+}: {
+  title: string;
+  note: string;
+  report: ExploreReport;
+  table: "exceptionTable" | "lineTable";
+}): JSX.Element {
   const { python, original, pieces, log, hasExceptionTable } = report;
   const [before, after] = useMemo(
     () => [
       original ? itemsOf(python, original, undefined, original[table]) : [],
-      pieces.flatMap((piece, index): Item[] => [...(pieces.length > 1 ? [{ kind: "heading", text: piece.name } as const] : []), ...itemsOf(python, piece, index, piece[table])]),
+      pieces.flatMap((piece, index): Item[] => [
+        ...(pieces.length > 1 ? [{ kind: "heading", text: piece.name } as const] : []),
+        ...itemsOf(python, piece, index, piece[table]),
+      ]),
     ],
     [report],
   );
@@ -80,7 +139,11 @@ function Table({ title, note, report, table }: { title: string; note: string; re
     <section class="card table" aria-label={title}>
       <div class="bar">
         <h3>{title}</h3>
-        {!log && (hasExceptionTable || table === "lineTable") && <Switch on={view.value.tableBytes} onChange={(on) => adjust({ tableBytes: on })}>Bytes</Switch>}
+        {!log && (hasExceptionTable || table === "lineTable") && (
+          <Switch on={view.value.tableBytes} onChange={(on) => adjust({ tableBytes: on })}>
+            Bytes
+          </Switch>
+        )}
       </div>
       <div class="sides">
         <Side title="original" label="Entries as compiled" items={before} />
@@ -98,7 +161,16 @@ export function Tables({ report }: { report: ExploreReport }): JSX.Element {
   return (
     <div class="tables">
       <Table title="Exception table" note={ranges} report={report} table="exceptionTable" />
-      <Table title="Line table" note={report.log ? "The lines that the log shows. Ends are exclusive." : "Offsets, then line:column. Ends are exclusive; columns count UTF-8 bytes."} report={report} table="lineTable" />
+      <Table
+        title="Line table"
+        note={
+          report.log
+            ? "The lines that the log shows. Ends are exclusive."
+            : "Offsets, then line:column. Ends are exclusive; columns count UTF-8 bytes."
+        }
+        report={report}
+        table="lineTable"
+      />
     </div>
   );
 }

@@ -9,10 +9,16 @@ function LogVersion(): JSX.Element {
   return (
     <label class="field">
       Read the log as
-      <select value={view.value.logPython} onChange={({ currentTarget }) => step({ logPython: currentTarget.value })}>
+      <select
+        value={view.value.logPython}
+        onChange={({ currentTarget }) => step({ logPython: currentTarget.value })}
+      >
         <option value="">the best fit{fitting && ` (it fits ${fitting.join(", ")})`}</option>
         {PYTHONS.map((python) => (
-          <option key={python} value={python}>Python {python}{fitting && !fitting.includes(python) && " (does not fit)"}</option>
+          <option key={python} value={python}>
+            Python {python}
+            {fitting && !fitting.includes(python) && " (does not fit)"}
+          </option>
         ))}
       </select>
     </label>
@@ -22,7 +28,8 @@ function LogVersion(): JSX.Element {
 export function VersionPicker(): JSX.Element {
   const { python: chosen, log, pyc, file } = view.value;
   if (log !== undefined) return <LogVersion />;
-  if (pyc !== undefined) return <p class="quiet">{file || "A .pyc file"}, which has its own version</p>;
+  if (pyc !== undefined)
+    return <p class="quiet">{file || "A .pyc file"}, which has its own version</p>;
   const toggle = (python: string, box: HTMLInputElement): void => {
     const next = PYTHONS.filter((one) => toggled(chosen, python).includes(one));
     if (next.length) step({ python: next });
@@ -30,10 +37,16 @@ export function VersionPicker(): JSX.Element {
   };
   return (
     <fieldset class="chips" aria-label="Versions">
-      <span class="quiet" aria-hidden="true">Python</span>
+      <span class="quiet" aria-hidden="true">
+        Python
+      </span>
       {PYTHONS.map((python) => (
         <label key={python} title={RUNTIMES[python]?.exact}>
-          <input type="checkbox" checked={chosen.includes(python)} onChange={({ currentTarget }) => toggle(python, currentTarget)} />
+          <input
+            type="checkbox"
+            checked={chosen.includes(python)}
+            onChange={({ currentTarget }) => toggle(python, currentTarget)}
+          />
           <span>{python}</span>
         </label>
       ))}

@@ -25,7 +25,9 @@ const compares = computed(() => columns.value.length > 1 && !view.value.stacked)
 
 const comparison = computed(() => {
   const shown = compares.value ? columns.value.flatMap((column) => column.outcome.value ?? []) : [];
-  const originals = shown.map((outcome) => alignmentOf(outcome).flatMap(([cell]): CodeCell[] => (cell.kind === "code" ? [cell] : [])));
+  const originals = shown.map((outcome) =>
+    alignmentOf(outcome).flatMap(([cell]): CodeCell[] => (cell.kind === "code" ? [cell] : [])),
+  );
   const cells = toColumns(alignByLine(originals), shown.length, caches.value, openedFolds.value);
   return new Map(shown.map((outcome, index) => [outcome, cells[index]]));
 });
@@ -46,7 +48,11 @@ function Version({ column }: { column: Column }): JSX.Element {
   const exact = column.python && RUNTIMES[column.python]?.exact;
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset cannot be a subgrid
-    <div role="group" class={column.trouble.value ? "version stale" : "version"} aria-label={python ? `Python ${python}` : "File"}>
+    <div
+      role="group"
+      class={column.trouble.value ? "version stale" : "version"}
+      aria-label={python ? `Python ${python}` : "File"}
+    >
       <div class="title">
         <h2>{python ? `Python ${exact ?? python}` : "Reading the file"}</h2>
         {column.python && <Progress python={column.python} />}
@@ -55,7 +61,12 @@ function Version({ column }: { column: Column }): JSX.Element {
       <Remarks column={column} />
       {outcome && (
         <>
-          <Listings outcome={outcome} aligned={alignmentOf(outcome)} compared={comparison.value.get(outcome)} caches={caches.value} />
+          <Listings
+            outcome={outcome}
+            aligned={alignmentOf(outcome)}
+            compared={comparison.value.get(outcome)}
+            caches={caches.value}
+          />
           <Tables report={outcome.report} />
           <Panels outcome={outcome} />
         </>
@@ -69,7 +80,9 @@ export function Versions(): JSX.Element {
     <>
       {compares.value && <Legend compares />}
       <div class={compares.value ? "versions compared" : "versions"}>
-        {columns.value.map((column) => <Version key={column.python ?? "file"} column={column} />)}
+        {columns.value.map((column) => (
+          <Version key={column.python ?? "file"} column={column} />
+        ))}
       </div>
     </>
   );

@@ -10,7 +10,10 @@ const lineAt = (doc: Text, number: number) => doc.line(Math.max(1, Math.min(numb
 // Bytecode counts columns in UTF-8 bytes, and the editor in UTF-16 units.
 function offsetOf(doc: Text, number: number, column: number): number {
   const line = lineAt(doc, number);
-  return line.from + new TextEncoder().encodeInto(line.text, new Uint8Array(Math.min(column, 3 * line.length))).read;
+  return (
+    line.from +
+    new TextEncoder().encodeInto(line.text, new Uint8Array(Math.min(column, 3 * line.length))).read
+  );
 }
 
 export function placeOf(doc: Text, offset: number): [line: number, column: number] {
@@ -22,14 +25,20 @@ function settable<Value extends RangeValue>() {
   const set = StateEffect.define<RangeSet<Value>>();
   const field = StateField.define<RangeSet<Value>>({
     create: () => RangeSet.empty,
-    update: (marks, { effects, changes }) => effects.find((one) => one.is(set))?.value ?? marks.map(changes),
+    update: (marks, { effects, changes }) =>
+      effects.find((one) => one.is(set))?.value ?? marks.map(changes),
   });
   return { set, field };
 }
 
 const lit = settable<Decoration>();
 const breaks = settable<GutterMarker>();
-export const sourceMarks = [lit.field, breaks.field, EditorView.decorations.from(lit.field), gutterLineClass.from(breaks.field)];
+export const sourceMarks = [
+  lit.field,
+  breaks.field,
+  EditorView.decorations.from(lit.field),
+  gutterLineClass.from(breaks.field),
+];
 
 export function markLit(doc: Text, positions: Position[]): StateEffect<unknown> {
   const ranges = positions.flatMap(([line, endLine, column, endColumn]) => {
@@ -43,7 +52,9 @@ export function markLit(doc: Text, positions: Position[]): StateEffect<unknown> 
     if (last && range.from <= last.to) last.to = Math.max(last.to, range.to);
     else merged.push(range);
   }
-  return lit.set.of(Decoration.set(merged.map(({ from, to }) => Decoration.mark({ class: "lit" }).range(from, to))));
+  return lit.set.of(
+    Decoration.set(merged.map(({ from, to }) => Decoration.mark({ class: "lit" }).range(from, to))),
+  );
 }
 
 const BREAK = new (class extends GutterMarker {
@@ -52,7 +63,12 @@ const BREAK = new (class extends GutterMarker {
 
 export function markBreaks(doc: Text, lines: number[]): StateEffect<unknown> {
   const present = [...new Set(lines)].filter((line) => line >= 1 && line <= doc.lines);
-  return breaks.set.of(RangeSet.of(present.map((line) => BREAK.range(doc.line(line).from)), true));
+  return breaks.set.of(
+    RangeSet.of(
+      present.map((line) => BREAK.range(doc.line(line).from)),
+      true,
+    ),
+  );
 }
 
 // A syntax error counts characters, from 1.
@@ -65,6 +81,13 @@ export function diagnosticsOf(doc: Text, columns: Column[]): Diagnostic[] {
     const [line, column, endLine, endColumn] = trouble.value?.where ?? [];
     if (!line) return [];
     const from = offset(line, column ?? 1);
-    return [{ from, to: Math.max(from, offset(endLine ?? line, endColumn ?? 0)), severity: "error", message: `Python ${python}: ${trouble.value?.message}` }];
+    return [
+      {
+        from,
+        to: Math.max(from, offset(endLine ?? line, endColumn ?? 0)),
+        severity: "error",
+        message: `Python ${python}: ${trouble.value?.message}`,
+      },
+    ];
   });
 }
