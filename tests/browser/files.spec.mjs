@@ -17,13 +17,11 @@ test("a .py gives the same however it was saved", async ({ app, page }) => {
     await expect(app.source.locator(".lit")).toHaveText(["-é"]);
     await expect(app.region("Line table")).toContainText("3:15–18");
   }
-  await page
-    .locator("input[type=file]")
-    .setInputFiles({
-      name: "bad.py",
-      mimeType: "text/plain",
-      buffer: Buffer.from(CLEAN, "latin1"),
-    });
+  await page.locator("input[type=file]").setInputFiles({
+    name: "bad.py",
+    mimeType: "text/plain",
+    buffer: Buffer.from(CLEAN, "latin1"),
+  });
   await expect(app.alert).toContainText(/bad\.py could not be opened.*encoding/);
   expect(await app.sourceText()).toContain("return 'ü'");
 });

@@ -125,5 +125,6 @@ class Library(unittest.TestCase):
         share = reasons[None] / reasons.total()
         self.assertGreater(share, 0.99)
         figure(
-            f"{share:.3%} of {reasons.total()} points split; the rest: {dict(reasons.most_common()[1:])}"
+            f"{share:.3%} of {reasons.total()} points split; "
+            f"the rest: {dict(reasons.most_common()[1:])}"
         )

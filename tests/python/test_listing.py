@@ -48,7 +48,7 @@ class Listing(unittest.TestCase):
             [(i.offset, i.opname, i.arg, position) for i, position in expected],
         )
         self.assertEqual("".join(row["bytes"] for row in rows), code.co_code.hex())
-        for row, (instruction, _) in zip(rows, expected):
+        for row, (instruction, _) in zip(rows, expected, strict=True):
             if instruction.opcode in JUMPS:
                 self.assertEqual(row["target"], instruction.argval)
             elif 0 < len(instruction.argrepr) < 200 and is_plain(instruction.argval):
@@ -75,7 +75,7 @@ class Listing(unittest.TestCase):
 
     def check_depths(self, rows):
         at = {row["start"]: row for row in rows}
-        for row, following in zip(rows, rows[1:]):
+        for row, following in zip(rows, rows[1:], strict=False):
             # Before 3.13 dis counts no push for RETURN_GENERATOR; 3.11 gives PRECALL the pops.
             if row["depth"] is None or row["op"] in (
                 "RETURN_GENERATOR",

@@ -43,9 +43,10 @@ def opnames(code):
 
 
 class Contexts(unittest.TestCase):
-    NESTED = (
-        GATE
-        + "def f(x):\n  with Gate('a', swallows=True), Gate('b'):\n    return max(1, graph_break() or {1: 2}[x])"
+    NESTED = GATE + (
+        "def f(x):\n"
+        "  with Gate('a', swallows=True), Gate('b'):\n"
+        "    return max(1, graph_break() or {1: 2}[x])"
     )
 
     def test_carried_managers_are_entered_once(self):
@@ -108,14 +109,28 @@ class Wrappers(unittest.TestCase):
         self.assertEqual(logged(code, fails=True), "break note caught")
 
     def test_a_template_goes_around_the_break(self):
-        template = "def wrap():\n  word = 'out'\n  log.append('in')\n  try: BREAK\n  finally: log.append(word)"
+        template = (
+            "def wrap():\n"
+            "  word = 'out'\n"
+            "  log.append('in')\n"
+            "  try: BREAK\n"
+            "  finally: log.append(word)"
+        )
         code = split(self.CAUGHT + template, around="wrap")
         self.assertEqual(logged(code), "in break out 2")
         self.assertEqual(logged(code, fails=True), "in break out caught")
 
 
 class Frames(unittest.TestCase):
-    STACK = "import sys\ndef stack():\n  frame, names = sys._getframe(1), []\n  while frame.f_code.co_filename == '<test>':\n    names.append(frame.f_code.co_name.removeprefix('torch_dynamo_resume_in_'))\n    frame = frame.f_back\n  return names\n"
+    STACK = (
+        "import sys\n"
+        "def stack():\n"
+        "  frame, names = sys._getframe(1), []\n"
+        "  while frame.f_code.co_filename == '<test>':\n"
+        "    names.append(frame.f_code.co_name.removeprefix('torch_dynamo_resume_in_'))\n"
+        "    frame = frame.f_back\n"
+        "  return names\n"
+    )
 
     def test_a_nested_break_splits_every_caller(self):
         source = self.STACK + (
@@ -130,7 +145,15 @@ class Frames(unittest.TestCase):
         self.assertEqual(execute(split(source, nested=True))["f"](lambda: 4), 5)
 
     def test_a_nested_break_frees_nothing_early(self):
-        source = "class D:\n  def __del__(self): log.append('freed')\ndef g():\n  kept = D()\n  graph_break()\n  log.append('end')\ndef f(): g()"
+        source = (
+            "class D:\n"
+            "  def __del__(self): log.append('freed')\n"
+            "def g():\n"
+            "  kept = D()\n"
+            "  graph_break()\n"
+            "  log.append('end')\n"
+            "def f(): g()"
+        )
         self.assertEqual(logged(split(source, nested=True)), "break end freed None")
 
     def test_the_graph_call_runs_the_code_before_the_break(self):
@@ -143,9 +166,12 @@ class Frames(unittest.TestCase):
         )
 
     def test_frames_do_not_grow_with_iterations(self):
-        source = (
-            self.STACK
-            + "def f():\n  for n in range(3000):\n    graph_break()\n    graph_break()\n  return len(stack())"
+        source = self.STACK + (
+            "def f():\n"
+            "  for n in range(3000):\n"
+            "    graph_break()\n"
+            "    graph_break()\n"
+            "  return len(stack())"
         )
         self.assertEqual(execute(split(source))["f"](), 3)
 

@@ -34,12 +34,10 @@ function breakRemarks({ report, staleBreaks }: Outcome): Remark[] {
     points.flatMap(({ offset, dynamo }) => (broken.has(offset) && dynamo) || []),
   );
   return [
-    ...refusals
-      .slice(0, MOST_SHOWN)
-      .map((one) => ({
-        isError: true,
-        text: `No split in ${place(one.function, one.offset)}: ${one.reason}.`,
-      })),
+    ...refusals.slice(0, MOST_SHOWN).map((one) => ({
+      isError: true,
+      text: `No split in ${place(one.function, one.offset)}: ${one.reason}.`,
+    })),
     ...emptyLines.map((line) => ({
       isError: true,
       text: `Line ${line} has no instruction at which to break.`,
