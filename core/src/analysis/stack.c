@@ -81,7 +81,7 @@ static const Slot *merge_stacks(Analysis *analysis, uint32_t at, const Slot *kno
                                 const Slot *incoming) {
   Machine *machine = &analysis->machine;
   analysis->pairs.count = 0;
-  for (; known != incoming; known = known->below, incoming = incoming->below)
+  for (; known && incoming && known != incoming; known = known->below, incoming = incoming->below)
     if (!APPEND(machine->arena, analysis->pairs, (SlotPair){known, incoming}))
       return NULL;
   if (!machine_spend(machine, analysis->pairs.count))

@@ -54,13 +54,13 @@ static const struct {
     ['e'] = {SLOT_SAVED_EXCEPTION, HOLDS_OBJECT},
 };
 
-static const Slot *push_result(Machine *machine, const Slot *below, char letter, uint32_t producer,
+static const Slot *push_result(Machine *machine, const Slot *below, int letter, uint32_t producer,
                                uint32_t output) {
   return machine_push(machine, below,
                       &(Slot){.producer = producer,
                               .output = (uint8_t)(output),
-                              .kind = RESULTS[(uint8_t)letter].kind,
-                              .holds = RESULTS[(uint8_t)letter].holds});
+                              .kind = RESULTS[letter].kind,
+                              .holds = RESULTS[letter].holds});
 }
 
 static const Slot *shuffle(Machine *machine, const Instr *instr, const Slot *stack) {
@@ -94,7 +94,7 @@ const Slot *machine_step(Machine *machine, uint32_t index, const Slot *stack, bo
   uint32_t spelled = otherwise ? info->otherwise_count : info->push_count;
   uint32_t pushes = op_pushes(info, instr->arg, otherwise);
   for (uint32_t i = 0; stack && i < pushes; i++) {
-    char letter = i < spelled ? letters[i] : 'v';
+    int letter = i < spelled ? (uint8_t)letters[i] : 'v';
     const Slot *kept = letter <= '9' ? popped[letter - '0'] : NULL;
     if (!kept)
       stack = push_result(machine, stack, letter, index, i < OUTPUT_LAST ? i : OUTPUT_LAST);

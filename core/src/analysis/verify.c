@@ -111,7 +111,7 @@ static bool may_store_null(Verifier *verifier, uint32_t slot) {
          verifier->accesses[slot] & 1 << ACCESS_TAKE;
 }
 
-static bool accepts(char letter, uint8_t holds) {
+static bool accepts(int letter, uint8_t holds) {
   return letter == 'v'   ? holds == HOLDS_OBJECT
          : letter == 'n' ? !(holds & HOLDS_RAW)
                          : letter == 'x' || !(holds & HOLDS_OBJECT);
@@ -154,11 +154,11 @@ static void check_inputs(Verifier *verifier, uint32_t index, const Instr *instr,
       (need <= slot->objects && takes_any_objects(verifier->code->version, instr, info)))
     return;
   for (uint32_t nth = op_pops(info, instr->arg); nth-- > 0; slot = slot->below) {
-    if (!accepts(nth < info->pop_count ? info->pops[nth] : 'v', slot->holds))
-      reject_input(verifier, index, nth, slot);
-    else if (slot->kind == SLOT_NULL &&
-             (info->operand == OPERAND_LOCAL || info->operand == OPERAND_LOCAL_PAIR) &&
-             !may_store_null(verifier, nth + 1 < info->pop_count ? instr->second_slot : instr->arg))
+    bool stores_null = slot->kind == SLOT_NULL &&
+                       (info->operand == OPERAND_LOCAL || info->operand == OPERAND_LOCAL_PAIR);
+    if (!accepts(nth < info->pop_count ? (uint8_t)info->pops[nth] : 'v', slot->holds) ||
+        (stores_null &&
+         !may_store_null(verifier, nth + 1 < info->pop_count ? instr->second_slot : instr->arg)))
       reject_input(verifier, index, nth, slot);
   }
   if (instr->arg && (info->spread == SPREAD_REACHES || instr->op == OP_COPY))

@@ -31,7 +31,8 @@ static const Object *read_long(Loader *loader) {
   uint32_t word = read_word(loader->reader);
   bool negative = word > INT32_MAX;
   uint32_t count = negative ? 0U - word : word;
-  const uint8_t *digits = read_bytes(loader->reader, count > INT32_MAX ? SIZE_MAX : 2U * count);
+  const uint8_t *digits =
+      read_bytes(loader->reader, count > INT32_MAX ? SIZE_MAX : 2 * (size_t)count);
   bool sound = digits && (!count || digits[2 * count - 2] || digits[2 * count - 1]);
   for (uint32_t i = 0; sound && i < count; i++)
     sound = digits[2 * i + 1] < 0x80;

@@ -20,12 +20,12 @@ bool marshal_has_kind(const Version *version, ObjectKind kind) {
 }
 
 // Which objects will be met again is not known yet, so each gets a number.
-static void write_type(Dumper *dumper, char type) {
+static void write_type(Dumper *dumper, int type) {
   put_byte(dumper->buffer, (uint8_t)type | MARSHAL_NUMBERED);
   dumper->numbered++;
 }
 
-static void write_length(Dumper *dumper, char type, char short_type, uint32_t length) {
+static void write_length(Dumper *dumper, int type, int short_type, uint32_t length) {
   bool is_short = short_type && length < 256;
   write_type(dumper, is_short ? short_type : type);
   if (is_short)

@@ -43,9 +43,8 @@ static bool has_magic_at(const uint8_t *bytes, size_t size, size_t at) {
 // The \r\n after the magic number is there to show this. Magic numbers end in 0x0d or 0x0e.
 static bool was_saved_as_text(const uint8_t *bytes, size_t size) {
   Reader reader = {.bytes = bytes, .size = size};
-  uint32_t first = read_character(&reader);
-  if (first == 0xfeff)
-    first = read_character(&reader);
+  if (read_character(&reader) == 0xfeff)
+    read_character(&reader);
   uint32_t second = read_character(&reader);
   uint32_t third = read_character(&reader);
   bool line_ends = (second == '\r' || second == '\n' || second == 0x0e) &&

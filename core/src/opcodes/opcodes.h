@@ -92,13 +92,12 @@ typedef enum { NULL_ABSENT, NULL_BELOW_CALLABLE, NULL_ABOVE_CALLABLE } NullPlace
 typedef enum { LINES_ONLY, LINES_EACH_INSTRUCTION, LINES_MERGED } LineStyle;
 
 typedef struct {
-  const char *name; // "3.12"
-  uint8_t minor;
-  uint16_t magic;
-  uint8_t marshal_version;
+  const char *name;            // "3.12"
   const OpInfo *ops;           // by Op
   const OpEncoding *encodings; // by Op
   const uint8_t *op_of_opcode; // 256 entries; OP_INVALID where a compiler emits none
+  uint16_t magic;
+  uint8_t minor, marshal_version;
 
   NullPlace null_place;
   LineStyle line_style;

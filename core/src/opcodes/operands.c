@@ -3,11 +3,12 @@
 #include "base/buffer.h"
 
 // In the order of BINARY_OP's argument, with the instruction that 3.10 has for each.
+// clang-format off
 #define ARITHMETIC(ROW)                                                                            \
-  ROW("+", ADD)                                                                                    \
-  ROW("&", AND) ROW("//", FLOOR_DIVIDE) ROW("<<", LSHIFT) ROW("@", MATRIX_MULTIPLY)                \
-      ROW("*", MULTIPLY) ROW("%", MODULO) ROW("|", OR) ROW("**", POWER) ROW(">>", RSHIFT)          \
-          ROW("-", SUBTRACT) ROW("/", TRUE_DIVIDE) ROW("^", XOR)
+  ROW("+", ADD) ROW("&", AND) ROW("//", FLOOR_DIVIDE) ROW("<<", LSHIFT) ROW("@", MATRIX_MULTIPLY)  \
+  ROW("*", MULTIPLY) ROW("%", MODULO) ROW("|", OR) ROW("**", POWER) ROW(">>", RSHIFT)              \
+  ROW("-", SUBTRACT) ROW("/", TRUE_DIVIDE) ROW("^", XOR)
+// clang-format on
 #define PLAIN_SYMBOL(symbol, name) symbol,
 #define IN_PLACE_SYMBOL(symbol, name) symbol "=",
 #define PLAIN_OP(symbol, name) OP_BINARY_##name,

@@ -231,7 +231,7 @@ static void mark_return(Walk *walk, uint32_t index) {
 
 // The pass that may rewrite each instruction, plus one.
 static const uint8_t PASS_OF[OP_COUNT] = {
-#define BY(pass, op) [OP_##op] = PASS_##pass + 1
+#define BY(pass, op) [OP_##op] = (PASS_##pass + 1)
     BY(PLAIN_CALLS, LOAD_METHOD),
     BY(PLAIN_CALLS, LOAD_ATTR),
     BY(PLAIN_CALLS, CALL_METHOD),

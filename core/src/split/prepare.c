@@ -115,7 +115,7 @@ static void add_factory_store(Builder *builder, const Stacks *stacks, uint32_t i
 static bool rewrite_marked(const Marker *marker) {
   Cutter *cutter = marker->cutter;
   const Code *code = cutter->code;
-  if (!marker->any)
+  if (!marker->any || !marker->marks)
     return arena_ok(cutter->arena);
   Builder builder;
   builder_start_from(&builder, cutter->arena, code);

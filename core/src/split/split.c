@@ -122,7 +122,7 @@ static const Object *keep_whole(Splitter *splitter, Arena *arena, uint32_t funct
                                 const Object *object) {
   const SplitSubject *subject = splitter->subject;
   bool described = splitter->described == function;
-  if (!subject->options.passes && !described)
+  if (!object || (!subject->options.passes && !described))
     return object;
   Code *decoded = decode(arena, subject->module->version, object->code, NULL);
   Code *code = passes_run(arena, decoded, subject->options.passes, subject->scope);

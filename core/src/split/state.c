@@ -44,7 +44,8 @@ static bool is_reentered(Cutter *cutter, const Site *site, const Slot *exit) {
   const Slot *before = stacks->before[site->index];
   uint32_t top = exit->depth + with_exit_slots(cutter->code->version) - 1;
   if (op == OP_POP_BLOCK)
-    return stacks->blocks[site->index] && stacks->blocks[site->index]->setup != exit->producer;
+    return stacks->blocks && stacks->blocks[site->index] &&
+           stacks->blocks[site->index]->setup != exit->producer;
   uint32_t moved = op == OP_SWAP ? code_at(cutter->code, site->index)->arg : 0;
   return before->depth >= top + moved;
 }

@@ -280,7 +280,7 @@ static const Object *finish_block(Parser *parser, uint32_t line) {
   Code *code = check_labels(parser) ? builder_finish(&parser->builder) : NULL;
   const Object *object = assemble(arena, code);
   Faults faults = {0};
-  if (!object || !verify_object(arena, code->version, object->code, &faults))
+  if (!code || !object || !verify_object(arena, code->version, object->code, &faults))
     return NULL;
   for (uint32_t i = 0; i < faults.count; i++) {
     Fault fault = faults.items[i];
@@ -414,6 +414,6 @@ bool assembly_read(Arena *arena, const uint8_t *text, size_t size, Module *modul
     expected(arena, "assembly text with a block `code @0`");
   for (uint32_t i = 0; i < document.blocks.count && arena_ok(arena); i++)
     block_at(&document, i, 1);
-  module->root = arena_ok(arena) ? document.blocks.items[0].object : NULL;
+  module->root = document.blocks.count && arena_ok(arena) ? document.blocks.items[0].object : NULL;
   return module->root != NULL;
 }

@@ -196,10 +196,12 @@ static void declare_variables(Tables *tables, Code *code) {
     (void)APPEND(arena, code->variables, (Variable){tables->locals.items[slot], VARIABLE_LOCAL});
   for (uint32_t slot = 0; slot < tables->cells.count; slot++)
     (void)APPEND(arena, code->variables, (Variable){tables->cells.items[slot], VARIABLE_FREE});
-  for (uint32_t i = 0;
-       code->version->has_exception_table && arena_ok(arena) && i < section->rows.count; i++)
-    if (op_info(code->version, section->rows.items[i].op)->operand == OPERAND_CELL)
-      code->variables.items[section->rows.items[i].argument].kind |= VARIABLE_CELL;
+  for (uint32_t i = 0; code->version->has_exception_table && i < section->rows.count; i++) {
+    uint32_t slot = section->rows.items[i].argument;
+    if (op_info(code->version, section->rows.items[i].op)->operand == OPERAND_CELL &&
+        slot < code->variables.count)
+      code->variables.items[slot].kind |= VARIABLE_CELL;
+  }
 }
 
 // ---- The bytes ----
