@@ -6,6 +6,7 @@ async function expectWholeView(app) {
     "g",
     "torch_dynamo_resume_in_g_at_7",
     "torch_dynamo_resume_in_g_at_8",
+    "g", // the inner head, for a nested break
   ]);
   await expect(app.region("Rewritten", "3.13")).toContainText("'edited'");
   await expect(app.region("Original", "3.12").getByRole("row", { selected: true })).toContainText(

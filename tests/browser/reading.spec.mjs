@@ -44,6 +44,14 @@ test("one selection lights every pane and version, to the column", async ({ app,
   await expect(app.region("Line table", "3.13").locator("tr.lit").first()).toContainText("2:27–30");
   await app.source.getByText("'😀ü'").hover();
   await expect(app.region("Original", "3.12").locator("tr.lit")).toHaveText([/LOAD_CONST.*😀ü/]);
+  await app.source.press("ControlOrMeta+Home");
+  await page.mouse.move(0, 0);
+  for (const key of ["ArrowDown", "End", "Shift+ArrowLeft", "Shift+ArrowLeft"])
+    await page.keyboard.press(key);
+  await expect(app.region("Original", "3.13").locator("tr.lit")).toHaveText([
+    /LOAD_FAST/,
+    /UNARY_NEGATIVE/,
+  ]);
   await app.rows("Exception table", "depth 0", "3.12").first().click();
   await page.mouse.move(0, 0);
   await expect(app.region("Original", "3.12").locator("tr.lit")).toHaveText([

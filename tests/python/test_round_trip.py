@@ -64,6 +64,12 @@ class RoundTrip(unittest.TestCase):
         text = run("text", pyc).output
         saved = b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n").replace(b"    ", b"\t")
         self.assertEqual(run("asm", saved).output, run("asm", text).output)
+        typed = text.replace("'é'".encode(), "é".encode())
+        self.assertNotEqual(typed, text)
+        self.assertEqual(exact(load(run("asm", typed).output)), exact(load(pyc)))
+        self.assertIn(
+            "expected a name", attempt("asm", typed.replace(b"\xc3\xa9", b"\xe9")).message
+        )
 
     def test_fused_pairs_come_apart_when_a_slot_outgrows_them(self):
         text = run("text", pyc_of("def f():\n  a, b = g()\n  return a - b")).output.decode()

@@ -2,6 +2,7 @@
 
 #include "analysis/verify.h"
 #include "base/scan.h"
+#include "base/utf8.h"
 #include "code/assemble.h"
 #include "code/builder.h"
 #include "format/literal.h"
@@ -70,9 +71,19 @@ static const Object *read_literal(Parser *parser) {
   return literal_read(&parser->arena, parser->builder.code.version, &parser->line, &parser->codes);
 }
 
+// As in Python, a name may have letters beyond ASCII.
+static Reader scan_name(Reader *line, const char *marks) {
+  Reader name = scan_word(line, marks);
+  for (uint8_t byte;
+       (byte = peek_byte(line)) && (byte >= 0x80 || is_word_byte(byte) || strchr(marks, byte));
+       line->at++)
+    name.size++;
+  return name;
+}
+
 static const Object *read_name(Parser *parser) {
-  Reader word = scan_word(&parser->line, NAME_MARKS);
-  if (word.size)
+  Reader word = scan_name(&parser->line, NAME_MARKS);
+  if (word.size && is_utf8(word.bytes, word.size))
     return object_string_sized(&parser->arena, (const char *)word.bytes, word.size);
   if (peek_byte(&parser->line) == '\'' || peek_byte(&parser->line) == '"')
     return read_literal(parser);
@@ -237,7 +248,7 @@ static void bind_label(Parser *parser) {
 static void read_statement(Parser *parser) {
   Reader *line = &parser->line;
   Reader ahead = *line;
-  if (scan_word(&ahead, "").size && scan_text(&ahead, ":"))
+  if (scan_name(&ahead, "").size && scan_text(&ahead, ":"))
     bind_label(parser);
   if (at_line_end(line) || read_header_field(parser, &parser->builder.code.header))
     return;

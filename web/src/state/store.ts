@@ -20,6 +20,8 @@ const QUIET_TIME = 200;
 let draftId: string | undefined;
 let mirrored: View | undefined;
 let pendingEntry = false;
+/** A passing change that the address does not hold yet. */
+let unmirrored: View | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 function keepDraft(): void {
@@ -34,16 +36,24 @@ function keepDraft(): void {
     });
 }
 
+async function addressOf(shown: View): Promise<string> {
+  const link = await linkFor(shown).catch(() => "");
+  return (
+    location.pathname + (isEmbedded ? "?embed" : "") + (link.length < MOST_ADDRESS ? link : "")
+  );
+}
+
 async function mirror(): Promise<void> {
   const current = view.peek();
   keepDraft();
-  const link = await linkFor(current).catch(() => "");
+  const left = pendingEntry && unmirrored && (await addressOf(unmirrored));
+  const address = await addressOf(current);
   if (current !== view.peek()) return;
-  const address =
-    location.pathname + (isEmbedded ? "?embed" : "") + (link.length < MOST_ADDRESS ? link : "");
-  const adds = pendingEntry && link !== location.hash;
+  if (left) history.replaceState(history.state, "", left);
+  const adds = pendingEntry && address !== location.pathname + location.search + location.hash;
   history[adds ? "pushState" : "replaceState"]({ draftId, time: Date.now() }, "", address);
   pendingEntry = false;
+  unmirrored = undefined;
   mirrored = current;
 }
 
@@ -56,6 +66,7 @@ function show(next: View, delay: number): void {
 /** A passing change, which Back does not stop at. */
 export function adjust(change: Partial<View>): void {
   show({ ...view.peek(), ...change }, QUIET_TIME);
+  if (!pendingEntry) unmirrored = view.peek();
 }
 
 export function edit(change: Partial<View>): void {
@@ -119,6 +130,7 @@ async function openAddress(isStart: boolean): Promise<void> {
   const openFallback = (): void =>
     fallback ? openDraft(fallback, false) : open(EXAMPLE, { asStep: false });
   clearTimeout(timer);
+  unmirrored = undefined;
   if (newer || hash.length < 2) return isStart ? openFallback() : undefined;
   try {
     const linked = await viewOfLink(hash);

@@ -26,6 +26,7 @@ const CodeFocus = v.object({
   start: count,
   end: count,
 });
+// In the order of a report's positions: line, end line, column, end column.
 const SourceFocus = v.object({ span: v.tuple([count, count, count, count]) });
 
 const ViewSchema = v.object({

@@ -1,7 +1,7 @@
 import { pythonLanguage } from "@codemirror/lang-python";
 import { indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { Compartment, Prec } from "@codemirror/state";
+import { Compartment, findClusterBreak, Prec } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { computed, effect } from "@preact/signals";
@@ -13,6 +13,7 @@ import { toggleLine } from "../model/breaks";
 import { light } from "../model/light";
 import { start } from "../run/session";
 import { adjust, edit, hover, view } from "../state/store";
+import type { Focus } from "../state/view";
 import { basics, isByUser, setText } from "./codemirror";
 import { FunctionPicker } from "./FunctionPicker";
 import { diagnosticsOf, markBreaks, markLit, placeOf, sourceMarks } from "./source-marks";
@@ -57,14 +58,11 @@ function takeEdit({ changes, startState, state }: ViewUpdate): void {
   if (isWhole) reconsider(typed);
 }
 
-const spanOf = ({ state }: EditorView, from: number, to: number) => ({
-  span: [...placeOf(state.doc, from), ...placeOf(state.doc, to)] as [
-    number,
-    number,
-    number,
-    number,
-  ],
-});
+function spanOf({ state }: EditorView, from: number, to: number): Focus {
+  const [line, column] = placeOf(state.doc, from);
+  const [endLine, endColumn] = placeOf(state.doc, to);
+  return { span: [line, endLine, column, endColumn] };
+}
 
 function onUpdate(update: ViewUpdate): void {
   const { from, to } = update.state.selection.main;
@@ -73,18 +71,19 @@ function onUpdate(update: ViewUpdate): void {
     queueMicrotask(() => adjust({ selection: spanOf(update.view, from, to) }));
 }
 
-function onPointer(event: MouseEvent, editor: EditorView): void {
+function characterAt(event: MouseEvent, editor: EditorView): Focus | undefined {
   const at = editor.posAndSideAtCoords(event);
-  const from = at && at.pos - (at.assoc < 0 ? 1 : 0);
-  const box = from === null || from < 0 ? null : editor.coordsForChar(from);
-  const isOver =
-    from !== null &&
-    box &&
-    event.clientX <= box.right &&
-    event.clientY <= box.bottom + 4 &&
-    !event.buttons &&
-    kind.peek() === "python";
-  const next = isOver ? spanOf(editor, from, from + 1) : undefined;
+  if (!at) return undefined;
+  const line = editor.state.doc.lineAt(at.pos);
+  const other = line.from + findClusterBreak(line.text, at.pos - line.from, at.assoc >= 0);
+  const from = Math.min(at.pos, other);
+  const box = editor.coordsForChar(from);
+  const isOver = box && event.clientX <= box.right && event.clientY <= box.bottom + 4;
+  return isOver ? spanOf(editor, from, Math.max(at.pos, other)) : undefined;
+}
+
+function onPointer(event: MouseEvent, editor: EditorView): void {
+  const next = !event.buttons && kind.peek() === "python" ? characterAt(event, editor) : undefined;
   if (JSON.stringify(next) !== JSON.stringify(hover.peek())) hover.value = next;
 }
 

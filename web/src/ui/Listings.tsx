@@ -17,6 +17,13 @@ export function toColumns(
   return Array.from({ length: count }, (_, side) => all.map((row) => ({ ...(row[side] as Cell) })));
 }
 
+function provenance({ log, assemblyFaults, pieces }: Outcome["report"]): string {
+  if (log) return pieces.length ? "by TorchDynamo" : "not in this log";
+  if (!assemblyFaults) return "";
+  const isUnreadable = assemblyFaults.length && !pieces.some(({ faults }) => faults.length);
+  return isUnreadable ? "before the edit, which cannot be read" : "as edited";
+}
+
 interface Props {
   outcome: Outcome;
   aligned: [Cell, Cell][];
@@ -41,7 +48,6 @@ export function Listings({ outcome, aligned, compared, caches }: Props): JSX.Ele
       ),
     [aligned, Boolean(compared), caches, opened],
   );
-  const { log, assemblyFaults, pieces } = outcome.report;
   const original = (
     <section aria-label="Original">
       <h3>Original</h3>
@@ -56,10 +62,7 @@ export function Listings({ outcome, aligned, compared, caches }: Props): JSX.Ele
   const rewritten = (
     <section aria-label="Rewritten">
       <h3>
-        Rewritten{" "}
-        {(log || assemblyFaults) && (
-          <span>{log ? (pieces.length ? "by TorchDynamo" : "not in this log") : "as edited"}</span>
-        )}
+        Rewritten <span>{provenance(outcome.report)}</span>
       </h3>
       <CodeGrid
         label="Instructions after rewriting"
