@@ -76,11 +76,11 @@ test_python() { check for_each in_pyodide "${PYTHONS[@]}"; }
 
 test_api() {
   need pkg-config:pkg-config git:git
-  check env NO_COLOR=1 vitest run --dir tests/api --reporter verbose --testTimeout 120000 --hookTimeout 300000
+  check env NO_COLOR=1 vitest run --dir tests/api --reporter verbose --testTimeout 120000 --hookTimeout 600000
 }
 
 test_browser() {
-  need chromium:chromium
+  need_chromium
   check env FORCE_COLOR=0 playwright test --config tests/browser/playwright.config.mjs
 }
 
@@ -111,6 +111,7 @@ run_sweep() {
   export OPSPLIT_SWEEP=1
   check for_each in_cpython "${PYTHONS[@]}"
   check unit_test memory
+  test_api
   conclude
 }
 
@@ -124,7 +125,8 @@ run_fuzz() {
 
 run_bench() {
   build_all
-  need chromium:chromium /usr/bin/time:time
+  need_chromium
+  need /usr/bin/time:time
   conda_env peers python=3.12 'pytorch=2.10.0=cpu_generic*' bytecode
   "$TOOLS/peers/bin/python" bench/core.py
   node bench/page.mjs

@@ -56,6 +56,8 @@ need_packages() {
   cp package-lock.json node_modules/.installed-lock
 }
 
+need_chromium() { [ -n "${CHROMIUM-}" ] || need chromium-headless-shell:chromium-headless-shell; }
+
 # Sets EMSCRIPTEN to the words that run a command with emcc on its path.
 need_emscripten() {
   local found

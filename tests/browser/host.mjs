@@ -10,7 +10,8 @@ const PREFIX = "/class/tools";
 
 export const chromiumOptions = {
   executablePath:
-    process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim(),
+    process.env.CHROMIUM ??
+    execSync("command -v chromium-headless-shell", { encoding: "utf8" }).trim(),
   args: ["--disable-background-networking", "--disable-component-update"],
 };
 

@@ -11,6 +11,10 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
-    launchOptions: chromiumOptions,
+    // No interpreter here lives long enough to repay V8's optimising compiler.
+    launchOptions: {
+      ...chromiumOptions,
+      args: [...chromiumOptions.args, "--js-flags=--liftoff-only"],
+    },
   },
 });

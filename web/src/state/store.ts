@@ -45,10 +45,12 @@ async function addressOf(shown: View): Promise<string> {
 
 async function mirror(): Promise<void> {
   const current = view.peek();
+  const { href } = location;
   keepDraft();
   const left = pendingEntry && unmirrored && (await addressOf(unmirrored));
   const address = await addressOf(current);
-  if (current !== view.peek()) return;
+  // Meanwhile the user may have typed on, or followed another link.
+  if (current !== view.peek() || href !== location.href) return;
   if (left) history.replaceState(history.state, "", left);
   const adds = pendingEntry && address !== location.pathname + location.search + location.hash;
   history[adds ? "pushState" : "replaceState"]({ draftId, time: Date.now() }, "", address);
