@@ -52,6 +52,7 @@ test("a draft of format 1 opens whole", async ({ app, page }) => {
 test("a draft survives a reload and a link; Back and Forward work", async ({ app, page }) => {
   await app.open();
   await app.paste("mine = 1");
+  await expect(app.source).toHaveText("mine = 1");
   await page.reload();
   await expect(app.source).toHaveText("mine = 1");
   await app.open({ source: "theirs = 2", unknown: true });

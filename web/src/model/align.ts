@@ -23,10 +23,11 @@ export type Cell =
   /** It stands above the first instruction that the range covers. */
   | { kind: "range"; of: CodeCell; range: ExceptionRange }
   /** `ghost` recalls an original instruction that stands in another row. */
-  | { kind: "gap"; ghost?: Instruction };
+  | { kind: "gap"; ghost?: Instruction; isLong?: boolean };
 
 export const GAP: Cell = { kind: "gap" };
 const LEAST_FOLDED = 3;
+const LONG_GAP = 10;
 
 export const spelling = ({ op, meaning, arg, target }: Instruction): string =>
   target === undefined ? `${op} ${meaning || (arg ?? "")}` : op;
@@ -58,7 +59,7 @@ function rewrittenCells({ original, pieces, log, assemblyFaults }: ExploreReport
     ),
   );
   if (original && (log || assemblyFaults) && cells.every(({ origin }) => origin === undefined)) {
-    const key = (one: Instruction): string => spelling(one) + (log ? "" : one.position.join());
+    const key = (one: Instruction): string => spelling(one) + (log ? "" : `@${one.position[0]}`);
     const matches = matchUp(
       original.instructions.map(key),
       cells.map(({ instruction }) => key(instruction)),
@@ -121,6 +122,16 @@ function originalCells({ original, pieces }: ExploreReport, rewritten: CodeCell[
   }));
 }
 
+/** The original could seem to end where a long hand-over begins. */
+function markLongGaps(rows: [Cell, Cell][]): void {
+  let length = 0;
+  rows.forEach(([cell], index) => {
+    const first = rows[index - length]?.[0];
+    if (cell.kind !== "gap" && length >= LONG_GAP && first?.kind === "gap") first.isLong = true;
+    length = cell.kind === "gap" ? length + 1 : 0;
+  });
+}
+
 /** Rows of [original, rewritten]. Each original instruction stands once, in its own order. */
 export function alignByOrigin(report: ExploreReport): [Cell, Cell][] {
   const right = rewrittenCells(report);
@@ -136,12 +147,13 @@ export function alignByOrigin(report: ExploreReport): [Cell, Cell][] {
   right.forEach((cell, index) => {
     const previous = right[index - 1];
     if (cell.piece !== previous?.piece)
-      rows.push([GAP, { kind: "heading", piece: cell.piece ?? 0 }]);
+      rows.push([{ kind: "gap" }, { kind: "heading", piece: cell.piece ?? 0 }]);
     if (beside.has(cell)) passOriginalsBefore(cell.origin ?? 0);
     const ghost = cell.origin === previous?.origin ? undefined : byOffset.get(cell.origin ?? -1);
     rows.push([beside.has(cell) ? (left[next++] ?? GAP) : { kind: "gap", ghost }, cell]);
   });
   passOriginalsBefore(Number.POSITIVE_INFINITY);
+  markLongGaps(rows);
   return rows;
 }
 

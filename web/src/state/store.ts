@@ -18,6 +18,7 @@ const QUIET_TIME = 200;
 
 /** Set once the user has written something. Each view that is opened starts a draft of its own. */
 let draftId: string | undefined;
+let isDraftBehind = false;
 let mirrored: View | undefined;
 let pendingEntry = false;
 /** A passing change that the address does not hold yet. */
@@ -25,11 +26,9 @@ let unmirrored: View | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 function keepDraft(): void {
-  if (
-    draftId &&
-    view.peek() !== mirrored &&
-    !saveDraft({ id: draftId, time: Date.now(), view: view.peek() })
-  )
+  if (!draftId || view.peek() === mirrored) return;
+  isDraftBehind = !saveDraft({ id: draftId, time: Date.now(), view: view.peek() });
+  if (isDraftBehind)
     notify({
       topic: "draft",
       text: "The browser would not keep this draft. Copy a link or save a file to keep it.",
@@ -53,7 +52,7 @@ async function mirror(): Promise<void> {
   if (current !== view.peek() || href !== location.href) return;
   if (left) history.replaceState(history.state, "", left);
   const adds = pendingEntry && address !== location.pathname + location.search + location.hash;
-  history[adds ? "pushState" : "replaceState"]({ draftId, time: Date.now() }, "", address);
+  history[adds ? "pushState" : "replaceState"](isDraftBehind ? {} : { draftId }, "", address);
   pendingEntry = false;
   unmirrored = undefined;
   mirrored = current;
@@ -124,10 +123,10 @@ export const openDraft = ({ view, id }: Draft, asStep = true): void => open(view
 
 async function openAddress(isStart: boolean): Promise<void> {
   const { hash } = location;
-  const entry: { draftId?: string; time?: number } = history.state ?? {};
+  const entry: { draftId?: string } = history.state ?? {};
   const kept = isStart ? drafts() : [];
   // A reload can come before the address has caught up with the typing.
-  const newer = kept.find(({ id, time }) => id === entry.draftId && time > (entry.time ?? 0));
+  const newer = kept.find(({ id }) => id === entry.draftId);
   const fallback = newer ?? kept[0];
   const openFallback = (): void =>
     fallback ? openDraft(fallback, false) : open(EXAMPLE, { asStep: false });
@@ -137,8 +136,7 @@ async function openAddress(isStart: boolean): Promise<void> {
   try {
     const linked = await viewOfLink(hash);
     // Going back must not let an older state overwrite the draft that came of it.
-    if (hash === location.hash)
-      open(linked, { id: isStart ? entry.draftId : undefined, asStep: false });
+    if (hash === location.hash) open(linked, { asStep: false });
   } catch (error) {
     if (isStart) openFallback();
     clearTimeout(timer); // the address keeps the bad link, for the user to look at

@@ -133,7 +133,11 @@ function otherCells(cell: Exclude<Cell, CodeCell>, { pieces }: Context): JSX.Ele
       return (
         <td
           data-ghost={
-            cell.ghost && `${cell.ghost.offset} ${cell.ghost.op} ${operandOf(cell.ghost)}`
+            cell.ghost
+              ? `${cell.ghost.offset} ${cell.ghost.op} ${operandOf(cell.ghost)}`
+              : cell.isLong
+                ? "⋮ continues below"
+                : undefined
           }
         />
       );
