@@ -154,8 +154,8 @@ async function editing(page) {
 
 async function typing(page, lines, python) {
   await openForTyping(page, lines, python);
-  const times = await repeat(60, async () => {
-    await page.waitForTimeout(80);
+  const times = await repeat(60, async (round) => {
+    await page.waitForTimeout(60 + ((round * 137) % 300)); // some keys fall in mid-update
     await page.keyboard.press("x");
     return page.evaluate(() => self.echoed);
   });

@@ -41,6 +41,9 @@ const DECISIVE = [
   "tableBytes",
 ] as const;
 
+// Each further version waits this much longer for a pause in the typing, in milliseconds.
+const PAUSE_PER_VERSION = 40;
+
 async function explore(
   input: Input,
   options: Options,
@@ -84,6 +87,7 @@ export class Column {
   readonly trouble: Signal<Trouble | undefined> = signal(undefined);
   #wanted: View | undefined;
   #working: Promise<void> | undefined;
+  #notBefore = 0;
 
   /** A file or log has no `python`: it says its own. */
   constructor(readonly python?: string) {}
@@ -103,6 +107,8 @@ export class Column {
 
   async #work(): Promise<void> {
     for (let wanted: View | undefined; this.#wanted && wanted !== this.#wanted; ) {
+      while (performance.now() < this.#notBefore)
+        await new Promise((resolve) => setTimeout(resolve, this.#notBefore - performance.now()));
       wanted = this.#wanted;
       const result = await this.#compute(wanted).catch(
         (error): Trouble => ({
@@ -120,6 +126,8 @@ export class Column {
   request(wanted: View, again = false): void {
     const last = this.#wanted;
     if (last && !again && DECISIVE.every((key) => last[key] === wanted[key])) return;
+    if (last && last.source !== wanted.source)
+      this.#notBefore = performance.now() + PAUSE_PER_VERSION * (wanted.python.length - 1);
     this.#wanted = { ...wanted };
     this.#working ??= this.#work();
   }

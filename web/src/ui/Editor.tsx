@@ -129,7 +129,7 @@ function mount(parent: HTMLElement): () => void {
     effect(() =>
       editor.dispatch({
         effects: mode.reconfigure([
-          kind.value === "python" ? pythonLanguage : [],
+          kind.value === "python" ? [pythonLanguage, EditorView.lineWrapping] : [],
           placeholder(HINTS[kind.value]),
         ]),
       }),

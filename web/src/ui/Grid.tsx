@@ -53,10 +53,12 @@ const isSame = (a: CodeFocus | undefined, b: CodeFocus): boolean =>
 function reveal(grid: HTMLElement | null, index: number, rowHeight: number): void {
   const box = grid?.closest(".scroller");
   if (!grid || !box || index < 0) return;
-  const top =
-    grid.getBoundingClientRect().top - box.getBoundingClientRect().top + index * rowHeight;
-  if (top < 2 * rowHeight || top > box.clientHeight - 2 * rowHeight)
-    box.scrollTop += top - box.clientHeight / 2;
+  const { top: boxTop, bottom } = box.getBoundingClientRect();
+  const top = grid.getBoundingClientRect().top - boxTop + index * rowHeight;
+  // The foot of the box may lie beyond the edge of the results.
+  const edge = box.closest(".results")?.getBoundingClientRect().bottom ?? bottom;
+  const height = edge - boxTop > 6 * rowHeight ? Math.min(edge, bottom) - boxTop : box.clientHeight;
+  if (top < 2 * rowHeight || top > height - 2 * rowHeight) box.scrollTop += top - height / 2;
 }
 
 export function Grid<Item>({

@@ -93,7 +93,7 @@ export function Listings({ outcome, aligned, compared, caches }: Props): JSX.Ele
   );
 }
 
-export function Legend({ compares }: { compares: boolean }): JSX.Element {
+export function Legend({ compares, isLog }: { compares: boolean; isLog?: boolean }): JSX.Element {
   const marks = ["added", "changed", compares ? "differs" : "removed", "unreachable"] as const;
   return (
     <p class="legend">
@@ -112,9 +112,15 @@ export function Legend({ compares }: { compares: boolean }): JSX.Element {
       <span>
         <i>--</i> no line
       </span>
-      <span>
-        <i class="break-key">●</i> break
-      </span>
+      {isLog ? (
+        <span>
+          <i>[2]</i> stack depth
+        </span>
+      ) : (
+        <span>
+          <i class="break-key">●</i> break
+        </span>
+      )}
     </p>
   );
 }

@@ -56,7 +56,9 @@ function Version({ column }: { column: Column }): JSX.Element {
       <div class="title">
         <h2>{python ? `Python ${exact ?? python}` : "Reading the file"}</h2>
         {column.python && <Progress python={column.python} />}
-        {!compares.value && outcome && <Legend compares={false} />}
+        {!compares.value && outcome && (
+          <Legend compares={false} isLog={Boolean(outcome.report.log)} />
+        )}
       </div>
       <Remarks column={column} />
       {outcome && (
