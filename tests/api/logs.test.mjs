@@ -74,6 +74,8 @@ describe.each(readdirSync(folder).filter((name) => name.endsWith(".log")))("%s",
       "other lines between",
       (text) => text.replace(/\n/g, (end, at) => (at % 7 ? end : "\nepoch 3: loss 0.25\n")),
     ],
+    ["colour codes", (text) => text.replace(/^.+$/gm, "\x1b[1;32m$&\x1b[0m")],
+    ["no-break spaces", (text) => text.replaceAll("  ", "\u00a0 ")],
     ["a BOM and CRLF", (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
   ])("with %s it reads the same", (_, change) => {
     expect(change(log)).not.toBe(log);

@@ -173,6 +173,10 @@ static Position read_position(Parser *parser) {
 static void read_instruction(Parser *parser, Reader word) {
   Builder *builder = &parser->builder;
   const Version *version = builder->code.version;
+  if (!word.size) {
+    expected(&parser->arena, "an instruction, a label or a declaration");
+    return;
+  }
   Op op = op_named((const char *)word.bytes, word.size);
   if (op == OP_INVALID || !version_has(version, op) || op == OP_EXTENDED_ARG) {
     fail(parser->arena.error, ERROR_INPUT, NONE,

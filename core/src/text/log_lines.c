@@ -195,10 +195,32 @@ static bool take_line(Finder *finder, Reader line) {
   return false;
 }
 
+// A log that was copied from a terminal or a web page has colour codes or no-break spaces. Neither
+// can be part of a listing, as dis escapes them.
+static Reader without_decoration(Arena *arena, Reader line) {
+  if (!memchr(line.bytes, 0x1b, line.size) && !memchr(line.bytes, 0xa0, line.size))
+    return line;
+  uint8_t *plain = NEW(arena, uint8_t, line.size);
+  size_t size = 0;
+  while (plain && reader_left(&line)) {
+    uint8_t byte = read_byte(&line);
+    if (byte == 0x1b && peek_byte(&line) == '[') {
+      for (line.at++; is_digit(peek_byte(&line)) || peek_byte(&line) == ';';)
+        line.at++;
+      line.at += reader_left(&line) > 0;
+    } else {
+      bool is_space = byte == 0xc2 && peek_byte(&line) == 0xa0;
+      line.at += is_space;
+      plain[size++] = is_space ? ' ' : byte;
+    }
+  }
+  return (Reader){.bytes = plain ? plain : line.bytes, .size = size};
+}
+
 bool log_find_sections(Arena *arena, Reader text, LogSections *sections, Log *log) {
   Finder finder = {arena, sections};
   while (reader_left(&text) && arena_ok(arena)) {
-    Reader line = read_line(&text);
+    Reader line = without_decoration(arena, read_line(&text));
     finder.line_number++;
     log->lines_understood += take_line(&finder, line);
     log->lines += !scan_blanks(&line);
