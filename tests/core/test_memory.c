@@ -91,7 +91,7 @@ static void commands_on_a_pyc(void **state) {
       {"text"},
       {"about"},
       {"points", {{"function", "f"}, {"json"}}},
-      {"state", {{"function", "inner"}, {"at", "2"}}},
+      {"state", {{"function", "inner"}, {"at", "0"}}},
   };
   for (size_t i = 0; i < LENGTH(works); i++)
     for (size_t version = 0; version < VERSION_COUNT; version++) {
