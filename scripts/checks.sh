@@ -34,9 +34,13 @@ for_each() {
   return $status
 }
 
+# The corpus takes one core, which the build's downloads leave free.
 build_for_tests() {
+  need_packages
+  if is_stale build/corpus tests/programs package-lock.json; then quietly node scripts/compile-corpus.mjs; fi &
+  local corpus=$!
   build_all
-  if is_stale build/corpus tests/programs package-lock.json; then quietly node scripts/compile-corpus.mjs; fi
+  wait $corpus
 }
 
 build_unit_tests() {

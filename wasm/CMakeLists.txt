@@ -12,4 +12,5 @@ set_target_properties(module PROPERTIES OUTPUT_NAME opsplit SUFFIX .wasm LINKER_
 target_link_options(module PRIVATE
   -flto --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=2MB
   -sINITIAL_MEMORY=8MB -sMAXIMUM_MEMORY=2GB -sABORTING_MALLOC=0 -Wl,--stack-first
+  -sDEFAULT_TO_CXX=0 -sAUTO_NATIVE_LIBRARIES=0 # or a fresh machine spends a minute on unused libraries
   -sEXPORTED_FUNCTIONS=${exports},_malloc,_free)

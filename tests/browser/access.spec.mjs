@@ -2,27 +2,31 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./explorer.mjs";
 
 async function seriousFindings(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  return violations
+  await page.emulateMedia({ colorScheme: "light" });
+  const light = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  await page.emulateMedia({ colorScheme: "dark" });
+  const dark = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .withRules(["color-contrast", "link-in-text-block"])
+    .analyze();
+  return [...light.violations, ...dark.violations]
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
     .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
 
 const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
 
-for (const colorScheme of ["light", "dark"])
-  test(`axe finds nothing serious in ${colorScheme}`, async ({ app, page }) => {
-    await page.emulateMedia({ colorScheme });
-    await app.open();
-    await app.run("Step through");
-    await page.getByText("How to split").click();
-    expect(await seriousFindings(page)).toEqual([]);
-    await app.choose("Lessons", /^10\./);
-    await app.check("3.12");
-    await expect(app.region("Original")).toHaveCount(2);
-    await app.button("File").click();
-    expect(await seriousFindings(page)).toEqual([]);
-  });
+test("axe finds nothing serious, in light or dark", async ({ app, page }) => {
+  await app.open();
+  await app.run("Step through");
+  await page.getByText("How to split").click();
+  expect(await seriousFindings(page)).toEqual([]);
+  await app.choose("Lessons", /^10\./);
+  await app.check("3.12");
+  await expect(app.region("Original")).toHaveCount(2);
+  await app.button("File").click();
+  expect(await seriousFindings(page)).toEqual([]);
+});
 
 test("by keyboard alone: choose an instruction, break there, and run", async ({ app, page }) => {
   const tabTo = async (target) => {

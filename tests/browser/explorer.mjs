@@ -89,13 +89,41 @@ class Explorer {
   }
 }
 
-export const test = base.extend({
-  app: async ({ page }, use) => {
+/** In a new profile, as on a first visit. */
+export const testAfresh = base.extend({
+  host: async ({ page: _page }, use) => {
     const host = await startHost();
+    await use(host);
+    host.stop();
+  },
+  app: async ({ page, host }, use) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     await use(new Explorer(page, host));
-    host.stop();
     expect(errors).toEqual([]);
+  },
+});
+
+/** In a profile that keeps Python's snapshots from test to test, and nothing else. */
+export const test = testAfresh.extend({
+  profile: [
+    async ({ browser }, use, { project }) => {
+      const host = await startHost();
+      const { viewport, permissions } = project.use;
+      const context = await browser.newContext({ viewport, permissions, serviceWorkers: "block" });
+      await use({ host, context });
+      host.stop();
+    },
+    { scope: "worker" },
+  ],
+  host: ({ profile }, use) => use(profile.host),
+  page: async ({ profile: { host, context } }, use) => {
+    const page = await context.newPage();
+    await use(page);
+    host.overrides.set("/blank", "<p>");
+    await page.goto(`${host.url}blank`);
+    await page.evaluate(() => localStorage.clear());
+    await page.close();
+    host.overrides.clear();
   },
 });

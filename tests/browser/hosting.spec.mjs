@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { expect, read, test } from "./explorer.mjs";
+import { expect, read, testAfresh as test } from "./explorer.mjs";
 
 const cached = (page) =>
   page.evaluate(async () =>

@@ -52,6 +52,8 @@ test("Stop, the limits and a crash leave the page usable", async ({ app, page })
     ["print('x' * 2**20)", "limit of 1 MB"],
     ["__import__('os').abort()", "The interpreter crashed"],
     ["__import__('torch')", "The module “torch” is not available here"],
+    ["__import__('warnings').warn('careful')", "UserWarning: careful"],
+    ["__import__('random').random()", "The two runs agree"],
     ["print('x' * (2**20 - 1))", "The two runs agree"],
   ]) {
     await call.fill(expression);

@@ -1,4 +1,4 @@
-import { expect, pycView, pythons, stateOf, test } from "./explorer.mjs";
+import { expect, pycView, pythons, stateOf, test, testAfresh } from "./explorer.mjs";
 
 const MODULE = `import torch
 
@@ -9,7 +9,7 @@ def f(x):
         return None
 `;
 
-test("paste a module and see its split on all six versions", async ({ app, page }) => {
+testAfresh("paste a module and see its split on all six versions", async ({ app, page }) => {
   await app.open();
   for (const python of pythons) await app.check(python);
   await app.paste(MODULE);
@@ -49,7 +49,7 @@ test("a syntax error stays in its version's column", async ({ app }) => {
   expect(await app.sourceText()).toBe(source);
 });
 
-test("a failed download shows progress, and can be retried", async ({ app }) => {
+testAfresh("a failed download shows progress, and can be retried", async ({ app }) => {
   app.host.overrides.set("/pyodide/0.27.8/pyodide.asm.wasm", null);
   await app.open({ source: "x = 1", python: ["3.12"] });
   await expect(app.alert).toContainText("Python 3.12.7 could not be loaded: pyodide.asm.wasm");

@@ -21,7 +21,8 @@ typedef struct {
 static bool scan_count(Reader *reader, uint32_t *count) {
   int64_t value = 0;
   bool found = scan_integer(reader, 0, INT32_MAX, &value);
-  *count = found ? (uint32_t)value : *count;
+  if (found)
+    *count = (uint32_t)value;
   return found;
 }
 

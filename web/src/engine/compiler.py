@@ -6,8 +6,6 @@ import marshal
 import warnings
 from typing import Any
 
-warnings.simplefilter("ignore")
-
 
 def problem(error: BaseException) -> str:
     where = [
@@ -19,7 +17,9 @@ def problem(error: BaseException) -> str:
 
 def compile_source(source: str) -> bytes | str:
     try:
-        code = compile(source, "<source>", "exec", dont_inherit=True)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            code = compile(source, "<source>", "exec", dont_inherit=True)
         return importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError, SystemError) as error:
         return problem(error)

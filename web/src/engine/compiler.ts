@@ -6,6 +6,7 @@ import { EXAMPLE } from "../state/store";
 import type { CompilerApi, Problem } from "./compiler.worker";
 import { keepOffline } from "./offline";
 import { runtimeOf } from "./pyodide";
+import { snapshotCache } from "./snapshots";
 
 export const MOST_SOURCE = 2 << 20;
 export const SOURCE_LIMIT = "The source is past the limit of 2 MB.";
@@ -46,10 +47,7 @@ class Compiler {
       return api;
     } catch (error) {
       this.#discard();
-      self.caches?.open("opsplit snapshots").then(
-        (cache) => cache.delete(runtime.url),
-        () => {},
-      );
+      await (await snapshotCache(runtime))?.delete(runtime.url);
       throw new LoadError(`Python ${runtime.exact} could not be loaded: ${messageOf(error)}`);
     } finally {
       this.progress.value = undefined;

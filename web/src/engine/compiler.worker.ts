@@ -2,6 +2,7 @@
 import { expose } from "comlink";
 import helper from "./compiler.py?raw";
 import type { Loader, Pyodide, Runtime } from "./pyodide";
+import { snapshotCache } from "./snapshots";
 
 export interface Problem {
   message: string;
@@ -42,12 +43,10 @@ function watchFetches(
   });
 }
 
-// A snapshot of the started interpreter, kept in a cache, makes a later start ten times quicker.
-async function boot({ url, snapshots }: Runtime): Promise<void> {
+async function boot(runtime: Runtime): Promise<void> {
+  const { url } = runtime;
   const loader: Promise<Loader> = import(/* @vite-ignore */ `${url}pyodide.mjs`);
-  const cache = snapshots
-    ? await self.caches?.open("opsplit snapshots").catch(() => undefined)
-    : undefined;
+  const cache = await snapshotCache(runtime);
   const snapshot = (await cache?.match(url))?.bytes();
   const options = snapshot ? { _loadSnapshot: snapshot } : { _makeSnapshot: Boolean(cache) };
   pyodide = await (await loader).loadPyodide({ indexURL: url, ...options });

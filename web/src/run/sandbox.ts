@@ -1,7 +1,8 @@
 // One run in a worker of its own. Whatever the worker says may be forged, so is checked and capped.
 import * as v from "valibot";
 import { runtimeOf } from "../engine/pyodide";
-import type { Job } from "./sandbox.worker";
+import { snapshotCache } from "../engine/snapshots";
+import type { Interpreter, Job } from "./sandbox.worker";
 import scriptUrl from "./sandbox.worker.ts?worker&url";
 
 const MOST_OUTPUT = 1 << 20;
@@ -59,13 +60,13 @@ async function download(url: string): Promise<Response> {
   return response;
 }
 
-export interface Kit {
+export interface Kit extends Interpreter {
   script: string;
-  files: Job["files"];
 }
 
 export async function kitFor(python: string): Promise<Kit> {
-  const { url, files } = runtimeOf(python);
+  const runtime = runtimeOf(python);
+  const { url, files } = runtime;
   const entries = Object.keys(files).map(async (name) => [
     name,
     await (await download(url + name)).arrayBuffer(),
@@ -77,6 +78,7 @@ export async function kitFor(python: string): Promise<Kit> {
   return {
     script: `data:text/javascript,${encodeURIComponent(script)}`,
     files: Object.fromEntries(loaded),
+    snapshot: await (await (await snapshotCache(runtime))?.match(url))?.bytes(),
   };
 }
 
@@ -86,8 +88,8 @@ export interface Limits {
 }
 
 export function runInSandbox(
-  { script, files }: Kit,
-  job: Omit<Job, "files">,
+  { script, ...interpreter }: Kit,
+  job: Job,
   { seconds, stop }: Limits,
   onOutput: (output: string) => void,
 ): Promise<Transcript> {
@@ -133,6 +135,6 @@ export function runInSandbox(
       });
     };
     stop.addEventListener("abort", () => finish({ cutShort: "Stopped." }));
-    worker.postMessage({ ...job, files } satisfies Job);
+    worker.postMessage({ job, interpreter });
   });
 }

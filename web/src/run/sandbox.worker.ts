@@ -3,8 +3,13 @@
 import type { Loader, Pyodide } from "../engine/pyodide";
 import runner from "./runner.py?raw";
 
-export interface Job {
+export interface Interpreter {
   files: Record<string, ArrayBuffer>;
+  /** A copy, made before the compiler saw any source. */
+  snapshot?: Uint8Array;
+}
+
+export interface Job {
   pyc: Uint8Array;
   call: string;
   /** The code objects whose steps are to be recorded. */
@@ -17,7 +22,7 @@ const post = self.postMessage.bind(self) as (message: unknown) => void;
 const asModule = (text: string) =>
   import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(text)}`);
 
-function serve(files: Job["files"]): void {
+function serve(files: Interpreter["files"]): void {
   const fileAt = (url: unknown): ArrayBuffer | undefined =>
     files[String(url).split("/").at(-1) ?? ""];
   const headers = { "Content-Type": "application/wasm" };
@@ -53,12 +58,12 @@ function fixRandomness(): void {
   };
 }
 
-async function boot(files: Job["files"]): Promise<Pyodide> {
+async function boot({ files, snapshot }: Interpreter): Promise<Pyodide> {
   const text = (name: string): string =>
     new TextDecoder()
       .decode(files[name])
       .replaceAll("import.meta.url", JSON.stringify(HOME + name));
-  const options: Record<string, unknown> = { indexURL: HOME };
+  const options: Record<string, unknown> = { indexURL: HOME, _loadSnapshot: snapshot };
   if (files["pyodide.asm.mjs"])
     options.createPyodideModule = (await asModule(text("pyodide.asm.mjs"))).default;
   else
@@ -86,12 +91,13 @@ function batched(): { write: (text: string) => void; flush: () => void } {
   return { write, flush };
 }
 
-self.onmessage = async ({ data: job }: MessageEvent<Job>) => {
+self.onmessage = async ({ data }: MessageEvent<{ job: Job; interpreter: Interpreter }>) => {
+  const { job, interpreter } = data;
   const { write, flush } = batched();
   try {
-    serve(job.files);
+    serve(interpreter.files);
     fixRandomness();
-    const pyodide = await boot(job.files);
+    const pyodide = await boot(interpreter);
     pyodide.runPython(runner);
     post({ started: true });
     const ending = pyodide.globals.get("run")(

@@ -3,6 +3,7 @@ import { effect, signal } from "@preact/signals";
 import { toStored, type View, viewFrom } from "./view";
 
 const DRAFT = "opsplit.draft.v1.";
+const OPEN_DRAFT = "opsplit.open-draft";
 const MOST_DRAFTS = 20;
 
 export interface Draft {
@@ -39,6 +40,17 @@ export function saveDraft({ id, time, view }: Draft): boolean {
     return true;
   };
   return attempt(save) ?? false;
+}
+
+/** For this tab. `history.state` would not do: Chromium can drop it in a quick reload. */
+export function noteOpenDraft(id = ""): void {
+  attempt(() => sessionStorage.setItem(OPEN_DRAFT, id));
+}
+
+export function draftBeforeReload(): Draft | undefined {
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const id = arrival?.type === "reload" && attempt(() => sessionStorage.getItem(OPEN_DRAFT));
+  return id ? drafts().find((draft) => draft.id === id) : undefined;
 }
 
 /** It is also an attribute of the document, for the styles. */

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import example from "./example.py.txt?raw";
 import { linkFor, viewOfLink } from "./link";
 import { dismiss, notify, notifyError } from "./notices";
-import { type Draft, drafts, saveDraft } from "./storage";
+import { type Draft, draftBeforeReload, drafts, noteOpenDraft, saveDraft } from "./storage";
 import { BLANK, DEFAULT_PYTHON, type Focus, PYTHONS, type View } from "./view";
 
 export const EXAMPLE: View = { ...BLANK, source: example };
@@ -50,9 +50,9 @@ async function mirror(): Promise<void> {
   const address = await addressOf(current);
   // Meanwhile the user may have typed on, or followed another link.
   if (current !== view.peek() || href !== location.href) return;
-  if (left) history.replaceState(history.state, "", left);
+  if (left) history.replaceState(null, "", left);
   const adds = pendingEntry && address !== location.pathname + location.search + location.hash;
-  history[adds ? "pushState" : "replaceState"](isDraftBehind ? {} : { draftId }, "", address);
+  history[adds ? "pushState" : "replaceState"](null, "", address);
   pendingEntry = false;
   unmirrored = undefined;
   mirrored = current;
@@ -71,10 +71,7 @@ export function adjust(change: Partial<View>): void {
 }
 
 export function edit(change: Partial<View>): void {
-  if (!draftId) {
-    draftId = `${Date.now()}-${Math.random().toString(36).slice(2)}`;
-    history.replaceState({ draftId }, "");
-  }
+  draftId ??= `${Date.now()}-${Math.random().toString(36).slice(2)}`;
   dismiss("open");
   adjust(change);
 }
@@ -123,13 +120,13 @@ export const openDraft = ({ view, id }: Draft, asStep = true): void => open(view
 
 async function openAddress(isStart: boolean): Promise<void> {
   const { hash } = location;
-  const entry: { draftId?: string } = history.state ?? {};
-  const kept = isStart ? drafts() : [];
   // A reload can come before the address has caught up with the typing.
-  const newer = kept.find(({ id }) => id === entry.draftId);
-  const fallback = newer ?? kept[0];
-  const openFallback = (): void =>
-    fallback ? openDraft(fallback, false) : open(EXAMPLE, { asStep: false });
+  const newer = isStart && !isEmbedded ? draftBeforeReload() : undefined;
+  const openFallback = (): void => {
+    const draft = newer ?? drafts()[0];
+    if (draft) openDraft(draft, false);
+    else open(EXAMPLE, { asStep: false });
+  };
   clearTimeout(timer);
   unmirrored = undefined;
   if (newer || hash.length < 2) return isStart ? openFallback() : undefined;
@@ -146,6 +143,9 @@ async function openAddress(isStart: boolean): Promise<void> {
 
 export function startStore(): Promise<void> {
   addEventListener("popstate", () => openAddress(false));
-  addEventListener("pagehide", keepDraft);
+  addEventListener("pagehide", () => {
+    keepDraft();
+    if (!isEmbedded) noteOpenDraft(isDraftBehind ? undefined : draftId);
+  });
   return openAddress(true);
 }
