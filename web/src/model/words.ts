@@ -24,4 +24,7 @@ export function pieceWords({ kind, resume }: Piece): string {
   }[kind];
 }
 
+export const shortened = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, most - 1)}…` : text;
+
 export const spaced = (hex: string): string => hex.replace(/..(?!$)/g, "$& ");

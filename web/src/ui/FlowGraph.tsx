@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { Outcome } from "../engine/columns";
 import { spelling } from "../model/align";
 import { endOf, light, listingOf } from "../model/light";
+import { shortened } from "../model/words";
 import { adjust } from "../state/store";
 import { type Box, Diagram, type Edge } from "./Diagram";
 import { PiecePicker } from "./PiecePicker";
@@ -17,7 +18,7 @@ export function FlowGraph({ outcome: { report } }: { outcome: Outcome }): JSX.El
   const boxes = blocks.map(({ first, end }): Box => {
     const held = instructions.slice(first, end);
     const lines = held.map((one) =>
-      `${String(one.offset).padStart(3)} ${spelling(one)}`.slice(0, 34),
+      shortened(`${String(one.offset).padStart(3)} ${spelling(one)}`, 40),
     );
     const [start = 0, stop = 0] = [held[0]?.start, held.map(endOf).at(-1)];
     return {

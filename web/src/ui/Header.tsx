@@ -3,6 +3,7 @@ import { useRef } from "preact/hooks";
 import { outcomes } from "../engine/columns";
 import { openFile } from "../engine/files";
 import { LESSONS, openLesson } from "../lessons/lessons";
+import { shortened } from "../model/words";
 import { copyBugReport, copyEmbedLink, copyLink } from "../share/clipboard";
 import { downloadsFor, saveView } from "../share/downloads";
 import { drafts, theme, typeSize } from "../state/storage";
@@ -41,7 +42,7 @@ function FileItems({ pick }: { pick: () => void }): JSX.Element {
       {kept.map((draft) => (
         <button type="button" key={draft.id} onClick={() => openDraft(draft)}>
           <code>
-            {(draft.view.log ?? draft.view.source).trim().split("\n", 1)[0]?.slice(0, 32) ||
+            {shortened((draft.view.log ?? draft.view.source).trim().split("\n", 1)[0] ?? "", 32) ||
               "(empty)"}
           </code>
           <small>
