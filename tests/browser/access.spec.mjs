@@ -2,14 +2,12 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./explorer.mjs";
 
 async function seriousFindings(page) {
-  await page.emulateMedia({ colorScheme: "light" });
-  const light = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  await page.emulateMedia({ colorScheme: "dark" });
-  const dark = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .withRules(["color-contrast", "link-in-text-block"])
-    .analyze();
-  return [...light.violations, ...dark.violations]
+  const violations = [];
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    violations.push(...(await new AxeBuilder({ page }).setLegacyMode().analyze()).violations);
+  }
+  return violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
     .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }

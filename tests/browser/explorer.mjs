@@ -104,7 +104,7 @@ export const testAfresh = base.extend({
   },
 });
 
-/** In a profile that keeps Python's snapshots from test to test, and nothing else. */
+/** In a shared profile that keeps Python's snapshots, with no drafts and no service worker. */
 export const test = testAfresh.extend({
   profile: [
     async ({ browser }, use, { project }) => {

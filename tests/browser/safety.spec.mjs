@@ -1,4 +1,4 @@
-import { expect, test } from "./explorer.mjs";
+import { expect, test, testAfresh } from "./explorer.mjs";
 import { startHost } from "./host.mjs";
 
 // Past the worker's stand-in for fetch, to the browser's own.
@@ -18,39 +18,39 @@ self.postMessage({ started: true });
 // Swallows the ending, so that the worker lives on until the time limit.
 JSON.stringify = () => "";`;
 
-test("opening a link compiles and never runs, and Run reaches no other site", async ({
-  app,
-  page,
-}) => {
-  const other = await startHost();
-  const script = JSON.stringify(reach(other.url));
-  await app.open({
-    source: `import js, time\nprint("ran")\njs.eval(${script})\nprint("tried")\ntime.sleep(1)\n`,
-  });
-  await expect(app.output).toContainText("Nothing runs until you ask");
-  await app.run();
-  await expect(app.output).toContainText("tried");
-  // Python keeps its worker busy, so the same attempts are also made where they have time to finish.
-  await page.evaluate(async (code) => {
-    const worker = new Worker(`data:text/javascript,${encodeURIComponent(code)}`, {
-      type: "module",
+testAfresh(
+  "opening a link compiles and never runs, and Run reaches no other site",
+  async ({ app, page }) => {
+    const other = await startHost();
+    const script = JSON.stringify(reach(other.url));
+    await app.open({
+      source: `import js, time\nprint("ran")\njs.eval(${script})\nprint("tried")\ntime.sleep(1)\n`,
     });
-    await new Promise((resolve) => setTimeout(resolve, 2000));
-    worker.terminate();
-  }, reach(other.url));
-  expect(other.requests).toEqual([]);
-  // The same script does get through from a page with no policy.
-  other.overrides.set("/bare", "<p>bare");
-  await page.goto(`${other.url}bare`);
-  await page.evaluate(
-    (code) => new Worker(`data:text/javascript,${encodeURIComponent(code)}`),
-    reach(other.url),
-  );
-  await expect.poll(() => other.requests).toContain("/fetch");
-  other.stop();
-});
+    await expect(app.output).toContainText("Nothing runs until you ask");
+    await app.run();
+    await expect(app.output).toContainText("tried");
+    // Python keeps its worker busy, so the same attempts are also made where they have time to finish.
+    await page.evaluate(async (code) => {
+      const worker = new Worker(`data:text/javascript,${encodeURIComponent(code)}`, {
+        type: "module",
+      });
+      await new Promise((resolve) => setTimeout(resolve, 2000));
+      worker.terminate();
+    }, reach(other.url));
+    expect(other.requests).toEqual([]);
+    // The same script does get through from a page with no policy.
+    other.overrides.set("/bare", "<p>bare");
+    await page.goto(`${other.url}bare`);
+    await page.evaluate(
+      (code) => new Worker(`data:text/javascript,${encodeURIComponent(code)}`),
+      reach(other.url),
+    );
+    await expect.poll(() => other.requests).toContain("/fetch");
+    other.stop();
+  },
+);
 
-test("Run sees no storage, and cannot alter a later compile or run", async ({ app }) => {
+testAfresh("Run sees no storage, and cannot alter a later compile or run", async ({ app }) => {
   const source = `import builtins, js, os
 print(js.origin, os.path.exists("/tmp/left"), hasattr(builtins, "left"))
 for way in "indexedDB.open('x')", "caches.keys()", "localStorage.length":
