@@ -77,7 +77,7 @@ build)
   ;;
 serve)
   build_all
-  exec node bin/opsplit-explorer.js ${PORT:+--port "$PORT"}
+  exec node web/bin/opsplit-explorer.js ${PORT:+--port "$PORT"}
   ;;
 native) build_native ;;
 web) build_web ;;

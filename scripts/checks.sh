@@ -57,7 +57,7 @@ lint() {
   need clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
   conda_env linters ruff=0.16.9 mypy=2.3.0
   mapfile -t c_files < <(find core tests docs -name '*.[ch]')
-  mapfile -t python_source < <(find scripts web bench -name '*.py')
+  mapfile -t python_source < <(find scripts web core tests/bench -name '*.py')
   check clang-format --dry-run --Werror "${c_files[@]}"
   mapfile -t c_files < <(find core/src -name '*.c')
   check for_each tidy "${c_files[@]}"
@@ -132,6 +132,6 @@ run_bench() {
   need_chromium
   need /usr/bin/time:time
   conda_env peers python=3.12 'pytorch=2.10.0=cpu_generic*' bytecode
-  "$TOOLS/peers/bin/python" bench/core.py
-  node bench/page.mjs
+  "$TOOLS/peers/bin/python" tests/bench/core.py
+  node tests/bench/page.mjs
 }

@@ -1,6 +1,6 @@
 // Prints the best time, in seconds, in which the WebAssembly core rewrites a file.
 import { readFileSync } from "node:fs";
-import { load } from "../build/dist/index.js";
+import { load } from "../../build/dist/index.js";
 
 const core = await load();
 const pyc = readFileSync(process.argv[2]);

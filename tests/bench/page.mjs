@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
-import { pythons, root } from "../scripts/pyodide.mjs";
-import { chromiumOptions, hashOf, startHost } from "../tests/browser/host.mjs";
+import { pythons, root } from "../../scripts/pyodide.mjs";
+import { chromiumOptions, hashOf, startHost } from "../browser/host.mjs";
 
 const ROUNDS = 3;
 const runtimes = JSON.parse(readFileSync(`${root}build/runtimes.json`, "utf8"));

@@ -41,7 +41,7 @@ function readArguments() {
 }
 
 function serve({ port, file }) {
-  const site = sirv(fileURLToPath(new URL("../build/site", import.meta.url)), {
+  const site = sirv(fileURLToPath(new URL("../../build/site", import.meta.url)), {
     dev: true,
     etag: true,
   });
@@ -69,7 +69,7 @@ try {
   if (wanted.help) console.log(HELP);
   else if (wanted.version)
     console.log(
-      `opsplit-explorer ${JSON.parse(readFileSync(new URL("../package.json", import.meta.url))).version}`,
+      `opsplit-explorer ${JSON.parse(readFileSync(new URL("../../package.json", import.meta.url))).version}`,
     );
   else serve(wanted);
 } catch (error) {
