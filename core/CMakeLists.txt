@@ -37,7 +37,7 @@ elseif(OPSPLIT_CHECKS)
 else()
   include(CheckIPOSupported)
   check_ipo_supported(RESULT has_lto)
-  add_executable(cli cli/main.c cli/files.c)
+  add_executable(cli cli/main.c cli/files.c cli/help.c)
   set_target_properties(cli PROPERTIES OUTPUT_NAME opsplit)
   target_link_libraries(cli PRIVATE core)
 

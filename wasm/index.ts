@@ -3,7 +3,7 @@ import { Opsplit } from "./opsplit.js";
 
 export type { Builder, Container, Label, Place, Source, Template } from "./builder.js";
 export { OpsplitError, type Result, type Status } from "./machine.js";
-export type { Input, Opsplit, Options, SplitOptions } from "./opsplit.js";
+export type { Bytes, Input, Opsplit, Options, SplitOptions } from "./opsplit.js";
 export type * from "./report.js";
 
 export async function load(): Promise<Opsplit> {

@@ -92,7 +92,7 @@ export class OpsplitError extends Error {
   readonly status: Status;
   readonly position: number | null;
 
-  constructor({ message, status, position }: Result) {
+  constructor({ message, status, position }: Pick<Result, "message" | "status" | "position">) {
     super(message);
     this.status = status;
     this.position = position;

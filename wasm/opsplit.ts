@@ -1,7 +1,9 @@
 import { Builder } from "./builder.js";
-import { Machine, type Result, succeeded } from "./machine.js";
+import { Machine, OpsplitError, type Result, succeeded } from "./machine.js";
 import type {
   AboutReport,
+  BreaksReport,
+  DecompileReport,
   DisReport,
   ExploreReport,
   Fault,
@@ -22,6 +24,9 @@ export interface Options {
   line?: number | number[];
   random?: number;
   skipMarker?: number | number[];
+  handOver?: "call" | "driver";
+  /** A PyTorch release, such as "torch-2.14". */
+  like?: string;
   with?: "carry" | "reenter";
   nested?: boolean;
   graphCall?: boolean;
@@ -32,11 +37,21 @@ export interface Options {
 
 type LogOptions = Pick<Options, "function" | "log" | "python">;
 export type SplitOptions = Omit<Options, "json" | "log" | "python" | "assembly">;
+export type Bytes = Uint8Array | ArrayBuffer | ArrayBufferView;
 /** A string is a log or assembly text. */
-export type Input = Uint8Array | string;
+export type Input = Bytes | string;
 
 // WebAssembly memory never shrinks, so an instance that a huge input has swollen is dropped.
 const MOST_MEMORY_KEPT = 128 << 20;
+
+function toBytes(input: Input): Uint8Array {
+  if (typeof input === "string") return new TextEncoder().encode(input);
+  if (ArrayBuffer.isView(input))
+    return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
+  if (input instanceof ArrayBuffer) return new Uint8Array(input);
+  const message = "the input must be a string, an ArrayBuffer or a view of one";
+  throw new OpsplitError({ status: "usage", message, position: null });
+}
 
 function toPairs(options: Options): (string | null)[] {
   return Object.entries(options).flatMap(([key, given]) => {
@@ -58,7 +73,7 @@ export class Opsplit {
   }
 
   run(command: string, input: Input, options: Options = {}): Result {
-    const bytes = typeof input === "string" ? new TextEncoder().encode(input) : input;
+    const bytes = toBytes(input);
     const pairs = toPairs(options);
     const machine = this.#machine ?? new Machine(this.#module);
     this.#machine = undefined; // a trap leaves its memory in no state to go on
@@ -86,6 +101,14 @@ export class Opsplit {
     return this.#report<DisReport>("dis", input, options).report;
   }
 
+  decompile(input: Input, options: LogOptions = {}): DecompileReport {
+    return this.#report<DecompileReport>("decompile", input, options).report;
+  }
+
+  breaks(log: Input, options: Pick<Options, "python"> = {}): BreaksReport {
+    return this.#report<BreaksReport>("breaks", log, options).report;
+  }
+
   /** Gives the faults; it does not throw for them. */
   verify(input: Input, options: LogOptions = {}): (Fault & { function: string })[] {
     return JSON.parse(
@@ -94,8 +117,8 @@ export class Opsplit {
   }
 
   points(
-    pyc: Uint8Array,
-    options: { function: string } & Pick<Options, "with" | "passes">,
+    pyc: Bytes,
+    options: { function: string } & Pick<Options, "handOver" | "like" | "with" | "passes">,
   ): Point[] {
     return this.#report<Point[]>("points", pyc, options).report;
   }
@@ -104,12 +127,12 @@ export class Opsplit {
     return this.#report<StateReport>("state", input, options).report;
   }
 
-  rewrite(pyc: Uint8Array, options: Pick<Options, "passes"> = {}): Uint8Array<ArrayBuffer> {
+  rewrite(pyc: Bytes, options: Pick<Options, "passes"> = {}): Uint8Array<ArrayBuffer> {
     return succeeded(this.run("rewrite", pyc, options)).output;
   }
 
   split(
-    pyc: Uint8Array,
+    pyc: Bytes,
     options: SplitOptions = {},
   ): { pyc: Uint8Array<ArrayBuffer>; report: SplitReport } {
     return this.#report("split", pyc, options);
@@ -122,7 +145,7 @@ export class Opsplit {
     return this.#report("explore", input, options);
   }
 
-  text(pyc: Uint8Array, options: Pick<Options, "function"> = {}): string {
+  text(pyc: Bytes, options: Pick<Options, "function"> = {}): string {
     return new TextDecoder().decode(succeeded(this.run("text", pyc, options)).output);
   }
 

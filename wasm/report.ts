@@ -1,164 +1,18 @@
 // The JSON that the core reports. Offsets are in bytes and every `end` is exclusive.
+import type { Listing, Report } from "./reports/listing.js";
+import type { LogFrame, LogSummary } from "./reports/log.js";
+import type { Piece, Point, Refusal } from "./reports/split.js";
 
-/** Line, end line, column, end column. Columns count UTF-8 bytes from 0. */
-export type Position = [number | null, number | null, number | null, number | null];
-
-export interface Instruction {
-  offset: number;
-  /** Where its EXTENDED_ARGs start, which is where jumps land. */
-  start: number;
-  op: string;
-  arg?: number;
-  meaning?: string;
-  /** In hexadecimal, from `start` to the end of its caches. */
-  bytes: string;
-  position: Position;
-  target?: number;
-  /** Of the stack before it: null where it is unreachable, absent where the code is broken. */
-  depth?: number | null;
-  /** The offset of the original instruction that it stands for. */
-  origin?: number;
-  role?: string;
-  purpose?: string;
-}
-
-export interface Encoding {
-  form: string;
-  bytes: string;
-  fields: { name: string; bytes: string; stored: number; value: number }[];
-}
-
-export interface ExceptionRange {
-  start: number;
-  end: number;
-  target: number;
-  depth: number;
-  lasti: boolean;
-  encoding?: Encoding;
-}
-
-export interface LineEntry {
-  start: number;
-  end: number;
-  position: Position;
-  encoding?: Encoding;
-}
-
-/** `first` and `end` index the instructions, and the edges index the blocks. */
-export interface BasicBlock {
-  first: number;
-  end: number;
-  next: number | null;
-  jump: number | null;
-  handler: number | null;
-}
-
-export interface Fault {
-  offset: number | null;
-  kind: string;
-  cause: string;
-}
-
-export interface Fields {
-  filename: string;
-  flags: number;
-  argumentCount: number;
-  positionalOnlyCount: number;
-  keywordOnlyCount: number;
-  stackSize: number;
-  codeSize: number;
-  variables: { name: string; kinds: string[] }[];
-  names: string[];
-  constants: string[];
-}
-
-export interface Listing {
-  name: string;
-  firstLine: number;
-  /** Absent for code read from a log. */
-  fields?: Fields;
-  instructions: Instruction[];
-  exceptionTable: ExceptionRange[];
-  lineTable: LineEntry[];
-  blocks: BasicBlock[];
-  faults: Fault[];
-}
-
-export interface Crossing {
-  what: string;
-  way: "argument" | "argument-if-bound" | "closure" | "rebuilt";
-  stackIndex: number | null;
-  parameter: string | null;
-}
-
-export interface Piece extends Listing {
-  kind: "whole" | "head" | "inner-head" | "resume" | "graph";
-  /** Indices of other pieces. */
-  handsOverTo: number[];
-  resume?: {
-    breakOffset: number;
-    offset: number | null;
-    jumped: boolean;
-    callee: string | null;
-    crossings: Crossing[];
-  };
-}
-
-export interface Point {
-  offset: number;
-  line: number | null;
-  splittable: boolean;
-  reason?: string;
-  marker?: true;
-  /** Why TorchDynamo would not resume here. */
-  dynamo?: string;
-}
-
-export interface Refusal {
-  function: string;
-  offset: number;
-  reason: string;
-}
-
-export interface Report {
-  python: string;
-  hasExceptionTable: boolean;
-}
-
-export interface DisReport extends Report {
-  functions: (Listing & { function: string })[];
-}
-
-export interface SplitReport extends Report {
-  splits: { function: string; breaks: number[]; pieces: Piece[] }[];
-  refusals: Refusal[];
-}
-
-export interface StackSlot {
-  kind: string;
-  what: string;
-  producers: number[];
-}
-
-/** Stacks are listed from the top down. */
-export interface StateReport {
-  reachable: boolean;
-  before?: StackSlot[];
-  after?: StackSlot[];
-  afterJump?: StackSlot[];
-  variables?: {
-    name: string;
-    live: boolean;
-    cell: boolean;
-    binding: "bound" | "unbound" | "either" | null;
-  }[];
-}
+export type * from "./reports/decompile.js";
+export type * from "./reports/listing.js";
+export type * from "./reports/log.js";
+export type * from "./reports/split.js";
 
 export interface FunctionEntry {
   function: string;
   name: string;
   firstLine: number;
-  frame?: { id: string | null; rank: number | null; caller: string | null };
+  frame?: LogFrame;
 }
 
 /** An `id` numbers code in its own module, depth first; "@" and the id names it as a function. */
@@ -174,11 +28,13 @@ export interface ExploreReport extends Report {
   glossary: Record<string, string>;
   runnable?: boolean;
   assemblyFaults?: { line: number | null; cause: string }[];
-  log?: { fromTorch: boolean; lines: number; linesUnderstood: number; pythons: string[] };
+  log?: LogSummary;
 }
 
 export interface AboutReport {
   version: string;
   pythons: string[];
   passes: { name: string; explanation: string; keepsBehaviour: boolean }[];
+  /** `value` is null for a switch. */
+  options: { name: string; value: string | null; summary: string; commands: string[] }[];
 }

@@ -1,5 +1,7 @@
 // The command line: arguments and files around opsplit_run.
+#include "api/catalogue.h"
 #include "files.h"
+#include "help.h"
 
 #include <opsplit.h>
 
@@ -9,26 +11,6 @@
 #include <string.h>
 
 enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
-
-static const char HELP[] =
-    "Usage: opsplit COMMAND IN [OPTIONS]\n"
-    "Reads, rewrites and splits the bytecode of Python 3.10 to 3.15.\n\n"
-    "  dis IN.pyc [--function F] [--json [--bytes]]   instructions and tables\n"
-    "  verify IN.pyc [--json]                         what would crash the interpreter\n"
-    "  points IN.pyc --function F [--json]            where a break can go\n"
-    "  state IN.pyc --function F --at OFFSET          the stack and locals there, as JSON\n"
-    "  rewrite IN.pyc -o OUT.pyc [--passes LIST]      none, all (the default) or NAME,...\n"
-    "  split IN.pyc -o OUT.pyc [--json]               at each graph_break(), or:\n"
-    "      --function F  --at OFFSET  --line N  --random SEED\n"
-    "      --with carry|reenter  --nested  --graph-call  --guard NAME  --around TEMPLATE\n"
-    "      --passes LIST  --skip-marker LINE\n"
-    "  text IN.pyc -o OUT.txt [--function F]          editable assembly\n"
-    "  asm IN.txt -o OUT.pyc                          and back\n"
-    "  explore IN.pyc [split's options]               all that the page shows, as JSON\n"
-    "  about                                          the versions and passes, as JSON\n\n"
-    "With --log [--python 3.X], dis, verify, state and explore read what dis or\n"
-    "TORCH_LOGS=bytecode printed. A file named - is standard input or output.\n"
-    "Exit status: 0 done; 1 a break was refused or a fault found; 2 bad usage or input.\n";
 
 typedef struct {
   const char *command, *input, *output;
@@ -46,13 +28,13 @@ __attribute__((format(printf, 1, 2))) static bool misuse(const char *text, ...) 
   return false;
 }
 
-// `words` has a space before and after each.
-static bool is_among(const char *word, const char *words) {
-  size_t size = strlen(word);
-  for (const char *at = words; size && (at = strstr(at + 1, word));)
-    if (at[-1] == ' ' && at[size] == ' ')
-      return true;
-  return false;
+static bool is(const char *word, const char *other) {
+  return strcmp(word, other) == 0;
+}
+
+static bool is_switch(const char *name) {
+  Option option = option_named(name);
+  return option != OPTION_COUNT && !option_info(option)->value;
 }
 
 // Gives how many words it took.
@@ -61,9 +43,9 @@ static int take_option(char **words, Arguments *arguments) {
   char *equals = strchr(name, '=');
   if (equals)
     *equals = 0;
-  bool takes_next = !equals && words[1] && !is_among(name, " json bytes log nested graph-call ");
+  bool takes_next = !equals && words[1] && !is_switch(name);
   const char *value = equals ? equals + 1 : takes_next ? words[1] : NULL;
-  if (strcmp(name, "output") == 0)
+  if (is(name, "output"))
     arguments->output = value;
   else
     arguments->options[arguments->option_count++] = (opsplit_option){name, value};
@@ -72,12 +54,12 @@ static int take_option(char **words, Arguments *arguments) {
 
 static bool parse(char **words, Arguments *arguments) {
   for (bool flags = true; *words;) {
-    if (flags && strcmp(*words, "--") == 0) {
+    if (flags && is(*words, "--")) {
       flags = false;
       words++;
     } else if (flags && strncmp(*words, "--", 2) == 0) {
       words += take_option(words, arguments);
-    } else if (flags && strcmp(*words, "-o") == 0) {
+    } else if (flags && is(*words, "-o")) {
       arguments->output = words[1];
       words += 1 + !!words[1];
     } else if ((flags && words[0][0] == '-' && words[0][1]) || arguments->input) {
@@ -89,15 +71,29 @@ static bool parse(char **words, Arguments *arguments) {
   return arguments->command || misuse("no command was given");
 }
 
+static bool asks_for_json(const Arguments *arguments) {
+  for (size_t i = 0; i < arguments->option_count; i++)
+    if (is(arguments->options[i].name, "json"))
+      return true;
+  return false;
+}
+
 static bool check(const Arguments *arguments) {
-  const char *command = arguments->command;
-  bool writes = is_among(command, " rewrite split text asm ");
-  if (!writes && !is_among(command, " dis verify points state explore about "))
-    return misuse("there is no command '%s'", command);
-  if (!arguments->input != (strcmp(command, "about") == 0))
-    return misuse(arguments->input ? "%s takes no input file" : "%s needs an input file", command);
-  return writes == !!arguments->output ||
-         misuse(writes ? "%s needs -o and an output file" : "%s takes no -o", command);
+  const char *name = arguments->command;
+  const Command *command = command_named(name);
+  if (!command)
+    return misuse("there is no command '%s'", name);
+  if (command->files == NO_FILES && arguments->input)
+    return misuse("%s takes no input file", name);
+  if (command->files != NO_FILES && !arguments->input)
+    return misuse("%s needs an input file", name);
+  if (command->files != READS_AND_WRITES)
+    return !arguments->output || misuse("%s takes no -o", name);
+  if (!arguments->output)
+    return misuse("%s needs -o and an output file", name);
+  if (is(arguments->output, "-") && asks_for_json(arguments))
+    return misuse("-o - and --json would both write to standard output; give -o a file");
+  return true;
 }
 
 static int deliver(const Arguments *arguments, const opsplit_result *result) {
@@ -136,9 +132,9 @@ static int run(const Arguments *arguments) {
 
 int main(int count, char **words) {
   for (int i = 1; i < count && strcmp(words[i], "--") != 0; i++) {
-    if (is_among(words[i], i == 1 ? " --help -h help " : " --help -h "))
-      return fputs(HELP, stdout) < 0 ? EXIT_USAGE : EXIT_SUCCESS;
-    if (is_among(words[i], " --version -V "))
+    if (is(words[i], "--help") || is(words[i], "-h") || (i == 1 && is(words[i], "help")))
+      return print_help() ? EXIT_SUCCESS : EXIT_USAGE;
+    if (is(words[i], "--version") || is(words[i], "-V"))
       return printf("opsplit %s\n", opsplit_version()) < 0 ? EXIT_USAGE : EXIT_SUCCESS;
   }
   Arguments arguments = {.options = calloc((size_t)count, sizeof(opsplit_option))};

@@ -19,7 +19,7 @@ from bytecode import Bytecode
 from torch._dynamo.bytecode_transformation import transform_code_object
 from torch._dynamo.resume_execution import ContinueExecutionCache
 
-BUILD = Path(__file__).parent.parent / "build"
+BUILD = Path(__file__).parents[2] / "build"
 INPUT = BUILD / "bench.pyc"
 OUTPUT = BUILD / "bench-output.pyc"
 NOT_PLAIN = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR

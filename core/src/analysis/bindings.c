@@ -150,7 +150,7 @@ static Binding binding_on_entry(const Bindings *bindings, uint32_t slot) {
     return bindings->contents ? BINDING_EITHER : BINDING_BOUND;
   if (slot < parameters)
     return BINDING_BOUND;
-  if (code->version->has_exception_table || !(variable->kind & VARIABLE_CELL))
+  if (code->version->has_one_variable_list || !(variable->kind & VARIABLE_CELL))
     return BINDING_UNBOUND;
   // 3.10 makes the cells before the first instruction, and moves arguments into them.
   for (uint32_t i = 0; bindings->contents && i < parameters; i++)

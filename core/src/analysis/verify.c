@@ -33,7 +33,7 @@ static void check_operand(Verifier *verifier, uint32_t index, const Instr *instr
       !(code->variables.items[instr->arg].kind & (VARIABLE_CELL | VARIABLE_FREE)))
     FAULT(verifier, FAULT_OPERAND, index, "%s needs a cell, but %.80s is a plain local",
           op_name(instr->op), code_variable_name(code, instr->arg));
-  if (!code->version->has_exception_table && info->operand == OPERAND_LOCAL &&
+  if (!code->version->has_one_variable_list && info->operand == OPERAND_LOCAL &&
       !(code->variables.items[instr->arg].kind & VARIABLE_LOCAL))
     FAULT(verifier, FAULT_OPERAND, index, "%s asks for variable %u, which is out of range",
           op_name(instr->op), instr->arg);

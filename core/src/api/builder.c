@@ -23,7 +23,7 @@ static void start(opsplit_builder *builder, Arena *arena, const Version *version
                        .first_line = 1,
                        .flags = CO_OPTIMIZED | CO_NEWLOCALS};
   const Object *no_docstring = object_singleton(OBJECT_NONE);
-  header.qualified_name = version && version->has_exception_table ? header.name : NULL;
+  header.qualified_name = version && version->has_qualified_names ? header.name : NULL;
   builder_start(&builder->code, arena, version, &header);
   builder->code.code.constants = object_tuple(arena, &no_docstring, 1);
   builder->code.position = (Position){1, 1, -1, -1};
@@ -166,7 +166,7 @@ uint32_t builder_slot(opsplit_builder *builder, opsplit_place place, const char 
     return builder_named_variable(&builder->code, name, VARIABLE_LOCAL);
   if (cell != NONE)
     return cell;
-  if (local == NONE || !code->version->has_exception_table)
+  if (local == NONE || !code->version->has_one_variable_list)
     return builder_named_variable(&builder->code, name,
                                   builder->outer && local == NONE ? VARIABLE_FREE : VARIABLE_CELL);
   code->variables.items[local].kind |= VARIABLE_CELL;

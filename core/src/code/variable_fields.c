@@ -30,7 +30,7 @@ static uint32_t count_group(const Code *code, Group group) {
 }
 
 static const char *read_variables(Arena *arena, const CodeObject *object, Code *code) {
-  if (!code->version->has_exception_table) {
+  if (!code->version->has_one_variable_list) {
     add_all(arena, code, object->local_names, VARIABLE_LOCAL);
     add_all(arena, code, object->cell_names, VARIABLE_CELL);
     add_all(arena, code, object->free_names, VARIABLE_FREE);
@@ -99,7 +99,7 @@ bool variables_order(Arena *arena, Code *code) {
 }
 
 uint32_t variables_first_cell_operand(const Code *code) {
-  return code->version->has_exception_table ? 0 : count_group(code, GROUP_LOCAL);
+  return code->version->has_one_variable_list ? 0 : count_group(code, GROUP_LOCAL);
 }
 
 bool variables_encode(Arena *arena, const Code *code, CodeObject *object) {
@@ -112,7 +112,7 @@ bool variables_encode(Arena *arena, const Code *code, CodeObject *object) {
     names[slot] = code->variables.items[slot].name;
     kinds[slot] = code->variables.items[slot].kind;
   }
-  if (code->version->has_exception_table) {
+  if (code->version->has_one_variable_list) {
     object->variable_names = object_tuple(arena, names, count);
     object->variable_kinds = object_bytes(arena, kinds, count);
     return arena_ok(arena);

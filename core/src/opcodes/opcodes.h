@@ -101,8 +101,11 @@ typedef struct {
 
   NullPlace null_place;
   LineStyle line_style;
-  // Without one: a block stack, three slots to an exception, and separate lists of variables.
-  bool has_exception_table;
+  bool has_exception_table; // without one: a block stack, and three slots to an exception
+  bool has_qualified_names;
+  // Locals, cells and free variables are numbered together, and an argument that is a cell has one
+  // slot.
+  bool has_one_variable_list;
   bool marks_argument_kinds;  // a variable's kind also says which sort of argument it is
   bool locals_are_a_snapshot; // locals() gives a new dict each time
   bool has_raw_lasti;         // lasti is a raw integer on the stack, not an object

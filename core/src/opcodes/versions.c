@@ -50,26 +50,29 @@
   .marshal_version = MARSHAL##number, .ops = OPS##number, .encodings = ENCODINGS##number,          \
   .op_of_opcode = OPCODES##number
 
+#define SINCE_311                                                                                  \
+  .has_exception_table = true, .has_qualified_names = true, .has_one_variable_list = true
+
 // clang-format off
 static const Version VERSIONS[VERSION_COUNT] = {
     {PYTHON(10), .null_place = NULL_ABSENT, .line_style = LINES_ONLY,
      .loop_slots = 1, .dynamo_supported = true},
     {PYTHON(11), .null_place = NULL_BELOW_CALLABLE, .line_style = LINES_EACH_INSTRUCTION,
-     .has_exception_table = true, .loop_slots = 1, .dynamo_supported = true},
+     SINCE_311, .loop_slots = 1, .dynamo_supported = true},
     {PYTHON(12), .null_place = NULL_BELOW_CALLABLE, .line_style = LINES_MERGED,
-     .has_exception_table = true, .loop_slots = 1, .loop_end_length = 1, .comparison_shift = 4,
+     SINCE_311, .loop_slots = 1, .loop_end_length = 1, .comparison_shift = 4,
      .dynamo_supported = true},
     {PYTHON(13), .null_place = NULL_ABOVE_CALLABLE, .line_style = LINES_MERGED,
-     .has_exception_table = true, .loop_slots = 1, .loop_end_length = 2, .comparison_shift = 5,
+     SINCE_311, .loop_slots = 1, .loop_end_length = 2, .comparison_shift = 5,
      .dis_prints_labels = true, .unwinds_from_before = true,
      .locals_are_a_snapshot = true, .dynamo_supported = true},
     {PYTHON(14), .null_place = NULL_ABOVE_CALLABLE, .line_style = LINES_MERGED,
-     .has_exception_table = true, .loop_slots = 1, .loop_end_length = 2, .comparison_shift = 5,
+     SINCE_311, .loop_slots = 1, .loop_end_length = 2, .comparison_shift = 5,
      .dis_prints_labels = true, .unwinds_from_before = true,
      .locals_are_a_snapshot = true, .marks_argument_kinds = true, .has_raw_lasti = true,
      .dynamo_supported = true},
     {PYTHON(15), .null_place = NULL_ABOVE_CALLABLE, .line_style = LINES_MERGED,
-     .has_exception_table = true, .loop_slots = 2, .loop_end_length = 2, .comparison_shift = 5,
+     SINCE_311, .loop_slots = 2, .loop_end_length = 2, .comparison_shift = 5,
      .dis_prints_labels = true, .unwinds_from_before = true,
      .locals_are_a_snapshot = true, .marks_argument_kinds = true, .has_raw_lasti = true},
 };

@@ -120,7 +120,7 @@ bool state_of_stack(Cutter *cutter, const Site *site, const Part *part, State *s
 
 // On 3.10 an argument that is a cell leaves its own slot empty.
 static bool is_vacated(const Code *code, uint32_t slot) {
-  return !code->version->has_exception_table && slot < header_parameter_count(&code->header) &&
+  return !code->version->has_one_variable_list && slot < header_parameter_count(&code->header) &&
          code_find_variable(code, code_variable_name(code, slot), VARIABLE_CELL) != NONE;
 }
 

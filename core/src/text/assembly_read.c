@@ -321,7 +321,7 @@ static const Object *read_block(Parser *parser, TextBlock block) {
   read_count(parser, INT32_MAX);
   parser->builder.code.header.name = read_name(parser);
   parser->builder.code.header.qualified_name =
-      version->has_exception_table ? parser->builder.code.header.name : NULL;
+      version->has_qualified_names ? parser->builder.code.header.name : NULL;
   for (uint32_t line = block.line;
        end_line(arena, &parser->line, line) && reader_left(&block.text);) {
     parser->builder.origin = ++line;

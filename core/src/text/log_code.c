@@ -174,7 +174,7 @@ static void note_row(Tables *tables, const LogRow *row) {
   } else if (info->operand == OPERAND_LOCAL_PAIR) {
     note_pair(tables, row);
   } else if (info->operand == OPERAND_LOCAL || info->operand == OPERAND_CELL) {
-    bool apart = info->operand == OPERAND_CELL && !version->has_exception_table;
+    bool apart = info->operand == OPERAND_CELL && !version->has_one_variable_list;
     put_at(tables, apart ? &tables->cells : &tables->locals, row->argument,
            string_of(arena, meaning));
   }
@@ -196,7 +196,7 @@ static void declare_variables(Tables *tables, Code *code) {
     (void)APPEND(arena, code->variables, (Variable){tables->locals.items[slot], VARIABLE_LOCAL});
   for (uint32_t slot = 0; slot < tables->cells.count; slot++)
     (void)APPEND(arena, code->variables, (Variable){tables->cells.items[slot], VARIABLE_FREE});
-  for (uint32_t i = 0; code->version->has_exception_table && i < section->rows.count; i++) {
+  for (uint32_t i = 0; code->version->has_one_variable_list && i < section->rows.count; i++) {
     uint32_t slot = section->rows.items[i].argument;
     if (op_info(code->version, section->rows.items[i].op)->operand == OPERAND_CELL &&
         slot < code->variables.count)
@@ -261,7 +261,7 @@ const Object *log_code(Arena *arena, const LogSection *section, const Version *v
   const Object *name = section->name ? section->name : object_string(arena, "<listing>");
   Code code = {version,
                {.name = name,
-                .qualified_name = version->has_exception_table ? name : NULL,
+                .qualified_name = version->has_qualified_names ? name : NULL,
                 .filename = section->file ? section->file : tables.unknown,
                 .first_line = section->line,
                 .flags = tables.flags,

@@ -1,6 +1,7 @@
-// Everything that a viewer shows of one function. Unlike `split`, it reports a refusal and goes on.
-#include "api/job.h"
+// `explore`: all that a viewer shows of one function. Unlike `split`, it goes on after a refusal.
+#include "api/split_request.h"
 
+#include "api/explore_log.h"
 #include "code/decode.h"
 #include "opcodes/help.h"
 #include "report/split_json.h"
@@ -10,76 +11,6 @@ static void report_glossary(const Job *job, Json glossary) {
   for (Op op = 1; op < OP_COUNT; op++)
     if (version_has(job->module.version, op))
       json_string(glossary, op_name(op), op_help(job->module.version, op));
-}
-
-static void report_original(Job *job, const Object *object, Json report) {
-  Listing listing;
-  if (!job_listing(job, job->arena, object, &listing))
-    return;
-  Json original = json_object(report, "original");
-  json_number(original, "id", map_get(&job->functions.numbers, object));
-  listing_report(&listing, original);
-}
-
-// A viewer may still ask for a function that an edit has removed.
-static uint32_t function_if_any(Job *job) {
-  uint32_t function = job_function(job);
-  error_catch(job->arena->error, ERROR_USAGE, &(Error){0});
-  return function;
-}
-
-// ---- A log ----
-
-static const Object *first_code(const LogFrame *frame) {
-  return frame->original ? frame->original : frame->modified;
-}
-
-static const char *frame_name(Job *job, uint32_t frame) {
-  return frame == NONE ? NULL
-                       : job_name(job, map_get(&job->functions.numbers,
-                                               first_code(&job->log.frames.items[frame])));
-}
-
-static void report_log(Job *job, Json report) {
-  const Log *log = &job->log;
-  Json about = json_object(report, "log");
-  json_bool(about, "fromTorch", log->is_from_torch);
-  json_number(about, "lines", log->lines);
-  json_number(about, "linesUnderstood", log->lines_understood);
-  Json fitting = json_array(about, "pythons");
-  for (size_t i = 0; i < VERSION_COUNT; i++)
-    if (log->fitting >> i & 1)
-      json_string(fitting, NULL, version_at(i)->name);
-}
-
-static void explore_log(Job *job, Json report) {
-  const LogFrame *frames = job->log.frames.items;
-  uint32_t function = function_if_any(job);
-  uint32_t chosen = 0;
-  Json list = json_array(report, "functions");
-  for (uint32_t i = 0; i < job->log.frames.count; i++) {
-    const Object *code = first_code(&frames[i]);
-    Json row = json_object(list, NULL);
-    json_string(row, "function", frame_name(job, i));
-    json_string(row, "name", object_text(code->code->header.name));
-    json_number(row, "firstLine", code->code->header.first_line);
-    Json frame = json_object(row, "frame");
-    json_string(frame, "id", frames[i].id);
-    json_index(frame, "rank", (uint32_t)frames[i].rank);
-    json_string(frame, "caller", frame_name(job, frames[i].caller));
-    chosen = map_get(&job->functions.numbers, code) == function ? i : chosen;
-  }
-  json_string(report, "function", frame_name(job, chosen));
-  if (frames[chosen].original)
-    report_original(job, frames[chosen].original, report);
-  Piece modified = {.kind = PIECE_WHOLE, .object = frames[chosen].modified};
-  job_report_pieces(job, &(Split){.pieces = {&modified, modified.object != NULL}}, &job->functions,
-                    json_array(report, "pieces"));
-  json_array(report, "points");
-  json_array(report, "breaks");
-  json_array(report, "refusals");
-  json_array(report, "emptyLines");
-  report_log(job, report);
 }
 
 // ---- Edited assembly ----
@@ -184,7 +115,7 @@ static void explore_module(Job *job, Json report) {
   Arena *arena = job->arena;
   const char *assembly = job_option(job, OPTION_ASSEMBLY);
   Choice choice = {0};
-  uint32_t function = function_if_any(job);
+  uint32_t function = job_function_if_any(job);
   uint32_t markers = job_choose(job, NONE, &choice) ? choice.breaks.count : 0;
   SplitResult result;
   Points points = {0};
@@ -205,7 +136,7 @@ static void explore_module(Job *job, Json report) {
     return;
   report_functions(job, json_array(report, "functions"));
   json_string(report, "function", job_name(job, function));
-  report_original(job, job->functions.list.items[function].object, report);
+  job_report_original(job, job->functions.list.items[function].object, report);
   job_report_pieces(job, result.splits.items, &ids, json_array(report, "pieces"));
   points_report(&points, json_array(report, "points"));
   report_breaks(job, &choice, markers, report);
@@ -216,7 +147,10 @@ void command_explore(Job *job) {
   if (!job_load(job))
     return;
   Json report = job_report_start(job);
-  (job->log.root ? explore_log : explore_module)(job, report);
+  if (job->log.root)
+    explore_log(job, report);
+  else
+    explore_module(job, report);
   report_glossary(job, json_object(report, "glossary"));
   json_print(report, &job->result->report);
 }

@@ -1,0 +1,38 @@
+// `rewrite`: runs passes over every code object.
+#include "api/job.h"
+
+#include "analysis/verify.h"
+#include "code/assemble.h"
+#include "code/decode.h"
+
+// Each stage's memory goes as soon as the next has what it needs, which counts in a huge function.
+typedef struct {
+  Job *job;
+  Arena decoded, rewritten;
+} Rewriter;
+
+static const Object *rewrite_function(void *context, uint32_t number, const Object *object) {
+  Rewriter *rewriter = context;
+  Job *job = rewriter->job;
+  (void)number;
+  Code *decoded = decode(&rewriter->decoded, job->module.version, object->code, NULL);
+  Code *code = passes_run(&rewriter->rewritten, decoded, job->subject.options.passes, &job->scope);
+  if (code != decoded)
+    arena_reset(&rewriter->decoded);
+  object = assemble(&rewriter->rewritten, code);
+  arena_reset(&rewriter->decoded);
+  arena_reset(&rewriter->rewritten);
+  return verified(&rewriter->rewritten, job->module.version, object);
+}
+
+void command_rewrite(Job *job) {
+  if ((!job_option(job, OPTION_PASSES) &&
+       !APPEND(job->arena, job->options[OPTION_PASSES], "all")) ||
+      !job_load(job))
+    return;
+  Rewriter rewriter = {job, arena_scratch(job->arena), arena_scratch(job->arena)};
+  job->module.root = functions_replace(job->arena, &job->functions, rewrite_function, &rewriter);
+  arena_free(&rewriter.decoded);
+  arena_free(&rewriter.rewritten);
+  pyc_write(job->arena, &job->module, &job->result->output);
+}

@@ -1,0 +1,51 @@
+// `split`: cuts functions at their breaks. One refused break fails the whole command.
+#include "api/split_request.h"
+
+#include <stdio.h>
+
+static void report_splits(Job *job, const SplitResult *result) {
+  Json report = job_report_start(job);
+  Json splits = json_array(report, "splits");
+  for (uint32_t i = 0; i < result->splits.count; i++) {
+    const Split *split = &result->splits.items[i];
+    Json row = json_object(splits, NULL);
+    json_string(row, "function", job_name(job, split->function));
+    Json breaks = json_array(row, "breaks");
+    for (uint32_t nth = 0; nth < split->breaks.count; nth++)
+      json_number(breaks, NULL, split->breaks.items[nth]);
+    job_report_pieces(job, split, NULL, json_array(row, "pieces"));
+  }
+  job_report_refusals(job, result, json_array(report, "refusals"));
+  json_print(report, &job->result->report);
+}
+
+void command_split(Job *job) {
+  Error *error = job->arena->error;
+  uint32_t function = job_load(job) ? job_function(job) : NONE;
+  bool is_told =
+      job_option(job, OPTION_AT) || job_option(job, OPTION_LINE) || job_option(job, OPTION_RANDOM);
+  bool json = job_option(job, OPTION_JSON) != NULL;
+  Choice choice = {0};
+  SplitResult result;
+  if (failed(error) ||
+      !(is_told
+            ? job_choose(job, function, &choice)
+            : job_choose_markers(job, job->subject.options.nested ? NONE : function, &choice)) ||
+      !split_module(job->arena, &job->subject, choice.breaks.items, choice.breaks.count,
+                    json ? DESCRIBE_ALL : NONE, &result))
+    return;
+  if (json)
+    report_splits(job, &result);
+  if (choice.empty_lines.count)
+    fail(error, ERROR_REFUSED, NONE, "line %u has no point at which to break",
+         choice.empty_lines.items[0]);
+  const Refusal *first = result.refusals.count ? result.refusals.items : NULL;
+  if (first)
+    fail(error, ERROR_REFUSED, first->at.offset, "%.80s, offset %u: %s",
+         job_name(job, first->at.function), first->at.offset, first->reason);
+  job->module.root = result.root;
+  if (!failed(error) && pyc_write(job->arena, &job->module, &job->result->output) &&
+      !choice.breaks.count)
+    (void)snprintf(error->message, sizeof error->message, "nothing was split: there is no %s",
+                   is_told ? "point that can be" : "graph_break() marker, and no break was given");
+}
