@@ -16,6 +16,17 @@ def caches(name: str, number: int) -> int:
     return int(entries[number] if isinstance(entries, list) else entries.get(name, 0))
 
 
+def specialised() -> dict[str, tuple[int, str]]:
+    """The number and the base of each form that the interpreter swaps in while it runs."""
+    families = getattr(opcode, "_specializations", {})
+    bases = {name: base for base, names in families.items() for name in names}
+    for name in dis.opmap:
+        if f"INSTRUMENTED_{name}" in dis.opmap:
+            bases[f"INSTRUMENTED_{name}"] = name
+    numbers = getattr(dis, "_all_opmap", {})
+    return {name: (numbers[name], base) for name, base in sorted(bases.items())}
+
+
 def describe() -> str:
     opcodes = {
         name: [number, caches(name, number)]
@@ -28,6 +39,7 @@ def describe() -> str:
             "magic": int.from_bytes(importlib.util.MAGIC_NUMBER[:2], "little"),
             "marshal": marshal.version,
             "opcodes": opcodes,
+            "specialised": specialised(),
         }
     )
 

@@ -17,6 +17,13 @@ function encodings({ minor, magic, marshal, opcodes }) {
   return `\n#if MINOR == ${minor}\nFORMAT(${magic}, ${marshal})\n${rows.join("")}#endif\n`;
 }
 
+function specialisedForms({ minor, specialised }) {
+  const rows = Object.entries(specialised).map(
+    ([name, [number, base]]) => `SPECIALISED(${minor}, ${name}, ${number}, ${base})\n`,
+  );
+  return rows.length ? `\n${rows.join("")}` : "";
+}
+
 const versions = [];
 for (const python of pythons) versions.push(await describe(python));
 const names = [...new Set(versions.flatMap(({ opcodes }) => Object.keys(opcodes)))].sort();
@@ -24,6 +31,7 @@ const names = [...new Set(versions.flatMap(({ opcodes }) => Object.keys(opcodes)
 const files = {
   "core/src/opcodes/names.def": names.map((name) => `NAME(${name})\n`).join(""),
   "core/src/opcodes/encodings.def": versions.map(encodings).join(""),
+  "core/src/opcodes/specialised.def": versions.map(specialisedForms).join(""),
 };
 for (const [path, text] of Object.entries(files)) {
   if (!process.argv.includes("--check")) writeFileSync(root + path, BANNER + text);

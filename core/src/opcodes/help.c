@@ -1,5 +1,9 @@
 #include "opcodes/help.h"
 
+#include "base/arena.h"
+
+#include <string.h>
+
 static const struct {
   uint8_t op, since;
   const char *text;
@@ -15,4 +19,18 @@ const char *op_help(const Version *version, Op op) {
     if (ROWS[i].op == op && ROWS[i].since <= version->minor)
       text = ROWS[i].text;
   return text;
+}
+
+static const struct {
+  const char *part, *text;
+} FORMS[] = {
+#define FORM(part, text) {#part, text},
+#include "opcodes/specialised_help.def"
+};
+
+const char *specialised_help(const Specialised *form) {
+  for (size_t i = 0; i < LENGTH(FORMS); i++)
+    if (strstr(form->name, FORMS[i].part))
+      return FORMS[i].text;
+  return NULL;
 }
