@@ -1,4 +1,4 @@
-# One standalone module that exports every function of the public header.
+# One standalone module that exports every function of the public header, and the kept input.
 set(header ${PROJECT_SOURCE_DIR}/include/opsplit.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
 file(READ ${header} declarations)
@@ -13,4 +13,4 @@ target_link_options(module PRIVATE
   -flto --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=2MB
   -sINITIAL_MEMORY=8MB -sMAXIMUM_MEMORY=2GB -sABORTING_MALLOC=0 -Wl,--stack-first
   -sDEFAULT_TO_CXX=0 -sAUTO_NATIVE_LIBRARIES=0 # or a fresh machine spends a minute on unused libraries
-  -sEXPORTED_FUNCTIONS=${exports},_malloc,_free)
+  -sEXPORTED_FUNCTIONS=${exports},_input_open,_input_run,_input_close,_malloc,_free)

@@ -17,6 +17,8 @@ export type Argument = number | boolean | string | Uint8Array | null | Argument[
 
 type Exports = Record<string, (...values: number[]) => number>;
 
+const MOST_MEMORY_KEPT = 128 << 20;
+
 export class Machine {
   readonly #exports: Exports;
   readonly #memory: WebAssembly.Memory;
@@ -30,8 +32,9 @@ export class Machine {
     this.#invoke("_initialize");
   }
 
-  get memorySize(): number {
-    return this.#memory.buffer.byteLength;
+  /** WebAssembly memory never shrinks, so an instance that a huge input has swollen is dropped. */
+  get isSwollen(): boolean {
+    return this.#memory.buffer.byteLength >= MOST_MEMORY_KEPT;
   }
 
   #invoke(name: string, ...values: number[]): number {
@@ -59,9 +62,13 @@ export class Machine {
 
   /** Calls opsplit_<name>. */
   call(name: string, ...values: Argument[]): number {
+    return this.callExport(`opsplit_${name}`, ...values);
+  }
+
+  callExport(name: string, ...values: Argument[]): number {
     const owned: number[] = [];
     try {
-      return this.#invoke(`opsplit_${name}`, ...values.map((value) => this.#pass(value, owned)));
+      return this.#invoke(name, ...values.map((value) => this.#pass(value, owned)));
     } finally {
       for (const pointer of owned) this.#invoke("free", pointer);
     }

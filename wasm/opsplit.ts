@@ -1,5 +1,5 @@
 import { Builder } from "./builder.js";
-import { Machine, OpsplitError, type Result, succeeded } from "./machine.js";
+import { Machine, type Result, succeeded } from "./machine.js";
 import type {
   AboutReport,
   BreaksReport,
@@ -11,57 +11,12 @@ import type {
   SplitReport,
   StateReport,
 } from "./report.js";
+import { type Bytes, type Input, type Options, toBytes, toPairs } from "./request.js";
 
-/** The flags of the command line, in camel case. An array gives a flag several times. */
-export interface Options {
-  function?: string;
-  json?: boolean;
-  bytes?: boolean;
-  log?: boolean;
-  python?: string;
-  passes?: string;
-  at?: number | string | (number | string)[];
-  line?: number | number[];
-  random?: number;
-  skipMarker?: number | number[];
-  handOver?: "call" | "driver";
-  /** A PyTorch release, such as "torch-2.14". */
-  like?: string;
-  with?: "carry" | "reenter";
-  nested?: boolean;
-  graphCall?: boolean;
-  guard?: string;
-  around?: string;
-  assembly?: string;
-}
+export type { Bytes, Input, Options };
 
 type LogOptions = Pick<Options, "function" | "log" | "python">;
 export type SplitOptions = Omit<Options, "json" | "log" | "python" | "assembly">;
-export type Bytes = Uint8Array | ArrayBuffer | ArrayBufferView;
-/** A string is a log or assembly text. */
-export type Input = Bytes | string;
-
-// WebAssembly memory never shrinks, so an instance that a huge input has swollen is dropped.
-const MOST_MEMORY_KEPT = 128 << 20;
-
-function toBytes(input: Input): Uint8Array {
-  if (typeof input === "string") return new TextEncoder().encode(input);
-  if (ArrayBuffer.isView(input))
-    return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
-  if (input instanceof ArrayBuffer) return new Uint8Array(input);
-  const message = "the input must be a string, an ArrayBuffer or a view of one";
-  throw new OpsplitError({ status: "usage", message, position: null });
-}
-
-function toPairs(options: Options): (string | null)[] {
-  return Object.entries(options).flatMap(([key, given]) => {
-    const name = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    const values: unknown[] = [given]
-      .flat()
-      .filter((value) => value !== undefined && value !== false);
-    return values.flatMap((value) => [name, value === true ? null : String(value)]);
-  });
-}
 
 /** Each method but `run` throws an OpsplitError where the command line would fail. */
 export class Opsplit {
@@ -80,7 +35,7 @@ export class Opsplit {
     const result = machine.takeResult(
       machine.call("run", command, bytes, bytes.length, pairs, pairs.length / 2),
     );
-    if (machine.memorySize < MOST_MEMORY_KEPT) this.#machine = machine;
+    if (!machine.isSwollen) this.#machine = machine;
     return result;
   }
 

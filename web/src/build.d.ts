@@ -10,3 +10,5 @@ declare const RUNTIMES: Record<
     example: string;
   }
 >;
+/** True in the single-file page, which has no Pyodide. */
+declare const IS_VIEWER: boolean;

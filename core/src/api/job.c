@@ -13,25 +13,19 @@ int64_t job_number(Job *job, Option option, const char *text, int64_t most) {
   return number;
 }
 
-static bool load_log(Job *job) {
-  const char *name = job_option(job, OPTION_PYTHON);
-  const Version *version = name ? version_required(job->arena->error, name) : NULL;
-  if (!arena_ok(job->arena) || !log_read(job->arena, job->input, job->size, version, &job->log)) {
-    error_name_line(job->arena->error);
-    return false;
-  }
-  job->module = (Module){.version = job->log.version, .root = job->log.root, .size = job->size};
-  return true;
-}
-
 bool job_load(Job *job) {
-  bool loaded = job_option(job, OPTION_LOG)
-                    ? load_log(job)
-                    : pyc_read(job->arena, job->input, job->size, &job->module);
+  bool is_log = job_option(job, OPTION_LOG) != NULL;
+  const char *python = is_log ? job_option(job, OPTION_PYTHON) : NULL;
+  const Version *stated_version = python ? version_required(job->arena->error, python) : NULL;
+  if (!arena_ok(job->arena) || !input_read(job->kept, is_log, stated_version))
+    return false;
+  job->module = job->kept->module;
+  job->functions = job->kept->functions;
+  job->log = job->kept->log;
+  job->names = job->kept->names;
   job->scope = (Scope){job->module.version, &job->functions};
   job->subject = (SplitSubject){&job->module, &job->functions, &job->scope};
-  return loaded && functions_list(job->arena, &job->module, &job->functions) &&
-         job_split_options(job, &job->subject.options);
+  return job_split_options(job, &job->subject.options);
 }
 
 uint32_t job_function(Job *job) {
@@ -58,16 +52,8 @@ bool job_covers(const Job *job, uint32_t chosen, uint32_t function) {
 
 const char *job_name(Job *job, uint32_t function) {
   if (!job->names)
-    job->names = functions_unique_names(job->arena, &job->functions);
+    job->names = job->kept->names = functions_unique_names(&job->kept->arena, &job->functions);
   return job->names ? job->names[function] : "";
-}
-
-bool job_listing(const Job *job, Arena *arena, const Object *object, Listing *listing) {
-  if (!listing_make(arena, job->module.version, object->code, listing))
-    return false;
-  listing->is_printed = job->log.root != NULL;
-  listing->shows_bytes = job_option(job, OPTION_BYTES) && !listing->is_printed;
-  return true;
 }
 
 Json job_report_start(Job *job) {
@@ -75,13 +61,4 @@ Json job_report_start(Job *job) {
   json_string(report, "python", job->module.version->name);
   json_bool(report, "hasExceptionTable", job->module.version->has_exception_table);
   return report;
-}
-
-void job_report_original(Job *job, const Object *object, Json report) {
-  Listing listing;
-  if (!job_listing(job, job->arena, object, &listing))
-    return;
-  Json original = json_object(report, "original");
-  json_number(original, "id", map_get(&job->functions.numbers, object));
-  listing_report(&listing, original);
 }

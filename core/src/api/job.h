@@ -2,10 +2,10 @@
 #pragma once
 
 #include "api/catalogue.h"
+#include "api/input.h"
 #include "api/result.h"
 #include "report/listing.h"
 #include "split/choose.h"
-#include "text/log.h"
 
 struct Job {
   Arena *arena;
@@ -13,7 +13,8 @@ struct Job {
   size_t size;
   LIST(const char *) options[OPTION_COUNT]; // every value given; "" for a switch
   opsplit_result *result;
-  // After job_load:
+  Input *kept;
+  // After job_load. These are copies of what is kept, so a command may replace them.
   Module module;
   Functions functions;
   Scope scope;

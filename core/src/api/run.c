@@ -46,14 +46,25 @@ static void run(Job *job, const char *name, const opsplit_option *options, size_
   command->run(job);
 }
 
-opsplit_result *opsplit_run(const char *command, const uint8_t *input, size_t size,
-                            const opsplit_option *options, size_t option_count) {
+opsplit_result *input_run(Input *input, const char *command, const opsplit_option *options,
+                          size_t option_count) {
   opsplit_result *result = result_open();
   if (result) {
     Arena arena = arena_new(&result->error);
-    run(&(Job){&arena, input ? input : (const uint8_t *)"", input ? size : 0, .result = result},
-        command ? command : "", options, option_count);
+    Job job = {&arena, input->bytes, input->size, .result = result, .kept = input};
+    input->arena.error = &result->error;
+    run(&job, command ? command : "", options, option_count);
     arena_free(&arena);
+    if (result->error.kind == ERROR_MEMORY) // what is read on demand may be half made
+      input_forget(input);
   }
   return result_close(result);
+}
+
+opsplit_result *opsplit_run(const char *command, const uint8_t *input, size_t size,
+                            const opsplit_option *options, size_t option_count) {
+  Input once = {.bytes = input ? input : (const uint8_t *)"", .size = input ? size : 0};
+  opsplit_result *result = input_run(&once, command, options, option_count);
+  input_forget(&once);
+  return result;
 }

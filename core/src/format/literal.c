@@ -172,10 +172,10 @@ static void print_object(const Printer *printer, const Object *object) {
     print_complex(printer, object->numbers[0], object->numbers[1]);
   else if (object->kind <= OBJECT_STRING)
     print_string(printer, object);
+  else if (object->kind == OBJECT_PRINTED || (object_opaque_text(object) && !printer->codes))
+    put_text(buffer, object_opaque_text(object));
   else if (object_has_items(object))
     print_items(printer, object);
-  else if (object->kind == OBJECT_PRINTED)
-    put_text(buffer, object_text(object));
   else if (printer->codes)
     printer->codes->write(printer->codes->context, buffer, object);
   else

@@ -19,11 +19,11 @@
 enum { MARSHAL_NUMBERED = 0x80 };
 
 // A code object's fields in their order: WORD(field) and OBJECT(field, what it must be).
-#define MARSHAL_FIELDS(has_table)                                                                  \
+#define MARSHAL_FIELDS(version)                                                                    \
   WORD(header.argument_count)                                                                      \
   WORD(header.positional_only_count)                                                               \
   WORD(header.keyword_only_count)                                                                  \
-  if (!(has_table)) {                                                                              \
+  if (!(version)->has_one_variable_list) {                                                         \
     WORD(local_count)                                                                              \
   }                                                                                                \
   WORD(header.stack_size)                                                                          \
@@ -31,7 +31,7 @@ enum { MARSHAL_NUMBERED = 0x80 };
   OBJECT(bytecode, BYTES)                                                                          \
   OBJECT(constants, TUPLE)                                                                         \
   OBJECT(names, NAMES)                                                                             \
-  if (has_table) {                                                                                 \
+  if ((version)->has_one_variable_list) {                                                          \
     OBJECT(variable_names, NAMES)                                                                  \
     OBJECT(variable_kinds, BYTES)                                                                  \
   } else {                                                                                         \
@@ -41,12 +41,12 @@ enum { MARSHAL_NUMBERED = 0x80 };
   }                                                                                                \
   OBJECT(header.filename, STRING)                                                                  \
   OBJECT(header.name, STRING)                                                                      \
-  if (has_table) {                                                                                 \
+  if ((version)->has_qualified_names) {                                                            \
     OBJECT(header.qualified_name, STRING)                                                          \
   }                                                                                                \
   LINE(header.first_line)                                                                          \
   OBJECT(line_table, BYTES)                                                                        \
-  if (has_table) {                                                                                 \
+  if ((version)->has_exception_table) {                                                            \
     OBJECT(exception_table, BYTES)                                                                 \
   }
 

@@ -146,7 +146,7 @@ static const Object *read_code(Loader *loader) {
 #define WORD(field) code->field = read_count(loader);
 #define LINE(field) code->field = (int32_t)read_word(loader->reader);
 #define OBJECT(field, kind) code->field = read_field(loader, FIELD_##kind);
-  MARSHAL_FIELDS(loader->version->has_exception_table)
+  MARSHAL_FIELDS(loader->version)
   return object_code(loader->arena, code);
 }
 

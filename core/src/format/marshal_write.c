@@ -81,7 +81,7 @@ static void write_code(Dumper *dumper, const CodeObject *code) {
 #define WORD(field) put_word(dumper->buffer, code->field);
 #define LINE(field) put_word(dumper->buffer, (uint32_t)code->field);
 #define OBJECT(field, kind) write_field(dumper, code->field);
-  MARSHAL_FIELDS(dumper->version->has_exception_table)
+  MARSHAL_FIELDS(dumper->version)
 }
 
 static void write_payload(Dumper *dumper, const Object *object) {

@@ -153,3 +153,12 @@ uint32_t object_hash(const Object *object) {
     hash = (hash ^ ((const uint8_t *)bytes)[i % 2 ? size - 1 - i / 2 : i / 2]) * PRIME;
   return hash ^ hash >> 15;
 }
+
+const char *object_opaque_text(const Object *object) {
+  if (object->kind == OBJECT_PRINTED)
+    return object_text(object);
+  bool stands_in = object->kind == OBJECT_LIST && object->size == 3 &&
+                   object_is_text(object->items[0], "opsplit.opaque") &&
+                   object->items[2]->kind == OBJECT_STRING;
+  return stands_in ? object_text(object->items[2]) : NULL;
+}

@@ -99,6 +99,9 @@ static inline const char *object_text(const Object *string) {
   return (const char *)string->bytes;
 }
 bool object_is_text(const Object *object, const char *text);
+// The text of a constant that has no literal, or NULL for any other. It is one that a log printed,
+// or the list ["opsplit.opaque", number, text] that stands for a live object which marshal refuses.
+const char *object_opaque_text(const Object *object);
 bool tuple_has_text(const Object *tuple, const char *text);
 static inline bool object_has_items(const Object *object) {
   return object->kind >= OBJECT_TUPLE && object->kind <= OBJECT_SLICE;
