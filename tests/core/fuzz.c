@@ -67,7 +67,8 @@ void fuzz_pyc(Reader input) {
   bool is_sound = succeeds("verify", input, (Options){{"json"}});
   switch (input.size % 6) {
   case 0:
-    change("rewrite", input, true, NULL);
+    change("rewrite", input, is_sound, NULL);
+    change("rewrite", input, true, (Options){{"passes", "none"}});
     succeeds("dis", input, NULL);
     break;
   case 1:

@@ -189,9 +189,11 @@ static uint32_t decode_positions(Decoder *decoder) {
   LineReader lines =
       line_reader(code->version, decoder->object->line_table, code->header.first_line);
   LineSpan spans[64];
+  if (decoder->only_checks)
+    line_entries_skip(&lines);
   for (uint32_t index = 0, count = 1; count;) {
     count = line_entries_read(&lines, spans, LENGTH(spans));
-    for (uint32_t i = 0; !decoder->only_checks && i < count; i++)
+    for (uint32_t i = 0; i < count; i++)
       index = take_span(decoder, &spans[i], index);
   }
   if (lines.broken)

@@ -132,15 +132,49 @@ bool line_entry_read(LineReader *lines, LineSpan *span, EntryBytes *bytes) {
   return !lines->broken;
 }
 
+// Nine entries in ten are short or on one line. This reads a sound one of those with no branch on
+// which it is, since that cannot be predicted. It leaves any other to line_entry_read.
+static inline bool read_common_entry(LineReader *lines, LineSpan *span) {
+  if (lines->lines_only || reader_left(&lines->reader) < 3 || lines->line > INT32_MAX - 2)
+    return false;
+  const uint8_t *entry = lines->reader.bytes + lines->reader.at;
+  uint32_t code = (uint32_t)(entry[0] - STARTS) >> 3;
+  bool is_short = code < CODE_ONE_LINE;
+  uint32_t size = 3U - is_short;
+  if (code >= CODE_NO_COLUMNS || (entry[1] | entry[size - 1]) & STARTS)
+    return false;
+  uint32_t short_column = code * 8 + (entry[1] >> 4);
+  uint32_t column = is_short ? short_column : entry[1];
+  uint32_t end_column = is_short ? short_column + (entry[1] & 15U) : entry[2];
+  lines->line += only_if(!is_short, code - CODE_ONE_LINE);
+  lines->reader.at += size;
+  span->position =
+      (Position){(int32_t)lines->line, (int32_t)lines->line, (int32_t)column, (int32_t)end_column};
+  span->start = lines->offset;
+  span->end = lines->offset += 2 * ((entry[0] & 7U) + 1);
+  return true;
+}
+
+static inline bool read_any_entry(LineReader *lines, LineSpan *span) {
+  return read_common_entry(lines, span) || line_entry_read(lines, span, NULL);
+}
+
 // With all of it inlined, the reader stays in registers and nothing tests for `bytes`.
 __attribute__((flatten)) uint32_t line_entries_read(LineReader *lines, LineSpan *spans,
                                                     uint32_t room) {
   LineReader own = *lines;
   uint32_t count = 0;
-  while (count < room && line_entry_read(&own, &spans[count], NULL))
+  while (count < room && !own.broken && read_any_entry(&own, &spans[count]))
     count++;
   *lines = own;
   return count;
+}
+
+__attribute__((flatten)) void line_entries_skip(LineReader *lines) {
+  LineReader own = *lines;
+  for (LineSpan unused; read_any_entry(&own, &unused);)
+    continue;
+  *lines = own;
 }
 
 bool has_line(const Version *version, const CodeObject *code, int32_t line) {

@@ -44,6 +44,8 @@ LineReader line_reader(const Version *version, const Object *table, int32_t firs
 bool line_entry_read(LineReader *lines, LineSpan *span, EntryBytes *bytes);
 // As many entries as there are, and as there is room for.
 uint32_t line_entries_read(LineReader *lines, LineSpan *spans, uint32_t room);
+// Checks all that are left, and keeps none.
+void line_entries_skip(LineReader *lines);
 
 bool has_line(const Version *version, const CodeObject *code, int32_t line);
 

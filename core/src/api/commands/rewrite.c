@@ -16,13 +16,17 @@ static const Object *rewrite_function(void *context, uint32_t number, const Obje
   Job *job = rewriter->job;
   (void)number;
   Code *decoded = decode(&rewriter->decoded, job->module.version, object->code, NULL);
-  Code *code = passes_run(&rewriter->rewritten, decoded, job->subject.options.passes, &job->scope);
+  PassSet passes = job->subject.options.passes;
+  Code *code = passes_run(&rewriter->rewritten, decoded, passes, &job->scope);
+  // With no pass at all, the round trip itself is what was asked for.
+  bool keeps_bytes = passes && code && code == decoded;
   if (code != decoded)
     arena_reset(&rewriter->decoded);
-  object = assemble(&rewriter->rewritten, code);
+  if (!keeps_bytes)
+    object = assemble(&rewriter->rewritten, code);
   arena_reset(&rewriter->decoded);
   arena_reset(&rewriter->rewritten);
-  return verified(&rewriter->rewritten, job->module.version, object);
+  return keeps_bytes ? object : verified(&rewriter->rewritten, job->module.version, object);
 }
 
 void command_rewrite(Job *job) {
