@@ -1,4 +1,5 @@
 // One code object: its instructions, tables and faults.
+import type { LogReading } from "./log.js";
 
 /** Line, end line, column, end column. Columns count UTF-8 bytes from 0. */
 export type Position = [number | null, number | null, number | null, number | null];
@@ -8,6 +9,8 @@ export interface Instruction {
   /** Where its EXTENDED_ARGs start, which is where jumps land. */
   start: number;
   op: string;
+  /** The name that was printed, where the interpreter had specialised `op`. */
+  specialised?: string;
   arg?: number;
   meaning?: string;
   /** In hexadecimal, from `start` to the end of its caches. */
@@ -77,6 +80,12 @@ export interface Listing {
   firstLine: number;
   /** Absent for code read from a log. */
   fields?: Fields;
+  /** For code read from a log: the file that its heading names. */
+  file?: string;
+  /** The text lacks part of this code, so there are no depths, blocks or faults. */
+  partial?: true;
+  /** Where instructions are missing. `end` is null where the text does not show how many. */
+  gaps?: { start: number; end: number | null }[];
   instructions: Instruction[];
   exceptionTable: ExceptionRange[];
   lineTable: LineEntry[];
@@ -91,6 +100,7 @@ export interface Report {
 
 export interface DisReport extends Report {
   functions: (Listing & { function: string })[];
+  log?: LogReading;
 }
 
 export interface StackSlot {

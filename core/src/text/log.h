@@ -64,3 +64,16 @@ const LogRow *log_misfit(Arena *arena, const LogSection *section, const Version 
 // `budget` is how many table entries may yet be made up for indices that the text skips.
 const Object *log_code(Arena *arena, const LogSection *section, const Version *version,
                        size_t *budget);
+
+// False for code that is not from a log's text: then its header and tables are the true ones.
+static inline bool log_is_printed(const Log *log, const Object *code) {
+  return log->root && code;
+}
+// Whether the text lacks some of the code's instructions.
+static inline bool log_is_partial(const Log *log, const Object *code) {
+  return log_is_printed(log, code) && !code->code->bytecode->size;
+}
+// Fails for a log that has no bytecode.
+static inline bool log_has_listings(Arena *arena, const Log *log) {
+  return !log->root || log->frames.count || fail(arena->error, ERROR_INPUT, NONE, "no listing");
+}
