@@ -4,21 +4,14 @@ import { once } from "node:events";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { boot, command, evaluate, manifest, root, scratchFolder } from "./support.mjs";
+import { boot, command, evaluate, manifest, root, scratchFolder, succeed } from "./support.mjs";
 
 const folder = scratchFolder();
-
-function succeed(program, words, options) {
-  const { status, stdout, stderr } = command(program, words, options);
-  expect(status, `${program} ${words.join(" ")}\n${stderr}${stdout}`).toBe(0);
-  return stdout;
-}
 
 // The files as they are now, committed or not. The tools are shared, to save downloading them.
 function repository() {
   const cwd = `${folder}/repository`;
   for (const name of [
-    "bin",
     "core",
     "docs",
     "scripts",

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { afterAll } from "vitest";
+import { afterAll, expect } from "vitest";
 import { load } from "../../build/dist/index.js";
 import { root } from "../../scripts/pyodide.mjs";
 
@@ -21,6 +21,13 @@ export function scratchFolder() {
 
 export const command = (program, words, options) =>
   spawnSync(program, words, { encoding: "utf8", maxBuffer: 1 << 30, ...options });
+
+/** Runs a program that must not fail, and gives what it prints. */
+export function succeed(program, words, options) {
+  const { status, stdout, stderr } = command(program, words, options);
+  expect(status, `${program} ${words.join(" ")}\n${stderr}${stdout}`).toBe(0);
+  return stdout;
+}
 
 /** Runs a .pyc, and gives what it prints and the repr of the expression. */
 export function evaluate(pyodide, pyc, expression) {
