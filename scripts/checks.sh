@@ -131,7 +131,7 @@ run_bench() {
   build_all
   need_chromium
   need /usr/bin/time:time
-  conda_env peers python=3.12 'pytorch=2.10.0=cpu_generic*' bytecode
+  conda_env peers python=3.13 'pytorch=2.10.0=cpu_generic*' bytecode
   "$TOOLS/peers/bin/python" tests/bench/core.py
   node tests/bench/page.mjs
 }
