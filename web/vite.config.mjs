@@ -1,9 +1,12 @@
+// Builds the site into build/site/.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { defineConfig } from "vite";
-import { manifest, root } from "../scripts/pyodide.mjs";
+import { mergeConfig } from "vite";
+import { root } from "../scripts/pyodide.mjs";
+import { common, runtimes } from "./vite.common.mjs";
+import { buildViewer } from "./vite.viewer.mjs";
 
-const runtimes = JSON.parse(readFileSync(`${root}build/runtimes.json`, "utf8"));
+const shortHash = (text) => createHash("sha256").update(text).digest("hex").slice(0, 12);
 
 // The service worker holds the list of one release's files, so it changes with any of them.
 const offline = {
@@ -15,10 +18,7 @@ const offline = {
       .sort();
     const page = bundle["index.html"].source;
     const release = {
-      id: createHash("sha256")
-        .update(files.join() + page)
-        .digest("hex")
-        .slice(0, 12),
+      id: shortHash(files.join() + page),
       pageHash: `sha256-${createHash("sha256").update(page).digest("base64")}`,
       files,
       runtimes: Object.values(runtimes).map(({ folder }) => folder),
@@ -45,19 +45,20 @@ const preloadCore = {
       })),
 };
 
-export default defineConfig({
-  root: `${root}web`,
-  base: "./",
-  publicDir: `${root}build/public`,
-  resolve: { alias: { "~core": `${root}build/wasm/wasm` } },
-  define: { OPSPLIT_VERSION: JSON.stringify(manifest.version), RUNTIMES: JSON.stringify(runtimes) },
-  worker: { format: "es" },
-  plugins: [preloadCore, offline],
-  build: {
-    outDir: `${root}build/site`,
-    emptyOutDir: true,
-    assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 700,
-    license: { fileName: "licenses-npm.txt" },
+// "Save as web page" fetches the viewer. As an asset, it is kept for offline use.
+const viewer = await buildViewer();
+const viewerFile = `assets/viewer-${shortHash(viewer)}.html`;
+const includeViewer = {
+  name: "include-viewer",
+  buildStart() {
+    this.emitFile({ type: "asset", fileName: viewerFile, source: viewer });
   },
+};
+
+export default mergeConfig(common, {
+  publicDir: `${root}build/public`,
+  define: { IS_VIEWER: false, VIEWER_FILE: JSON.stringify(viewerFile) },
+  worker: { format: "es" },
+  plugins: [includeViewer, preloadCore, offline],
+  build: { outDir: `${root}build/site`, emptyOutDir: true, assetsInlineLimit: 0 },
 });

@@ -1,0 +1,35 @@
+// A saved page is the viewer (web/vite.viewer.mjs) with a view in one of its elements.
+// The Python package fills the same element, in core/python/opsplit/_page.py.
+
+/** The viewer's file on the site. vite.config.mjs defines it. */
+declare const VIEWER_FILE: string;
+
+export interface SavedPage {
+  /** In its stored form, and not yet checked. */
+  view: unknown;
+  /** Of the site that saved it, to which its links lead. */
+  address?: string;
+}
+
+const VIEW_ELEMENT = /(<script type="application\/json" id="saved-view">)[^<]*/;
+
+// Taken before anything is drawn, so that a saved page can save itself again.
+const ownText = IS_VIEWER ? `<!doctype html>\n${document.documentElement.outerHTML}\n` : undefined;
+
+/** What this viewer was saved with. */
+export function savedPage(): SavedPage {
+  return JSON.parse(document.getElementById("saved-view")?.textContent || "{}");
+}
+
+async function fetchViewer(): Promise<string> {
+  const response = await fetch(VIEWER_FILE).catch(() => Response.error());
+  if (!response.ok) throw new Error("The viewer could not be downloaded.");
+  return response.text();
+}
+
+export async function pageWith(saved: SavedPage): Promise<string> {
+  // Without a "<", no text can end the element or open a comment in it.
+  const data = JSON.stringify(saved).replaceAll("<", "\\u003c");
+  const viewer = ownText ?? (await fetchViewer());
+  return viewer.replace(VIEW_ELEMENT, (_, opening: string) => opening + data);
+}
