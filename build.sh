@@ -4,6 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")"
 # shellcheck source=scripts/tools.sh
 . scripts/tools.sh
+# shellcheck source=scripts/python-package.sh
+. scripts/python-package.sh
 
 usage() {
   cat <<'END'
@@ -11,11 +13,11 @@ Usage: ./build.sh [COMMAND]
   (none)            build build/opsplit and build/site/
   native, web       build only the one or the other
   serve             build, then serve the page on loopback (PORT picks the port)
-  test [PART...]    build, then run all checks: lint, core, python, api, browser
+  test [PART...]    build, then run all checks: lint, core, python, api, package, browser
   sweep             the long checks: every point of the standard library, many seeds
   fuzz [SECONDS]    run each fuzz target that long (600 by default)
   bench             print every performance figure beside its peer
-  package           write build/opsplit-VERSION.tgz
+  package           write the npm package and the Python wheel into build/
   install [PREFIX]  install the command, the C library, its header and opsplit.pc
 END
 }
@@ -84,6 +86,8 @@ web) build_web ;;
 package)
   build_web
   npm pack --ignore-scripts --pack-destination build --silent | sed 's|^|build/|'
+  build_wheel
+  say "Built $WHEEL"
   ;;
 install)
   build_native

@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
-file(READ ${CMAKE_CURRENT_SOURCE_DIR}/../package.json manifest)
+set(manifest_file ${CMAKE_CURRENT_SOURCE_DIR}/../package.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manifest_file})
+file(READ ${manifest_file} manifest)
 string(JSON version GET "${manifest}" version)
 project(opsplit VERSION ${version} LANGUAGES C)
 

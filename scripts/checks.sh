@@ -91,14 +91,14 @@ test_browser() {
 # With arguments, only those parts.
 run_test() {
   local part parts=("$@")
-  [ $# != 0 ] || parts=(lint core python api browser)
+  [ $# != 0 ] || parts=(lint core python api package browser)
   build_for_tests
   build_unit_tests
   for part in "${parts[@]}"; do
     case $part in
     lint) lint ;;
-    core | python | api | browser) "test_$part" ;;
-    *) die "the parts of the tests are lint, core, python, api and browser" ;;
+    core | python | api | package | browser) "test_$part" ;;
+    *) die "the parts of the tests are lint, core, python, api, package and browser" ;;
     esac
   done
   conclude
@@ -112,10 +112,12 @@ run_sweep() {
   build_for_tests
   build_unit_tests
   for python in "${PYTHONS[@]}"; do conda_env "python-$python" "python=$python"; done
+  need_torch
   export OPSPLIT_SWEEP=1
   check for_each in_cpython "${PYTHONS[@]}"
   check unit_test memory
   test_api
+  sweep_package
   conclude
 }
 

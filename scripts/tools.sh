@@ -48,6 +48,12 @@ conda_env() {
   echo "$*" >"$folder/.packages"
 }
 
+# The releases that the sweep holds our words about TorchDynamo against.
+need_torch() {
+  conda_env torch-2.10 python=3.13 'pytorch=2.10.0=cpu_generic*'
+  conda_env torch-2.14 python=3.13 'pytorch=2.14.1=cpu_mkl*'
+}
+
 need_packages() {
   has npm || die "please install Node.js 20.19 or later"
   cmp -s package-lock.json node_modules/.installed-lock && return

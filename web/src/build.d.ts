@@ -1,4 +1,4 @@
-// What vite.config.mjs defines.
+// What the Vite configurations in web/ define.
 declare const OPSPLIT_VERSION: string;
 declare const RUNTIMES: Record<
   string,
