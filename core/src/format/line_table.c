@@ -177,6 +177,10 @@ __attribute__((flatten)) void line_entries_skip(LineReader *lines) {
   *lines = own;
 }
 
+uint32_t line_entry_capacity(const Version *version) {
+  return version->line_style == LINES_ONLY ? MAX_BYTES : 2 * MAX_UNITS;
+}
+
 bool has_line(const Version *version, const CodeObject *code, int32_t line) {
   LineReader lines = line_reader(version, code->line_table, code->header.first_line);
   for (LineSpan span; line_entry_read(&lines, &span, NULL);)

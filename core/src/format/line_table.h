@@ -47,6 +47,9 @@ uint32_t line_entries_read(LineReader *lines, LineSpan *spans, uint32_t room);
 // Checks all that are left, and keeps none.
 void line_entries_skip(LineReader *lines);
 
+// The most bytes of code that one entry can cover.
+uint32_t line_entry_capacity(const Version *version);
+
 bool has_line(const Version *version, const CodeObject *code, int32_t line);
 
 // A bytes object with the entries that CPython's assembler writes for each span: the shortest
