@@ -1,11 +1,9 @@
 // What the site's build and the single-file page's build share.
 import { readFileSync } from "node:fs";
 import { manifest, root } from "../scripts/pyodide.mjs";
+import { OLDEST_BROWSERS } from "./baseline.mjs";
 
 export const runtimes = JSON.parse(readFileSync(`${root}build/runtimes.json`, "utf8"));
-
-// The oldest browsers that the page supports. Newer syntax is rewritten for them.
-const OLDEST_BROWSERS = ["chrome120", "firefox121", "safari17.2"];
 
 export const common = {
   root: `${root}web`,
@@ -13,7 +11,8 @@ export const common = {
   resolve: { alias: { "~core": `${root}build/wasm/wasm` } },
   define: { OPSPLIT_VERSION: JSON.stringify(manifest.version), RUNTIMES: JSON.stringify(runtimes) },
   build: {
-    target: OLDEST_BROWSERS,
+    // Newer syntax, in scripts and in styles, is rewritten for these.
+    target: Object.entries(OLDEST_BROWSERS).map(([name, version]) => name + version),
     chunkSizeWarningLimit: 1500,
     license: { fileName: "licenses-npm.txt" },
   },
