@@ -112,7 +112,7 @@ static const Object *write_bytecode(const Assembler *assembler) {
 }
 
 static bool continues_span(const Version *version, const Instr *instr, Position span) {
-  if (version->line_style == LINES_EACH_INSTRUCTION || instr->splits_lines)
+  if (version->line_style == LINES_EACH_INSTRUCTION ? !instr->joins_lines : instr->splits_lines)
     return false;
   return version->line_style == LINES_ONLY ? instr->position.line == span.line
                                            : position_same(instr->position, span);

@@ -10,7 +10,8 @@ typedef struct {
   uint8_t flags; // the flag bits that share the argument with a name
   // Choices that do not change the meaning, kept so that a round trip is exact:
   uint8_t least_prefixes; // EXTENDED_ARGs, where the original has more than it needs
-  bool splits_lines;      // a line-table entry starts here though the position is the same
+  bool splits_lines : 1;  // a line-table entry starts here though the position is the same
+  bool joins_lines : 1;   // none starts here, though 3.11 gives each instruction its own
   // A number; a variable's slot; for a constant or name, the index that it would like to keep.
   uint32_t arg;
   union {

@@ -26,7 +26,8 @@ typedef struct {
   uint32_t units;
   uint32_t *index_at; // by unit: the instruction that starts there, or NONE
   Range ranges[OPERAND_CELL + 1];
-  bool only_checks; // the line table is checked, but no position is taken from it
+  uint32_t last_span_size; // bytes of code under the line-table entry before
+  bool only_checks;        // the line table is checked, but no position is taken from it
   bool broken;
 } Decoder;
 
@@ -171,15 +172,32 @@ static void table_error_to_fault(Decoder *decoder) {
     REJECT(decoder, FAULT_TABLE, NONE, "%s", error.message);
 }
 
+// Whether the table chose to start this entry at the instruction. After a full entry it had to.
+static bool starts_by_choice(const Decoder *decoder, const LineSpan *span, uint32_t index) {
+  return index_at_offset(decoder, span->start) == index &&
+         decoder->last_span_size != line_entry_capacity(decoder->code->version);
+}
+
+// For an instruction with the position of the one before: notes where the table is not as the
+// version's compiler would write it.
+static void note_repeated_position(const Decoder *decoder, const LineSpan *span, uint32_t index) {
+  Instr *instr = &decoder->code->instrs.items[index];
+  if (decoder->code->version->line_style == LINES_EACH_INSTRUCTION)
+    instr->joins_lines = !starts_by_choice(decoder, span, index);
+  else
+    instr->splits_lines = starts_by_choice(decoder, span, index);
+}
+
 // `index` is the first instruction with no position yet. Gives the one after this span.
-static uint32_t take_span(const Decoder *decoder, const LineSpan *span, uint32_t index) {
+static uint32_t take_span(Decoder *decoder, const LineSpan *span, uint32_t index) {
   const Code *code = decoder->code;
   Instr *instrs = code->instrs.items;
-  if (index > 0 && code->version->line_style != LINES_EACH_INSTRUCTION &&
-      index_at_offset(decoder, span->start) == index)
-    instrs[index].splits_lines = position_same(span->position, instrs[index - 1].position);
-  for (; index < code->instrs.count && instrs[index].origin < span->end; index++)
+  for (; index < code->instrs.count && instrs[index].origin < span->end; index++) {
     instrs[index].position = span->position;
+    if (index > 0 && position_same(span->position, instrs[index - 1].position))
+      note_repeated_position(decoder, span, index);
+  }
+  decoder->last_span_size = span->end - span->start;
   return index;
 }
 

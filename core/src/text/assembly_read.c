@@ -196,6 +196,7 @@ static void read_instruction(Parser *parser, Reader word) {
     builder->position = read_position(parser);
   instr.position = builder->position;
   instr.splits_lines = scan_text(&parser->line, "entry");
+  instr.joins_lines = scan_text(&parser->line, "joined");
   builder_append(builder, &instr);
 }
 

@@ -147,6 +147,7 @@ static void write_instruction(Writer *writer, uint32_t index) {
   pad_to(buffer, start + POSITION_COLUMN);
   write_position(buffer, instr->position);
   put_text(buffer, instr->splits_lines ? " entry" : "");
+  put_text(buffer, instr->joins_lines ? " joined" : "");
   const char *note = note_on(writer, instr, info);
   if (note && *note) {
     pad_to(buffer, start + NOTE_COLUMN);
