@@ -13,7 +13,10 @@ static const PassInfo PASSES[PASS_COUNT] = {
     {"dead-code", "Instructions that no path reaches are removed.", true},
     {"pointless-jumps", "A jump to the very next instruction is removed.", true},
     {"propagate-lines", "An instruction with no line takes the line of the one before.", false},
-    {"thin-lines", "Line-table entries that repeat the position before are merged.", true},
+    {"thin-lines",
+     "Line-table entries that repeat the position before are merged. Of the compilers, only 3.11's "
+     "writes such entries.",
+     true},
     {"mark-returns", "A NOP goes before each return, as TorchDynamo's leaf-return aid.", false},
     {"unmark-returns", "The NOPs that mark-returns added are removed.", true},
 };
@@ -32,6 +35,7 @@ typedef struct {
   uint32_t copied;          // the source instructions before this one are dealt with
   bool *is_target;          // made when first needed
   int first_argument_holds; // 0 until known, then 1 or -1
+  Pass pass;                // the one at work
 } Walk;
 
 const PassInfo *pass_info(Pass pass) {
@@ -66,6 +70,20 @@ bool passes_parse(Arena *arena, const char *text, PassSet *passes) {
   return true;
 }
 
+// Whoever asks for all expects some of them to find nothing to do.
+const char *passes_idle_note(Arena *arena, PassSet chosen, PassSet used) {
+  PassSet idle = chosen & ~used;
+  if (chosen == passes_named("all", strlen("all")))
+    return idle == chosen ? "no pass changed anything" : NULL;
+  const char *names = NULL;
+  for (unsigned pass = 0; pass < PASS_COUNT; pass++)
+    if (idle >> pass & 1)
+      names = names ? arena_printf(arena, "%s, %s", names, PASSES[pass].name) : PASSES[pass].name;
+  bool several = idle & (idle - 1);
+  return names ? arena_printf(arena, "the pass%s %s changed nothing", several ? "es" : "", names)
+               : NULL;
+}
+
 PassSet passes_before_split(const Version *version) {
   return (version_has(version, OP_CALL_METHOD) ? 1U << PASS_PLAIN_CALLS : 0) |
          1U << PASS_EXPLICIT_SUPER | 1U << PASS_NONE_JUMPS | 1U << PASS_SLICES | 1U << PASS_UNFUSE;
@@ -85,6 +103,7 @@ static Builder *replace(Walk *walk, uint32_t index, const Purpose *purpose) {
   if (!walk->started)
     builder_start_from(&walk->builder, walk->arena, walk->code);
   walk->started = true;
+  walk->scope->passes_used |= 1U << walk->pass;
   copy_up_to(walk, index);
   walk->copied = index + 1;
   builder_replace(&walk->builder, index);
@@ -166,10 +185,15 @@ static void rewrite_super_attribute(Walk *walk, uint32_t index) {
   Instr load = *code_at(walk->code, index);
   bool spells_out = runs(walk, PASS_EXPLICIT_SUPER) && !(load.flags & FLAG_SUPER_ARGUMENTS) &&
                     !scope_known(walk->arena, walk->scope)->rebinds_super;
-  load.flags |= spells_out ? FLAG_SUPER_ARGUMENTS : 0;
+  if (spells_out) {
+    load.flags |= FLAG_SUPER_ARGUMENTS;
+    walk->scope->passes_used |= 1U << PASS_EXPLICIT_SUPER;
+  }
   if (runs(walk, PASS_PLAIN_CALLS) && load.flags & FLAG_CALLABLE) {
+    walk->pass = PASS_PLAIN_CALLS;
     emit_bound_method(REPLACE(walk, index, PLAIN_CALL), &load);
   } else if (spells_out) {
+    walk->pass = PASS_EXPLICIT_SUPER;
     Builder *builder = REPLACE(walk, index, EXPLICIT_SUPER);
     builder_append(builder, &load)->purpose = builder->purpose;
   }
@@ -227,13 +251,63 @@ static void mark_return(Walk *walk, uint32_t index) {
   builder_append(builder, code_at(walk->code, index));
 }
 
+// ---- Lines ----
+
+// Whether the instruction starts a line-table entry with the position of the one before.
+static bool starts_needless_entry(const Code *code, uint32_t index) {
+  const Instr *instr = code_at(code, index);
+  if (code->version->line_style != LINES_EACH_INSTRUCTION)
+    return instr->splits_lines;
+  return index > 0 && !instr->joins_lines && position_same(instr->position, instr[-1].position);
+}
+
+static uint32_t first_needless_entry(const Code *code) {
+  for (uint32_t i = 0; i < code->instrs.count; i++)
+    if (starts_needless_entry(code, i))
+      return i;
+  return NONE;
+}
+
+static void thin_lines(Code *code) {
+  for (uint32_t i = 0; i < code->instrs.count; i++) {
+    Instr *instr = &code->instrs.items[i];
+    if (!starts_needless_entry(code, i))
+      continue;
+    instr->joins_lines = code->version->line_style == LINES_EACH_INSTRUCTION;
+    instr->splits_lines = false;
+  }
+}
+
+// The prefix keeps its lack of a line, as it runs before the frame can be traced.
+static uint32_t first_without_line(const Code *code) {
+  for (uint32_t i = code_prefix_length(code); i < code->instrs.count; i++)
+    if (code_at(code, i)->position.line < 0)
+      return i;
+  return NONE;
+}
+
+static void propagate_lines(Arena *arena, Code *code) {
+  int32_t line = code->header.first_line;
+  for (uint32_t i = 0, prefix = code_prefix_length(code); i < code->instrs.count; i++) {
+    Instr *instr = &code->instrs.items[i];
+    if (instr->position.line >= 0) {
+      line = instr->position.line;
+    } else if (i >= prefix) {
+      instr->position = (Position){line, line, -1, -1};
+      if (!instr->purpose)
+        instr->purpose = purpose_new(arena, ROLE_INHERIT_LINE, NULL);
+    }
+  }
+}
+
 // ---- The driver ----
 
-// The pass that may rewrite each instruction, plus one.
-static const uint8_t PASS_OF[OP_COUNT] = {
-#define BY(pass, op) [OP_##op] = (PASS_##pass + 1)
+// The passes that may rewrite each instruction.
+static const uint16_t PASSES_OF[OP_COUNT] = {
+#define BY(pass, op) [OP_##op] = 1U << PASS_##pass
+    [OP_LOAD_ATTR] = 1U << PASS_PLAIN_CALLS | 1U << PASS_PLAIN_ATTRIBUTES,
+    [OP_LOAD_SUPER_ATTR] = 1U << PASS_PLAIN_CALLS | 1U << PASS_EXPLICIT_SUPER,
     BY(PLAIN_CALLS, LOAD_METHOD),
-    BY(PLAIN_CALLS, LOAD_ATTR),
     BY(PLAIN_CALLS, CALL_METHOD),
     BY(EXPLICIT_SUPER, LOAD_GLOBAL),
     BY(NONE_JUMPS, POP_JUMP_IF_NONE),
@@ -259,73 +333,107 @@ static const uint8_t PASS_OF[OP_COUNT] = {
 static void apply(Walk *walk, Pass pass, uint32_t index) {
   const Code *code = walk->code;
   const Instr *instr = code_at(code, index);
-  if (instr->op == OP_CALL_METHOD)
-    emit_call(REPLACE(walk, index, PLAIN_CALL), instr->arg);
-  else if (pass == PASS_PLAIN_CALLS && (instr->op == OP_LOAD_METHOD || instr->flags))
-    emit_bound_method(REPLACE(walk, index, PLAIN_CALL), instr);
-  else if (pass == PASS_EXPLICIT_SUPER && object_is_text(instr->value, "super"))
-    spell_out_super_call(walk, index + 1);
-  else if (pass == PASS_NONE_JUMPS)
+  walk->pass = pass;
+  switch (pass) {
+  case PASS_PLAIN_CALLS:
+  case PASS_PLAIN_ATTRIBUTES:
+    if (instr->op == OP_CALL_METHOD)
+      emit_call(REPLACE(walk, index, PLAIN_CALL), instr->arg);
+    else if (instr->op == OP_LOAD_METHOD || instr->flags & FLAG_CALLABLE)
+      emit_bound_method(REPLACE(walk, index, PLAIN_CALL), instr);
+    break;
+  case PASS_EXPLICIT_SUPER:
+    if (instr->value->size == strlen("super") && object_is_text(instr->value, "super"))
+      spell_out_super_call(walk, index + 1);
+    break;
+  case PASS_NONE_JUMPS:
     rewrite_none_jump(walk, index, !strstr(op_name(instr->op), "NOT"));
-  else if (pass == PASS_SLICES)
+    break;
+  case PASS_SLICES:
     rewrite_slice(walk, index);
-  else if (pass == PASS_UNFUSE)
+    break;
+  case PASS_UNFUSE:
     unfuse(walk, index);
-  else if (pass == PASS_MARK_RETURNS && !is_return_marker(code, index ? index - 1 : 0))
-    mark_return(walk, index);
-  else if ((pass == PASS_POINTLESS_JUMPS && is_pointless(walk, index)) ||
-           (pass == PASS_UNMARK_RETURNS && is_return_marker(code, index) &&
-            !runs(walk, PASS_MARK_RETURNS)))
+    break;
+  case PASS_DEAD_CODE:
     replace(walk, index, NULL);
-}
-
-// The prefix keeps its lack of a line, as it runs before the frame can be traced.
-static void rewrite_lines(const Walk *walk, Code *code) {
-  int32_t line = code->header.first_line;
-  for (uint32_t i = 0, prefix = code_prefix_length(code); i < code->instrs.count; i++) {
-    Instr *instr = &code->instrs.items[i];
-    instr->splits_lines &= !runs(walk, PASS_THIN_LINES);
-    if (instr->position.line >= 0) {
-      line = instr->position.line;
-    } else if (runs(walk, PASS_PROPAGATE_LINES) && i >= prefix) {
-      instr->position = (Position){line, line, -1, -1};
-      instr->purpose =
-          instr->purpose ? instr->purpose : purpose_new(walk->arena, ROLE_INHERIT_LINE, NULL);
-    }
+    break;
+  case PASS_POINTLESS_JUMPS:
+    if (is_pointless(walk, index))
+      replace(walk, index, NULL);
+    break;
+  case PASS_MARK_RETURNS:
+    if (index == 0 || !is_return_marker(code, index - 1))
+      mark_return(walk, index);
+    break;
+  case PASS_UNMARK_RETURNS:
+    if (is_return_marker(code, index) && !runs(walk, PASS_MARK_RETURNS))
+      replace(walk, index, NULL);
+    break;
+  default:
+    break;
   }
 }
 
-static bool changes_lines(const Walk *walk, const Instr *instr) {
-  return (instr->splits_lines && runs(walk, PASS_THIN_LINES)) ||
-         (instr->position.line < 0 && runs(walk, PASS_PROPAGATE_LINES));
+// A quick proof for nearly all compiled code: one sweep that follows only what leads forward.
+static bool all_is_reached_forwards(Arena *arena, const Code *code) {
+  bool *is_reached = NEW(arena, bool, code->instrs.count);
+  bool falls_in = true;
+  for (uint32_t i = 0; is_reached && i < code->instrs.count; i++) {
+    const Instr *instr = code_at(code, i);
+    const OpInfo *info = code_info(code, i);
+    if (!falls_in && !is_reached[i])
+      return false;
+    if (instr->handler != NONE)
+      is_reached[code->handlers.items[instr->handler].target] = true;
+    if (op_jumps(info))
+      is_reached[instr->target] = true;
+    falls_in = op_falls_through(info);
+  }
+  return true;
+}
+
+static void rewrite_instructions(Walk *walk) {
+  const Code *code = walk->code;
+  if (runs(walk, PASS_DEAD_CODE) && !all_is_reached_forwards(walk->arena, code))
+    walk->depths = code_stack_depths(walk->arena, code);
+  for (uint32_t i = 0; i < code->instrs.count; i++) {
+    Op op = code_at(code, i)->op;
+    PassSet passes = is_dead(walk, i) ? 1U << PASS_DEAD_CODE : PASSES_OF[op] & walk->chosen;
+    if (!passes || i < walk->copied)
+      continue;
+    if (op == OP_LOAD_SUPER_ATTR && !is_dead(walk, i))
+      rewrite_super_attribute(walk, i);
+    else
+      apply(walk, (Pass)__builtin_ctz(passes), i);
+  }
+}
+
+// Gives code that may be changed in place.
+static Code *finish_copy(Walk *walk) {
+  if (!walk->started)
+    builder_start_from(&walk->builder, walk->arena, walk->code);
+  copy_up_to(walk, walk->code->instrs.count);
+  return builder_finish(&walk->builder);
 }
 
 Code *passes_run(Arena *arena, Code *code, PassSet passes, Scope *scope) {
   if (!code || !passes)
     return code;
   Walk walk = {.arena = arena, .code = code, .chosen = passes, .scope = scope};
-  walk.depths = runs(&walk, PASS_DEAD_CODE) ? code_stack_depths(arena, code) : NULL;
-  bool lines_change = false;
-  for (uint32_t i = 0; i < code->instrs.count; i++) {
-    const Instr *instr = code_at(code, i);
-    unsigned pass = PASS_OF[instr->op];
-    lines_change |= changes_lines(&walk, instr);
-    if (i < walk.copied)
-      continue;
-    if (is_dead(&walk, i))
-      replace(&walk, i, NULL);
-    else if (instr->op == OP_LOAD_SUPER_ATTR)
-      rewrite_super_attribute(&walk, i);
-    else if (pass && runs(&walk, pass - 1))
-      apply(&walk, pass - 1, i);
+  rewrite_instructions(&walk);
+  Code *result = walk.started ? finish_copy(&walk) : code;
+  if (result && runs(&walk, PASS_PROPAGATE_LINES) && first_without_line(result) != NONE) {
+    scope->passes_used |= 1U << PASS_PROPAGATE_LINES;
+    result = result == code ? finish_copy(&walk) : result;
+    if (result)
+      propagate_lines(arena, result);
   }
-  if (!walk.started && !lines_change)
-    return arena_ok(arena) ? code : NULL;
-  if (!walk.started)
-    builder_start_from(&walk.builder, arena, code);
-  copy_up_to(&walk, code->instrs.count);
-  Code *rewritten = builder_finish(&walk.builder);
-  if (rewritten && lines_change)
-    rewrite_lines(&walk, rewritten);
-  return arena_ok(arena) ? rewritten : NULL;
+  if (result && runs(&walk, PASS_THIN_LINES) && first_needless_entry(result) != NONE) {
+    scope->passes_used |= 1U << PASS_THIN_LINES;
+    result = result == code ? finish_copy(&walk) : result;
+    if (result)
+      thin_lines(result);
+  }
+  return arena_ok(arena) ? result : NULL;
 }

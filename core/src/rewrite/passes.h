@@ -16,7 +16,9 @@ typedef enum {
   PASS_THIN_LINES,
   PASS_MARK_RETURNS,
   PASS_UNMARK_RETURNS,
-  PASS_COUNT
+  PASS_COUNT,
+  // Users cannot choose this one. It is plain-calls for LOAD_ATTR alone, as PyTorch 2.14 has it.
+  PASS_PLAIN_ATTRIBUTES = PASS_COUNT,
 } Pass;
 
 // A bit for each Pass.
@@ -30,6 +32,8 @@ typedef struct {
 const PassInfo *pass_info(Pass pass);
 // "none", "all" or names with commas between. An unknown name is ERROR_USAGE.
 bool passes_parse(Arena *arena, const char *text, PassSet *passes);
+// A sentence that names the chosen passes which changed nothing, or NULL if there is none to name.
+const char *passes_idle_note(Arena *arena, PassSet chosen, PassSet used);
 // TorchDynamo's before it cuts a function, and explicit super(), which every version needs.
 PassSet passes_before_split(const Version *version);
 
@@ -40,6 +44,7 @@ typedef struct {
   bool known;
   bool rebinds_super;         // so `super()` may not be the builtin's call
   bool deletes_free_variable; // so a call may empty a cell
+  PassSet passes_used;        // those that have changed some code of it so far
 } Scope;
 const Scope *scope_known(Arena *arena, Scope *scope);
 

@@ -5,6 +5,8 @@
 #include "code/assemble.h"
 #include "code/decode.h"
 
+#include <stdio.h>
+
 // Each stage's memory goes as soon as the next has what it needs, which counts in a huge function.
 typedef struct {
   Job *job;
@@ -38,5 +40,9 @@ void command_rewrite(Job *job) {
   job->module.root = functions_replace(job->arena, &job->functions, rewrite_function, &rewriter);
   arena_free(&rewriter.decoded);
   arena_free(&rewriter.rewritten);
-  pyc_write(job->arena, &job->module, &job->result->output);
+  const char *note =
+      passes_idle_note(job->arena, job->subject.options.passes, job->scope.passes_used);
+  Error *error = job->arena->error;
+  if (pyc_write(job->arena, &job->module, &job->result->output) && note)
+    (void)snprintf(error->message, sizeof error->message, "%s", note);
 }
