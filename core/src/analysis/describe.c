@@ -53,24 +53,45 @@ static const char *describe_value(Arena *arena, const Stacks *stacks, const Slot
   return callee ? arena_printf(arena, "the result of calling %s", callee) : "the result of a call";
 }
 
+bool slot_is_of_async_with(const Stacks *stacks, const Slot *slot) {
+  enum { SPECIAL_AENTER = 2 };
+  const Instr *producer = code_at(stacks->code, slot->producer);
+  return producer->op == OP_BEFORE_ASYNC_WITH ||
+         (producer->op == OP_LOAD_SPECIAL && producer->arg >= SPECIAL_AENTER) ||
+         producer->op == OP_SETUP_ASYNC_WITH;
+}
+
+static const char *describe_method(Arena *arena, const Stacks *stacks, const Slot *slot) {
+  const char *name = slot_name(stacks, slot);
+  if (!name)
+    name = slot_is_of_async_with(stacks, slot) ? "__aenter__" : "__enter__";
+  if (slot->holds & HOLDS_NULL)
+    return arena_printf(arena, "the self or NULL slot of the pending call to %s", name);
+  return arena_printf(arena, "the method %s", name);
+}
+
+static const char *describe_exit(Arena *arena, const Stacks *stacks, const Slot *slot) {
+  const char *name = slot_is_of_async_with(stacks, slot) ? "__aexit__" : "__exit__";
+  if (slot->holds & HOLDS_NULL)
+    return arena_printf(arena, "the self or NULL of the pending %s", name);
+  return arena_printf(arena, "the pending %s", name);
+}
+
 const char *slot_describe(Arena *arena, const Stacks *stacks, const Slot *slot, const Slot *above) {
   const char *name = slot_name(stacks, slot);
-  bool optional = slot->holds & HOLDS_NULL;
   switch ((SlotKind)slot->kind) {
   case SLOT_NULL:
     return describe_null(arena, stacks, slot, above);
   case SLOT_MAYBE_NULL:
     return "a value or NULL";
   case SLOT_METHOD:
-    return arena_printf(
-        arena, optional ? "the self or NULL slot of the pending call to %s" : "the method %s",
-        name ? name : "__enter__");
+    return describe_method(arena, stacks, slot);
   case SLOT_ITERATOR:
     return "the iterator";
   case SLOT_LOOP_INDEX:
     return "the loop's index or NULL";
   case SLOT_WITH_EXIT:
-    return optional ? "the self or NULL of the pending __exit__" : "the pending __exit__";
+    return describe_exit(arena, stacks, slot);
   case SLOT_SAVED_EXCEPTION:
     return "the exception that was being handled before";
   case SLOT_LASTI:

@@ -3,12 +3,6 @@
 
 #include "base/indices.h"
 
-const Slot *slot_below(const Slot *top, uint32_t count) {
-  while (count--)
-    top = top->below;
-  return top;
-}
-
 const Slot *stack_after(Arena *arena, const Stacks *stacks, uint32_t index, bool jumped) {
   const Code *code = stacks->code;
   const Slot *before = stacks->before[index];

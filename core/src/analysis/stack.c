@@ -71,6 +71,9 @@ static Merge *merge_sources(Arena *arena, uint32_t at, SlotPair pair) {
 static SlotKind merged_kind(SlotPair pair, uint8_t holds) {
   if (pair.known->kind == pair.incoming->kind)
     return pair.known->kind;
+  if (holds == HOLDS_OBJECT &&
+      (pair.known->kind == SLOT_ITERATOR || pair.incoming->kind == SLOT_ITERATOR))
+    return SLOT_ITERATOR;
   if (holds & HOLDS_OBJECT)
     return holds & HOLDS_NULL ? SLOT_MAYBE_NULL : SLOT_VALUE;
   return holds & HOLDS_RAW ? SLOT_LOOP_INDEX : SLOT_NULL;

@@ -60,7 +60,11 @@ Stacks *stacks_analyse(Arena *arena, const Code *code, Faults *faults);
 // After a reachable instruction, on falling through or on jumping. NULL if it underflows.
 const Slot *stack_after(Arena *arena, const Stacks *stacks, uint32_t index, bool jumped);
 // The slot `count` below `top`, which must be that deep.
-const Slot *slot_below(const Slot *top, uint32_t count);
+static inline const Slot *slot_below(const Slot *top, uint32_t count) {
+  while (count--)
+    top = top->below;
+  return top;
+}
 // Appends the instructions that can have produced the slot's value, in order.
 bool slot_producers(Arena *arena, Stacks *stacks, const Slot *slot, Indices *producers);
 // A stable name such as "with-exit".

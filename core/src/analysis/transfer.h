@@ -29,7 +29,7 @@ static inline uint64_t instr_stack_need(const Version *version, const Instr *ins
   if (info->spread == SPREAD_POPS_PAIRS || info->spread == SPREAD_POPS_BITS)
     return op_pops(info, instr->arg);
   bool counts = (info->spread >= SPREAD_REACHES) | (info->spread == SPREAD_POPS);
-  return (uint64_t)info->pop_count + only_if(counts, instr->arg);
+  return (uint64_t)info->pop_count + only_if(counts, instr->arg) + info->reaches_further;
 }
 
 // The stack must be that deep.

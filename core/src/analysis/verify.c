@@ -54,6 +54,13 @@ static bool loop_end_fits(const Code *code, uint32_t end) {
          (length < 2 || code_op(code, end + 1) == pop);
 }
 
+// A RESUME that says "after yield from or await" promises a delegate under the yielded value.
+static bool delegate_is_missing(const Code *code, uint32_t resume) {
+  enum { PLACE_MASK = 3, AFTER_YIELD_FROM = 2 };
+  return (code_at(code, resume)->arg & PLACE_MASK) >= AFTER_YIELD_FROM &&
+         code_op(code, resume - 1) == OP_YIELD_VALUE && code_op(code, resume - 2) != OP_SEND;
+}
+
 // What the instruction takes for granted about the code around it and does not find, or NULL.
 static const char *missing_companion(const Code *code, uint32_t index) {
   const Instr *instr = code_at(code, index);
@@ -70,6 +77,10 @@ static const char *missing_companion(const Code *code, uint32_t index) {
     return loop_end_fits(code, instr->target)
                ? NULL
                : "the loop's own end, from END_FOR on, at its target";
+  case OP_RESUME:
+    return delegate_is_missing(code, index)
+               ? "a SEND before its YIELD_VALUE, as throw() and close() look for the delegate"
+               : NULL;
   case OP_YIELD_VALUE:
   case OP_YIELD_FROM:
   case OP_RETURN_GENERATOR:
@@ -163,6 +174,8 @@ static void check_inputs(Verifier *verifier, uint32_t index, const Instr *instr,
   }
   if (instr->arg && (info->spread == SPREAD_REACHES || instr->op == OP_COPY))
     check_reach(verifier, index, slot_below(slot, instr->arg - 1));
+  if (instr->arg && info->reaches_further)
+    check_reach(verifier, index, slot_below(slot, instr->arg - 1 + info->reaches_further));
 }
 
 // ---- Loads that do not check ----

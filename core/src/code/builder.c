@@ -6,7 +6,8 @@ void builder_start(Builder *builder, Arena *arena, const Version *version,
                        .code = {.version = version, .header = *header},
                        .position = NO_POSITION,
                        .handler = NONE,
-                       .origin = NONE};
+                       .origin = NONE,
+                       .name_suffix = ""};
 }
 
 void builder_start_from(Builder *builder, Arena *arena, const Code *source) {
@@ -154,9 +155,15 @@ uint32_t builder_named_variable(Builder *builder, const char *name, uint8_t kind
   return slot != NONE ? slot : builder_variable(builder, object_string(builder->arena, name), kind);
 }
 
-uint32_t builder_temporary(Builder *builder, const char *prefix) {
-  const char *name = arena_printf(builder->arena, "%s_%u", prefix, builder->names_given++);
+uint32_t builder_generated_local(Builder *builder, const char *name) {
+  if (name && *builder->name_suffix)
+    name = arena_printf(builder->arena, "%s%s", name, builder->name_suffix);
   return builder_variable(builder, object_string(builder->arena, name), VARIABLE_LOCAL);
+}
+
+uint32_t builder_temporary(Builder *builder, const char *prefix) {
+  return builder_generated_local(
+      builder, arena_printf(builder->arena, "%s_%u", prefix, builder->names_given++));
 }
 
 uint32_t builder_last_of(const Builder *builder, uint32_t index) {

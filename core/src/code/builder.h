@@ -16,6 +16,7 @@ typedef struct {
   uint32_t handler, origin;
   const Purpose *purpose;
   bool rearranges; // instructions get new neighbours, so a NOP is added where a call needs one
+  const char *name_suffix; // goes after the names of generated locals; see code_fresh_suffix
   uint32_t names_given;
   Instr spare; // written to once memory has run out
 } Builder;
@@ -55,6 +56,8 @@ Instr *builder_add_jump(Builder *builder, Op op, Label target);
 void builder_explain(Builder *builder, Role role, const char *subject);
 // The variable with that name and any of those kind bits, added if there is none.
 uint32_t builder_named_variable(Builder *builder, const char *name, uint8_t kind);
+// A new local with that name and the builder's suffix.
+uint32_t builder_generated_local(Builder *builder, const char *name);
 // A new local named `prefix`, `_` and a number that this builder has not given out before.
 uint32_t builder_temporary(Builder *builder, const char *prefix);
 // These two always add, and give the new slot or handler.

@@ -89,6 +89,10 @@ uint32_t code_group_end(const Code *code, uint32_t index);
 uint32_t code_find_variable(const Code *code, const char *name, uint8_t kinds);
 // The number of instructions that set up the frame: cells, free variables and RESUME.
 uint32_t code_prefix_length(const Code *code);
+// The same, but past all that a generator or coroutine does before it is first resumed, too.
+uint32_t code_body_start(const Code *code);
+// Underscores that, put after a generated name, make it differ from every variable of the code.
+const char *code_fresh_suffix(Arena *arena, const Code *code);
 
 typedef struct {
   uint32_t slot;

@@ -65,11 +65,13 @@ typedef struct {
   uint8_t operand, flow, spread, mask;
   uint8_t flag_bits; // low bits of the argument that are flags, not part of the index
   uint8_t access;
-  uint8_t halves[2];   // the two instructions that a fused one stands for
-  uint8_t reversed;    // the same jump in the other direction
-  uint8_t negated;     // the jump on the opposite condition
-  uint8_t least, most; // the range of a numeric argument, where `most` is not 0
-  bool joins_next;     // nothing may come between it and the next instruction
+  uint8_t halves[2];       // the two instructions that a fused one stands for
+  uint8_t reversed;        // the same jump in the other direction
+  uint8_t negated;         // the jump on the opposite condition
+  uint8_t least, most;     // the range of a numeric argument, where `most` is not 0
+  uint8_t reaches_further; // when it fails, it reads the slot this far under the one it reaches
+  bool suspends;           // it yields to whoever resumed the generator or coroutine
+  bool joins_next;         // nothing may come between it and the next instruction
   bool is_call;
   bool runs_inline; // not a call, but it too can enter a Python frame without leaving the
                     // interpreter

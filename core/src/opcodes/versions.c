@@ -18,6 +18,7 @@
 #define RANGE(low, high) NUMBER, .least = (low), .most = (high)
 #define SPREAD(how) NUMBER, .spread = SPREAD_##how
 #define QUIET .is_quiet = true
+#define SUSPENDS .suspends = true
 #define INLINE .runs_inline = true
 #define CONSTANT .operand = OPERAND_CONSTANT
 #define NAME_AND_FLAGS(bits) .operand = OPERAND_NAME, .flag_bits = (bits)

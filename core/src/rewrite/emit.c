@@ -43,6 +43,15 @@ void emit_locals(Builder *builder) {
   emit_call(builder, 0);
 }
 
+void emit_type_of(Builder *builder) {
+  emit_singleton(builder, OBJECT_NONE);
+  emit_named(builder, OP_LOAD_ATTR, "__class__");
+  emit_named(builder, OP_LOAD_ATTR, "__class__");
+  emit_make_callable(builder);
+  emit_lift(builder, callable_slots(builder->code.version) + 1);
+  emit_call(builder, 1);
+}
+
 // With any from-list, an import gives the last module of a dotted name instead of the first.
 void emit_import(Builder *builder, const char *module) {
   const Object *name = object_string(builder->arena, "__name__");
@@ -73,8 +82,12 @@ void emit_load_cell(Builder *builder, uint32_t slot) {
 
 // ---- The stack ----
 
-// Where rotation is all there is: brings the slot at `depth` to the top.
-static void emit_lift(Builder *builder, uint32_t depth) {
+void emit_lift(Builder *builder, uint32_t depth) {
+  if (has(builder, OP_SWAP)) {
+    for (uint32_t i = 2; i <= depth && arena_ok(builder->arena); i++)
+      builder_add(builder, OP_SWAP, i);
+    return;
+  }
   for (uint32_t i = 1; i < depth && arena_ok(builder->arena); i++)
     emit_rotate(builder, depth);
 }
@@ -129,6 +142,24 @@ void emit_jump_if(Builder *builder, bool truth, Label target) {
 void emit_to_bool(Builder *builder) {
   if (has(builder, OP_TO_BOOL))
     builder_add(builder, OP_TO_BOOL, 0);
+}
+
+void emit_dispatch(Builder *builder, uint32_t slot, const Case *cases, uint32_t count) {
+  if (count == 1) {
+    emit_jump(builder, cases->label);
+    return;
+  }
+  uint32_t half = count / 2;
+  Label lower = half == 1 ? cases->label : builder_label(builder);
+  builder_add(builder, OP_LOAD_FAST, slot);
+  emit_int(builder, (int32_t)cases[half].number);
+  emit_operator(builder, "<");
+  emit_jump_if(builder, true, lower);
+  emit_dispatch(builder, slot, cases + half, count - half);
+  if (half > 1) {
+    builder_bind(builder, lower);
+    emit_dispatch(builder, slot, cases, half);
+  }
 }
 
 // ---- Calls and functions ----
@@ -248,7 +279,7 @@ void header_rename(Arena *arena, CodeHeader *header, const char *name) {
 
 CodeHeader header_like(const CodeHeader *model, uint32_t parameter_count) {
   CodeHeader header = *model;
-  header.flags &= ~(uint32_t)(CO_VARARGS | CO_VARKEYWORDS | CO_HAS_DOCSTRING);
+  header.flags &= ~(uint32_t)(CO_VARARGS | CO_VARKEYWORDS | CO_HAS_DOCSTRING | CO_SUSPENDS);
   header.argument_count = parameter_count;
   header.positional_only_count = header.keyword_only_count = header.stack_size = 0;
   return header;

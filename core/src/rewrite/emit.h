@@ -14,6 +14,8 @@ void emit_named(Builder *builder, Op op, const char *name);
 void emit_builtin(Builder *builder, const char *name);
 // Calls locals().
 void emit_locals(Builder *builder);
+// object -> its type, without the help of any builtin.
+void emit_type_of(Builder *builder);
 // The module itself, also for a dotted name.
 void emit_import(Builder *builder, const char *module);
 // container, key -> item
@@ -32,6 +34,8 @@ void emit_copy(Builder *builder, uint32_t depth);
 void emit_swap(Builder *builder, uint32_t depth);
 // Moves the top down to `depth`.
 void emit_rotate(Builder *builder, uint32_t depth);
+// Brings the slot at `depth` to the top.
+void emit_lift(Builder *builder, uint32_t depth);
 void emit_pops(Builder *builder, uint32_t count);
 
 // ---- Jumps, in each direction: the assembler picks the opcode ----
@@ -41,6 +45,13 @@ void emit_jump(Builder *builder, Label target);
 void emit_jump_if(Builder *builder, bool truth, Label target);
 // Makes any value fit for emit_jump_if.
 void emit_to_bool(Builder *builder);
+
+typedef struct {
+  uint32_t number;
+  Label label;
+} Case;
+// Jumps by the number in a local, which must be that of one of the cases. They ascend.
+void emit_dispatch(Builder *builder, uint32_t slot, const Case *cases, uint32_t count);
 
 // ---- Calls and functions ----
 
@@ -69,7 +80,7 @@ void emit_function(Builder *builder, const Object *code, const uint32_t *slots, 
 void emit_prefix(Builder *builder, bool make_cells);
 // `name`, with the same scope before it as `outer` has, for versions that keep a qualified name.
 void header_rename(Arena *arena, CodeHeader *header, const char *name);
-// Of a function with that many plain parameters, otherwise like `model`.
+// Of a function that does not suspend, with that many plain parameters, otherwise like `model`.
 CodeHeader header_like(const CodeHeader *model, uint32_t parameter_count);
 // Declares the next positional parameter.
 uint32_t builder_parameter(Builder *builder, const Object *name, uint8_t kind);

@@ -35,6 +35,27 @@ void emit_catch(Builder *builder, const Catch *attempt) {
     builder_add(builder, OP_POP_EXCEPT, 0);
 }
 
+// On 3.10 the value is the tuple (traceback, value, type).
+void emit_catch_as_value(Builder *builder, const Catch *attempt) {
+  start_handler(builder, attempt);
+  if (has_table(builder))
+    return;
+  builder_add(builder, OP_BUILD_TUPLE, EXCEPTION_TRIPLE);
+  emit_rotate(builder, EXCEPTION_TRIPLE + 1);
+  builder_add(builder, OP_POP_EXCEPT, 0);
+}
+
+// 3.10 can raise again only from a running handler.
+void emit_reraise_value(Builder *builder) {
+  if (!has_table(builder)) {
+    emit_throwaway(builder, 0);
+    emit_copy(builder, EXCEPTION_TRIPLE + 1);
+    builder_add(builder, OP_UNPACK_SEQUENCE, EXCEPTION_TRIPLE);
+    emit_swap(builder, EXCEPTION_TRIPLE);
+  }
+  builder_add(builder, OP_RERAISE, 0);
+}
+
 static void emit_call_and_reraise(Builder *builder, const char *name) {
   emit_global_callable(builder, name);
   emit_call(builder, 0);
@@ -63,6 +84,20 @@ void emit_throwaway(Builder *builder, uint32_t depth) {
   builder_add(builder, OP_RAISE_VARARGS, 1);
   start_handler(builder, &attempt);
   emit_pops(builder, has_table(builder) ? 1 : EXCEPTION_TRIPLE);
+}
+
+void emit_own_frame(Builder *builder, uint32_t depth) {
+  Catch attempt = emit_try(builder, depth);
+  emit_singleton(builder, OBJECT_NONE);
+  builder_add(builder, OP_RAISE_VARARGS, 1);
+  emit_catch_as_value(builder, &attempt);
+  if (has_table(builder)) {
+    emit_named(builder, OP_LOAD_ATTR, "__traceback__");
+  } else {
+    emit_int(builder, 0);
+    emit_subscript(builder);
+  }
+  emit_named(builder, OP_LOAD_ATTR, "tb_frame");
 }
 
 void emit_with_enter(Builder *builder, Label handler) {

@@ -17,12 +17,19 @@ Catch emit_try(Builder *builder, uint32_t depth);
 void emit_try_end(Builder *builder, const Catch *attempt);
 // Forgets the exception, and leaves the stack `depth` deep.
 void emit_catch(Builder *builder, const Catch *attempt);
+// Leaves the exception as one value. It is not the one being handled.
+void emit_catch_as_value(Builder *builder, const Catch *attempt);
+// Lets such a value go on its way, with no change to its traceback or context.
+void emit_reraise_value(Builder *builder);
 // Calls a global with no arguments, then raises the exception again.
 void emit_catch_and_call(Builder *builder, const Catch *attempt, const char *name);
 
 // Raises and catches a throwaway exception, and leaves what only the interpreter can push: lasti,
 // or on 3.10 a running handler with the exception state that it saved.
 void emit_throwaway(Builder *builder, uint32_t depth);
+
+// The running frame, taken from a throwaway exception, so that it needs no builtin or import.
+void emit_own_frame(Builder *builder, uint32_t depth);
 
 // manager -> exit slots. On 3.10 this opens a block with that handler.
 void emit_with_enter(Builder *builder, Label handler);

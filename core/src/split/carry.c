@@ -165,7 +165,7 @@ static void restore_item(Writer *writer, const StackItem *item) {
 
 // ---- The whole stack ----
 
-void stack_spill(Writer *writer, const Site *site, const State *state) {
+void state_spill(Writer *writer, const Site *site, const State *state) {
   const Block *block = state->blocks;
   uint32_t depth = state->depth;
   for (uint32_t i = state->stack.count;; depth -= state->stack.items[i].width) {
@@ -182,7 +182,7 @@ void stack_spill(Writer *writer, const Site *site, const State *state) {
   }
 }
 
-void stack_restore(Writer *writer, const Site *site, const State *state) {
+void state_restore(Writer *writer, const Site *site, const State *state) {
   const Block *blocks[MAX_BLOCKS + 1] = {0};
   for (const Block *block = state->blocks; block; block = block->outer)
     blocks[block->count - 1] = block;

@@ -131,7 +131,7 @@ void handover_write(Writer *writer, const Site *site, const Part *next) {
     emit_locals(builder);
     builder_add(builder, OP_STORE_FAST, writer_helper(writer, HELPER_NAMESPACE));
   }
-  stack_spill(writer, site, &next->state);
+  state_spill(writer, site, &next->state);
   if (writer->is_inner)
     return_state(writer, next);
   else

@@ -121,8 +121,8 @@ static void renew_contexts(Writer *writer, const Site *site) {
   State state;
   if (code_op(code, code_group_start(code, site->index)) != OP_END_FOR &&
       state_of_stack(writer->cutter, site, NULL, &state)) {
-    stack_spill(writer, site, &state);
-    stack_restore(writer, site, &state);
+    state_spill(writer, site, &state);
+    state_restore(writer, site, &state);
   }
 }
 

@@ -117,7 +117,7 @@ void prologue_write(Writer *writer) {
   unbind_missing(writer, state);
   if (state->carries_namespace)
     adopt_namespace(writer);
-  stack_restore(writer, site, state);
+  state_restore(writer, site, state);
   writer_stand_at(writer, site->callee ? site->index : writer->part->resume);
   remake_managers_in_locals(writer, state);
   writer_stand_between(writer, site);

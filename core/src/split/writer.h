@@ -41,8 +41,8 @@ void writer_stand_at(Writer *writer, uint32_t index);
 void writer_stand_between(Writer *writer, const Site *site);
 
 // carry.c: between the stack, with its blocks, and the variables ___stackN.
-void stack_spill(Writer *writer, const Site *site, const State *state);
-void stack_restore(Writer *writer, const Site *site, const State *state);
+void state_spill(Writer *writer, const Site *site, const State *state);
+void state_restore(Writer *writer, const Site *site, const State *state);
 // Loads what a recipe called. / Calls what is on top with the recipe's arguments.
 void load_factory(Writer *writer, uint32_t recipe);
 void remake_manager(Writer *writer, uint32_t recipe);

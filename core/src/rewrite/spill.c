@@ -1,0 +1,235 @@
+#include "rewrite/spill.h"
+
+#include "analysis/describe.h"
+
+// ---- What is on the stack ----
+
+static StackItem classify(Arena *arena, const LayoutRequest *request, const Slot *slot) {
+  const Version *version = request->bindings->graph->stacks->code->version;
+  if (slot->kind == SLOT_SAVED_EXCEPTION && !version->has_exception_table)
+    return (StackItem){SPILL_HANDLER, .width = EXCEPTION_TRIPLE, .values = EXCEPTION_TRIPLE};
+  if (slot->kind == SLOT_LASTI)
+    return (StackItem){SPILL_LASTI, .width = 1};
+  StackItem claimed = {SPILL_CLAIMED};
+  if (request->claim && request->claim(request->owner, slot, &claimed))
+    return claimed;
+  uint8_t holds = bindings_slot_holds(request->bindings, slot);
+  if (holds == HOLDS_OBJECT)
+    return (StackItem){SPILL_VALUE, .width = 1, .values = 1};
+  if (holds == HOLDS_NULL)
+    return (StackItem){SPILL_NULL, .width = 1};
+  if (holds & HOLDS_RAW || !version_has(version, OP_LOAD_FAST_AND_CLEAR))
+    fail(arena->error, ERROR_REFUSED, NONE,
+         "the stack holds a raw index or a possible NULL that no instruction can put back");
+  return (StackItem){SPILL_OPTIONAL, .width = 1, .values = 1};
+}
+
+bool stack_layout(Arena *arena, const LayoutRequest *request, StackLayout *layout) {
+  *layout = (StackLayout){.depth = request->top->depth, .blocks = request->blocks};
+  const Slot **slots = NEW(arena, const Slot *, layout->depth + 1);
+  if (!slots)
+    return false;
+  for (const Slot *slot = request->top; slot->depth; slot = slot->below)
+    slots[slot->depth - 1] = slot;
+  for (uint32_t at = 0; at < layout->depth && arena_ok(arena);) {
+    StackItem item = classify(arena, request, slots[at]);
+    item.slot = slots[at];
+    item.above = slots[at + 1];
+    item.number = layout->values;
+    layout->values += item.values;
+    layout->has_optional |= item.way == SPILL_OPTIONAL;
+    at += item.width;
+    (void)APPEND(arena, layout->items, item);
+  }
+  return arena_ok(arena);
+}
+
+// ---- Variables ----
+
+Spiller spiller_new(Builder *builder, const Stacks *stacks) {
+  return (Spiller){builder, stacks, .null_variable = NONE};
+}
+
+const char *stack_variable_name(Arena *arena, uint32_t number) {
+  static const char *const FIRST[] = {"___stack0", "___stack1", "___stack2", "___stack3"};
+  return number < LENGTH(FIRST) ? FIRST[number] : arena_printf(arena, "___stack%u", number);
+}
+
+uint32_t spiller_variable(Spiller *spiller, uint32_t number) {
+  Arena *arena = spiller->builder->arena;
+  while (spiller->variables.count <= number) {
+    const char *name = stack_variable_name(arena, spiller->variables.count);
+    uint32_t slot = builder_generated_local(spiller->builder, name);
+    if (!APPEND(arena, spiller->variables, slot))
+      return NONE;
+  }
+  return spiller->variables.items[number];
+}
+
+static uint32_t null_variable(Spiller *spiller) {
+  if (spiller->null_variable == NONE)
+    spiller->null_variable = builder_generated_local(spiller->builder, "___null");
+  return spiller->null_variable;
+}
+
+static void store_value(Spiller *spiller, uint32_t number) {
+  builder_add(spiller->builder, OP_STORE_FAST, spiller_variable(spiller, number));
+}
+
+static void load_value(Spiller *spiller, uint32_t number) {
+  builder_add(spiller->builder, OP_LOAD_FAST, spiller_variable(spiller, number));
+}
+
+static void restore_value(Spiller *spiller, uint32_t number) {
+  load_value(spiller, number);
+  if (spiller->takes)
+    builder_add(spiller->builder, OP_DELETE_FAST, spiller_variable(spiller, number));
+}
+
+// ---- 3.10's running handlers ----
+// What a handler saved may be NULL, so it goes back to the interpreter. The exception being
+// handled is what a second handler saves.
+
+static void leave_handler(Spiller *spiller, const StackItem *item) {
+  Builder *builder = spiller->builder;
+  builder_explain(builder, ROLE_SAVE_EXCEPTION, NULL);
+  emit_throwaway(builder, 0);
+  for (uint32_t nth = EXCEPTION_TRIPLE; nth-- > 0;)
+    store_value(spiller, item->number + nth);
+  for (uint32_t nth = 0; nth < EXCEPTION_TRIPLE; nth++)
+    load_value(spiller, item->number + nth);
+  builder_add(builder, OP_POP_EXCEPT, 0);
+  builder_explain(builder, ROLE_LEAVE_BLOCK, NULL);
+  builder_add(builder, OP_POP_EXCEPT, 0);
+}
+
+static void enter_handler(Spiller *spiller, const StackItem *item) {
+  Builder *builder = spiller->builder;
+  builder_explain(builder, ROLE_RESTORE_BLOCK, NULL);
+  emit_throwaway(builder, 0);
+  builder_explain(builder, ROLE_RESTORE_EXCEPTION, NULL);
+  emit_throwaway(builder, 0);
+  emit_pops(builder, EXCEPTION_TRIPLE);
+  for (uint32_t nth = 0; nth < EXCEPTION_TRIPLE; nth++)
+    restore_value(spiller, item->number + nth);
+  builder_add(builder, OP_POP_EXCEPT, 0);
+}
+
+// ---- One item. The two halves mirror each other, case for case. ----
+
+static void explain_item(Spiller *spiller, Role role, const StackItem *item) {
+  Builder *builder = spiller->builder;
+  const char *what = spiller->describes
+                         ? slot_describe(builder->arena, spiller->stacks, item->slot, item->above)
+                         : NULL;
+  builder_explain(builder, role, what);
+}
+
+static void run_hook(Spiller *spiller, void (*hook)(void *, const StackItem *),
+                     const StackItem *item) {
+  Builder *builder = spiller->builder;
+  Position position = builder->position;
+  uint32_t handler = builder->handler;
+  hook(spiller->owner, item);
+  builder->position = position;
+  builder->handler = handler;
+}
+
+static void spill_item(Spiller *spiller, const StackItem *item) {
+  Builder *builder = spiller->builder;
+  switch (item->way) {
+  case SPILL_VALUE:
+  case SPILL_OPTIONAL:
+    explain_item(spiller, ROLE_SAVE_SLOT, item);
+    store_value(spiller, item->number);
+    break;
+  case SPILL_NULL:
+    explain_item(spiller, ROLE_DROP_NULL, item);
+    builder_add(builder, OP_STORE_FAST, null_variable(spiller));
+    break;
+  case SPILL_LASTI:
+    builder_explain(builder, ROLE_DROP_LASTI, NULL);
+    emit_pops(builder, 1);
+    break;
+  case SPILL_HANDLER:
+    leave_handler(spiller, item);
+    break;
+  case SPILL_CLAIMED:
+    run_hook(spiller, spiller->spill_claimed, item);
+    break;
+  }
+}
+
+static void restore_item(Spiller *spiller, const StackItem *item) {
+  Builder *builder = spiller->builder;
+  switch (item->way) {
+  case SPILL_VALUE:
+    explain_item(spiller, ROLE_RESTORE_SLOT, item);
+    restore_value(spiller, item->number);
+    break;
+  case SPILL_OPTIONAL:
+    explain_item(spiller, ROLE_RESTORE_SLOT, item);
+    builder_add(builder, OP_LOAD_FAST_AND_CLEAR, spiller_variable(spiller, item->number));
+    break;
+  case SPILL_NULL:
+    explain_item(spiller, ROLE_RESTORE_NULL, item);
+    if (item->slot->kind == SLOT_NULL)
+      builder_add(builder, OP_PUSH_NULL, 0);
+    else // it will be stored back into a variable
+      builder_add(builder, OP_LOAD_FAST_AND_CLEAR, null_variable(spiller));
+    break;
+  case SPILL_LASTI:
+    builder_explain(builder, ROLE_RESTORE_LASTI, NULL);
+    emit_throwaway(builder, item->slot->depth - 1);
+    break;
+  case SPILL_HANDLER:
+    enter_handler(spiller, item);
+    break;
+  case SPILL_CLAIMED:
+    run_hook(spiller, spiller->restore_claimed, item);
+    break;
+  }
+}
+
+// ---- The whole stack ----
+
+void stack_spill(Spiller *spiller, const StackLayout *layout) {
+  const Block *block = layout->blocks;
+  uint32_t depth = layout->depth;
+  for (uint32_t i = layout->items.count;; depth -= layout->items.items[i].width) {
+    for (; block && !block->is_handler && block->level >= depth; block = block->outer) {
+      builder_explain(spiller->builder, ROLE_LEAVE_BLOCK, NULL);
+      builder_add(spiller->builder, OP_POP_BLOCK, 0);
+    }
+    if (i-- == 0)
+      return;
+    spill_item(spiller, &layout->items.items[i]);
+    if (block && layout->items.items[i].way == SPILL_HANDLER)
+      block = block->outer;
+  }
+}
+
+static void open_block_again(Spiller *spiller, const Block *block) {
+  uint32_t target = code_at(spiller->stacks->code, block->setup)->target;
+  builder_explain(spiller->builder, ROLE_RESTORE_BLOCK, NULL);
+  builder_add_jump(spiller->builder, OP_SETUP_FINALLY,
+                   spiller->label_of ? spiller->label_of(spiller->owner, target) : target);
+}
+
+void stack_restore(Spiller *spiller, const StackLayout *layout) {
+  const Block *blocks[MAX_BLOCKS + 1] = {0};
+  for (const Block *block = layout->blocks; block; block = block->outer)
+    blocks[block->count - 1] = block;
+  const Block **next = blocks;
+  uint32_t depth = 0;
+  for (uint32_t i = 0;; depth += layout->items.items[i++].width) {
+    for (; *next && !(*next)->is_handler && (*next)->level <= depth; next++)
+      open_block_again(spiller, *next);
+    if (i == layout->items.count)
+      return;
+    const StackItem *item = &layout->items.items[i];
+    restore_item(spiller, item);
+    if (*next && (item->way == SPILL_HANDLER || item->opens_block))
+      next++;
+  }
+}
