@@ -3,7 +3,6 @@ import type { Verdict } from "../run/compare";
 import type { Transcript } from "../run/sandbox";
 import type { Run } from "../run/session";
 import { Message } from "./Notices";
-import { Stepper } from "./Stepper";
 
 // Laying out a megabyte of text would freeze the page; the comparison still uses all of it.
 const MOST_SHOWN = 40_000;
@@ -52,7 +51,7 @@ function Side({
 }
 
 export function Output({
-  run: { isRunning, records, refusal, outcome, transcripts, verdict },
+  run: { isRunning, records, refusal, transcripts, verdict },
 }: {
   run: Run;
 }): JSX.Element {
@@ -75,9 +74,6 @@ export function Output({
       )}
       {isSilent && !records && (
         <p class="quiet">Nothing was printed. Give a call to run one of the functions.</p>
-      )}
-      {outcome && records && transcripts[1]?.steps && (
-        <Stepper outcome={outcome} transcripts={transcripts} />
       )}
       <div class="sides">
         {transcripts.map((transcript, side) => (
