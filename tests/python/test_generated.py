@@ -1,60 +1,142 @@
+"""Generated programs, split at random points with random options, must behave as before."""
+
+import gc
 import random
+import sys
 import traceback
 import unittest
 import warnings
 
-from bridge import SWEEP, load, pyc_of, report, run
-from generator import Generator
+from bridge import SWEEP, attempt, load, pyc_of, report, run
+from generator import KINDS, Generator
 from support import execute, figure
 
-OPTIONS = [{}, {}, {"graph_call": True}, {"nested": True}, {"passes": "all"}, {"guard": "int"}]
+EXTRAS = {"graph_call": True, "passes": "all", "guard": "int"}
+THROWN = [KeyError, ValueError, StopIteration, StopAsyncIteration, GeneratorExit]
 
 
-def describe(error):
+def describe(error, places):
     if error is None:
         return None
-    innermost = traceback.extract_tb(error.__traceback__)[-1:]
+    innermost = traceback.extract_tb(error.__traceback__)[-1:] if places else []
     where = [(frame.lineno, getattr(frame, "colno", None)) for frame in innermost]
     # A group that except* makes gets its first traceback entry from the frame that it leaves.
-    where = (
-        [describe(inner) for inner in error.exceptions] if hasattr(error, "exceptions") else where
-    )
-    return repr(error), where, describe(error.__cause__), describe(error.__context__)
+    if hasattr(error, "exceptions"):
+        where = [describe(inner, places) for inner in error.exceptions]
+    causes = [describe(cause, places) for cause in (error.__cause__, error.__context__)]
+    return repr(error), where, causes
 
 
-def behaviour(pyc):
-    outcomes = []
-    for start in range(5):
-        trail = [None] * start
-        namespace = execute(load(pyc), trail=trail, fuel=[0, 1, 1] * 9)
+def drive(running, chance, note):
+    """Sends, throws and closes at random. An async generator is driven through its awaitables."""
+    step = running.asend(None) if hasattr(running, "asend") else running
+    note(step.send, None)
+    for _ in range(chance.randrange(25)):
+        roll = chance.random()
+        if roll < 0.8:
+            ended = note(step.send, chance.randrange(3))
+        elif roll < 0.97 or step is not running:
+            ended = note(step.throw, chance.choice(THROWN)("thrown"))
+        else:
+            ended = note(step.close)
+        if ended and step is not running:
+            ways = [lambda: running.asend(1)] * 6 + [lambda: running.athrow(KeyError()), running.aclose]
+            step = chance.choice(ways)()
+            note(step.send, None)
+
+
+def run_once(code, start, lifetimes, places):
+    trail = [None] * start
+    log = []
+
+    def note(action, *arguments):
         try:
-            outcomes.append((namespace["Box"]().f(start % 3, 1), trail))
-        except Exception as error:
-            outcomes.append((describe(error), trail))
-    return outcomes
+            log.append(repr(action(*arguments)))
+        except BaseException as error:
+            log.append(describe(error, places))
+            return True
+        return False
+
+    def freed(number):
+        if lifetimes:
+            log.append(("freed", number, len(trail)))
+
+    def call():
+        result = names["Box"]().f(start % 3, names["Loud"](1))
+        if hasattr(result, "send") or hasattr(result, "asend"):
+            return drive(result, random.Random(start), note)
+        return result
+
+    names = execute(code, trail=trail, fuel=[0, 1, 1] * 9, freed=freed)
+    note(call)
+    return list(log), list(trail)
+
+
+def behaviour(pyc, lifetimes=False, places=True):
+    """The collector is off, as it would free cycles at any moment."""
+    hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
+    gc.disable()
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            outcomes = [run_once(load(pyc), start, lifetimes, places) for start in range(5)]
+            gc.collect(0)
+            return outcomes
+    finally:
+        gc.enable()
+        sys.unraisablehook = hook
+
+
+def generated(seed, kind="function", change=str):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return pyc_of(change(Generator(seed, kind).program()))
+
+
+def some_options(chance, kind):
+    options = {name: value for name, value in EXTRAS.items() if chance.random() < 0.3}
+    manners = [{"hand_over": "driver"}]
+    if kind == "function":
+        manners += [{}, {"nested": True}, {"like": "torch-2.14"}]
+    return {**options, **chance.choice(manners)}
 
 
 class Generated(unittest.TestCase):
-    def check_program(self, seed):
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            pyc = pyc_of(Generator(seed).program())
-        expected = behaviour(pyc)
+    def check_program(self, seed, kind):
+        pyc = generated(seed, kind)
+        expected = {lifetimes: behaviour(pyc, lifetimes) for lifetimes in (False, True)}
         chance = random.Random(seed)
         points = [
             f"{name}:{point['offset']}"
             for name in ("f", "helper")
-            for point in report("points", pyc, function=name)
+            for point in report("points", pyc, function=name, hand_over="driver")
+            if point["splittable"]
         ]
         for count in 1, 1, 2, 5, 12, 30:
-            options = {"at": chance.choices(points, k=count), **chance.choice(OPTIONS)}
-            output = run("split", pyc, **options).output
-            self.assertTrue(behaviour(output) == expected, options)
+            options = {"at": chance.choices(points, k=count), **some_options(chance, kind)}
+            lifetimes = "hand_over" in options
+            found = behaviour(run("split", pyc, **options).output, lifetimes)
+            self.assertTrue(found == expected[lifetimes], options)
         return 6
 
     def test_generated_programs_behave_the_same(self):
         splits = 0
-        for seed in range(1500 if SWEEP else 60):
-            with self.subTest(seed=seed):
-                splits += self.check_program(seed)
+        for kind in KINDS:
+            for seed in range(600 if SWEEP else 30):
+                with self.subTest(seed=seed, kind=kind):
+                    splits += self.check_program(seed, kind)
         figure(f"{splits} splits of generated programs behave the same")
+
+    def test_a_template_goes_with_every_other_option(self):
+        for seed in range(400 if SWEEP else 20):
+            chance = random.Random(seed)
+            kind = chance.choice(list(KINDS))
+            pyc = generated(seed, kind, lambda text: text.replace('risky("before")', "1 // 0"))
+            options = {"function": "f", "around": "wrap", **some_options(chance, kind)}
+            points = chance.choices(report("points", pyc, function="f"), k=12)
+            offsets = [point["offset"] for point in points]
+            at = [one for one in offsets if attempt("split", pyc, at=one, **options).status == 0]
+            if at:
+                with self.subTest(seed=seed, at=at, options=options):
+                    output = run("split", pyc, at=at, **options).output
+                    self.assertTrue(behaviour(output) == behaviour(pyc))

@@ -10,8 +10,11 @@ import unittest
 from bridge import SWEEP, attempt, dump, load, pyc_of, report, run
 from support import figure, library, library_sources, walk
 
-PLAIN, NOT_PLAIN = 0x1, 0x3A0
+IS_FUNCTION = 0x1
+# docs/figures.md counts each of these.
+KNOWN_REFUSALS = ("it uses super()", "it keeps the dict", "the dict from locals() is on the stack", "it reads its locals by name, and")
 
+MANNERS = [{}, {"graph_call": True}, {"nested": True}, {"passes": "all"}, {"hand_over": "driver"}]
 TEXT = "the quick brown fox\njumps over\nthe lazy dog\n" * 3
 
 
@@ -72,7 +75,37 @@ def use_configparser(configparser):
     yield parser.read_string("[a]\n[a]")
 
 
+def use_contextlib(contextlib):
+    log = []
+
+    @contextlib.contextmanager
+    def step(name):
+        log.append(name)
+        try:
+            yield name
+        except KeyError:
+            log.append("swallowed")
+
+    @contextlib.asynccontextmanager
+    async def waiting():
+        yield "async"
+
+    async def enter_both():
+        async with contextlib.AsyncExitStack() as stack:
+            log.append(await stack.enter_async_context(waiting()))
+            stack.enter_context(step("inner"))
+            raise KeyError
+
+    with contextlib.ExitStack() as stack, contextlib.suppress(StopIteration):
+        stack.callback(log.append, stack.enter_context(step("outer")))
+        enter_both().send(None)
+    yield log
+    with step("last"):
+        raise OSError("passes through")
+
+
 WORKLOADS = {
+    "contextlib.py": use_contextlib,
     "argparse.py": use_argparse,
     "difflib.py": use_difflib,
     "fractions.py": use_fractions,
@@ -103,8 +136,8 @@ class Library(unittest.TestCase):
             pyc = pyc_of(library_sources()[path], path)
             expected = outcomes(path, pyc)
             self.assertTrue(expected[0], expected)
-            for seed in range(200 if SWEEP else 8):
-                options = [{}, {"graph_call": True}, {"nested": True}, {"passes": "all"}][seed % 4]
+            for seed in range(200 if SWEEP else 10):
+                options = MANNERS[seed % len(MANNERS)]
                 with self.subTest(module=path, seed=seed):
                     output = run("split", pyc, random=seed, **options).output
                     self.assertIn(b"torch_dynamo_resume_in_", output)
@@ -112,16 +145,19 @@ class Library(unittest.TestCase):
 
     def test_points_are_splittable_and_every_split_verifies(self):
         reasons = collections.Counter()
-        for name, code, _ in library(20):
+        for name, code, _ in library(12):
             for function in walk(code):
-                if function.co_flags & NOT_PLAIN or not function.co_flags & PLAIN:
+                if not function.co_flags & IS_FUNCTION:
                     continue
                 pyc = dump(function)
-                for point in report("points", pyc, function="@0"):
-                    reasons[point.get("reason")] += 1
-                    result = attempt("split", pyc, function="@0", at=point["offset"])
-                    if (result.status == 0) != point["splittable"]:
-                        self.fail(f"{name}: {result.message}")
+                for options in {}, {"hand_over": "driver"}:
+                    for point in report("points", pyc, function="@0", **options):
+                        reason = point.get("reason")
+                        reasons[reason] += 1
+                        result = attempt("split", pyc, function="@0", at=point["offset"], **options)
+                        is_known = reason and reason.startswith(KNOWN_REFUSALS)
+                        if (result.status == 0) != point["splittable"] or (reason and not is_known):
+                            self.fail(f"{name}: {result.message}")
         share = reasons[None] / reasons.total()
         self.assertGreater(share, 0.99)
         figure(

@@ -109,3 +109,9 @@ const Suspension *suspension_of(const Suspensions *suspensions, uint32_t index) 
   uint32_t number = suspensions->number_of ? suspensions->number_of[index] : NONE;
   return number == NONE ? NULL : &suspensions->list.items[number];
 }
+
+uint32_t suspension_handler(const Stacks *stacks, const Suspension *suspension) {
+  uint32_t raiser = suspension->cleanup == NONE ? suspension->yield : suspension->cleanup;
+  uint32_t handler = stacks_handler_target(stacks, raiser);
+  return converts_stop_iteration(stacks->code, handler) ? NONE : handler;
+}

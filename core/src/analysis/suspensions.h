@@ -27,5 +27,8 @@ typedef struct {
 bool suspensions_find(Arena *arena, const Stacks *stacks, Suspensions *suspensions);
 // The one that the instruction belongs to, or NULL.
 const Suspension *suspension_of(const Suspensions *suspensions, uint32_t index);
+// Where the function goes on if it wakes with an exception that no delegate catches. NONE if that
+// leaves the function.
+uint32_t suspension_handler(const Stacks *stacks, const Suspension *suspension);
 // Whether it starts the handler that turns an escaping StopIteration into a RuntimeError (3.12+).
 bool converts_stop_iteration(const Code *code, uint32_t index);

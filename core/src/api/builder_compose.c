@@ -102,7 +102,7 @@ void opsplit_template_start(opsplit_builder *builder, const uint8_t *pyc, size_t
   }
   Splice splice;
   if (names && builder_ready(builder, "") &&
-      template_start(&builder->code, &splice, code, names, depth, placeholder))
+      template_start(&builder->code, &splice, code, names, depth, NULL, placeholder))
     (void)APPEND(builder->code.arena, builder->templates, splice);
 }
 

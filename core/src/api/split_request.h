@@ -6,7 +6,7 @@
 bool job_split_options(Job *job, SplitOptions *options);
 
 typedef struct {
-  Breaks breaks;
+  Locations breaks;
   Indices empty_lines; // asked for, but without a point
 } Choice;
 // What --at, --line and --random ask for, within `function` unless that is NONE.

@@ -17,7 +17,7 @@ void points_report(const Points *points, Json list) {
 }
 
 static void report_crossings(const Piece *piece, Json list) {
-  static const char *const WAYS[] = {"argument", "argument-if-bound", "closure", "rebuilt"};
+  static const char *const WAYS[] = {"argument", "argument-if-bound", "closure", "state", "rebuilt"};
   for (uint32_t i = 0; i < piece->crossings.count; i++) {
     const Crossing *crossing = &piece->crossings.items[i];
     Json row = json_object(list, NULL);
@@ -29,7 +29,7 @@ static void report_crossings(const Piece *piece, Json list) {
 }
 
 void piece_report(const Piece *piece, const char *const *names, Json object) {
-  static const char *const KINDS[] = {"whole", "head", "inner-head", "resume", "graph"};
+  static const char *const KINDS[] = {"whole", "head", "inner-head", "resume", "graph", "start"};
   json_string(object, "kind", KINDS[piece->kind]);
   Json calls = json_array(object, "handsOverTo");
   for (uint32_t i = 0; i < piece->calls.count; i++)
@@ -48,6 +48,12 @@ void about_report(Json object) {
   Json versions = json_array(object, "pythons");
   for (size_t i = 0; i < VERSION_COUNT; i++)
     json_string(versions, NULL, version_at(i)->name);
+  Json releases = json_array(object, "releases");
+  for (size_t i = 0; release_at(i); i++) {
+    Json row = json_object(releases, NULL);
+    json_string(row, "name", release_at(i)->name);
+    json_string(row, "title", release_at(i)->title);
+  }
   Json passes = json_array(object, "passes");
   for (Pass pass = 0; pass < PASS_COUNT; pass++) {
     Json row = json_object(passes, NULL);

@@ -36,13 +36,6 @@ void emit_builtin(Builder *builder, const char *name) {
   emit_named(builder, OP_LOAD_ATTR, name);
 }
 
-void emit_locals(Builder *builder) {
-  emit_before_callable(builder);
-  emit_builtin(builder, "locals");
-  emit_after_callable(builder);
-  emit_call(builder, 0);
-}
-
 void emit_type_of(Builder *builder) {
   emit_singleton(builder, OBJECT_NONE);
   emit_named(builder, OP_LOAD_ATTR, "__class__");

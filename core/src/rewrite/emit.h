@@ -10,10 +10,9 @@ void emit_singleton(Builder *builder, ObjectKind kind);
 void emit_int(Builder *builder, int32_t value);
 // An instruction whose operand is a name, with no flag set.
 void emit_named(Builder *builder, Op op, const char *name);
-// A builtin, reached without a name that the program could have shadowed.
+
+// A builtin, reached without a name that the program could have shadowed. A split never uses one.
 void emit_builtin(Builder *builder, const char *name);
-// Calls locals().
-void emit_locals(Builder *builder);
 // object -> its type, without the help of any builtin.
 void emit_type_of(Builder *builder);
 // The module itself, also for a dotted name.

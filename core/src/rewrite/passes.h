@@ -2,7 +2,7 @@
 #pragma once
 
 #include "code/builder.h"
-#include "format/functions.h"
+#include "rewrite/scope.h"
 
 typedef enum {
   PASS_PLAIN_CALLS,
@@ -37,16 +37,7 @@ const char *passes_idle_note(Arena *arena, PassSet chosen, PassSet used);
 // TorchDynamo's before it cuts a function, and explicit super(), which every version needs.
 PassSet passes_before_split(const Version *version);
 
-// What the module around the code does. Worked out when first asked for.
-typedef struct {
-  const Version *version;
-  const Functions *functions;
-  bool known;
-  bool rebinds_super;         // so `super()` may not be the builtin's call
-  bool deletes_free_variable; // so a call may empty a cell
-  PassSet passes_used;        // those that have changed some code of it so far
-} Scope;
-const Scope *scope_known(Arena *arena, Scope *scope);
+
 
 // `code` itself is not changed, and comes back if no pass applies. NULL on failure.
 Code *passes_run(Arena *arena, Code *code, PassSet passes, Scope *scope);

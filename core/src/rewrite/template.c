@@ -49,25 +49,39 @@ static void splice_instruction(Builder *builder, const Splice *splice, uint32_t 
   }
 }
 
-static uint32_t find_placeholder(const Code *code, const char *name) {
+static bool is_placeholder(const Code *code, uint32_t index, const char *name) {
+  const Instr *instr = code_at(code, index);
+  const OpInfo *info = code_info(code, index);
+  bool loads_local = info->operand == OPERAND_LOCAL && (info->access == ACCESS_LOAD || info->access == ACCESS_TRUST);
+  const Object *loaded = loads_local ? code->variables.items[instr->arg].name : instr->value;
+  return (loads_local || instr->op == OP_LOAD_GLOBAL) && object_is_text(loaded, name) && code_op(code, index + 1) == OP_POP_TOP;
+}
+
+void template_merge_copies(Arena *arena, Code *code, const char *placeholder) {
+  const uint32_t *depths = code_stack_depths(arena, code);
+  uint32_t first = NONE;
+  for (uint32_t i = 0; depths && i < code->instrs.count; i++) {
+    Instr *instr = &code->instrs.items[i];
+    if (!is_placeholder(code, i, placeholder))
+      continue;
+    if (first == NONE)
+      first = i;
+    else if (position_same(instr->position, code_at(code, first)->position) && depths[i] == depths[first])
+      *instr = (Instr){.op = OP_JUMP_FORWARD, .target = first, .handler = NONE, .position = instr->position};
+  }
+}
+
+uint32_t template_placeholder(const Code *code, const char *name) {
   uint32_t found = NONE;
   for (uint32_t i = 0; i < code->instrs.count; i++) {
-    const Instr *instr = code_at(code, i);
-    Access access = code_info(code, i)->access;
-    bool loads = code_info(code, i)->operand == OPERAND_LOCAL &&
-                 (access == ACCESS_LOAD || access == ACCESS_TRUST) &&
-                 object_is_text(code->variables.items[instr->arg].name, name);
-    if ((loads || (instr->op == OP_LOAD_GLOBAL && object_is_text(instr->value, name))) &&
-        code_op(code, i + 1) == OP_POP_TOP) {
-      if (found != NONE)
-        return NONE;
-      found = i;
-    }
+    if (is_placeholder(code, i, name) && found != NONE)
+      return NONE;
+    found = is_placeholder(code, i, name) ? i : found;
   }
   return found;
 }
 
-static bool declare(Builder *builder, Splice *splice, const char *const *names, uint32_t depth) {
+static bool declare(Builder *builder, Splice *splice, const char *const *names, uint32_t depth, const uint32_t *handler_depths) {
   const Code *code = splice->code;
   for (uint32_t slot = 0; splice->slots && slot < code->variables.count; slot++) {
     uint8_t kind = code->variables.items[slot].kind;
@@ -85,14 +99,14 @@ static bool declare(Builder *builder, Splice *splice, const char *const *names, 
     builder_label(builder);
   for (uint32_t i = 0; i < code->handlers.count; i++) {
     const Handler *handler = &code->handlers.items[i];
-    builder_handler(builder, splice->first_label + handler->target, handler->depth + depth,
+    builder_handler(builder, splice->first_label + handler->target, handler->depth + (handler_depths ? handler_depths[i] : depth),
                     handler->lasti);
   }
   return arena_ok(builder->arena);
 }
 
 bool template_start(Builder *builder, Splice *splice, const Code *code, const char *const *names,
-                    uint32_t depth, const char *placeholder) {
+                    uint32_t depth, const uint32_t *handler_depths, const char *placeholder) {
   Error *error = builder->arena->error;
   if (code->version != builder->code.version)
     return fail(error, ERROR_USAGE, NONE,
@@ -100,7 +114,7 @@ bool template_start(Builder *builder, Splice *splice, const Code *code, const ch
                 builder->code.version->name);
   if (code->header.flags & CO_SUSPENDS || !(code->header.flags & CO_OPTIMIZED))
     return fail(error, ERROR_REFUSED, NONE, "a template must be a plain function");
-  uint32_t cut = placeholder ? find_placeholder(code, placeholder) : code->instrs.count;
+  uint32_t cut = placeholder ? template_placeholder(code, placeholder) : code->instrs.count;
   if (cut == NONE)
     return fail(error, ERROR_USAGE, NONE,
                 "the template's code must hold the statement `%.80s` once", placeholder);
@@ -111,7 +125,7 @@ bool template_start(Builder *builder, Splice *splice, const Code *code, const ch
                      .outer_handler = builder->handler,
                      .next = placeholder ? cut + 2 : cut,
                      .depths = code_stack_depths(builder->arena, code)};
-  if (!declare(builder, splice, names, depth))
+  if (!declare(builder, splice, names, depth, handler_depths))
     return false;
   for (uint32_t i = code_prefix_length(code); i < cut; i++)
     splice_instruction(builder, splice, i);

@@ -14,7 +14,13 @@ typedef struct {
 
 // Adds the body up to the statement `placeholder`, or all of it if that is NULL. Until
 // template_finish, new instructions have the placeholder's handler. `names` are the new names of
-// its variables, by slot. `depth` is how deep the stack is already.
+// its variables, by slot. `depth` is how deep the stack is already. `handler_depths`, unless NULL,
+// gives that for each of the template's handlers by itself.
 bool template_start(Builder *builder, Splice *splice, const Code *code, const char *const *names,
-                    uint32_t depth, const char *placeholder);
+                    uint32_t depth, const uint32_t *handler_depths, const char *placeholder);
+// The compiler copies the last statements of a function into each path that leads to them. This
+// makes every copy of the placeholder jump to the first.
+void template_merge_copies(Arena *arena, Code *code, const char *placeholder);
+// The instruction that loads the placeholder, or NONE unless that statement stands exactly once.
+uint32_t template_placeholder(const Code *code, const char *name);
 void template_finish(Builder *builder, Splice *splice);

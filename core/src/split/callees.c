@@ -56,7 +56,7 @@ bool callees_find(Arena *arena, const Functions *functions, Callees *callees) {
   Walk walk = {arena, functions, callees, NEW(arena, uint8_t, count), NEW(arena, uint32_t, count)};
   for (uint32_t function = count; arena_ok(arena) && function-- > 0;) {
     const CodeHeader *header = &function_code(functions, function)->header;
-    if (split_refusal_of_kind(header))
+    if (split_refusal_of_kind(header) || header->flags & CO_SUSPENDS)
       continue;
     uint32_t number = pool_search(&callees->names, header->name);
     if (!arena_ok(arena) ||

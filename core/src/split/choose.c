@@ -2,13 +2,13 @@
 
 #include "code/decode.h"
 
-static const char MARKER[] = "graph_break";
+
 
 static bool mentions_marker(const CodeObject *object) {
   const Object *const lists[] = {object->names, object->variable_names, object->local_names,
                                  object->cell_names, object->free_names};
   for (size_t i = 0; i < LENGTH(lists); i++)
-    if (tuple_has_text(lists[i], MARKER))
+    if (tuple_has_text(lists[i], MARKER_NAME))
       return true;
   return false;
 }
@@ -20,12 +20,10 @@ static bool holds(const Indices *lines, int32_t line) {
   return false;
 }
 
-bool is_marker(const Stacks *stacks, uint32_t index) {
-  return calls_name(stacks, index, MARKER) && call_plain_argument_count(stacks->code, index) == 0;
-}
+
 
 bool choose_markers(Arena *arena, const SplitSubject *subject, uint32_t function,
-                    const Indices *skipped_lines, Breaks *breaks) {
+                    const Indices *skipped_lines, Locations *breaks) {
   Arena scratch = arena_scratch(arena);
   for (uint32_t number = 0; number < subject->functions->list.count && arena_ok(arena); number++) {
     const CodeObject *object = function_code(subject->functions, number);
@@ -35,7 +33,7 @@ bool choose_markers(Arena *arena, const SplitSubject *subject, uint32_t function
     const Stacks *stacks = code ? stacks_analyse(&scratch, code, NULL) : NULL;
     for (uint32_t i = 0; stacks && i < code->instrs.count; i++)
       if (is_marker(stacks, i) && !holds(skipped_lines, code_at(code, i)->position.line))
-        (void)APPEND(arena, *breaks, (Break){number, code_at(code, i)->origin});
+        (void)APPEND(arena, *breaks, (Location){number, code_at(code, i)->origin});
     arena_reset(&scratch);
   }
   arena_free(&scratch);
@@ -51,9 +49,9 @@ static const Point *point_on_line(const Points *points, int32_t line) {
 }
 
 // Where none can be split, the innermost has the reason that a user wants.
-Break choose_line(Arena *arena, const SplitSubject *subject, uint32_t function, int32_t line) {
+Location choose_line(Arena *arena, const SplitSubject *subject, uint32_t function, int32_t line) {
   Arena scratch = arena_scratch(arena);
-  Break chosen = {NONE, NONE};
+  Location chosen = {NONE, NONE};
   for (uint32_t number = 0; number < subject->functions->list.count; number++) {
     const CodeObject *object = function_code(subject->functions, number);
     Points points = {0};
@@ -63,7 +61,7 @@ Break choose_line(Arena *arena, const SplitSubject *subject, uint32_t function, 
         !points_find(&scratch, subject, number, &points))
       continue;
     const Point *point = point_on_line(&points, line);
-    chosen = point ? (Break){number, point->offset} : chosen;
+    chosen = point ? (Location){number, point->offset} : chosen;
     if (point && !split_refusal_of_kind(&object->header))
       break;
   }
@@ -90,7 +88,7 @@ static const Point *point_at_random(const Points *points, uint64_t random) {
 }
 
 bool choose_at_random(Arena *arena, const SplitSubject *subject, uint32_t function, uint64_t seed,
-                      Breaks *breaks) {
+                      Locations *breaks) {
   Arena scratch = arena_scratch(arena);
   for (uint32_t number = 0; number < subject->functions->list.count && arena_ok(arena); number++) {
     Points points = {0};
@@ -100,7 +98,7 @@ bool choose_at_random(Arena *arena, const SplitSubject *subject, uint32_t functi
     points_find(&scratch, subject, number, &points);
     const Point *point = point_at_random(&points, scramble(scramble(seed + 1) + number));
     if (point)
-      (void)APPEND(arena, *breaks, (Break){number, point->offset});
+      (void)APPEND(arena, *breaks, (Location){number, point->offset});
     arena_reset(&scratch);
   }
   arena_free(&scratch);

@@ -4,19 +4,18 @@
 #include "analysis/describe.h"
 #include "split/split.h"
 
-typedef LIST(Break) Breaks;
+typedef LIST(Location) Locations;
 
-// A call with no arguments to something named graph_break.
-bool is_marker(const Stacks *stacks, uint32_t index);
+
 
 // In each below, `function` may be NONE for the whole module.
 
 // Leaves out those on `skipped_lines`.
 bool choose_markers(Arena *arena, const SplitSubject *subject, uint32_t function,
-                    const Indices *skipped_lines, Breaks *breaks);
+                    const Indices *skipped_lines, Locations *breaks);
 // The line's last call, else its last point, in the outermost function that can be split there.
 // The break's function is NONE if the line has no point.
-Break choose_line(Arena *arena, const SplitSubject *subject, uint32_t function, int32_t line);
+Location choose_line(Arena *arena, const SplitSubject *subject, uint32_t function, int32_t line);
 // One point that can be split in each function. A seed always gives the same ones.
 bool choose_at_random(Arena *arena, const SplitSubject *subject, uint32_t function, uint64_t seed,
-                      Breaks *breaks);
+                      Locations *breaks);

@@ -1,6 +1,7 @@
 #include "split/contexts.h"
 
 #include "analysis/describe.h"
+#include "split/like/managers.h"
 
 static bool starts_entering(const Code *code, uint32_t index) {
   Op op = code_op(code, index);
@@ -24,17 +25,35 @@ static bool has_constant_arguments(const Stacks *stacks, uint32_t call) {
   return true;
 }
 
-// The call must be the instruction before, or something else may have seen the manager.
-static uint32_t recipe_before(const Stacks *stacks, uint32_t index) {
-  const Slot *top = stacks->before[index];
-  bool fresh = top && top->depth && index && slot_producer(top) == index - 1;
-  return fresh && has_constant_arguments(stacks, index - 1) ? index - 1 : NONE;
+static bool can_be_repeated(const Recipes *recipes, uint32_t call) {
+  if (!recipes->known)
+    return has_constant_arguments(recipes->stacks, call);
+  return recipes->known[call] && !recipes->known[call]->keeps_results &&
+         code_op(recipes->stacks->code, call) != OP_CALL_FUNCTION_EX;
 }
 
-bool recipes_find(Arena *arena, const Stacks *stacks, Recipes *recipes) {
+// The call must be the instruction before, or something else may have seen the manager.
+static uint32_t recipe_before(const Recipes *recipes, uint32_t index) {
+  const Slot *top = recipes->stacks->before[index];
+  bool fresh = top && top->depth && index && slot_producer(top) == index - 1;
+  return fresh && can_be_repeated(recipes, index - 1) ? index - 1 : NONE;
+}
+
+bool recipe_acts_at_once(const Recipes *recipes, uint32_t recipe) {
+  return recipes->known && recipes->known[recipe]->acts_when_made;
+}
+
+bool has_with_block(const Code *code) {
+  for (uint32_t i = 0; i < code->instrs.count; i++)
+    if (code_op(code, i) == OP_WITH_EXCEPT_START)
+      return true;
+  return false;
+}
+
+bool recipes_find(Arena *arena, const Stacks *stacks, const Release *like, Scope *scope, Recipes *recipes) {
   enum { ENTERED = 1, SPOILT = 2 };
   const Code *code = stacks->code;
-  *recipes = (Recipes){stacks, arena_nones(arena, code->variables.count)};
+  *recipes = (Recipes){stacks, arena_nones(arena, code->variables.count), like ? managers_made(arena, like, scope, stacks) : NULL};
   uint8_t *marks = NEW(arena, uint8_t, code->variables.count);
   if (!arena_ok(arena))
     return false;
@@ -47,7 +66,7 @@ bool recipes_find(Arena *arena, const Stacks *stacks, Recipes *recipes) {
     if (loads && starts_entering(code, i + 1))
       marks[uses[0].slot] |= ENTERED;
     else if (uses[0].access != ACCESS_STORE || *recipe != NONE ||
-             (*recipe = recipe_before(stacks, i)) == NONE)
+             (*recipe = recipe_before(recipes, i)) == NONE)
       marks[uses[0].slot] |= SPOILT;
   }
   for (uint32_t slot = 0; slot < code->variables.count; slot++)
@@ -64,11 +83,19 @@ static uint32_t recipe_of_manager(const Recipes *recipes, const Slot *manager) {
     return NONE;
   if (code_info(code, producer)->operand == OPERAND_LOCAL)
     return recipes->of_local[code_at(code, producer)->arg];
-  return starts_entering(code, producer + 1) ? recipe_before(recipes->stacks, producer + 1) : NONE;
+  return starts_entering(code, producer + 1) ? recipe_before(recipes, producer + 1) : NONE;
 }
 
 uint32_t recipe_of_exit(const Recipes *recipes, const Slot *exit) {
   return recipe_of_manager(recipes, recipes->stacks->before[exit->producer]);
+}
+
+uint32_t recipe_of_slot(const Recipes *recipes, const Slot *slot) {
+  if (slot->kind == SLOT_WITH_EXIT)
+    return slot->merge ? NONE : recipe_of_exit(recipes, slot);
+  uint32_t producer = slot_producer(slot);
+  bool is_fresh = producer != NONE && code_info(recipes->stacks->code, producer)->is_call;
+  return is_fresh ? recipe_before(recipes, producer + 1) : recipe_of_manager(recipes, slot);
 }
 
 uint32_t recipe_of_top(const Recipes *recipes, const Slot *top, uint32_t next) {

@@ -1,15 +1,22 @@
 // Which context managers can be made again, and which `with` blocks are running.
-// A recipe is a call, with constant arguments, whose result does nothing but start `with` blocks.
+// A recipe is a call whose result does nothing but start `with` blocks, and that can be repeated:
+// it has constant arguments or, with `--like`, makes a manager that the release knows.
 #pragma once
 
-#include "analysis/stack.h"
+#include "split/like/release.h"
 
 typedef struct {
   const Stacks *stacks;
   uint32_t *of_local; // by variable: the recipe that is all it ever holds, or NONE
+const KnownManager **known; // by instruction: what it makes; NULL without `--like`
 } Recipes;
 
-bool recipes_find(Arena *arena, const Stacks *stacks, Recipes *recipes);
+bool recipes_find(Arena *arena, const Stacks *stacks, const Release *like, Scope *scope, Recipes *recipes);
+// Whether making the manager changes something, so that one not yet entered must cross as it is.
+bool recipe_acts_at_once(const Recipes *recipes, uint32_t recipe);
+// For any slot: the recipe of the manager that it is, or is the pending exit of, or NONE.
+uint32_t recipe_of_slot(const Recipes *recipes, const Slot *slot);
+bool has_with_block(const Code *code);
 // For the lowest slot of a pending exit: the recipe of its manager, or NONE.
 uint32_t recipe_of_exit(const Recipes *recipes, const Slot *exit);
 // For the top slot before `next`: its recipe if it is a manager yet to be entered, or NONE.

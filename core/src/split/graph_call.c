@@ -1,5 +1,5 @@
 // Moves the straight-line code before each break into __compiled_fn_N, as if it were compiled.
-#include "split/cutter.h"
+#include "split/graph_call.h"
 
 #include "analysis/describe.h"
 #include "analysis/transfer.h"
@@ -7,7 +7,7 @@
 #include "rewrite/sources.h"
 
 typedef struct {
-  Cutter *cutter;
+  Prepared *prepared;
   uint32_t first, end;           // the instructions that move
   Indices inputs, cells, stored; // variables
   uint32_t *slots, *first_store; // by variable: its slot in the graph, and where it is assigned
@@ -21,20 +21,26 @@ static bool touches_frame(Op op) {
          op == OP_BEFORE_WITH || op == OP_LOAD_SPECIAL || op == OP_MAKE_CELL || op == OP_RESUME;
 }
 
+// If the graph raises, what it stored is lost, which a handler of this function would notice. And
+// the function keeps a rebound variable's old value until the graph returns, which a driver must not.
+static bool can_move_store(const Prepared *prepared, uint32_t index) {
+  return stacks_handler_target(prepared->stacks, index) == NONE &&
+         (!prepared->uses_driver || prepared->facts.slots->found[index] == BINDING_UNBOUND);
+}
+
 // A deletion stays where the analysis of what is bound can see it.
-// `in_handler` is what a handler may read, which a graph that raises would not have stored.
-static bool can_move(Cutter *cutter, uint32_t index, const Bits *in_handler) {
-  const Instr *instr = code_at(cutter->code, index);
-  const OpInfo *info = code_info(cutter->code, index);
+static bool can_move(const Prepared *prepared, uint32_t index) {
+  const Instr *instr = code_at(prepared->code, index);
+  const OpInfo *info = code_info(prepared->code, index);
   if (info->flow != FLOW_NEXT || touches_frame(instr->op) || info->access == ACCESS_DELETE)
     return false;
   if (info->operand != OPERAND_LOCAL && info->operand != OPERAND_CELL)
     return true;
-  if (cutter->code->variables.items[instr->arg].kind & (VARIABLE_CELL | VARIABLE_FREE))
-    return cutter_closes_over(cutter, instr->arg) && !may_find_cell_empty(cutter, index);
+  if (prepared->code->variables.items[instr->arg].kind & (VARIABLE_CELL | VARIABLE_FREE))
+    return closes_over(prepared, instr->arg) && !may_find_cell_empty(prepared, index);
   if (info->access == ACCESS_STORE)
-    return !in_handler || !bits_has(in_handler, instr->arg);
-  return info->access < ACCESS_TAKE && cutter->facts.slots->found[index] == BINDING_BOUND;
+    return can_move_store(prepared, index);
+  return info->access < ACCESS_TAKE && prepared->facts.slots->found[index] == BINDING_BOUND;
 }
 
 // The loads that lead up to the breaking instruction stay beside it.
@@ -45,38 +51,36 @@ static bool only_loads(const Code *code, uint32_t index) {
          (!op_pops(info, code_at(code, index)->arg) && info->push_count);
 }
 
-static bool find_run(Run *run, const Site *site) {
-  Cutter *cutter = run->cutter;
-  const Code *code = cutter->code;
-  const Graph *graph = cutter->facts.graph;
-  const BasicBlock *block = &graph->blocks.items[graph->block_of[site->index]];
-  const Bits *in_handler = block->handler == NONE
-                               ? NULL
-                               : live_before(cutter->arena, cutter->facts.liveness,
-                                             graph->blocks.items[block->handler].first);
-  run->end = code_group_start(code, site->index);
+static bool find_run(Run *run, const Break *at) {
+  Prepared *prepared = run->prepared;
+  const Code *code = prepared->code;
+  const Graph *graph = prepared->facts.graph;
+  const BasicBlock *block = &graph->blocks.items[graph->block_of[at->index]];
+  if (suspension_of(&prepared->suspensions, at->index))
+    return false;
+  run->end = code_group_start(code, at->index);
   while (run->end > block->first && only_loads(code, run->end - 1))
     run->end--;
   run->first = run->end;
   uint64_t lowest = NONE;
-  for (uint32_t i = run->end; i > block->first && can_move(cutter, i - 1, in_handler); i--) {
-    uint32_t depth = cutter->stacks->before[i - 1]->depth;
+  for (uint32_t i = run->end; i > block->first && can_move(prepared, i - 1); i--) {
+    uint32_t depth = prepared->stacks->before[i - 1]->depth;
     uint64_t reached = depth - instr_stack_need(code->version, code_at(code, i - 1));
     lowest = reached < lowest ? reached : lowest;
     if (depth == lowest && code_group_start(code, i - 1) == i - 1)
       run->first = i - 1;
   }
-  uint32_t base = cutter->stacks->before[run->first]->depth;
-  for (const Slot *slot = cutter->stacks->before[run->end]; slot->depth > base; slot = slot->below)
+  uint32_t base = prepared->stacks->before[run->first]->depth;
+  for (const Slot *slot = prepared->stacks->before[run->end]; slot->depth > base; slot = slot->below)
     if ((slot->holds != HOLDS_OBJECT && slot->kind != SLOT_NULL) ||
-        !APPEND(cutter->arena, run->left, slot))
+        !APPEND(prepared->arena, run->left, slot))
       return false;
   return run->first < run->end;
 }
 
 static bool list_variables(Run *run) {
-  Arena *arena = run->cutter->arena;
-  const Code *code = run->cutter->code;
+  Arena *arena = run->prepared->arena;
+  const Code *code = run->prepared->code;
   run->slots = arena_nones(arena, code->variables.count);
   run->first_store = arena_nones(arena, code->variables.count);
   for (uint32_t i = run->first; i < run->end && arena_ok(arena); i++) {
@@ -89,7 +93,7 @@ static bool list_variables(Run *run) {
       (void)APPEND(arena, run->stored, slot);
     } else if (run->first_store[slot] == NONE && run->slots[slot] == NONE) {
       run->slots[slot] = 0;
-      Indices *list = cutter_closes_over(run->cutter, slot) ? &run->cells : &run->inputs;
+      Indices *list = closes_over(run->prepared, slot) ? &run->cells : &run->inputs;
       (void)APPEND(arena, *list, slot);
     }
   }
@@ -98,13 +102,13 @@ static bool list_variables(Run *run) {
 
 // Whether the head can load the slot's value itself, so that the graph need not return it.
 static bool find_own_source(const Run *run, const Slot *slot, SourceForm *form) {
-  const Code *code = run->cutter->code;
+  const Code *code = run->prepared->code;
   const Instr *instr = code_at(code, slot->producer);
   if (slot->kind == SLOT_NULL)
     *form = (SourceForm){.kind = SOURCE_NULL};
   else if (instr->op == OP_LOAD_CONST)
     *form = (SourceForm){.kind = SOURCE_CONSTANT, .value = instr->value};
-  else if (instr->op == OP_LOAD_FAST && !cutter_closes_over(run->cutter, instr->arg) &&
+  else if (instr->op == OP_LOAD_FAST && !closes_over(run->prepared, instr->arg) &&
            run->first_store[instr->arg] > slot->producer)
     *form = (SourceForm){.kind = SOURCE_LOCAL, .slot = instr->arg};
   else
@@ -115,7 +119,7 @@ static bool find_own_source(const Run *run, const Slot *slot, SourceForm *form) 
 // ---- The graph ----
 
 static void declare_variables(Run *run, Builder *builder) {
-  const Variable *variables = run->cutter->code->variables.items;
+  const Variable *variables = run->prepared->code->variables.items;
   for (uint32_t i = 0; i < run->stored.count; i++)
     run->slots[run->stored.items[i]] = NONE;
   for (uint32_t i = 0; i < run->inputs.count; i++)
@@ -149,14 +153,15 @@ static void return_outputs(const Run *run, Builder *builder) {
 }
 
 static Piece write_graph(Run *run, const char *name) {
-  Arena *arena = run->cutter->arena;
-  const Code *code = run->cutter->code;
+  Arena *arena = run->prepared->arena;
+  const Code *code = run->prepared->code;
   const Object *no_docstring = object_singleton(OBJECT_NONE);
   CodeHeader header = header_like(&code->header, run->inputs.count);
-  header.first_line = site_line(code, run->first);
+  header.first_line = nearest_line(code, run->first);
   header_rename(arena, &header, name);
   Builder builder;
   builder_start(&builder, arena, code->version, &header);
+  builder.name_suffix = run->prepared->suffix;
   builder.code.constants = object_tuple(arena, &no_docstring, 1);
   declare_variables(run, &builder);
   builder_explain(&builder, ROLE_PREFIX, NULL);
@@ -195,14 +200,13 @@ static void rebuild(const Run *run, Builder *builder, uint32_t outputs) {
   }
 }
 
-static void call_graph(Run *run, Builder *builder) {
+static void call_graph(Run *run, Builder *builder, uint32_t number) {
   Arena *arena = builder->arena;
-  uint32_t number = ++*run->cutter->graphs_made;
   const char *name = arena_printf(arena, "__compiled_fn_%u", number);
   const char *result = arena_printf(arena, "graph_out_%u", number);
   Piece graph = write_graph(run, name);
-  uint32_t outputs = builder_variable(builder, object_string(arena, result), VARIABLE_LOCAL);
-  if (!arena_ok(arena) || !APPEND(arena, run->cutter->graphs, graph))
+  uint32_t outputs = builder_generated_local(builder, result);
+  if (!arena_ok(arena) || !APPEND(arena, run->prepared->graphs, graph))
     return;
   int32_t line = graph.code->header.first_line;
   builder->origin = NONE;
@@ -220,24 +224,22 @@ static void call_graph(Run *run, Builder *builder) {
   builder_add(builder, OP_DELETE_FAST, outputs);
 }
 
-bool graph_calls_add(Cutter *cutter) {
-  if (cutter->facts.liveness->keeps_all)
-    return true;
+bool graph_calls_add(Prepared *prepared, uint32_t *graphs_made) {
   Builder builder;
-  builder_start_from(&builder, cutter->arena, cutter->code);
+  prepared_start_rewrite(prepared, &builder);
   uint32_t next = 0;
-  for (uint32_t i = 0; i < cutter->sites.count && arena_ok(cutter->arena); i++) {
-    Run run = {.cutter = cutter};
-    if (cutter->sites.items[i].callee || !find_run(&run, &cutter->sites.items[i]) ||
+  for (uint32_t i = 0; i < prepared->breaks.count && arena_ok(prepared->arena); i++) {
+    Run run = {.prepared = prepared};
+    if (prepared->breaks.items[i].callee || !find_run(&run, &prepared->breaks.items[i]) ||
         !list_variables(&run))
       continue;
     while (next < run.first)
       builder_copy(&builder, next++);
     while (next < run.end)
       builder_replace(&builder, next++);
-    call_graph(&run, &builder);
+    call_graph(&run, &builder, ++*graphs_made);
   }
-  while (next < cutter->code->instrs.count)
+  while (next < prepared->code->instrs.count)
     builder_copy(&builder, next++);
-  return cutter_adopt(cutter, &builder);
+  return prepared_adopt(prepared, &builder);
 }

@@ -1,21 +1,32 @@
-// The body of a head or resume function: the blocks that it can reach, and its breaks.
-#include "split/writer.h"
+// The body of a part: the blocks that it can reach, and its breaks.
+#include "split/part.h"
 
 #include "code/assemble.h"
-#include "rewrite/template.h"
+#include "split/call/call.h"
+#include "split/driver/driver.h"
+#include "split/wrappers.h"
 
 // ---- Instructions ----
 
+// The target of END_ASYNC_FOR is only a note for sys.monitoring, and the driver has that code.
+static Label label_of_next(Builder *builder) {
+  Label here = builder_label(builder);
+  builder_bind(builder, here);
+  return here;
+}
+
 static Instr *copy_instruction(Writer *writer, uint32_t index, Label target) {
-  const Code *code = writer->cutter->code;
+  const Code *code = writer->prepared->code;
   Instr instr = *code_at(code, index);
   VariableUse uses[2];
   instr.handler = writer->builder->handler;
   instr.least_prefixes = 0;
   if (instr_variable_uses(code->version, &instr, uses))
     instr.arg = writer_slot(writer, instr.arg);
-  if (op_has_target(code_info(code, index)))
+  if (op_jumps(code_info(code, index)))
     instr.target = target == NONE ? writer_label(writer, instr.target) : target;
+  else if (op_has_target(code_info(code, index)))
+    instr.target = label_of_next(writer->builder);
   return builder_append(writer->builder, &instr);
 }
 
@@ -23,14 +34,14 @@ static Instr *copy_instruction(Writer *writer, uint32_t index, Label target) {
 // A local of the same name that is never bound raises the right one.
 static void copy_with_cell_check(Writer *writer, uint32_t index) {
   Builder *builder = writer->builder;
-  const Cutter *cutter = writer->cutter;
-  uint32_t variable = code_at(cutter->code, index)->arg;
-  const Object *name = cutter->code->variables.items[variable].name;
+  const Prepared *prepared = writer->prepared;
+  uint32_t variable = code_at(prepared->code, index)->arg;
+  const Object *name = prepared->code->variables.items[variable].name;
   if (writer->twins[variable] == NONE)
     writer->twins[variable] = builder_variable(builder, name, VARIABLE_LOCAL);
   Label done = builder_label(builder);
   builder_explain(builder, ROLE_EMPTY_CELL, object_text(name));
-  Catch attempt = emit_try(builder, cutter->stacks->before[index]->depth);
+  Catch attempt = emit_try(builder, prepared->stacks->before[index]->depth);
   copy_instruction(writer, index, NONE);
   emit_try_end(builder, &attempt);
   emit_jump(builder, done);
@@ -42,11 +53,12 @@ static void copy_with_cell_check(Writer *writer, uint32_t index) {
 
 // `target`, unless NONE, replaces a jump's own.
 static void write_instruction(Writer *writer, uint32_t index, Label target) {
-  Cutter *cutter = writer->cutter;
-  const Instr *instr = code_at(cutter->code, index);
-  if (writer->part->site != NONE && may_find_cell_empty(cutter, index) &&
-      cutter_closes_over(cutter, instr->arg))
+  const Prepared *prepared = writer->prepared;
+  const Instr *instr = code_at(prepared->code, index);
+  if (writer->twins && may_find_cell_empty(prepared, index) && closes_over(prepared, instr->arg))
     copy_with_cell_check(writer, index);
+  else if (writer->hand_over->write_return && code_info(prepared->code, index)->flow == FLOW_RETURN)
+    writer->hand_over->write_return(writer, instr);
   else if (!writer->is_inner || instr->op != OP_COPY_FREE_VARS)
     copy_instruction(writer, index, target);
 }
@@ -60,96 +72,40 @@ static void write_run(Writer *writer, uint32_t first, uint32_t end) {
 
 // ---- Breaks ----
 
-static bool can_be_guarded(const Code *code, uint32_t index) {
-  Op op = code_op(code, code_group_start(code, index));
-  const OpInfo *info = code_info(code, index);
-  return !info->is_quiet && info->flow <= FLOW_BRANCH && op != OP_POP_BLOCK &&
-         op != OP_POP_EXCEPT && op != OP_PUSH_EXC_INFO && op != OP_END_FOR;
-}
-
-// What is still on the stack if the instruction raises.
-static uint32_t depth_under(const Cutter *cutter, uint32_t index) {
-  const Instr *instr = code_at(cutter->code, index);
-  uint32_t depth =
-      cutter->stacks->before[index]->depth - op_pops(code_info(cutter->code, index), instr->arg);
-  uint32_t kept = instr->handler == NONE ? 0 : cutter->code->handlers.items[instr->handler].depth;
-  return kept > depth ? kept : depth;
-}
-
-static Catch open_guard(Writer *writer, uint32_t index) {
-  builder_explain(writer->builder, ROLE_GUARD, writer->cutter->options->guard);
-  return emit_try(writer->builder, depth_under(writer->cutter, index));
-}
-
-static bool open_template(Writer *writer, const Site *site, Splice *splice) {
-  Builder *builder = writer->builder;
-  const Code *around = writer->cutter->options->around;
-  const char **names = TAKE(builder->arena, const char *, around->variables.count);
-  for (uint32_t slot = 0; names && slot < around->variables.count; slot++)
-    names[slot] = arena_printf(builder->arena, "___template_%s", code_variable_name(around, slot));
-  if (code_info(writer->cutter->code, site->index)->flow != FLOW_NEXT ||
-      !can_be_guarded(writer->cutter->code, site->index))
-    fail(builder->arena->error, ERROR_REFUSED, site->offset,
-         "a template goes around a call or an operator, not a jump or a stack move");
-  builder_explain(builder, ROLE_TEMPLATE, object_text(around->header.name));
-  if (!arena_ok(builder->arena) ||
-      !template_start(builder, splice, around, names, depth_under(writer->cutter, site->index),
-                      "BREAK"))
-    return false;
-  return splice->depths[splice->next - 2] == 0 ||
-         fail(builder->arena->error, ERROR_REFUSED, site->offset,
-              "the template's BREAK is inside a loop, a with block or a handler, whose slots would "
-              "cover the instruction's operands");
-}
-
-static void write_breaking_instruction(Writer *writer, const Site *site, Label jumped) {
-  const Code *around = writer->cutter->options->around;
+static void write_breaking_instruction(Writer *writer, const Break *at, Label jumped) {
+  const Code *around = writer->prepared->options->around;
   Splice splice;
-  if (around && !open_template(writer, site, &splice))
+  if (around && !around_open(writer, at, &splice))
     return;
-  for (uint32_t i = code_group_start(writer->cutter->code, site->index); i <= site->index; i++)
+  for (uint32_t i = code_group_start(writer->prepared->code, at->index); i <= at->index; i++)
     write_instruction(writer, i, jumped);
-  if (around) {
-    template_finish(writer->builder, &splice);
-    emit_pops(writer->builder, 1);
-  }
+  if (around)
+    around_close(writer, &splice);
 }
 
-// The breaking instruction runs inside contexts of its own.
-static void renew_contexts(Writer *writer, const Site *site) {
-  const Code *code = writer->cutter->code;
-  State state;
-  if (code_op(code, code_group_start(code, site->index)) != OP_END_FOR &&
-      state_of_stack(writer->cutter, site, NULL, &state)) {
-    state_spill(writer, site, &state);
-    state_restore(writer, site, &state);
-  }
-}
-
-static void write_break(Writer *writer, const Site *site) {
+static void write_break(Writer *writer, const Break *at, const Part *parts, uint32_t count) {
   Builder *builder = writer->builder;
-  const Code *code = writer->cutter->code;
-  const Part *parts = &writer->cutter->parts.items[site->first_part];
-  const char *guard = can_be_guarded(code, site->index) ? writer->cutter->options->guard : NULL;
+  const Code *code = writer->prepared->code;
+  const char *guard = can_be_guarded(code, at->index) ? writer->prepared->options->guard : NULL;
   if (parts->state.has_context)
-    renew_contexts(writer, site);
-  writer_stand_at(writer, site->index);
-  Catch attempt = guard ? open_guard(writer, site->index) : (Catch){0};
-  Label jumped = parts[site->part_count - 1].jumped ? builder_label(builder) : NONE;
-  write_breaking_instruction(writer, site, jumped);
-  for (const Part *next = parts; next < parts + site->part_count; next++) {
-    writer_stand_between(writer, site);
-    if (next->jumped) {
+    renew_contexts(writer, at);
+  writer_stand_at(writer, at->index);
+  Catch attempt = guard ? guard_open(writer, at->index) : (Catch){0};
+  Label jumped = parts[count - 1].start.jumped ? builder_label(builder) : NONE;
+  write_breaking_instruction(writer, at, jumped);
+  for (const Part *next = parts; next < parts + count; next++) {
+    writer_stand_between(writer, at->index);
+    if (next->start.jumped) {
       builder_bind(builder, jumped);
       builder_explain(builder, ROLE_END_LOOP, NULL);
-      for (uint32_t i = code_at(code, site->index)->target; i < next->resume; i++)
+      for (uint32_t i = code_at(code, at->index)->target; i < next->start.resume; i++)
         builder_add_like(builder, code_at(code, i));
     }
     if (guard) {
       builder_explain(builder, ROLE_GUARD, guard);
       emit_try_end(builder, &attempt);
     }
-    handover_write(writer, site, next);
+    writer->hand_over->leave(writer, at, next);
   }
   if (guard) {
     builder_explain(builder, ROLE_GUARD, guard);
@@ -157,102 +113,77 @@ static void write_break(Writer *writer, const Site *site) {
   }
 }
 
-static void write_nested_call(Writer *writer, const Site *site) {
-  Builder *builder = writer->builder;
-  writer_stand_at(writer, site->index);
-  nested_call_prepare(writer, site);
-  write_run(writer, code_group_start(writer->cutter->code, site->index), site->index + 1);
-  writer_stand_between(writer, site);
-  builder_explain(builder, ROLE_TEST_INNER, object_text(site->callee->head->code->header.name));
-  lists_load(writer, HELPER_RESUME_FNS);
-  emit_to_bool(builder);
-  emit_jump_if(builder, false, writer_label(writer, site->index + 1));
-  emit_pops(builder, 1);
-  handover_write(writer, site, &writer->cutter->parts.items[site->first_part]);
+static void write_nested_call(Writer *writer, const Break *at, const Part *next) {
+  writer_stand_at(writer, at->index);
+  nested_call_prepare(writer, at);
+  write_run(writer, code_group_start(writer->prepared->code, at->index), at->index + 1);
+  nested_call_test(writer, at);
+  writer->hand_over->leave(writer, at, next);
+}
+
+static void write_suspension(Writer *writer, const Suspension *suspension, uint32_t first) {
+  Error *error = writer->builder->arena->error;
+  if (first != suspension->first)
+    fail(error, ERROR_REFUSED, NONE, "a jump leads into the middle of a yield or an await");
+  if (writer->prepared->options->around && plan_break_after(writer->output->plan, suspension) != NONE)
+    fail(error, ERROR_REFUSED, NONE, "a template goes around a call or an operator, not a yield or an await");
+  writer->hand_over->suspend(writer, suspension);
 }
 
 static void write_block(Writer *writer, uint32_t number) {
-  const Cutter *cutter = writer->cutter;
-  const BasicBlock *block = &cutter->facts.graph->blocks.items[number];
-  uint32_t at = cutter->site_at[number];
-  builder_bind(writer->builder, cutter->labels[number].value);
-  if (at == NONE || cutter->cuts[at].stamp != cutter->stamp) {
+  const Prepared *prepared = writer->prepared;
+  const Output *output = writer->output;
+  const BasicBlock *block = &prepared->facts.graph->blocks.items[number];
+  const Suspension *suspension = suspension_of(&prepared->suspensions, block->first);
+  uint32_t nth = output->plan->break_at[number];
+  builder_bind(writer->builder, output->labels[number].value);
+  if (suspension) {
+    write_suspension(writer, suspension, block->first);
+    return;
+  }
+  if (nth == NONE || output->hands_over[nth].stamp != output->stamp) {
     write_run(writer, block->first, block->end);
     return;
   }
-  const Site *site = &cutter->sites.items[at];
-  uint32_t start = code_group_start(cutter->code, site->index);
+  const Break *at = &prepared->breaks.items[nth];
+  const Part *next = &output->plan->parts.items[output->plan->parts_of[nth].first];
+  uint32_t start = code_group_start(prepared->code, at->index);
   if (start < block->first)
-    fail(writer->builder->arena->error, ERROR_REFUSED, site->offset,
+    fail(writer->builder->arena->error, ERROR_REFUSED, at->offset,
          "a jump or a handler's range parts instructions that must stay together");
   write_run(writer, block->first, start);
-  (site->callee ? write_nested_call : write_break)(writer, site);
+  if (at->callee)
+    write_nested_call(writer, at, next);
+  else
+    write_break(writer, at, next, output->plan->parts_of[nth].count);
 }
 
 // ---- The whole part ----
 
-// It has the function's own variables and tuples, so unchanged instructions keep their bytes.
-static void start_head(Writer *writer) {
-  Builder *builder = writer->builder;
-  const Code *code = writer->cutter->code;
-  uint32_t free_count = 0;
-  builder->code.constants = code->constants;
-  builder->code.names = code->names;
-  for (uint32_t slot = 0; slot < code->variables.count; slot++) {
-    const Variable *variable = &code->variables.items[slot];
-    writer->slots[slot] = builder_variable(builder, variable->name, variable->kind);
-    free_count += !!(variable->kind & VARIABLE_FREE);
-  }
-  if (!writer->is_inner)
-    return;
-  for (Helper list = HELPER_RESUME_FNS; list <= HELPER_FRAME_VALUES; list++)
-    writer->helpers[list] =
-        builder_variable(builder, object_string(builder->arena, helper_name(list)), VARIABLE_FREE);
-  builder_explain(builder, ROLE_PREFIX, NULL);
-  if (version_has(code->version, OP_COPY_FREE_VARS))
-    builder_add(builder, OP_COPY_FREE_VARS, free_count + 2);
-}
-
-static void start_resume_function(Writer *writer) {
-  Builder *builder = writer->builder;
-  CodeHeader *header = &builder->code.header;
-  const Object *no_docstring = object_singleton(OBJECT_NONE);
-  header->first_line =
-      site_line(writer->cutter->code, writer->cutter->sites.items[writer->part->site].index);
-  header_rename(builder->arena, header,
-                arena_printf(builder->arena, "torch_dynamo_resume_in_%s_at_%d",
-                             object_text(header->name), header->first_line));
-  builder->code.constants = object_tuple(builder->arena, &no_docstring, 1);
-  prologue_write(writer);
-}
-
-const Object *part_write(Arena *arena, Cutter *cutter, const Part *part, bool is_inner,
-                         const Code **kept) {
-  const Code *code = cutter->code;
+const Object *part_write(Arena *arena, Output *output, const Part *part, bool is_inner, const Code **kept) {
+  const Prepared *prepared = output->plan->prepared;
   Builder builder;
-  builder_start(&builder, arena, code->version, &code->header);
-  builder.rearranges = true;
-  Writer writer = {&builder,
-                   cutter,
-                   part,
-                   is_inner,
-                   arena_nones(arena, code->variables.count),
-                   .twins = arena_nones(arena, cutter->facts.cells ? code->variables.count : 0)};
-  memset(writer.helpers, 0xff, sizeof writer.helpers);
-  cutter->stamp++;
+  Writer writer;
+  builder_start(&builder, arena, prepared->code->version, &prepared->code->header);
+  writer_start(&writer, &builder, output, part);
+  writer.is_inner = is_inner;
+  writer.hand_over = prepared->uses_driver ? &HAND_OVER_BY_DRIVER : &HAND_OVER_BY_CALL;
+  output->stamp++;
   size_t size = 32;
   for (uint32_t i = 0; i < part->blocks.count; i++) {
-    const BasicBlock *block = &cutter->facts.graph->blocks.items[part->blocks.items[i]];
-    cutter->labels[part->blocks.items[i]] = (Stamped){cutter->stamp, builder_label(&builder)};
+    const BasicBlock *block = &prepared->facts.graph->blocks.items[part->blocks.items[i]];
+    output->labels[part->blocks.items[i]] = (Stamped){output->stamp, builder_label(&builder)};
     size += block->end - block->first;
   }
-  for (uint32_t i = 0; i < part->sites.count; i++)
-    cutter->cuts[part->sites.items[i]].stamp = cutter->stamp;
+  for (uint32_t i = 0; i < part->breaks.count; i++)
+    output->hands_over[part->breaks.items[i]].stamp = output->stamp;
   if (!RESERVE(arena, builder.code.instrs, size) || !arena_ok(arena))
     return NULL;
-  (part->site == NONE ? start_head : start_resume_function)(&writer);
+  writer.hand_over->enter(&writer);
   for (uint32_t i = 0; i < part->blocks.count && arena_ok(arena); i++)
     write_block(&writer, part->blocks.items[i]);
+  if (writer.hand_over->end && arena_ok(arena))
+    writer.hand_over->end(&writer);
   Code *written = builder_finish(&builder);
   *kept = written;
   return assemble(arena, written);

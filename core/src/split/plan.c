@@ -1,109 +1,154 @@
-// A depth-first walk over the sites. A part hands over at every site that it reaches, except at
-// one that the walk is still inside: a loop has come round to it, so it runs as plain code. Parts
-// thus never call each other in a circle, each is made once, and frames do not pile up.
-#include "split/cutter.h"
+// A depth-first walk over the breaks. A part hands over at every break that it reaches, with one
+// exception when parts call each other: a break that the walk is still inside. A loop has come
+// round to that one, so it runs as plain code. Parts thus never call each other in a circle, each
+// is made once, and frames do not pile up.
+#include "split/plan.h"
 
 #include "base/indices.h"
 
-static void reach(Cutter *cutter, Part *part, uint32_t block) {
-  if (block == NONE || cutter->labels[block].stamp == cutter->stamp)
-    return;
-  cutter->labels[block].stamp = cutter->stamp;
-  (void)APPEND(cutter->arena, part->blocks, block);
+enum { BREAK_NEW, BREAK_OPEN, BREAK_DONE };
+
+typedef struct {
+  Arena *arena;
+  const Prepared *prepared;
+  Plan *plan;
+  uint8_t *progress;    // by break
+  uint32_t *reached_by; // by block: the last search that reached it
+  uint32_t search;
+} Planner;
+
+uint32_t plan_break_after(const Plan *plan, const Suspension *suspension) {
+  return plan->break_at[plan->prepared->facts.graph->block_of[suspension->last]];
 }
 
-static void follow_block(Cutter *cutter, Part *part, uint32_t number) {
-  const Graph *graph = cutter->facts.graph;
-  const BasicBlock *block = &graph->blocks.items[number];
-  uint32_t site = cutter->site_at[number];
-  reach(cutter, part, block->handler);
-  if (code_info(cutter->code, block->end - 1)->flow == FLOW_SETUP)
-    reach(cutter, part, graph->block_of[code_at(cutter->code, block->end - 1)->target]);
-  if (site != NONE && cutter->sites.items[site].progress != SITE_OPEN) {
-    (void)APPEND(cutter->arena, part->sites, site);
-    if (!cutter->sites.items[site].callee)
+// `index` starts a block, or is NONE. The driver converts a StopIteration for all parts.
+static void reach(Planner *planner, Part *part, uint32_t index) {
+  if (index == NONE || converts_stop_iteration(planner->prepared->code, index))
+    return;
+  uint32_t block = planner->prepared->facts.graph->block_of[index];
+  if (planner->reached_by[block] != planner->search)
+    (void)APPEND(planner->arena, part->blocks, block);
+  planner->reached_by[block] = planner->search;
+}
+
+static void follow_suspension(Planner *planner, Part *part, const Suspension *suspension) {
+  const Prepared *prepared = planner->prepared;
+  uint32_t at = plan_break_after(planner->plan, suspension);
+  (void)APPEND(planner->arena, part->suspensions, (uint32_t)(suspension - prepared->suspensions.list.items));
+  reach(planner, part, suspension_handler(prepared->stacks, suspension));
+  if (at == NONE)
+    reach(planner, part, suspension->last + 1);
+  else
+    (void)APPEND(planner->arena, part->breaks, at);
+}
+
+static void follow_block(Planner *planner, Part *part, uint32_t number) {
+  const Prepared *prepared = planner->prepared;
+  const BasicBlock *block = &prepared->facts.graph->blocks.items[number];
+  const Suspension *suspension = suspension_of(&prepared->suspensions, block->first);
+  if (suspension) {
+    follow_suspension(planner, part, suspension);
+    return;
+  }
+  const OpInfo *last = code_info(prepared->code, block->end - 1);
+  uint32_t target = code_at(prepared->code, block->end - 1)->target;
+  uint32_t at = planner->plan->break_at[number];
+  reach(planner, part, stacks_handler_target(prepared->stacks, block->first));
+  if (last->flow == FLOW_SETUP)
+    reach(planner, part, target);
+  if (at != NONE && (prepared->uses_driver || planner->progress[at] != BREAK_OPEN)) {
+    (void)APPEND(planner->arena, part->breaks, at);
+    if (!prepared->breaks.items[at].callee)
       return;
   }
-  reach(cutter, part, block->next);
-  reach(cutter, part, block->jump);
+  reach(planner, part, op_falls_through(last) ? block->end : NONE);
+  reach(planner, part, op_jumps(last) ? target : NONE);
 }
 
-// A prologue that calls the program's code does so under the handlers of the site.
-static bool prologue_can_raise(Cutter *cutter, const Part *part) {
-  const Site *site = &cutter->sites.items[part->site];
+// A prologue that calls the program's code does so under the handlers of the break.
+static bool prologue_can_raise(const Prepared *prepared, const Part *part) {
+  const Break *at = &prepared->breaks.items[part->after];
   State state;
-  return site->callee ||
-         (cutter->reenters && state_of_stack(cutter, site, part, &state) && state.has_context);
+  return at->callee || (prepared->reenters && state_after_break(prepared, at, part->start, false, &state) && state.has_context);
 }
 
-static bool find_blocks(Cutter *cutter, Part *part) {
-  const Graph *graph = cutter->facts.graph;
-  cutter->stamp++;
-  reach(cutter, part, graph->block_of[part->resume]);
-  if (part->site != NONE && prologue_can_raise(cutter, part))
-    reach(cutter, part,
-          graph->blocks.items[graph->block_of[cutter->sites.items[part->site].index]].handler);
+static bool find_blocks(Planner *planner, Part *part) {
+  const Prepared *prepared = planner->prepared;
+  const Stacks *stacks = prepared->stacks;
+  planner->search++;
+  reach(planner, part, part->start.resume);
+  if (part->after != NONE && prologue_can_raise(prepared, part))
+    reach(planner, part, stacks_handler_target(stacks, prepared->breaks.items[part->after].index));
+  // The prologue opens 3.10's blocks again, whatever the part does next.
+  for (const Block *block = stacks->blocks ? stacks->blocks[part->start.resume] : NULL; block; block = block->outer)
+    if (!block->is_handler)
+      reach(planner, part, code_at(prepared->code, block->setup)->target);
   for (uint32_t i = 0; i < part->blocks.count; i++)
-    follow_block(cutter, part, part->blocks.items[i]);
+    follow_block(planner, part, part->blocks.items[i]);
   indices_sort_unique(&part->blocks, 0);
-  indices_sort_unique(&part->sites, 0);
-  return arena_ok(cutter->arena);
+  indices_sort_unique(&part->breaks, 0);
+  indices_sort_unique(&part->suspensions, 0);
+  return arena_ok(planner->arena);
 }
 
-static bool open_site(Cutter *cutter, uint32_t number) {
-  Site *site = &cutter->sites.items[number];
-  Part parts[2];
-  site->progress = SITE_OPEN;
-  site->first_part = cutter->parts.count;
-  site->part_count = site_successors(cutter->code, site->index, parts);
-  for (Part *part = parts; part < parts + site->part_count; part++) {
-    part->site = number;
-    if (!find_blocks(cutter, part) || !state_of_part(cutter, part) ||
-        !APPEND(cutter->arena, cutter->parts, *part))
+static bool open_break(Planner *planner, uint32_t number) {
+  Plan *plan = planner->plan;
+  const Break *at = &planner->prepared->breaks.items[number];
+  Successor next[2];
+  planner->progress[number] = BREAK_OPEN;
+  plan->parts_of[number] = (PartRange){plan->parts.count, break_successors(planner->prepared, at, next)};
+  for (uint32_t nth = 0; nth < plan->parts_of[number].count; nth++) {
+    Part part = {number, next[nth]};
+    if (!find_blocks(planner, &part) ||
+        !state_after_break(planner->prepared, at, part.start, part.breaks.count > 0, &part.state) ||
+        !APPEND(planner->arena, plan->parts, part))
       return false;
   }
   return true;
 }
 
 typedef struct {
-  uint32_t part, next; // the next of its sites to visit
+  uint32_t part, next; // the next of its breaks to visit
 } Step;
 
-static bool walk(Cutter *cutter) {
+static bool walk(Planner *planner) {
+  Plan *plan = planner->plan;
   LIST(Step) path = {0};
-  for (bool going = APPEND(cutter->arena, path, (Step){0, 0}); going && path.count;) {
+  for (bool going = APPEND(planner->arena, path, (Step){0, 0}); going && path.count;) {
     Step *step = &path.items[path.count - 1];
-    const Part *part = &cutter->parts.items[step->part];
-    if (step->next < part->sites.count) {
-      uint32_t number = part->sites.items[step->next++];
-      if (cutter->sites.items[number].progress == SITE_NEW)
-        going = open_site(cutter, number) &&
-                APPEND(cutter->arena, path, (Step){cutter->sites.items[number].first_part, 0});
+    const Part *part = &plan->parts.items[step->part];
+    if (step->next < part->breaks.count) {
+      uint32_t number = part->breaks.items[step->next++];
+      if (planner->progress[number] == BREAK_NEW)
+        going = open_break(planner, number) && APPEND(planner->arena, path, (Step){plan->parts_of[number].first, 0});
       continue;
     }
-    going = APPEND(cutter->arena, cutter->order, step->part);
-    Site *site = part->site == NONE ? NULL : &cutter->sites.items[part->site];
+    going = APPEND(planner->arena, plan->order, step->part);
     *step = (Step){step->part + 1, 0};
-    if (site && step->part < site->first_part + site->part_count)
+    if (part->after != NONE && step->part < plan->parts_of[part->after].first + plan->parts_of[part->after].count)
       continue;
     path.count--;
-    if (site)
-      site->progress = SITE_DONE;
+    if (part->after != NONE)
+      planner->progress[part->after] = BREAK_DONE;
   }
-  return arena_ok(cutter->arena);
+  return arena_ok(planner->arena);
 }
 
-bool cutter_plan(Cutter *cutter) {
-  Arena *arena = cutter->arena;
-  const Graph *graph = cutter->facts.graph;
-  cutter->site_at = arena_nones(arena, graph->blocks.count);
-  cutter->labels = NEW(arena, Stamped, graph->blocks.count);
-  cutter->handlers = NEW(arena, Stamped, cutter->code->handlers.count);
-  cutter->cuts = NEW(arena, Stamped, cutter->sites.count);
+bool plan_make(const Prepared *prepared, Plan *plan) {
+  Arena *arena = prepared->arena;
+  const Graph *graph = prepared->facts.graph;
+  *plan = (Plan){prepared, .parts_of = NEW(arena, PartRange, prepared->breaks.count),
+                 .break_at = arena_nones(arena, graph->blocks.count)};
+  Planner planner = {arena, prepared, plan, NEW(arena, uint8_t, prepared->breaks.count), NEW(arena, uint32_t, graph->blocks.count)};
   if (!arena_ok(arena))
     return false;
-  for (uint32_t i = 0; i < cutter->sites.count; i++)
-    cutter->site_at[graph->block_of[cutter->sites.items[i].index]] = i;
-  Part head = {.site = NONE};
-  return find_blocks(cutter, &head) && APPEND(arena, cutter->parts, head) && walk(cutter);
+  for (uint32_t i = 0; i < prepared->breaks.count; i++)
+    plan->break_at[graph->block_of[prepared->breaks.items[i].index]] = i;
+  Part first = {.after = NONE};
+  if (prepared->uses_driver) {
+    first.start.resume = code_body_start(prepared->code);
+    if (!state_at(prepared, first.start.resume, &first.state) || !state_at_end(prepared, &plan->at_end))
+      return false;
+  }
+  return find_blocks(&planner, &first) && APPEND(arena, plan->parts, first) && walk(&planner);
 }

@@ -1,32 +1,35 @@
-#include "split/choose.h"
-#include "split/dynamo.h"
+// Lists where a function can be split.
+#include "split/like/verdicts.h"
 #include "split/obstacles.h"
 
+#include "analysis/describe.h"
 #include "analysis/verify.h"
 #include "code/decode.h"
 
-// Broken code has no call that is safe to look into.
-static const Stacks *analyse_original(Arena *arena, const Code *code, bool *sound) {
-  Faults faults = {0};
-  const Stacks *stacks = code ? stacks_analyse(arena, code, &faults) : NULL;
-  *sound = stacks && !faults.count;
-  return stacks;
+bool is_marker(const Stacks *stacks, uint32_t index) {
+  return calls_name(stacks, index, MARKER_NAME) &&
+         call_plain_argument_count(stacks->code, index) == 0;
 }
 
 bool points_find(Arena *arena, const SplitSubject *subject, uint32_t function, Points *points) {
   const CodeObject *object = function_code(subject->functions, function);
   Candidate candidate;
   Faults faults = {0};
-  bool sound = false;
+  
   if (!candidate_examine(arena, &subject->options, subject->scope, object, &candidate) ||
       !verify_code(arena, candidate.original, &faults))
     return false;
   if (!candidate.refusal && !faults_none(arena, &faults, &object->header))
     candidate.refusal = refusal_from_error(arena);
   const Code *code = candidate.original;
-  const Stacks *stacks = analyse_original(arena, code, &sound);
-  const char **dynamo = stacks ? dynamo_refusals(arena, stacks, subject->options.reenter) : NULL;
-  for (uint32_t i = 0, prefix = code_prefix_length(code); dynamo && i < code->instrs.count; i++) {
+  const SplitOptions *options = &subject->options;
+  Stacks *stacks = stacks_analyse(arena, code, &(Faults){0});
+  // Broken code has no call that is safe to look into.
+  bool sound = stacks && !faults.count;
+  const char **dynamo = sound ? dynamo_verdicts(arena, release_or_default(options->like), subject->scope, stacks,
+                                                !options->like && !options->reenter)
+                              : NULL;
+  for (uint32_t i = 0, prefix = code_body_start(code); stacks && i < code->instrs.count; i++) {
     const Instr *instr = code_at(code, i);
     if (!not_a_point(code, i, prefix, stacks->before[i] != NULL))
       (void)APPEND(
@@ -36,7 +39,7 @@ bool points_find(Arena *arena, const SplitSubject *subject, uint32_t function, P
                   .is_marker = sound && is_marker(stacks, i),
                   .is_call = code_info(code, i)->is_call,
                   .refusal = candidate_refusal_at(arena, &candidate, instr->origin, &(uint32_t){0}),
-                  .dynamo_refusal = dynamo[i]});
+                  .dynamo_refusal = dynamo ? dynamo[i] : NULL});
   }
   return arena_ok(arena);
 }

@@ -1,6 +1,8 @@
 // Splits each function that has a break, inner ones first, and puts the module together again.
 #include "split/callees.h"
-#include "split/obstacles.h"
+#include "split/driver/driver.h"
+#include "split/part.h"
+#include "split/prepare.h"
 #include "split/summary.h"
 
 #include "analysis/describe.h"
@@ -25,20 +27,20 @@ static void refuse(Splitter *splitter, uint32_t function, uint32_t offset, const
   (void)APPEND(splitter->arena, splitter->result->refusals, (Refusal){{function, offset}, reason});
 }
 
-// ---- Sites ----
+// ---- Breaks ----
 
-static const char *add_break(Cutter *cutter, const Candidate *candidate, uint32_t offset) {
+static const char *add_break(Prepared *prepared, const Candidate *candidate, uint32_t offset) {
   const Code *original = candidate->original;
   uint32_t index = instruction_at(original, offset);
   if (candidate->refusal || index == NONE)
     return candidate->refusal ? candidate->refusal : "no instruction starts at that offset";
-  const char *refusal = not_a_point(original, index, code_prefix_length(original), true);
+  const char *refusal = not_a_point(original, index, code_body_start(original), true);
   if (!refusal)
     refusal =
-        candidate_refusal_at(cutter->arena, candidate, code_at(original, index)->origin, &index);
+        candidate_refusal_at(prepared->arena, candidate, code_at(original, index)->origin, &index);
   if (!refusal)
-    (void)APPEND(cutter->arena, cutter->sites,
-                 (Site){.index = index, .offset = code_at(candidate->code, index)->origin});
+    (void)APPEND(prepared->arena, prepared->breaks,
+                 (Break){.index = index, .offset = code_at(candidate->code, index)->origin});
   return refusal;
 }
 
@@ -57,64 +59,89 @@ static const Callee *callee_of(Splitter *splitter, const Candidate *candidate, A
   return usable ? &splitter->inner[callee] : NULL;
 }
 
-static void add_nested_calls(Splitter *splitter, Cutter *cutter, const Candidate *candidate) {
+static void add_nested_calls(Splitter *splitter, Prepared *prepared, const Candidate *candidate) {
   for (uint32_t i = 0; i < candidate->code->instrs.count; i++) {
-    const Callee *callee = callee_of(splitter, candidate, cutter->arena, i);
+    const Callee *callee = callee_of(splitter, candidate, prepared->arena, i);
     if (callee)
       (void)APPEND(
-          cutter->arena, cutter->sites,
-          (Site){.index = i, .offset = code_at(candidate->code, i)->origin, .callee = callee});
+          prepared->arena, prepared->breaks,
+          (Break){.index = i, .offset = code_at(candidate->code, i)->origin, .callee = callee});
   }
 }
 
 // A break that was asked for comes before a nested call at the same place.
-static int compare_sites(const void *left, const void *right) {
-  const Site *a = left;
-  const Site *b = right;
+static int compare_breaks(const void *left, const void *right) {
+  const Break *a = left;
+  const Break *b = right;
   return a->index != b->index ? (a->index > b->index) - (a->index < b->index)
                               : !!a->callee - !!b->callee;
 }
 
-static void sort_sites(Cutter *cutter) {
-  Site *sites = cutter->sites.items;
+static void sort_breaks(Prepared *prepared) {
+  Break *breaks = prepared->breaks.items;
   uint32_t kept = 1;
-  qsort(sites, cutter->sites.count, sizeof *sites, compare_sites);
-  for (uint32_t i = 1; i < cutter->sites.count; i++)
-    if (sites[i].index != sites[kept - 1].index)
-      sites[kept++] = sites[i];
-  cutter->sites.count = kept;
+  qsort(breaks, prepared->breaks.count, sizeof *breaks, compare_breaks);
+  for (uint32_t i = 1; i < prepared->breaks.count; i++)
+    if (breaks[i].index != breaks[kept - 1].index)
+      breaks[kept++] = breaks[i];
+  prepared->breaks.count = kept;
 }
 
 // ---- One function ----
 
-static const Object *write_parts(Cutter *cutter) {
-  Arena scratch = arena_scratch(cutter->arena);
-  for (uint32_t i = 0; i < cutter->order.count && arena_ok(cutter->arena); i++) {
-    Part *part = &cutter->parts.items[cutter->order.items[i]];
-    // A few small parts cost less in the function's own arena than in one more.
-    bool stays =
-        cutter->is_described || (cutter->order.count < 4 && cutter->code->instrs.count < 2000);
-    part->object = part_write(stays ? cutter->arena : &scratch, cutter, part, false, &part->code);
-    arena_reset(&scratch);
-    part->object = verified(cutter->arena, cutter->code->version, part->object);
-  }
-  arena_free(&scratch);
-  return arena_ok(cutter->arena) ? cutter->parts.items[0].object : NULL;
+// A part holds the one that it calls, and marshal allows only so many levels.
+static bool within_call_limit(const Prepared *prepared, const Object *part) {
+  enum { ROOM_FOR_MODULE = 4 };
+  if (prepared->uses_driver || !part || part->height + ROOM_FOR_MODULE <= MAX_NESTING)
+    return true;
+  return fail(prepared->arena->error, ERROR_LIMIT, NONE,
+              "%.80s has too many breaks in a row: by a call, each part holds the next, which passes the limit of 2,000 levels at about 1,000 breaks. The driver has no such limit",
+              header_title(&prepared->code->header));
 }
 
-static const Object *cut(Splitter *splitter, Cutter *cutter, uint32_t function, bool nests) {
-  sort_sites(cutter);
-  const Object *head = cutter_prepare(cutter) && cutter_plan(cutter) ? write_parts(cutter) : NULL;
+static bool write_parts(const Plan *plan, Output *output) {
+  const Prepared *prepared = plan->prepared;
+  Arena *arena = prepared->arena;
+  *output = (Output){plan, NEW(arena, const Object *, plan->parts.count), NEW(arena, const Code *, plan->parts.count),
+                     NEW(arena, Stamped, prepared->facts.graph->blocks.count), NEW(arena, Stamped, prepared->code->handlers.count),
+                     NEW(arena, Stamped, prepared->breaks.count)};
+  // A few small parts cost less in the function's own arena than in one more.
+  bool stays = prepared->is_described || (plan->parts.count < 4 && prepared->code->instrs.count < 2000);
+  Arena scratch = arena_scratch(arena);
+  for (uint32_t i = 0; i < plan->order.count && arena_ok(arena); i++) {
+    uint32_t number = plan->order.items[i];
+    const Object *object = part_write(stays ? arena : &scratch, output, &plan->parts.items[number], false, &output->codes[number]);
+    arena_reset(&scratch);
+    if (within_call_limit(prepared, object))
+      output->objects[number] = verified(arena, prepared->code->version, object);
+  }
+  arena_free(&scratch);
+  return arena_ok(arena);
+}
+
+// Gives the head. With `nests`, callers can split through the function.
+static const Object *cut(Splitter *splitter, Prepared *prepared, uint32_t function, bool nests) {
+  Arena *arena = prepared->arena;
+  const Version *version = prepared->code->version;
+  Plan plan;
+  Output output;
+  sort_breaks(prepared);
+  if (!prepare(prepared, &splitter->graphs_made) || !plan_make(prepared, &plan) || !write_parts(&plan, &output))
+    return NULL;
+  Piece driver = {.kind = PIECE_HEAD};
   Piece inner = {.kind = PIECE_INNER_HEAD};
-  if (head && nests) {
-    inner.object = part_write(cutter->arena, cutter, &cutter->parts.items[0], true, &inner.code);
-    splitter->inner[function] =
-        (Callee){function, head, verified(cutter->arena, cutter->code->version, inner.object)};
+  if (prepared->uses_driver)
+    driver.object = verified(arena, version, driver_write(arena, &output, &driver.code));
+  if (nests) {
+    inner.object = verified(arena, version, part_write(arena, &output, plan.parts.items, true, &inner.code));
+    splitter->inner[function] = (Callee){function, output.objects[0], inner.object};
   }
   Split split = {.function = function};
-  if (arena_ok(cutter->arena) && cutter->is_described && split_summarise(cutter, &inner, &split))
+  if (arena_ok(arena) && prepared->is_described && split_summarise(&output, &driver, &inner, &split))
     (void)APPEND(splitter->arena, splitter->result->splits, split);
-  return arena_ok(cutter->arena) ? head : NULL;
+  if (!arena_ok(arena))
+    return NULL;
+  return prepared->uses_driver ? driver.object : output.objects[0];
 }
 
 // A function without a break is only put through the passes.
@@ -143,29 +170,31 @@ static const Object *split_function(Splitter *splitter, Arena *arena, uint32_t f
   Candidate candidate;
   if (!candidate_examine(arena, options, subject->scope, object->code, &candidate))
     return NULL;
-  Cutter cutter = {.arena = arena,
-                   .options = options,
-                   .reenters = candidate.reenters,
-                   .scope = subject->scope,
-                   .graphs_made = &splitter->graphs_made,
-                   .is_described = arena == splitter->arena,
-                   .code = candidate.code,
-                   .stacks = candidate.stacks};
+  Prepared prepared = {.arena = arena,
+                       .options = options,
+                       .scope = subject->scope,
+                       .uses_driver = candidate.uses_driver,
+                       .reenters = candidate.reenters,
+                       .is_described = arena == splitter->arena,
+                       .keeps_all = candidate.namespace.is_read || (subject->scope->hands_out_reader && !candidate.reenters),
+                       .suffix = code_fresh_suffix(arena, candidate.original),
+                       .code = candidate.code,
+                       .stacks = candidate.stacks,
+                       .suspensions = candidate.suspensions};
   for (uint32_t i = 0; i < offsets->count; i++) {
-    const char *refusal = add_break(&cutter, &candidate, offsets->items[i]);
+    const char *refusal = add_break(&prepared, &candidate, offsets->items[i]);
     if (refusal)
       refuse(splitter, function, offsets->items[i], refusal);
   }
-  // locals() would show the lists.
-  bool nests =
-      options->nested && !candidate.refusal && first_reader_of_locals(candidate.code) == NONE;
+  // locals() would show the lists, and calling a generator does not run it.
+  bool nests = options->nested && !candidate.refusal && !prepared.keeps_all && !candidate.uses_driver;
   if (nests)
-    add_nested_calls(splitter, &cutter, &candidate);
+    add_nested_calls(splitter, &prepared, &candidate);
   const Object *head =
-      cutter.sites.count && arena_ok(arena) ? cut(splitter, &cutter, function, nests) : NULL;
+      prepared.breaks.count && arena_ok(arena) ? cut(splitter, &prepared, function, nests) : NULL;
   const char *reason = refusal_from_error(arena);
-  for (uint32_t i = 0; reason && i < cutter.sites.count; i++)
-    refuse(splitter, function, cutter.sites.items[i].offset, reason);
+  for (uint32_t i = 0; reason && i < prepared.breaks.count; i++)
+    refuse(splitter, function, prepared.breaks.items[i].offset, reason);
   return head;
 }
 
@@ -191,7 +220,7 @@ static void replace_functions(Splitter *splitter, const Indices *order) {
   arena_free(&scratch);
 }
 
-bool split_module(Arena *arena, const SplitSubject *subject, const Break *breaks, size_t count,
+bool split_module(Arena *arena, const SplitSubject *subject, const Location *breaks, size_t count,
                   uint32_t described, SplitResult *result) {
   const Functions *functions = subject->functions;
   bool nested = subject->options.nested;

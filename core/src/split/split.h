@@ -1,10 +1,26 @@
-// Cuts functions into heads and resume functions.
+// Cuts functions into heads and resume functions. One function goes through these stages, and each
+// takes the result of the one before as a constant:
+//
+//   obstacles.c  finds the points that can be split                      Candidate
+//   prepare.c    rewrites the code until the state can cross each break  Prepared
+//   plan.c       decides what each part holds, and what crosses to it    Plan
+//   part.c       writes each part, with a hand-over from call/ or driver/
+//   summary.c    describes the result for a report                       Split
 #pragma once
 
 #include "format/functions.h"
 #include "rewrite/passes.h"
+#include "split/like/release.h"
+
+// The statement of an `--around` template that stands for the breaking instruction.
+#define TEMPLATE_PLACEHOLDER "BREAK"
+
+// Unless it is asked for, the driver is used only for what suspends.
+typedef enum { HAND_OVER_DEFAULT, HAND_OVER_CALL, HAND_OVER_DRIVER } HandOverChoice;
 
 typedef struct {
+  HandOverChoice hand_over;
+  const Release *like; // the PyTorch release to follow, or NULL
   bool reenter;       // leave and enter `with` blocks again, instead of carrying their exits
   bool nested;        // split through calls of functions that hold a break
   bool graph_call;    // move the straight-line code before a break into __compiled_fn_N
@@ -33,6 +49,9 @@ typedef LIST(Point) Points;
 
 // In order of offset. A function that cannot be split has points too, each with the reason.
 bool points_find(Arena *arena, const SplitSubject *subject, uint32_t function, Points *points);
+// A call with no arguments to something named graph_break.
+bool is_marker(const Stacks *stacks, uint32_t index);
+#define MARKER_NAME "graph_break"
 // Why no point of such a code object can be split, or NULL.
 const char *split_refusal_of_kind(const CodeHeader *header);
 // The instruction at that offset, or the one whose EXTENDED_ARG is there, or NONE.
@@ -42,10 +61,10 @@ uint32_t instruction_at(const Code *decoded, uint32_t offset);
 
 typedef struct {
   uint32_t function, offset;
-} Break;
+} Location;
 
 typedef struct {
-  Break at;
+  Location at;
   const char *reason;
 } Refusal;
 
@@ -53,6 +72,7 @@ typedef enum {
   CROSSES_AS_ARGUMENT,
   CROSSES_IF_BOUND, // as an argument, with a stand-in when it is NULL or unbound
   CROSSES_IN_CLOSURE,
+  CROSSES_IN_STATE, // in the list that the driver passes on
   CROSSES_REBUILT, // the prologue makes it again: a NULL, lasti, or a block
 } CrossingWay;
 
@@ -64,8 +84,15 @@ typedef struct {
   const char *parameter; // the parameter or free variable that receives it, or NULL
 } Crossing;
 
-// An inner head is the head that a caller's nested break runs: it returns its state.
-typedef enum { PIECE_WHOLE, PIECE_HEAD, PIECE_INNER_HEAD, PIECE_RESUME, PIECE_GRAPH } PieceKind;
+// Reports call each code object of a split a piece: the parts, and the helpers beside them.
+typedef enum {
+  PIECE_WHOLE, // a function that has no break
+  PIECE_HEAD,
+  PIECE_INNER_HEAD, // the head that a caller's nested break runs: it returns its state
+  PIECE_RESUME,
+  PIECE_GRAPH,
+  PIECE_START, // where the head is a driver, the part that runs up to the first break
+} PieceKind;
 
 typedef struct {
   PieceKind kind;
@@ -95,5 +122,5 @@ typedef struct {
 
 // `described` is a function, NONE or DESCRIBE_ALL. Functions without a break get the passes alone.
 // All that it emits is verified. False only for an error; a refusal is none.
-bool split_module(Arena *arena, const SplitSubject *subject, const Break *breaks, size_t count,
+bool split_module(Arena *arena, const SplitSubject *subject, const Location *breaks, size_t count,
                   uint32_t described, SplitResult *result);

@@ -1,119 +1,73 @@
-#include "split/cutter.h"
-
-#include "rewrite/emit_blocks.h"
-#include "split/dynamo.h"
-
-unsigned site_successors(const Code *code, uint32_t index, Part parts[2]) {
-  const OpInfo *info = code_info(code, index);
-  unsigned count = 0;
-  if (op_falls_through(info))
-    parts[count++] = (Part){.resume = index + 1};
-  if (info->flow == FLOW_BRANCH || info->flow == FLOW_JUMP) {
-    // An exhausted FOR_ITER and the end of its loop cannot be parted.
-    unsigned skipped = code_op(code, index) == OP_FOR_ITER ? code->version->loop_end_length : 0;
-    parts[count++] = (Part){.resume = code_at(code, index)->target + skipped, .jumped = true};
-  }
-  return count;
-}
-
-int32_t site_line(const Code *code, uint32_t index) {
-  for (uint32_t i = index + 1; i-- > 0;)
-    if (code_at(code, i)->position.line >= 0)
-      return code_at(code, i)->position.line;
-  return code->header.first_line;
-}
-
-bool may_find_cell_empty(Cutter *cutter, uint32_t index) {
-  const OpInfo *info = code_info(cutter->code, index);
-  if (info->operand != OPERAND_CELL ||
-      (info->access != ACCESS_LOAD && info->access != ACCESS_DELETE) ||
-      !(cutter->code->variables.items[code_at(cutter->code, index)->arg].kind & VARIABLE_CELL))
-    return false;
-  return cutter->facts.cells->found[index] & BINDING_UNBOUND ||
-         scope_known(cutter->arena, cutter->scope)->deletes_free_variable;
-}
+#include "split/state.h"
 
 // ---- The stack ----
 
+typedef struct {
+  const Prepared *prepared;
+  const Break *at;
+  const Slot *top; // a manager there may be about to be entered; NULL not to look
+  uint32_t resume;
+} Claimant;
+
 // It must protect the breaking instruction, and be left where it is by it.
-static bool is_reentered(Cutter *cutter, const Site *site, const Slot *exit) {
-  const Stacks *stacks = cutter->stacks;
-  if (!cutter->reenters || !with_block_protects(stacks, exit, site->index))
+static bool is_reentered(const Prepared *prepared, const Break *at, const Slot *exit) {
+  const Stacks *stacks = prepared->stacks;
+  if (!with_block_protects(stacks, exit, at->index) || is_in_comprehension(stacks, at->index))
     return false;
-  Op op = code_op(cutter->code, site->index);
-  const Slot *before = stacks->before[site->index];
-  uint32_t top = exit->depth + with_exit_slots(cutter->code->version) - 1;
+  Op op = code_op(prepared->code, at->index);
+  uint32_t top = exit->depth + with_exit_slots(prepared->code->version) - 1;
   if (op == OP_POP_BLOCK)
-    return stacks->blocks && stacks->blocks[site->index] &&
-           stacks->blocks[site->index]->setup != exit->producer;
-  uint32_t moved = op == OP_SWAP ? code_at(cutter->code, site->index)->arg : 0;
-  return before->depth >= top + moved;
+    return stacks->blocks && stacks->blocks[at->index] && stacks->blocks[at->index]->setup != exit->producer;
+  uint32_t moved = op == OP_SWAP ? code_at(prepared->code, at->index)->arg : 0;
+  return stacks->before[at->index]->depth >= top + moved;
 }
 
-static StackItem classify(Cutter *cutter, const Site *site, const Slot *slot) {
-  const Version *version = cutter->code->version;
-  if (slot->kind == SLOT_SAVED_EXCEPTION && !version->has_exception_table)
-    return (StackItem){CARRY_HANDLER, .width = EXCEPTION_TRIPLE, .values = EXCEPTION_TRIPLE};
-  if (slot->kind == SLOT_LASTI)
-    return (StackItem){CARRY_LASTI, .width = 1};
-  if (is_reentered(cutter, site, slot))
-    return (StackItem){CARRY_CONTEXT, .width = with_exit_slots(version), .values = 1,
-                       .recipe = recipe_of_exit(&cutter->recipes, slot)};
-  uint8_t holds = bindings_slot_holds(cutter->facts.slots, slot);
-  if (holds & HOLDS_RAW || (holds > HOLDS_NULL && !version_has(version, OP_LOAD_FAST_AND_CLEAR)))
-    fail(cutter->arena->error, ERROR_REFUSED, site->offset,
-         "the stack holds a raw index or a possible NULL that no instruction can put back");
-  Carry how = holds == HOLDS_OBJECT ? CARRY_VALUE
-              : holds == HOLDS_NULL ? CARRY_NULL
-                                    : CARRY_OPTIONAL;
-  return (StackItem){how, .width = 1, .values = how != CARRY_NULL};
+// A manager that is not yet entered is made again only if making it does nothing else.
+static uint32_t remade_unentered(const Prepared *prepared, uint32_t recipe) {
+  return recipe == NONE || recipe_acts_at_once(&prepared->recipes, recipe) ? NONE : recipe;
 }
 
-static const Slot *stack_at(Cutter *cutter, const Site *site, const Part *part) {
-  if (!part)
-    return cutter->stacks->before[code_group_start(cutter->code, site->index)];
-  if (part->jumped && code_op(cutter->code, site->index) == OP_FOR_ITER)
-    return cutter->stacks->before[part->resume];
-  const Slot *stack = stack_after(cutter->arena, cutter->stacks, site->index, part->jumped);
-  return stack && site->callee ? stack->below : stack;
-}
-
-static void note_unentered_manager(Cutter *cutter, const Part *part, State *state) {
-  StackItem *top = &state->stack.items[state->stack.count - 1];
-  uint32_t recipe = recipe_of_top(&cutter->recipes, top->slot, part->resume);
-  if (top->how == CARRY_VALUE && recipe != NONE) {
-    top->how = CARRY_MANAGER;
-    top->recipe = recipe;
+static bool claim_manager(const void *owner, const Slot *slot, StackItem *item) {
+  const Claimant *claimant = owner;
+  const Prepared *prepared = claimant->prepared;
+  *item = (StackItem){SPILL_CLAIMED, .width = 1, .values = 1, .tag = NONE};
+  if (is_reentered(prepared, claimant->at, slot)) {
+    item->width = with_exit_slots(prepared->code->version);
+    item->opens_block = true;
+    item->tag = recipe_of_exit(&prepared->recipes, slot);
+  } else if (slot == claimant->top && slot->holds == HOLDS_OBJECT) {
+    item->tag = remade_unentered(prepared, recipe_of_top(&prepared->recipes, slot, claimant->resume));
   }
+  return item->tag != NONE;
 }
 
-bool state_of_stack(Cutter *cutter, const Site *site, const Part *part, State *state) {
-  Arena *arena = cutter->arena;
-  const Slot *top = stack_at(cutter, site, part);
-  const Slot **slots = top ? NEW(arena, const Slot *, top->depth + EXCEPTION_TRIPLE) : NULL;
-  if (!slots)
-    return fail(arena->error, ERROR_BYTECODE, site->offset, "the stack underflows at the break");
-  *state = (State){.depth = top->depth};
-  if (cutter->stacks->blocks)
-    state->blocks = cutter->stacks->blocks[part ? part->resume : site->index];
-  for (; top->depth; top = top->below)
-    slots[top->depth - 1] = top;
-  for (uint32_t at = 0; at < state->depth && arena_ok(arena);) {
-    StackItem item = classify(cutter, site, slots[at]);
-    item.slot = slots[at];
-    item.above = slots[at + 1];
-    item.number = state->stack_values;
-    if (item.how == CARRY_CONTEXT && item.recipe == NONE)
-      fail(arena->error, ERROR_REFUSED, site->offset, "a with block's manager cannot be rebuilt");
-    state->stack_values += item.values;
-    state->has_optional |= item.how == CARRY_OPTIONAL;
-    state->has_context |= item.how == CARRY_CONTEXT;
-    at += item.width;
-    (void)APPEND(arena, state->stack, item);
-  }
-  if (cutter->reenters && part && !site->callee && state->stack.count)
-    note_unentered_manager(cutter, part, state);
-  return arena_ok(arena);
+// The blocks are those before the claimant's `resume`.
+static bool lay_out_stack(const Claimant *claimant, const Slot *top, State *state) {
+  const Prepared *prepared = claimant->prepared;
+  const Stacks *stacks = prepared->stacks;
+  LayoutRequest request = {prepared->facts.slots, top, stacks->blocks ? stacks->blocks[claimant->resume] : NULL,
+                           prepared->reenters ? claim_manager : NULL, claimant};
+  *state = (State){0};
+  if (!top)
+    return fail(prepared->arena->error, ERROR_BYTECODE, NONE, "the stack underflows at the break");
+  if (!stack_layout(prepared->arena, &request, &state->stack))
+    return false;
+  state->has_optional = state->stack.has_optional;
+  for (uint32_t i = 0; i < state->stack.items.count; i++)
+    state->has_context |= state->stack.items.items[i].opens_block;
+  return true;
+}
+
+bool state_before_break(const Prepared *prepared, const Break *at, State *state) {
+  const Slot *top = prepared->stacks->before[code_group_start(prepared->code, at->index)];
+  return lay_out_stack(&(Claimant){prepared, at, NULL, at->index}, top, state);
+}
+
+static const Slot *stack_after_break(const Prepared *prepared, const Break *at, Successor next) {
+  if (next.jumped && code_op(prepared->code, at->index) == OP_FOR_ITER)
+    return prepared->stacks->before[next.resume];
+  const Slot *stack = stack_after(prepared->arena, prepared->stacks, at->index, next.jumped);
+  return stack && at->callee ? stack->below : stack;
 }
 
 // ---- Variables ----
@@ -124,40 +78,130 @@ static bool is_vacated(const Code *code, uint32_t slot) {
          code_find_variable(code, code_variable_name(code, slot), VARIABLE_CELL) != NONE;
 }
 
-bool state_of_part(Cutter *cutter, Part *part) {
-  Arena *arena = cutter->arena;
-  const Facts *facts = &cutter->facts;
-  const Site *site = &cutter->sites.items[part->site];
-  State *state = &part->state;
+bool crosses_as_local(const Prepared *prepared, uint32_t slot) {
+  return !closes_over(prepared, slot) && !is_vacated(prepared->code, slot);
+}
+
+static void add_local(const Prepared *prepared, uint32_t slot, Binding binding, State *state) {
+  // A driver's parts declare every variable, but a call's parameters are all that locals() knows.
+  bool needs_name = prepared->keeps_all && !prepared->uses_driver;
+  if (!crosses_as_local(prepared, slot) || (binding == BINDING_UNBOUND && !needs_name))
+    return;
+  LocalItem local = {slot, binding != BINDING_BOUND, NONE};
+  if (prepared->reenters && !local.is_optional)
+    local.recipe = remade_unentered(prepared, prepared->recipes.of_local[slot]);
+  state->has_optional |= local.is_optional;
+  (void)APPEND(prepared->arena, state->locals, local);
+}
+
+static bool add_all_locals(const Prepared *prepared, const Bits *bound, State *state) {
+  for (uint32_t slot = 0; bound && slot < prepared->code->variables.count; slot++)
+    add_local(prepared, slot, binding_in(prepared->facts.slots, bound, slot), state);
+  return arena_ok(prepared->arena);
+}
+
+static Bits *find_needed(const Prepared *prepared, const Break *at, Successor next, const State *state) {
+  Arena *arena = prepared->arena;
+  const Liveness *liveness = prepared->facts.liveness;
   // A callee's resume function can still raise into this function's handler.
-  const Bits *live = live_before(arena, facts->liveness, site->callee ? site->index : part->resume);
-  const Bits *bound = bindings_after(arena, facts->slots, site->index);
-  if (!state_of_stack(cutter, site, part, state))
-    return false;
+  const Bits *live = live_before(arena, liveness, at->callee ? at->index : next.resume);
   // So can the entering of a context, even where the block ends straight after the break.
-  uint32_t handler = state->has_context ? stacks_handler_target(facts->stacks, site->index) : NONE;
-  const Bits *in_handler = handler == NONE ? live : live_before(arena, facts->liveness, handler);
-  const Bits *for_dynamo =
-      cutter->options->reenter ? dynamo_live_before(arena, facts->stacks, part->resume) : live;
-  bool keeps_all = facts->liveness->keeps_all;
-  for (uint32_t slot = 0; arena_ok(arena) && slot < cutter->code->variables.count; slot++) {
-    Binding binding = binding_in(facts->slots, bound, slot);
-    bool needed = slot >= cutter->first_factory
-                      ? part->sites.count > 0
-                      : bits_has(live, slot) || bits_has(in_handler, slot) ||
-                            (binding == BINDING_BOUND && bits_has(for_dynamo, slot));
-    if (!needed || cutter_closes_over(cutter, slot) || is_vacated(cutter->code, slot) ||
-        (binding == BINDING_UNBOUND && !keeps_all))
+  uint32_t handler = state->has_context ? stacks_handler_target(prepared->stacks, at->index) : NONE;
+  const Bits *in_handler = handler == NONE ? live : live_before(arena, liveness, handler);
+  Bits *needed = arena_ok(arena) ? arena_copy(arena, live, liveness->words, sizeof(Bits)) : NULL;
+  if (needed)
+    bits_unite(needed, in_handler, liveness->words);
+  return needed;
+}
+
+// With `--like` the order is TorchDynamo's, and what it would pass comes first.
+static void add_needed_locals(const Prepared *prepared, const Break *at, Successor next, const Bits *bound, State *state) {
+  Bits *needed = find_needed(prepared, at, next, state);
+  const Bits *for_dynamo = prepared->options->reenter ? dynamo_live_before(prepared->arena, prepared->stacks, next.resume) : needed;
+  Bits *added = NEW(prepared->arena, Bits, prepared->facts.liveness->words);
+  const Indices *first = prepared->frame_locals ? &prepared->frame_locals[at - prepared->breaks.items].after[next.jumped] : &(Indices){0};
+  for (uint32_t i = 0; arena_ok(prepared->arena) && i < first->count; i++) {
+    uint32_t slot = first->items[i];
+    Binding binding = binding_in(prepared->facts.slots, bound, slot);
+    if (slot >= prepared->first_factory)
       continue;
-    uint32_t recipe = cutter->reenters ? cutter->recipes.of_local[slot] : NONE;
-    Carry how = binding != BINDING_BOUND ? CARRY_OPTIONAL
-                : recipe != NONE         ? CARRY_MANAGER
-                                         : CARRY_VALUE;
-    state->has_optional |= how == CARRY_OPTIONAL;
-    (void)APPEND(arena, state->locals, (LocalItem){how, slot, recipe});
+    bits_put(added, slot, true);
+    if (binding == BINDING_UNBOUND && crosses_as_local(prepared, slot))
+      (void)APPEND(prepared->arena, state->null_locals, slot);
+    add_local(prepared, slot, binding, state);
   }
-  state->carries_namespace =
-      keeps_all && !cutter->code->version->locals_are_a_snapshot &&
-      (cutter->first_reader <= site->index || tuple_has_text(cutter->code->names, "exec"));
-  return arena_ok(arena);
+  for (uint32_t slot = 0; arena_ok(prepared->arena) && slot < prepared->code->variables.count && slot < prepared->first_factory; slot++) {
+    Binding binding = binding_in(prepared->facts.slots, bound, slot);
+    if (!bits_has(added, slot) && (bits_has(needed, slot) || (binding == BINDING_BOUND && bits_has(for_dynamo, slot))))
+      add_local(prepared, slot, binding, state);
+  }
+}
+
+// A manager that crosses as it is may be re-entered at a later break, which needs what made it.
+static void add_factory(const Prepared *prepared, uint32_t recipe, const Bits *bound, State *state) {
+  if (recipe == NONE || code_op(prepared->code, code_group_start(prepared->code, recipe) - 1) != OP_STORE_FAST)
+    return;
+  uint32_t slot = factory_variable(prepared, recipe);
+  for (uint32_t i = 0; i < state->locals.count; i++)
+    if (state->locals.items[i].slot == slot)
+      return;
+  if (slot >= prepared->first_factory)
+    add_local(prepared, slot, binding_in(prepared->facts.slots, bound, slot), state);
+}
+
+static void add_factories(const Prepared *prepared, const Bits *bound, State *state) {
+  for (uint32_t i = 0, count = state->locals.count; i < count; i++)
+    if (state->locals.items[i].recipe == NONE)
+      add_factory(prepared, prepared->recipes.of_local[state->locals.items[i].slot], bound, state);
+  for (uint32_t i = 0; i < state->stack.items.count; i++) {
+    const StackItem *item = &state->stack.items.items[i];
+    if (item->way != SPILL_CLAIMED)
+      add_factory(prepared, recipe_of_slot(&prepared->recipes, item->slot), bound, state);
+  }
+}
+
+// ---- The whole state ----
+
+bool state_at(const Prepared *prepared, uint32_t index, State *state) {
+  if (!lay_out_stack(&(Claimant){prepared, .resume = index}, prepared->stacks->before[index], state))
+    return false;
+  state->carries_namespace = namespace_crosses(&prepared->namespace, prepared->code, NONE);
+  return add_all_locals(prepared, bindings_before(prepared->arena, prepared->facts.slots, index), state);
+}
+
+bool state_after_break(const Prepared *prepared, const Break *at, Successor next, bool breaks_again, State *state) {
+  if (suspension_of(&prepared->suspensions, at->index))
+    return state_at(prepared, next.resume, state);
+  const Slot *top = stack_after_break(prepared, at, next);
+  const Bits *bound = bindings_after(prepared->arena, prepared->facts.slots, at->index);
+  if (!lay_out_stack(&(Claimant){prepared, at, at->callee ? NULL : top, next.resume}, top, state))
+    return false;
+  state->carries_namespace = namespace_crosses(&prepared->namespace, prepared->code, prepared->uses_driver ? NONE : next.resume);
+  if (prepared->uses_driver || prepared->keeps_all)
+    return add_all_locals(prepared, bound, state);
+  add_needed_locals(prepared, at, next, bound, state);
+  if (prepared->reenters && breaks_again && arena_ok(prepared->arena))
+    add_factories(prepared, bound, state);
+  return arena_ok(prepared->arena);
+}
+
+bool state_at_end(const Prepared *prepared, State *state) {
+  const Code *code = prepared->code;
+  uint8_t *bindings = NEW(prepared->arena, uint8_t, code->variables.count);
+  *state = (State){0};
+  if (!bindings)
+    return false;
+  for (uint32_t i = 0; i < code->instrs.count; i++) {
+    const OpInfo *info = code_info(code, i);
+    const Slot *top = prepared->stacks->before[i];
+    if (top && (info->operand == OPERAND_LOCAL || info->access == ACCESS_WRAP) && info->access >= ACCESS_TAKE) {
+      bool binds = info->access == ACCESS_WRAP || (info->access == ACCESS_STORE && top->kind != SLOT_NULL);
+      bindings[code_at(code, i)->arg] |= binds ? BINDING_BOUND : BINDING_UNBOUND;
+    }
+  }
+  for (uint32_t slot = 0; slot < code->variables.count; slot++) {
+    Binding at_start = slot < header_parameter_count(&code->header) ? BINDING_BOUND : BINDING_UNBOUND;
+    add_local(prepared, slot, (Binding)(bindings[slot] | at_start), state);
+  }
+  return arena_ok(prepared->arena);
 }

@@ -1,36 +1,32 @@
-// What lives at a break, and the way in which each thing gets across.
+// What lives at a break, and the way in which each thing crosses it.
 #pragma once
 
-#include "analysis/stack.h"
-
-typedef enum {
-  CARRY_VALUE,
-  CARRY_OPTIONAL, // with a stand-in if it is NULL or unbound
-  CARRY_NULL,
-  CARRY_LASTI,
-  CARRY_HANDLER, // 3.10: in the place of what a handler saved, the exception that it handles
-  CARRY_CONTEXT, // in the place of a pending exit, what made the manager
-  CARRY_MANAGER, // the same for a manager that is not yet entered
-} Carry;
+#include "rewrite/spill.h"
+#include "split/prepared.h"
 
 typedef struct {
-  Carry how;
-  const Slot *slot, *above; // its lowest slot, and the next one up or NULL
-  uint32_t width;           // in slots
-  uint32_t number, values;  // it travels in that many parameters, from ___stack<number>
-  uint32_t recipe;
-} StackItem;
-
-typedef struct {
-  Carry how;
-  uint32_t slot, recipe;
+  uint32_t slot;
+  bool is_optional; // it crosses with a stand-in if it is unbound
+  uint32_t recipe;  // unless NONE, it holds a manager, and what made that crosses in its place
 } LocalItem;
 
 typedef struct {
-  LIST(StackItem) stack; // from the bottom
-  uint32_t depth, stack_values;
-  const Block *blocks;
+  // A claimed item is a manager to make again, and its tag is the recipe. It opens a block if it
+  // stands for the manager's pending exit.
+  StackLayout stack;
   LIST(LocalItem) locals;
+  Indices null_locals; // with `--like`: unbound ones that TorchDynamo sets to NULL
   bool has_optional, has_context;
   bool carries_namespace; // the frame's own dict, where exec() leaves names
 } State;
+
+// `breaks_again` says that the part which takes the state hands over in its turn.
+bool state_after_break(const Prepared *prepared, const Break *at, Successor next, bool breaks_again, State *state);
+// The stack alone, before the breaking instruction.
+bool state_before_break(const Prepared *prepared, const Break *at, State *state);
+// For the driver: all that the frame holds before a reachable instruction.
+bool state_at(const Prepared *prepared, uint32_t index, State *state);
+// For the driver: the locals, wherever the function ends.
+bool state_at_end(const Prepared *prepared, State *state);
+// Whether the variable's own slot is one that crosses: not a cell of the closure.
+bool crosses_as_local(const Prepared *prepared, uint32_t slot);

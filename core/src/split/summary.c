@@ -1,113 +1,108 @@
 #include "split/summary.h"
 
 #include "analysis/describe.h"
-#include "split/writer.h"
 
-static CrossingWay way_of(Carry how) {
-  return how == CARRY_OPTIONAL                     ? CROSSES_IF_BOUND
-         : how == CARRY_NULL || how == CARRY_LASTI ? CROSSES_REBUILT
-                                                   : CROSSES_AS_ARGUMENT;
+static CrossingWay way_of(const Prepared *prepared, bool is_optional) {
+  if (prepared->uses_driver)
+    return CROSSES_IN_STATE;
+  return is_optional ? CROSSES_IF_BOUND : CROSSES_AS_ARGUMENT;
 }
 
-static const char *factory_words(const Cutter *cutter, uint32_t recipe) {
-  return arena_printf(cutter->arena, "%s, to make the manager again",
-                      recipe_name(cutter->stacks, recipe));
+static const char *factory_words(const Prepared *prepared, uint32_t recipe) {
+  return arena_printf(prepared->arena, "%s, to make the manager again", recipe_name(prepared->stacks, recipe));
 }
 
-static void list_stack(const Cutter *cutter, const State *state, Piece *piece) {
+static void list_stack_item(const Prepared *prepared, const StackItem *item, Piece *piece) {
   static const char *const TRIPLE[] = {"the traceback of the exception being handled",
                                        "the exception being handled",
                                        "the type of the exception being handled"};
-  Arena *arena = cutter->arena;
-  for (uint32_t i = 0; i < state->stack.count; i++) {
-    const StackItem *item = &state->stack.items[i];
-    const char *what = item->how >= CARRY_CONTEXT
-                           ? factory_words(cutter, item->recipe)
-                           : slot_describe(arena, cutter->stacks, item->slot, item->above);
-    for (uint32_t nth = 0; nth == 0 || nth < item->values; nth++)
-      (void)APPEND(
-          arena, piece->crossings,
-          (Crossing){way_of(item->how), item->slot->depth - 1 + nth,
-                     item->how == CARRY_HANDLER ? TRIPLE[nth] : what,
-                     item->values ? stack_parameter_name(arena, item->number + nth) : NULL});
-  }
+  Arena *arena = prepared->arena;
+  const char *what = item->way == SPILL_CLAIMED ? factory_words(prepared, item->tag)
+                                                : slot_describe(arena, prepared->stacks, item->slot, item->above);
+  if (!item->values)
+    (void)APPEND(arena, piece->crossings, (Crossing){CROSSES_REBUILT, item->slot->depth - 1, what});
+  for (uint32_t nth = 0; nth < item->values; nth++)
+    (void)APPEND(arena, piece->crossings,
+                 (Crossing){way_of(prepared, item->way == SPILL_OPTIONAL), item->slot->depth - 1 + nth,
+                            item->way == SPILL_HANDLER ? TRIPLE[nth] : what,
+                            generated_name(prepared, stack_variable_name(arena, item->number + nth))});
 }
 
-static void list_variables(const Cutter *cutter, const State *state, Piece *piece) {
-  Arena *arena = cutter->arena;
+static void list_variables(const Prepared *prepared, const State *state, Piece *piece) {
+  Arena *arena = prepared->arena;
   for (uint32_t i = 0; i < state->locals.count; i++) {
     const LocalItem *local = &state->locals.items[i];
-    const char *name = code_variable_name(cutter->code, local->slot);
-    const char *what = local->how == CARRY_MANAGER ? factory_words(cutter, local->recipe)
-                                                   : arena_printf(arena, "the local %s", name);
-    (void)APPEND(arena, piece->crossings, (Crossing){way_of(local->how), NONE, what, name});
+    const char *name = code_variable_name(prepared->code, local->slot);
+    const char *what = local->recipe == NONE ? arena_printf(arena, "the local %s", name) : factory_words(prepared, local->recipe);
+    (void)APPEND(arena, piece->crossings, (Crossing){way_of(prepared, local->is_optional), NONE, what, name});
   }
   if (state->carries_namespace)
     (void)APPEND(arena, piece->crossings,
-                 (Crossing){CROSSES_AS_ARGUMENT, NONE, "the dict of locals()",
-                            helper_name(HELPER_NAMESPACE)});
-  for (uint32_t i = 0; i < cutter->closure.count; i++) {
-    const char *name = code_variable_name(cutter->code, cutter->closure.items[i]);
-    (void)APPEND(
-        arena, piece->crossings,
-        (Crossing){CROSSES_IN_CLOSURE, NONE, arena_printf(arena, "the cell %s", name), name});
+                 (Crossing){way_of(prepared, false), NONE, "the dict of locals()", helper_name(prepared, HELPER_NAMESPACE)});
+  for (uint32_t i = 0; i < prepared->closure.count; i++) {
+    const char *name = code_variable_name(prepared->code, prepared->closure.items[i]);
+    (void)APPEND(arena, piece->crossings, (Crossing){CROSSES_IN_CLOSURE, NONE, arena_printf(arena, "the cell %s", name), name});
   }
 }
 
 // Code that a graph call has replaced has no origin, and stands for the graph's first instruction.
-static uint32_t origin_from(const Cutter *cutter, uint32_t index, uint32_t after) {
-  uint32_t origin = code_at(cutter->code, index)->origin;
-  for (uint32_t i = 0; origin == NONE && i < cutter->graphs.count; i++) {
-    const Code *graph = cutter->graphs.items[i].code;
+static uint32_t origin_of_start(const Prepared *prepared, uint32_t index) {
+  uint32_t before = index;
+  while (before > 0 && code_at(prepared->code, --before)->origin == NONE)
+    ;
+  uint32_t origin = code_at(prepared->code, index)->origin;
+  for (uint32_t i = 0; origin == NONE && i < prepared->graphs.count; i++) {
+    const Code *graph = prepared->graphs.items[i].code;
     uint32_t first = code_at(graph, code_prefix_length(graph))->origin;
-    if (first > after || i + 1 == cutter->graphs.count)
+    if (first > code_at(prepared->code, before)->origin || i + 1 == prepared->graphs.count)
       origin = first;
   }
   return origin;
 }
 
-static Piece describe_part(const Cutter *cutter, const Part *part, const uint32_t *piece_of_site) {
-  Piece piece = {.kind = PIECE_HEAD, .code = part->code, .object = part->object, .callee = NONE};
-  for (uint32_t i = 0; i < part->sites.count; i++)
-    for (uint32_t nth = 0; nth < cutter->sites.items[part->sites.items[i]].part_count; nth++)
-      (void)APPEND(cutter->arena, piece.calls, piece_of_site[part->sites.items[i]] + nth);
-  if (part->site == NONE)
+static Piece describe_part(const Output *output, uint32_t number, const uint32_t *piece_of_break) {
+  const Prepared *prepared = output->plan->prepared;
+  const Part *part = &output->plan->parts.items[number];
+  Piece piece = {.kind = prepared->uses_driver ? PIECE_START : PIECE_HEAD, .code = output->codes[number],
+                 .object = output->objects[number], .callee = NONE};
+  for (uint32_t i = 0; i < part->breaks.count; i++)
+    for (uint32_t nth = 0; nth < output->plan->parts_of[part->breaks.items[i]].count; nth++)
+      (void)APPEND(prepared->arena, piece.calls, piece_of_break[part->breaks.items[i]] + nth);
+  if (part->after == NONE)
     return piece;
-  const Site *site = &cutter->sites.items[part->site];
-  uint32_t before = part->resume;
-  while (before > 0 && code_at(cutter->code, --before)->origin == NONE)
-    ;
+  const Break *at = &prepared->breaks.items[part->after];
   piece.kind = PIECE_RESUME;
-  piece.break_offset = site->offset;
-  piece.resume_offset = origin_from(cutter, part->resume, code_at(cutter->code, before)->origin);
-  piece.jumped = part->jumped;
-  piece.callee = site->callee ? site->callee->function : NONE;
-  list_stack(cutter, &part->state, &piece);
-  list_variables(cutter, &part->state, &piece);
+  piece.break_offset = at->offset;
+  piece.resume_offset = origin_of_start(prepared, part->start.resume);
+  piece.jumped = part->start.jumped;
+  piece.callee = at->callee ? at->callee->function : NONE;
+  for (uint32_t i = 0; i < part->state.stack.items.count; i++)
+    list_stack_item(prepared, &part->state.stack.items.items[i], &piece);
+  list_variables(prepared, &part->state, &piece);
   return piece;
 }
 
-bool split_summarise(const Cutter *cutter, const Piece *inner_head, Split *split) {
-  Arena *arena = cutter->arena;
-  uint32_t *piece_of_site = TAKE(arena, uint32_t, cutter->sites.count);
-  if (!piece_of_site)
+bool split_summarise(const Output *output, const Piece *driver, const Piece *inner_head, Split *split) {
+  const Plan *plan = output->plan;
+  const Prepared *prepared = plan->prepared;
+  Arena *arena = prepared->arena;
+  uint32_t *piece_of_break = TAKE(arena, uint32_t, prepared->breaks.count);
+  if (!piece_of_break)
     return false;
-  for (uint32_t i = 0, next = 1; i < cutter->sites.count;
-       next += cutter->sites.items[i++].part_count)
-    piece_of_site[i] = next;
-  Piece head = describe_part(cutter, &cutter->parts.items[0], piece_of_site);
-  (void)APPEND(arena, split->pieces, head);
-  for (uint32_t i = 0; i < cutter->sites.count; i++) {
-    const Site *site = &cutter->sites.items[i];
-    (void)APPEND(arena, split->breaks, site->offset);
-    for (uint32_t nth = 0; nth < site->part_count; nth++)
-      (void)APPEND(
-          arena, split->pieces,
-          describe_part(cutter, &cutter->parts.items[site->first_part + nth], piece_of_site));
+  if (driver->object && APPEND(arena, split->pieces, *driver))
+    (void)APPEND(arena, split->pieces.items[0].calls, 1);
+  for (uint32_t i = 0, next = split->pieces.count + 1; i < prepared->breaks.count; next += plan->parts_of[i++].count)
+    piece_of_break[i] = next;
+  Piece first = describe_part(output, 0, piece_of_break);
+  (void)APPEND(arena, split->pieces, first);
+  for (uint32_t i = 0; i < prepared->breaks.count; i++) {
+    (void)APPEND(arena, split->breaks, prepared->breaks.items[i].offset);
+    for (uint32_t nth = 0; nth < plan->parts_of[i].count; nth++)
+      (void)APPEND(arena, split->pieces, describe_part(output, plan->parts_of[i].first + nth, piece_of_break));
   }
   if (inner_head->object && APPEND(arena, split->pieces, *inner_head))
-    split->pieces.items[split->pieces.count - 1].calls = head.calls;
-  for (uint32_t i = 0; i < cutter->graphs.count; i++)
-    (void)APPEND(arena, split->pieces, cutter->graphs.items[i]);
+    split->pieces.items[split->pieces.count - 1].calls = first.calls;
+  for (uint32_t i = 0; i < prepared->graphs.count; i++)
+    (void)APPEND(arena, split->pieces, prepared->graphs.items[i]);
   return arena_ok(arena);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "split/cutter.h"
+#include "split/writer.h"
 
-// Describes a finished split for a report. `inner_head` may have no object.
-bool split_summarise(const Cutter *cutter, const Piece *inner_head, Split *split);
+// Describes a finished split for a report. `driver` and `inner_head` may have no object.
+bool split_summarise(const Output *output, const Piece *driver, const Piece *inner_head, Split *split);

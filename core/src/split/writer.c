@@ -1,23 +1,38 @@
 #include "split/writer.h"
 
-const char *helper_name(Helper helper) {
-  static const char *const NAMES[HELPER_COUNT] = {"__nested_resume_fns", "__nested_frame_values",
-                                                  "__is_tracing_resume_prologue", "___namespace",
-                                                  "___null"};
-  return NAMES[helper];
+static Label label_for_spiller(const void *owner, uint32_t index) {
+  return writer_label(owner, index);
 }
 
-const char *stack_parameter_name(Arena *arena, uint32_t number) {
-  static const char *const FIRST[] = {"___stack0", "___stack1", "___stack2", "___stack3"};
-  return number < LENGTH(FIRST) ? FIRST[number] : arena_printf(arena, "___stack%u", number);
+void writer_start(Writer *writer, Builder *builder, Output *output, const Part *part) {
+  const Prepared *prepared = output->plan->prepared;
+  builder->rearranges = true;
+  builder->name_suffix = prepared->suffix;
+  *writer = (Writer){builder, prepared, output, .part = part,
+                     .slots = arena_nones(builder->arena, prepared->code->variables.count),
+                     .spiller = spiller_new(builder, prepared->stacks), .last_handler = NONE};
+  memset(writer->helpers, 0xff, sizeof writer->helpers);
+  writer->spiller.describes = prepared->is_described;
+  writer->spiller.takes = prepared->uses_driver;
+  writer->spiller.label_of = part ? label_for_spiller : NULL;
+  writer->spiller.owner = writer;
 }
 
-static uint32_t declare_local(Builder *builder, const char *name) {
-  return builder_variable(builder, object_string(builder->arena, name), VARIABLE_LOCAL);
+// ---- Variables ----
+
+const char *generated_name(const Prepared *prepared, const char *name) {
+  return name && *prepared->suffix ? arena_printf(prepared->arena, "%s%s", name, prepared->suffix) : name;
+}
+
+const char *helper_name(const Prepared *prepared, Helper helper) {
+  const ResumeNames *dynamo = release_or_default(prepared->options->like)->names;
+  const char *const names[HELPER_COUNT] = {dynamo->lists[0], dynamo->lists[1], dynamo->prologue_flag, "___namespace",
+                                           "___state", "___entry", "___step", "___part"};
+  return generated_name(prepared, names[helper]);
 }
 
 uint32_t writer_slot(Writer *writer, uint32_t variable) {
-  const Variable *model = &writer->cutter->code->variables.items[variable];
+  const Variable *model = &writer->prepared->code->variables.items[variable];
   uint8_t cell = model->kind & (VARIABLE_CELL | VARIABLE_FREE) ? VARIABLE_CELL : 0;
   if (writer->slots[variable] == NONE)
     writer->slots[variable] = builder_variable(writer->builder, model->name, VARIABLE_LOCAL | cell);
@@ -25,49 +40,109 @@ uint32_t writer_slot(Writer *writer, uint32_t variable) {
 }
 
 uint32_t writer_helper(Writer *writer, Helper helper) {
+  Builder *builder = writer->builder;
   if (writer->helpers[helper] == NONE)
-    writer->helpers[helper] = declare_local(writer->builder, helper_name(helper));
+    writer->helpers[helper] = builder_variable(builder, object_string(builder->arena, helper_name(writer->prepared, helper)), VARIABLE_LOCAL);
   return writer->helpers[helper];
 }
 
-uint32_t writer_stack_slot(Writer *writer, uint32_t number) {
-  Arena *arena = writer->builder->arena;
-  while (writer->stack_slots.count <= number) {
-    uint32_t slot =
-        declare_local(writer->builder, stack_parameter_name(arena, writer->stack_slots.count));
-    if (!APPEND(arena, writer->stack_slots, slot))
-      return NONE;
-  }
-  return writer->stack_slots.items[number];
+uint32_t writer_parameter(Writer *writer, const char *generated) {
+  return builder_parameter(writer->builder, object_string(writer->builder->arena, generated), VARIABLE_LOCAL);
 }
 
+void writer_declare_resume_function(Writer *writer, uint32_t parameter_count) {
+  Builder *builder = writer->builder;
+  Arena *arena = builder->arena;
+  const Prepared *prepared = writer->prepared;
+  const Code *code = prepared->code;
+  const Object *no_docstring = object_singleton(OBJECT_NONE);
+  const char *name = object_text(code->header.name);
+  CodeHeader header = header_like(&code->header, parameter_count);
+  if (writer->part->after == NONE) {
+    header_rename(arena, &header, arena_printf(arena, "__start_of_%s", name));
+  } else {
+    header.first_line = nearest_line(code, prepared->breaks.items[writer->part->after].index);
+    header_rename(arena, &header, arena_printf(arena, "%s%s_at_%d", release_or_default(prepared->options->like)->names->resume_prefix, name, header.first_line));
+  }
+  builder->code.header = header;
+  builder->code.constants = object_tuple(arena, &no_docstring, 1);
+  writer->twins = arena_nones(arena, prepared->facts.cells ? code->variables.count : 0);
+  for (uint32_t i = 0; i < prepared->closure.count; i++) {
+    uint32_t slot = prepared->closure.items[i];
+    writer->slots[slot] = builder_variable(builder, code->variables.items[slot].name, VARIABLE_FREE);
+  }
+  builder_explain(builder, ROLE_PREFIX, NULL);
+  emit_prefix(builder, false);
+}
+
+void writer_make_function(Writer *writer, const Object *code) {
+  const Indices *closure = &writer->prepared->closure;
+  uint32_t *slots = TAKE(writer->builder->arena, uint32_t, closure->count);
+  for (uint32_t i = 0; slots && i < closure->count; i++)
+    slots[i] = writer_slot(writer, closure->items[i]);
+  if (slots)
+    emit_function(writer->builder, code, slots, closure->count);
+}
+
+// ---- Places ----
+
 Label writer_label(const Writer *writer, uint32_t index) {
-  const Cutter *cutter = writer->cutter;
-  const Stamped *label = &cutter->labels[cutter->facts.graph->block_of[index]];
-  return label->stamp == cutter->stamp ? label->value : NONE;
+  const Stamped *label = &writer->output->labels[writer->prepared->facts.graph->block_of[index]];
+  return label->stamp == writer->output->stamp ? label->value : NONE;
 }
 
 static uint32_t handler_for(Writer *writer, uint32_t number) {
-  Cutter *cutter = writer->cutter;
-  const Handler *handler = &cutter->code->handlers.items[number];
-  if (cutter->handlers[number].stamp != cutter->stamp)
-    cutter->handlers[number] = (Stamped){
-        cutter->stamp, builder_handler(writer->builder, writer_label(writer, handler->target),
-                                       handler->depth, handler->lasti)};
-  return cutter->handlers[number].value;
+  Output *output = writer->output;
+  const Code *code = writer->prepared->code;
+  if (number == NONE || converts_stop_iteration(code, code->handlers.items[number].target))
+    return writer->last_handler;
+  const Handler *handler = &code->handlers.items[number];
+  if (output->handlers[number].stamp != output->stamp)
+    output->handlers[number] = (Stamped){output->stamp, builder_handler(writer->builder, writer_label(writer, handler->target), handler->depth, handler->lasti)};
+  return output->handlers[number].value;
 }
 
 void writer_stand_at(Writer *writer, uint32_t index) {
-  const Instr *instr = code_at(writer->cutter->code, index);
+  const Instr *instr = code_at(writer->prepared->code, index);
   writer->builder->position = instr->position;
-  writer->builder->handler = instr->handler == NONE ? NONE : handler_for(writer, instr->handler);
+  writer->builder->handler = handler_for(writer, instr->handler);
   writer->builder->origin = NONE;
 }
 
-void writer_stand_between(Writer *writer, const Site *site) {
-  const Code *code = writer->cutter->code;
-  Position position = code_at(code, site->index)->position;
-  int32_t line = site_line(code, site->index);
+void writer_stand_between(Writer *writer, uint32_t index) {
+  const Code *code = writer->prepared->code;
+  Position position = code_at(code, index)->position;
+  int32_t line = nearest_line(code, index);
   writer->builder->position = position.line >= 0 ? position : (Position){line, line, -1, -1};
   writer->builder->handler = writer->builder->origin = NONE;
+}
+
+// ---- The frame's dict ----
+
+static void emit_frame_dict(Builder *builder, uint32_t depth) {
+  builder_explain(builder, ROLE_CARRY_NAMESPACE, NULL);
+  emit_own_frame(builder, depth);
+  emit_named(builder, OP_LOAD_ATTR, "f_locals");
+}
+
+void namespace_save(Writer *writer, const State *state) {
+  if (!state->carries_namespace)
+    return;
+  emit_frame_dict(writer->builder, state->stack.depth);
+  builder_add(writer->builder, OP_STORE_FAST, writer_helper(writer, HELPER_NAMESPACE));
+}
+
+void namespace_adopt(Writer *writer, const State *state) {
+  Builder *builder = writer->builder;
+  if (!state->carries_namespace)
+    return;
+  emit_frame_dict(builder, 0);
+  emit_copy(builder, 1);
+  emit_method(builder, "clear");
+  emit_call_method(builder, 0);
+  emit_pops(builder, 1);
+  builder_add(builder, OP_LOAD_FAST, writer_helper(writer, HELPER_NAMESPACE));
+  builder_add(builder, OP_DICT_UPDATE, 1);
+  emit_pops(builder, 1);
+  builder_add(builder, OP_DELETE_FAST, writer_helper(writer, HELPER_NAMESPACE));
 }

@@ -1,9 +1,8 @@
-// Writes one part: the builder, and the way from the function's variables, labels and handlers to
-// the part's own.
+// Writes one code object of a split: the builder, and the way from the function's variables, labels
+// and handlers to that code's own.
 #pragma once
 
-#include "rewrite/emit_blocks.h"
-#include "split/cutter.h"
+#include "split/plan.h"
 
 // Variables that the function itself does not have.
 typedef enum {
@@ -11,50 +10,79 @@ typedef enum {
   HELPER_FRAME_VALUES,
   HELPER_PROLOGUE_FLAG,
   HELPER_NAMESPACE,
-  HELPER_NULL, // never bound
+  HELPER_STATE,
+  HELPER_ENTRY,
+  HELPER_STEP,
+  HELPER_PART,
   HELPER_COUNT
 } Helper;
 
+// A table by block, handler or break that each part fills in afresh, without clearing it.
+typedef struct {
+  uint32_t stamp, value;
+} Stamped;
+
+// What the writers of one function's parts share.
+typedef struct {
+  const Plan *plan;
+  const Object **objects; // by part, once it is written
+  const Code **codes;     // by part, if the split is described
+  Stamped *labels, *handlers, *hands_over;
+  uint32_t stamp;
+} Output;
+
+typedef struct HandOver HandOver;
+
 typedef struct {
   Builder *builder;
-  Cutter *cutter;
-  const Part *part;
-  bool is_inner;
-  uint32_t *slots; // by the function's variable; NONE until declared
-  uint32_t *twins; // the same, for the locals that stand for empty cells
-  Indices stack_slots;
+  const Prepared *prepared;
+  Output *output;
+  const HandOver *hand_over;
+  const Part *part; // NULL in the driver's own loop
+  bool is_inner;    // an inner head; see call/nested.c
+  uint32_t *slots;  // by the function's variable; NONE until declared
+  uint32_t *twins;  // the same, for the locals that stand for empty cells; NULL in a head
   uint32_t helpers[HELPER_COUNT];
+  Spiller spiller;
+  uint32_t last_handler; // takes the exceptions that the function does not handle, or NONE
+  Catch escape;          // for the driver: where that is
+  Label finish;          // for the driver: where a part gives it the result
 } Writer;
 
-const char *helper_name(Helper helper);
-const char *stack_parameter_name(Arena *arena, uint32_t number);
+// How a part is entered and left. call/ and driver/ each have one.
+struct HandOver {
+  // Names the code, declares its variables and writes the prologue.
+  void (*enter)(Writer *writer);
+  void (*leave)(Writer *writer, const Break *at, const Part *next);
+  // Where these are NULL, the instructions are copied as they are.
+  void (*write_return)(Writer *writer, const Instr *instr);
+  void (*suspend)(Writer *writer, const Suspension *suspension);
+  // After the last block. It may be NULL.
+  void (*end)(Writer *writer);
+};
 
-// These three declare the variable when it is first asked for.
+// The writer must stay where it is.
+void writer_start(Writer *writer, Builder *builder, Output *output, const Part *part);
+// Both add the suffix.
+const char *helper_name(const Prepared *prepared, Helper helper);
+const char *generated_name(const Prepared *prepared, const char *name);
+
+// These two declare the variable when it is first asked for.
 uint32_t writer_slot(Writer *writer, uint32_t variable);
 uint32_t writer_helper(Writer *writer, Helper helper);
-uint32_t writer_stack_slot(Writer *writer, uint32_t number);
+uint32_t writer_parameter(Writer *writer, const char *generated);
+// Names a resume function after its break, and gives it the closure. Its parameters come before.
+void writer_declare_resume_function(Writer *writer, uint32_t parameter_count);
+
 // For an instruction that starts a block of the part.
 Label writer_label(const Writer *writer, uint32_t index);
 // Gives what is added next the position and handler of that instruction.
 void writer_stand_at(Writer *writer, uint32_t index);
-// The site's position, outside every handler.
-void writer_stand_between(Writer *writer, const Site *site);
+// Its position, or at least a line, outside every handler.
+void writer_stand_between(Writer *writer, uint32_t index);
+// A function of that code, whose closure is the function's cells.
+void writer_make_function(Writer *writer, const Object *code);
 
-// carry.c: between the stack, with its blocks, and the variables ___stackN.
-void state_spill(Writer *writer, const Site *site, const State *state);
-void state_restore(Writer *writer, const Site *site, const State *state);
-// Loads what a recipe called. / Calls what is on top with the recipe's arguments.
-void load_factory(Writer *writer, uint32_t recipe);
-void remake_manager(Writer *writer, uint32_t recipe);
-
-// Declares the resume function's parameters and free variables too.
-void prologue_write(Writer *writer);
-// Leaves the function, by calling `next` or, from an inner head, by returning it.
-void handover_write(Writer *writer, const Site *site, const Part *next);
-// Makes the two lists that nested breaks fill. An inner head has its caller's.
-void lists_open(Writer *writer);
-void lists_load(Writer *writer, Helper which);
-
-// nested.c: exchanges the callable of the site's call for the callee's inner head.
-void nested_call_prepare(Writer *writer, const Site *site);
-void nested_resume_call(Writer *writer, const Site *site);
+// Where the state carries the frame's dict: stores it in its helper. / Takes over its names.
+void namespace_save(Writer *writer, const State *state);
+void namespace_adopt(Writer *writer, const State *state);

@@ -65,7 +65,7 @@ static bool apply_assembly(Job *job, const char *text, Module *output, Split *sp
 
 // ---- A module ----
 
-static uint32_t default_function(const Job *job, const Breaks *breaks) {
+static uint32_t default_function(const Job *job, const Locations *breaks) {
   if (breaks->count)
     return breaks->items[0].function;
   for (uint32_t i = 0; i < job->functions.list.count; i++) {
@@ -88,7 +88,7 @@ static void report_functions(Job *job, Json list) {
   }
 }
 
-static int32_t line_at(const Job *job, Break at) {
+static int32_t line_at(const Job *job, Location at) {
   const CodeObject *code = function_code(&job->functions, at.function);
   LineReader lines = line_reader(job->module.version, code->line_table, code->header.first_line);
   for (LineSpan span; line_entry_read(&lines, &span, NULL);)

@@ -20,6 +20,9 @@ void command_points(Job *job) {
     const char *verdict = printable(job->arena, point->refusal ? point->refusal : "splittable");
     put_format(&job->result->report, point->line < 0 ? "offset %u, no line" : "offset %u, line %d",
                point->offset, point->line);
-    put_format(&job->result->report, ": %s\n", verdict ? verdict : "");
+    put_format(&job->result->report, ": %s", verdict ? verdict : "");
+    if (point->dynamo_refusal && !point->refusal)
+      put_format(&job->result->report, " (%s)", point->dynamo_refusal);
+    put_byte(&job->result->report, '\n');
   }
 }

@@ -19,6 +19,28 @@ static void report_splits(Job *job, const SplitResult *result) {
   json_print(report, &job->result->report);
 }
 
+// Remarks on the first break at which TorchDynamo would not resume.
+static void note_verdicts(Job *job, const Locations *breaks) {
+  Arena scratch = arena_scratch(job->arena);
+  Points points = {0};
+  const char *verdict = NULL;
+  const Location *at = breaks->items;
+  for (; !verdict && at < breaks->items + breaks->count && arena_ok(job->arena); at++) {
+    if (at == breaks->items || at->function != at[-1].function) {
+      arena_reset(&scratch);
+      points = (Points){0};
+      points_find(&scratch, &job->subject, at->function, &points);
+    }
+    for (uint32_t i = 0; i < points.count; i++)
+      if (points.items[i].offset == at->offset)
+        verdict = points.items[i].dynamo_refusal;
+  }
+  Error *error = job->arena->error;
+  if (verdict && arena_ok(job->arena))
+    (void)snprintf(error->message, sizeof error->message, "%.80s, offset %u is split, but %s", job_name(job, at[-1].function), at[-1].offset, verdict);
+  arena_free(&scratch);
+}
+
 void command_split(Job *job) {
   Error *error = job->arena->error;
   uint32_t function = job_load(job) ? job_function(job) : NONE;
@@ -44,8 +66,12 @@ void command_split(Job *job) {
     fail(error, ERROR_REFUSED, first->at.offset, "%.80s, offset %u: %s",
          job_name(job, first->at.function), first->at.offset, first->reason);
   job->module.root = result.root;
-  if (!failed(error) && pyc_write(job->arena, &job->module, &job->result->output) &&
-      !choice.breaks.count)
+  if (failed(error) || !pyc_write(job->arena, &job->module, &job->result->output))
+    return;
+  // Whoever asks for the driver or for random breaks has left TorchDynamo's ways.
+  if (choice.breaks.count && !json && !job_option(job, OPTION_RANDOM) && job->subject.options.hand_over != HAND_OVER_DRIVER)
+    note_verdicts(job, &choice.breaks);
+  if (!choice.breaks.count)
     (void)snprintf(error->message, sizeof error->message, "nothing was split: there is no %s",
                    is_told ? "point that can be" : "graph_break() marker, and no break was given");
 }

@@ -1,0 +1,84 @@
+"""What the driver promises beyond behaving the same."""
+
+import inspect
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from bridge import SWEEP, pyc_of, report, run
+from support import execute, library_sources, named, split
+
+ASYNCIO_WORKLOAD = """
+import asyncio
+async def echo(queue, log):
+    async with asyncio.Lock():
+        while (item := await queue.get()) is not None:
+            log.append(await asyncio.sleep(0, item * 2))
+async def numbers():
+    try:
+        for n in range(4): yield await asyncio.sleep(0, n)
+    finally: print("numbers closed")
+async def main():
+    queue, log = asyncio.Queue(2), []
+    worker = asyncio.create_task(echo(queue, log))
+    async for n in numbers(): await queue.put(n)
+    await queue.put(None)
+    slow = asyncio.wait_for(asyncio.sleep(60), 0.01)
+    print(await asyncio.gather(worker, slow, return_exceptions=True), log)
+    for done in asyncio.as_completed([asyncio.sleep(0, "one")]): print(await done)
+asyncio.run(main())
+names = [getattr(one, "co_name", "") for one in asyncio.sleep.__code__.co_consts]
+print("__start_of_sleep" in names)
+"""
+
+
+class Driver(unittest.TestCase):
+    def test_a_break_in_a_loop_hands_over_each_time_on_a_flat_stack(self):
+        source = (
+            "import sys\ndef f():\n  for n in range(3000):\n    graph_break()\n"
+            "    frames.append(sys._getframe())\n  return {one.f_back.f_code.co_name for one in frames}"
+        )
+        frames = []
+        self.assertEqual(execute(split(source, hand_over="driver"), frames=frames)["f"](), {"f"})
+        self.assertEqual(len(set(frames)), 3000)
+
+    def test_the_number_of_breaks_has_no_limit(self):
+        source = "def f(x):\n" + "  x += 1\n  graph_break()\n" * 3000 + "  return x"
+        code = split(source, hand_over="driver")
+        self.assertEqual(len(named(code, "torch_dynamo_resume_in_f_at_")), 3000)
+        self.assertEqual(execute(code)["f"](0), 3000)
+
+    def test_f_locals_is_whole(self):
+        source = "def f(a):\n  unread = 2\n  graph_break()\n  return look()"
+        names = execute(split(source, hand_over="driver"), look=lambda: dict(sys._getframe(1).f_locals))
+        self.assertEqual(names["f"](1), {"a": 1, "unread": 2})
+
+    def test_the_kind_of_function_stays(self):
+        for start, body, check in [
+            ("def", "yield", inspect.isgeneratorfunction),
+            ("async def", "pass", inspect.iscoroutinefunction),
+            ("async def", "yield", inspect.isasyncgenfunction),
+        ]:
+            source = f"{start} f(a, *, b=1):\n  'Words.'\n  graph_break()\n  {body}"
+            f = execute(split(source))["f"]
+            self.assertEqual((check(f), str(inspect.signature(f)), f.__doc__), (True, "(a, *, b=1)", "Words."))
+            pieces = report("split", pyc_of(source))["splits"][0]["pieces"]
+            self.assertEqual([piece["kind"] for piece in pieces], ["head", "start", "resume"])
+
+    @unittest.skipIf(sys.platform == "emscripten", "it has no event loop of its own")
+    def test_asyncio_with_every_function_split(self):
+        def printed(folder):
+            command = [sys.executable, "-c", ASYNCIO_WORKLOAD]
+            return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+
+        modules = {name: text for name, text in library_sources().items() if name.startswith("asyncio/")}
+        with tempfile.TemporaryDirectory() as folder:
+            expected = printed(folder).replace("False", "True")
+            Path(folder, "asyncio").mkdir()
+            for seed in range(100 if SWEEP else 4):
+                for name, text in modules.items():
+                    output = run("split", pyc_of(text, name), random=seed, hand_over="driver").output
+                    Path(folder, name + "c").write_bytes(output)
+                self.assertEqual(printed(folder), expected, seed)
