@@ -36,7 +36,7 @@ def load_library():
         return function(c.c_void_p(result))
 
     def call(command, data, options):
-        words = [word and word.encode() for option in options for word in option]
+        words = [None if word is None else word.encode() for option in options for word in option]
         array = (c.c_char_p * len(words))(*words)
         sizes = c.c_size_t(len(data)), c.c_size_t(len(options))
         result = library.opsplit_run(command.encode(), data, sizes[0], array, sizes[1])

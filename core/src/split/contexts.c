@@ -69,6 +69,9 @@ bool recipes_find(Arena *arena, const Stacks *stacks, const Release *like, Scope
              (*recipe = recipe_before(recipes, i)) == NONE)
       marks[uses[0].slot] |= SPOILT;
   }
+  for (uint32_t i = 0; recipes->known && i < code->instrs.count; i++)
+    recipes->sets_mode_for_good |= recipes->known[i] && recipes->known[i]->acts_when_made &&
+                                   !starts_entering(code, i + 1) && stacks_handler_target(stacks, i) != NONE;
   for (uint32_t slot = 0; slot < code->variables.count; slot++)
     if (marks[slot] != ENTERED || slot < header_parameter_count(&code->header) ||
         code->variables.items[slot].kind & (VARIABLE_CELL | VARIABLE_FREE))

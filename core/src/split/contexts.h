@@ -9,6 +9,7 @@ typedef struct {
   const Stacks *stacks;
   uint32_t *of_local; // by variable: the recipe that is all it ever holds, or NONE
 const KnownManager **known; // by instruction: what it makes; NULL without `--like`
+bool sets_mode_for_good; // inside a block, it makes one that acts at once, and does not enter it
 } Recipes;
 
 bool recipes_find(Arena *arena, const Stacks *stacks, const Release *like, Scope *scope, Recipes *recipes);

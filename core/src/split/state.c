@@ -7,6 +7,7 @@ typedef struct {
   const Break *at;
   const Slot *top; // a manager there may be about to be entered; NULL not to look
   uint32_t resume;
+  uint32_t carried_depth; // no block is re-entered whose exit lies this deep or deeper
 } Claimant;
 
 // It must protect the breaking instruction, and be left where it is by it.
@@ -31,7 +32,7 @@ static bool claim_manager(const void *owner, const Slot *slot, StackItem *item) 
   const Claimant *claimant = owner;
   const Prepared *prepared = claimant->prepared;
   *item = (StackItem){SPILL_CLAIMED, .width = 1, .values = 1, .tag = NONE};
-  if (is_reentered(prepared, claimant->at, slot)) {
+  if (slot->depth > claimant->carried_depth && is_reentered(prepared, claimant->at, slot)) {
     item->width = with_exit_slots(prepared->code->version);
     item->opens_block = true;
     item->tag = recipe_of_exit(&prepared->recipes, slot);
@@ -41,9 +42,27 @@ static bool claim_manager(const void *owner, const Slot *slot, StackItem *item) 
   return item->tag != NONE;
 }
 
+// With `--like`, entering a block again would undo what a manager inside it has set, unless that
+// one is entered again after it. So the blocks around a carried manager are carried too.
+static uint32_t find_carried_depth(const Prepared *prepared, const Break *at, const Slot *slot) {
+  if (prepared->recipes.sets_mode_for_good)
+    return NONE;
+  for (; slot && slot->depth; slot = slot->below) {
+    uint32_t recipe = recipe_of_slot(&prepared->recipes, slot);
+    bool is_exit = slot->kind == SLOT_WITH_EXIT;
+    if (is_exit && !slot->output && (recipe == NONE || !is_reentered(prepared, at, slot)))
+      return slot->depth;
+    if (!is_exit && recipe != NONE && recipe_acts_at_once(&prepared->recipes, recipe))
+      return slot->depth;
+  }
+  return 0;
+}
+
 // The blocks are those before the claimant's `resume`.
-static bool lay_out_stack(const Claimant *claimant, const Slot *top, State *state) {
+static bool lay_out_stack(Claimant *claimant, const Slot *top, State *state) {
   const Prepared *prepared = claimant->prepared;
+  if (prepared->recipes.known)
+    claimant->carried_depth = find_carried_depth(prepared, claimant->at, top);
   const Stacks *stacks = prepared->stacks;
   LayoutRequest request = {prepared->facts.slots, top, stacks->blocks ? stacks->blocks[claimant->resume] : NULL,
                            prepared->reenters ? claim_manager : NULL, claimant};
@@ -195,8 +214,10 @@ bool state_at_end(const Prepared *prepared, State *state) {
     const OpInfo *info = code_info(code, i);
     const Slot *top = prepared->stacks->before[i];
     if (top && (info->operand == OPERAND_LOCAL || info->access == ACCESS_WRAP) && info->access >= ACCESS_TAKE) {
-      bool binds = info->access == ACCESS_WRAP || (info->access == ACCESS_STORE && top->kind != SLOT_NULL);
-      bindings[code_at(code, i)->arg] |= binds ? BINDING_BOUND : BINDING_UNBOUND;
+      Binding after = info->access == ACCESS_WRAP ? BINDING_BOUND : BINDING_UNBOUND;
+      if (info->access == ACCESS_STORE)
+        after = (Binding)(top->holds & BINDING_EITHER);
+      bindings[code_at(code, i)->arg] |= after;
     }
   }
   for (uint32_t slot = 0; slot < code->variables.count; slot++) {

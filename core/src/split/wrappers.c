@@ -4,7 +4,7 @@ bool can_be_guarded(const Code *code, uint32_t index) {
   Op op = code_op(code, code_group_start(code, index));
   const OpInfo *info = code_info(code, index);
   return !info->is_quiet && info->flow <= FLOW_BRANCH && op != OP_POP_BLOCK &&
-         op != OP_POP_EXCEPT && op != OP_PUSH_EXC_INFO && op != OP_END_FOR;
+         op != OP_POP_EXCEPT && op != OP_PUSH_EXC_INFO && op != OP_END_FOR && op != OP_END_ASYNC_FOR;
 }
 
 // What is still on the stack if the instruction raises.
