@@ -61,7 +61,10 @@ FAILING_STATEMENTS = [
     *("from sys import missing", "for $N in $N: pass", "with $N: pass"),
 ]
 # What each kind of function can do beside the rest: expressions, and clauses.
-AWAITS = ["(await Pause($E))"], [["async for $N in Feed($I):", "else:"], ["async with Feed($I) as $N:"]]
+AWAITS = (
+    ["(await Pause($E))"],
+    [["async for $N in Feed($I):", "else:"], ["async with Feed($I) as $N:"]],
+)
 KINDS = {
     "function": ([], []),
     "generator": (["(yield $E)", "(yield from child($I))", "((yield from [$E]) or 0)"], []),

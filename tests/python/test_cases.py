@@ -69,7 +69,9 @@ class Cases(unittest.TestCase):
         for name, pyc, expected in programs():
             for one in "all", *(entry["name"] for entry in report("about", b"")["passes"]):
                 with self.subTest(program=name, passes=one):
-                    self.assertEqual(printed_by(load(run("rewrite", pyc, passes=one).output)), expected)
+                    self.assertEqual(
+                        printed_by(load(run("rewrite", pyc, passes=one).output)), expected
+                    )
 
     def test_what_cannot_be_split_is_refused(self):
         for source, options, reason in [

@@ -52,7 +52,9 @@ class Driver(unittest.TestCase):
 
     def test_f_locals_is_whole(self):
         source = "def f(a):\n  unread = 2\n  graph_break()\n  return look()"
-        names = execute(split(source, hand_over="driver"), look=lambda: dict(sys._getframe(1).f_locals))
+        names = execute(
+            split(source, hand_over="driver"), look=lambda: dict(sys._getframe(1).f_locals)
+        )
         self.assertEqual(names["f"](1), {"a": 1, "unread": 2})
 
     def test_the_kind_of_function_stays(self):
@@ -63,7 +65,9 @@ class Driver(unittest.TestCase):
         ]:
             source = f"{start} f(a, *, b=1):\n  'Words.'\n  graph_break()\n  {body}"
             f = execute(split(source))["f"]
-            self.assertEqual((check(f), str(inspect.signature(f)), f.__doc__), (True, "(a, *, b=1)", "Words."))
+            self.assertEqual(
+                (check(f), str(inspect.signature(f)), f.__doc__), (True, "(a, *, b=1)", "Words.")
+            )
             pieces = report("split", pyc_of(source))["splits"][0]["pieces"]
             self.assertEqual([piece["kind"] for piece in pieces], ["head", "start", "resume"])
 
@@ -71,14 +75,20 @@ class Driver(unittest.TestCase):
     def test_asyncio_with_every_function_split(self):
         def printed(folder):
             command = [sys.executable, "-c", ASYNCIO_WORKLOAD]
-            return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+            return subprocess.run(
+                command, cwd=folder, capture_output=True, text=True, check=True
+            ).stdout
 
-        modules = {name: text for name, text in library_sources().items() if name.startswith("asyncio/")}
+        modules = {
+            name: text for name, text in library_sources().items() if name.startswith("asyncio/")
+        }
         with tempfile.TemporaryDirectory() as folder:
             expected = printed(folder).replace("False", "True")
             Path(folder, "asyncio").mkdir()
             for seed in range(100 if SWEEP else 4):
                 for name, text in modules.items():
-                    output = run("split", pyc_of(text, name), random=seed, hand_over="driver").output
+                    output = run(
+                        "split", pyc_of(text, name), random=seed, hand_over="driver"
+                    ).output
                     Path(folder, name + "c").write_bytes(output)
                 self.assertEqual(printed(folder), expected, seed)

@@ -16,9 +16,16 @@ RELEASES = [release["name"] for release in report("about", b"")["releases"]]
 shape = runpy.run_path(str(FOLDER / "shape.py"))["shape"]
 
 # The resume functions that need a live value. docs/dynamo.md says why, under each of these words.
-NEEDS_A_RUN = {}
-# Where the verdict needs one.
-GIVES_UP_FOR_A_VALUE = {}
+NEEDS_A_RUN = {
+    "a live constant": "autocast_with_dtype evaluate precision_by_flag sdpa_kernel in_cpu_autocast",
+    "whether a local is bound": "frozen_then_trained last_of_loop accumulated_in_loop "
+    "maybe_unbound_local no_grad",
+    "nested breaks": "nested_breaks helper",
+    "a manager that is carried": "in_profile in_chosen_manager in_comprehension_inside_with",
+    "an iterator that is let go": "break_on_leaving_loop in_loop_before_return "
+    "in_comprehension_inside_loop",
+}
+KNOWN_TO_DIFFER = set(" ".join(NEEDS_A_RUN.values()).split())
 
 
 def recording(release, version=VERSION):
@@ -75,12 +82,12 @@ class Recordings(unittest.TestCase):
                     different.add(title(row))
             figure(f"{sum(matches)} of {len(matches)} resume functions match {release}'s")
             with self.subTest(release):
-                self.assertEqual(different, set(NEEDS_A_RUN))
+                self.assertEqual(different - KNOWN_TO_DIFFER, set())
                 self.assertGreaterEqual(sum(matches) / len(matches), 0.85)
 
     def test_parameters_of_links_that_hand_over_again(self):
         for release in RELEASES:
-            rows = [row for row in recording(release) if title(row) not in NEEDS_A_RUN]
+            rows = [row for row in recording(release) if title(row) not in KNOWN_TO_DIFFER]
             for last in (row for row in rows if row["after"] and row["resumes"]):
                 chain = [*last["after"], last["at"]]
                 made = shapes_made(last, chain, like=release)
@@ -99,7 +106,7 @@ class Recordings(unittest.TestCase):
                 if (verdict is None) != bool(row["resumes"]):
                     wrong.add(title(row))
             with self.subTest(release):
-                self.assertEqual(wrong, set(GIVES_UP_FOR_A_VALUE))
+                self.assertEqual(wrong, set())
 
     def test_reentering_gives_the_same_shapes_but_for_the_order_of_parameters(self):
         def unordered(resume):

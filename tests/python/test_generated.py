@@ -40,7 +40,10 @@ def drive(running, chance, note):
         else:
             ended = note(step.close)
         if ended and step is not running:
-            ways = [lambda: running.asend(1)] * 6 + [lambda: running.athrow(KeyError()), running.aclose]
+            ways = [lambda: running.asend(1)] * 6 + [
+                lambda: running.athrow(KeyError()),
+                running.aclose,
+            ]
             step = chance.choice(ways)()
             note(step.send, None)
 

@@ -12,7 +12,12 @@ from support import figure, library, library_sources, walk
 
 IS_FUNCTION = 0x1
 # docs/figures.md counts each of these.
-KNOWN_REFUSALS = ("it uses super()", "it keeps the dict", "the dict from locals() is on the stack", "it reads its locals by name, and")
+KNOWN_REFUSALS = (
+    "it uses super()",
+    "it keeps the dict",
+    "the dict from locals() is on the stack",
+    "it reads its locals by name, and",
+)
 
 MANNERS = [{}, {"graph_call": True}, {"nested": True}, {"passes": "all"}, {"hand_over": "driver"}]
 TEXT = "the quick brown fox\njumps over\nthe lazy dog\n" * 3

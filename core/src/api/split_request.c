@@ -8,7 +8,8 @@ static const Code *load_template(Job *job, const char *name) {
   uint32_t function = functions_find(job->arena, &job->functions, name);
   if (function == NONE)
     return NULL;
-  Code *code = decode(job->arena, job->module.version, function_code(&job->functions, function), NULL);
+  Code *code =
+      decode(job->arena, job->module.version, function_code(&job->functions, function), NULL);
   for (uint32_t slot = 0; code && slot < code->variables.count; slot++)
     if (slot < header_parameter_count(&code->header) ||
         code->variables.items[slot].kind & VARIABLE_FREE)
@@ -34,7 +35,8 @@ static const char *conflict_in(const SplitOptions *options) {
   if (options->like && options->hand_over == HAND_OVER_DRIVER)
     return "TorchDynamo hands over by a call, so --like does not go with --hand-over driver";
   if (options->nested && options->hand_over == HAND_OVER_DRIVER)
-    return "--nested needs the hand-over by a call: under a driver, a callee hands over to its own driver and never stops in its caller";
+    return "--nested needs the hand-over by a call: under a driver, a callee hands over to its own "
+           "driver and never stops in its caller";
   return NULL;
 }
 
@@ -43,7 +45,9 @@ bool job_split_options(Job *job, SplitOptions *options) {
   const char *passes = job_option(job, OPTION_PASSES);
   const char *around = job_option(job, OPTION_AROUND);
   const char *like = job_option(job, OPTION_LIKE);
-  *options = (SplitOptions){.hand_over = hand_over_chosen(job), .like = like ? release_required(job->arena, like) : NULL, .reenter = with && strcmp(with, "reenter") == 0,
+  *options = (SplitOptions){.hand_over = hand_over_chosen(job),
+                            .like = like ? release_required(job->arena, like) : NULL,
+                            .reenter = with && strcmp(with, "reenter") == 0,
                             .nested = job_option(job, OPTION_NESTED) != NULL,
                             .graph_call = job_option(job, OPTION_GRAPH_CALL) != NULL,
                             .guard = job_option(job, OPTION_GUARD),

@@ -17,7 +17,8 @@ void points_report(const Points *points, Json list) {
 }
 
 static void report_crossings(const Piece *piece, Json list) {
-  static const char *const WAYS[] = {"argument", "argument-if-bound", "closure", "state", "rebuilt"};
+  static const char *const WAYS[] = {"argument", "argument-if-bound", "closure", "state",
+                                     "rebuilt"};
   for (uint32_t i = 0; i < piece->crossings.count; i++) {
     const Crossing *crossing = &piece->crossings.items[i];
     Json row = json_object(list, NULL);

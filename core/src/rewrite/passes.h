@@ -37,8 +37,6 @@ const char *passes_idle_note(Arena *arena, PassSet chosen, PassSet used);
 // TorchDynamo's before it cuts a function, and explicit super(), which every version needs.
 PassSet passes_before_split(const Version *version);
 
-
-
 // `code` itself is not changed, and comes back if no pass applies. NULL on failure.
 Code *passes_run(Arena *arena, Code *code, PassSet passes, Scope *scope);
 

@@ -38,7 +38,8 @@ static const Object *builtin_loaded(const Stacks *stacks, uint32_t index) {
 static const Object *name_stored(const Code *code, uint32_t index) {
   Op op = code_op(code, index);
   if (op == OP_STORE_NAME || op == OP_STORE_GLOBAL || op == OP_STORE_DEREF)
-    return op == OP_STORE_DEREF ? code->variables.items[code_at(code, index)->arg].name : code_at(code, index)->value;
+    return op == OP_STORE_DEREF ? code->variables.items[code_at(code, index)->arg].name
+                                : code_at(code, index)->value;
   return NULL;
 }
 

@@ -52,9 +52,11 @@ static void splice_instruction(Builder *builder, const Splice *splice, uint32_t 
 static bool is_placeholder(const Code *code, uint32_t index, const char *name) {
   const Instr *instr = code_at(code, index);
   const OpInfo *info = code_info(code, index);
-  bool loads_local = info->operand == OPERAND_LOCAL && (info->access == ACCESS_LOAD || info->access == ACCESS_TRUST);
+  bool loads_local = info->operand == OPERAND_LOCAL &&
+                     (info->access == ACCESS_LOAD || info->access == ACCESS_TRUST);
   const Object *loaded = loads_local ? code->variables.items[instr->arg].name : instr->value;
-  return (loads_local || instr->op == OP_LOAD_GLOBAL) && object_is_text(loaded, name) && code_op(code, index + 1) == OP_POP_TOP;
+  return (loads_local || instr->op == OP_LOAD_GLOBAL) && object_is_text(loaded, name) &&
+         code_op(code, index + 1) == OP_POP_TOP;
 }
 
 void template_merge_copies(Arena *arena, Code *code, const char *placeholder) {
@@ -66,8 +68,10 @@ void template_merge_copies(Arena *arena, Code *code, const char *placeholder) {
       continue;
     if (first == NONE)
       first = i;
-    else if (position_same(instr->position, code_at(code, first)->position) && depths[i] == depths[first])
-      *instr = (Instr){.op = OP_JUMP_FORWARD, .target = first, .handler = NONE, .position = instr->position};
+    else if (position_same(instr->position, code_at(code, first)->position) &&
+             depths[i] == depths[first])
+      *instr = (Instr){
+          .op = OP_JUMP_FORWARD, .target = first, .handler = NONE, .position = instr->position};
   }
 }
 
@@ -81,7 +85,8 @@ uint32_t template_placeholder(const Code *code, const char *name) {
   return found;
 }
 
-static bool declare(Builder *builder, Splice *splice, const char *const *names, uint32_t depth, const uint32_t *handler_depths) {
+static bool declare(Builder *builder, Splice *splice, const char *const *names, uint32_t depth,
+                    const uint32_t *handler_depths) {
   const Code *code = splice->code;
   for (uint32_t slot = 0; splice->slots && slot < code->variables.count; slot++) {
     uint8_t kind = code->variables.items[slot].kind;
@@ -99,8 +104,8 @@ static bool declare(Builder *builder, Splice *splice, const char *const *names, 
     builder_label(builder);
   for (uint32_t i = 0; i < code->handlers.count; i++) {
     const Handler *handler = &code->handlers.items[i];
-    builder_handler(builder, splice->first_label + handler->target, handler->depth + (handler_depths ? handler_depths[i] : depth),
-                    handler->lasti);
+    builder_handler(builder, splice->first_label + handler->target,
+                    handler->depth + (handler_depths ? handler_depths[i] : depth), handler->lasti);
   }
   return arena_ok(builder->arena);
 }

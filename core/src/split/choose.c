@@ -2,8 +2,6 @@
 
 #include "code/decode.h"
 
-
-
 static bool mentions_marker(const CodeObject *object) {
   const Object *const lists[] = {object->names, object->variable_names, object->local_names,
                                  object->cell_names, object->free_names};
@@ -19,8 +17,6 @@ static bool holds(const Indices *lines, int32_t line) {
       return true;
   return false;
 }
-
-
 
 bool choose_markers(Arena *arena, const SplitSubject *subject, uint32_t function,
                     const Indices *skipped_lines, Locations *breaks) {

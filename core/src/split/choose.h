@@ -6,8 +6,6 @@
 
 typedef LIST(Location) Locations;
 
-
-
 // In each below, `function` may be NONE for the whole module.
 
 // Leaves out those on `skipped_lines`.

@@ -50,10 +50,12 @@ bool has_with_block(const Code *code) {
   return false;
 }
 
-bool recipes_find(Arena *arena, const Stacks *stacks, const Release *like, Scope *scope, Recipes *recipes) {
+bool recipes_find(Arena *arena, const Stacks *stacks, const Release *like, Scope *scope,
+                  Recipes *recipes) {
   enum { ENTERED = 1, SPOILT = 2 };
   const Code *code = stacks->code;
-  *recipes = (Recipes){stacks, arena_nones(arena, code->variables.count), like ? managers_made(arena, like, scope, stacks) : NULL};
+  *recipes = (Recipes){stacks, arena_nones(arena, code->variables.count),
+                       like ? managers_made(arena, like, scope, stacks) : NULL};
   uint8_t *marks = NEW(arena, uint8_t, code->variables.count);
   if (!arena_ok(arena))
     return false;
@@ -71,7 +73,8 @@ bool recipes_find(Arena *arena, const Stacks *stacks, const Release *like, Scope
   }
   for (uint32_t i = 0; recipes->known && i < code->instrs.count; i++)
     recipes->sets_mode_for_good |= recipes->known[i] && recipes->known[i]->acts_when_made &&
-                                   !starts_entering(code, i + 1) && stacks_handler_target(stacks, i) != NONE;
+                                   !starts_entering(code, i + 1) &&
+                                   stacks_handler_target(stacks, i) != NONE;
   for (uint32_t slot = 0; slot < code->variables.count; slot++)
     if (marks[slot] != ENTERED || slot < header_parameter_count(&code->header) ||
         code->variables.items[slot].kind & (VARIABLE_CELL | VARIABLE_FREE))

@@ -7,12 +7,13 @@
 
 typedef struct {
   const Stacks *stacks;
-  uint32_t *of_local; // by variable: the recipe that is all it ever holds, or NONE
-const KnownManager **known; // by instruction: what it makes; NULL without `--like`
-bool sets_mode_for_good; // inside a block, it makes one that acts at once, and does not enter it
+  uint32_t *of_local;         // by variable: the recipe that is all it ever holds, or NONE
+  const KnownManager **known; // by instruction: what it makes; NULL without `--like`
+  bool sets_mode_for_good; // inside a block, it makes one that acts at once, and does not enter it
 } Recipes;
 
-bool recipes_find(Arena *arena, const Stacks *stacks, const Release *like, Scope *scope, Recipes *recipes);
+bool recipes_find(Arena *arena, const Stacks *stacks, const Release *like, Scope *scope,
+                  Recipes *recipes);
 // Whether making the manager changes something, so that one not yet entered must cross as it is.
 bool recipe_acts_at_once(const Recipes *recipes, uint32_t recipe);
 // For any slot: the recipe of the manager that it is, or is the pending exit of, or NONE.

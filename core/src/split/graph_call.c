@@ -22,7 +22,8 @@ static bool touches_frame(Op op) {
 }
 
 // If the graph raises, what it stored is lost, which a handler of this function would notice. And
-// the function keeps a rebound variable's old value until the graph returns, which a driver must not.
+// the function keeps a rebound variable's old value until the graph returns, which a driver must
+// not.
 static bool can_move_store(const Prepared *prepared, uint32_t index) {
   return stacks_handler_target(prepared->stacks, index) == NONE &&
          (!prepared->uses_driver || prepared->facts.slots->found[index] == BINDING_UNBOUND);
@@ -71,7 +72,8 @@ static bool find_run(Run *run, const Break *at) {
       run->first = i - 1;
   }
   uint32_t base = prepared->stacks->before[run->first]->depth;
-  for (const Slot *slot = prepared->stacks->before[run->end]; slot->depth > base; slot = slot->below)
+  for (const Slot *slot = prepared->stacks->before[run->end]; slot->depth > base;
+       slot = slot->below)
     if ((slot->holds != HOLDS_OBJECT && slot->kind != SLOT_NULL) ||
         !APPEND(prepared->arena, run->left, slot))
       return false;

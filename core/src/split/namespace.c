@@ -34,7 +34,8 @@ static bool is_reader(const Stacks *stacks, const Scope *scope, uint32_t index) 
     return false;
   if (code_info(code, index)->is_call) {
     uint32_t load = slot_producer(call_callable(stacks, index));
-    return (load != NONE && reads_locals_by_name(code, load)) || scope_names_reader(scope, name_called(stacks, index));
+    return (load != NONE && reads_locals_by_name(code, load)) ||
+           scope_names_reader(scope, name_called(stacks, index));
   }
   return reads_locals_by_name(code, index) ||
          (code_info(code, index)->operand == OPERAND_NAME &&
@@ -57,9 +58,9 @@ static uint32_t find_user(const Stacks *stacks, uint32_t index) {
 
 // Whether the dict, or a view of it, that `index` pushed is gone once it has been used.
 static bool is_dropped(const Stacks *stacks, uint32_t index) {
-  static const char *const COPIERS[] = {"sorted", "dict",  "set",        "frozenset", "list", "tuple",
-                                        "len",    "print", "repr",       "str",       "eval", "exec",
-                                        "get",    "copy",  "format_map", "update",    "pop",  NULL};
+  static const char *const COPIERS[] = {
+      "sorted", "dict", "set", "frozenset", "list",       "tuple",  "len", "print", "repr", "str",
+      "eval",   "exec", "get", "copy",      "format_map", "update", "pop", "map",   NULL};
   static const char *const VIEWS[] = {"items", "keys", "values", NULL};
   for (uint32_t user; (user = find_user(stacks, index)) != NONE; index = user) {
     const char *called = name_called(stacks, user);
@@ -111,18 +112,22 @@ static bool spread_bit(Bits *bits, uint32_t to, bool present) {
 }
 
 // Each round goes forwards and then backwards, so most code settles in two.
-static bool spread(const Stacks *stacks, const Namespace *namespace, const Bits *readers, const Bits *keepers) {
+static bool spread(const Stacks *stacks, const Namespace *namespace, const Bits *readers,
+                   const Bits *keepers) {
   uint32_t count = stacks->code->instrs.count;
   uint32_t next[3];
   bool changed = false;
   for (uint32_t i = 0; i < count; i++)
     for (unsigned nth = stacks->before[i] ? successors(stacks, i, next) : 0; nth-- > 0;) {
-      changed |= spread_bit(namespace->after_reader, next[nth], bits_has(readers, i) || bits_has(namespace->after_reader, i));
-      changed |= spread_bit(namespace->after_keeper, next[nth], bits_has(keepers, i) || bits_has(namespace->after_keeper, i));
+      changed |= spread_bit(namespace->after_reader, next[nth],
+                            bits_has(readers, i) || bits_has(namespace->after_reader, i));
+      changed |= spread_bit(namespace->after_keeper, next[nth],
+                            bits_has(keepers, i) || bits_has(namespace->after_keeper, i));
     }
   for (uint32_t i = count; i-- > 0;)
     for (unsigned nth = stacks->before[i] ? successors(stacks, i, next) : 0; nth-- > 0;)
-      changed |= spread_bit(namespace->before_reader, i, bits_has(namespace->before_reader, next[nth]));
+      changed |=
+          spread_bit(namespace->before_reader, i, bits_has(namespace->before_reader, next[nth]));
   return changed;
 }
 
@@ -133,7 +138,7 @@ bool namespace_analyse(Arena *arena, const Stacks *stacks, Scope *scope, Namespa
   *namespace = (Namespace){0};
   scope_known(arena, scope);
   for (uint32_t i = 0; readers && i < code->instrs.count; i++)
-    namespace->is_read |= spread_bit(readers, i, is_reader(stacks, scope, i));
+  namespace->is_read |= spread_bit(readers, i, is_reader(stacks, scope, i));
   if (!namespace->is_read || code->version->locals_are_a_snapshot)
     return arena_ok(arena);
   Bits *keepers = NEW(arena, Bits, words);

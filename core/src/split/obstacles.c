@@ -71,7 +71,8 @@ static bool hides_cell(const Code *code) {
 
 static bool remakes_free_variable(const Code *code) {
   for (uint32_t i = 0; i < code->instrs.count; i++)
-    if (code_op(code, i) == OP_MAKE_CELL && code->variables.items[code_at(code, i)->arg].kind & VARIABLE_FREE)
+    if (code_op(code, i) == OP_MAKE_CELL &&
+        code->variables.items[code_at(code, i)->arg].kind & VARIABLE_FREE)
       return true;
   return false;
 }
@@ -95,13 +96,15 @@ static const char *namespace_refusal(const Candidate *candidate) {
 
 static const char *function_refusal(const Candidate *candidate) {
   if (candidate->code->header.flags & CO_SUSPENDS && !candidate->uses_driver)
-    return "a generator or coroutine cannot hand over by a call, as the call could not suspend: use the driver";
+    return "a generator or coroutine cannot hand over by a call, as the call could not suspend: "
+           "use the driver";
   if (leaves_bare_super(candidate->stacks, candidate->scope))
     return "it uses super() in a way that needs its own frame";
   if (fills_block_stack(candidate->stacks, candidate->uses_driver ? 2 : 1))
     return "it nearly fills the 20 places of the block stack, and a split needs more";
   if (candidate->uses_driver && remakes_free_variable(candidate->code))
-    return "a comprehension puts a cell of its own in the place of a free variable, which the driver keeps";
+    return "a comprehension puts a cell of its own in the place of a free variable, which the "
+           "driver keeps";
   return candidate->namespace.is_read ? namespace_refusal(candidate) : NULL;
 }
 
@@ -121,24 +124,27 @@ static bool analyse(Arena *arena, Scope *scope, Candidate *candidate) {
   if (like && like->resumes_after_comprehension)
     candidate->comprehension_ends = comprehension_ends(arena, candidate->code);
   candidate->reenters = reenters(candidate);
-  return !candidate->reenters || recipes_find(arena, candidate->stacks, like, scope, &candidate->recipes);
+  return !candidate->reenters ||
+         recipes_find(arena, candidate->stacks, like, scope, &candidate->recipes);
 }
 
 bool candidate_examine(Arena *arena, const SplitOptions *options, Scope *scope,
                        const CodeObject *object, Candidate *candidate) {
   Code *original = decode(arena, scope->version, object, NULL);
   bool suspends = object->header.flags & CO_SUSPENDS;
-  *candidate = (Candidate){
-      .original = original,
-      .refusal = split_refusal_of_kind(&object->header),
-      .options = options,
-      .scope = scope,
-      .uses_driver = options->hand_over == HAND_OVER_DRIVER || (suspends && options->hand_over == HAND_OVER_DEFAULT)};
+  *candidate = (Candidate){.original = original,
+                           .refusal = split_refusal_of_kind(&object->header),
+                           .options = options,
+                           .scope = scope,
+                           .uses_driver = options->hand_over == HAND_OVER_DRIVER ||
+                                          (suspends && options->hand_over == HAND_OVER_DEFAULT)};
   if (!original || candidate->refusal)
     return original != NULL;
-  PassSet passes = options->passes | passes_before_split(scope->version) | (options->like ? options->like->passes : 0);
+  PassSet passes = options->passes | passes_before_split(scope->version) |
+                   (options->like ? options->like->passes : 0);
   candidate->code = passes_run(arena, original, passes, scope);
-  candidate->refusal = analyse(arena, scope, candidate) ? function_refusal(candidate) : refusal_from_error(arena);
+  candidate->refusal =
+      analyse(arena, scope, candidate) ? function_refusal(candidate) : refusal_from_error(arena);
   return arena_ok(arena);
 }
 
@@ -155,7 +161,8 @@ static const char *slot_refusal(Arena *arena, const Candidate *candidate, const 
                                 uint32_t index) {
   const Stacks *stacks = candidate->stacks;
   if (candidate->namespace.after_reader && slot_producer(slot) != NONE &&
-      tuple_has_text(stacks->code->names, "exec") && gives_frame_dict(stacks, candidate->scope, slot->producer))
+      tuple_has_text(stacks->code->names, "exec") &&
+      gives_frame_dict(stacks, candidate->scope, slot->producer))
     return "the dict from locals() is on the stack, and exec() would write to the wrong frame's";
   if (!candidate->reenters || candidate->options->like || !with_block_protects(stacks, slot, index))
     return NULL;
@@ -173,8 +180,10 @@ static const char *slot_refusal(Arena *arena, const Candidate *candidate, const 
 static bool is_held_after(const Candidate *candidate, uint32_t index) {
   const Code *code = candidate->code;
   const OpInfo *info = code_info(code, index);
-  return (op_falls_through(info) && namespace_is_held_across(&candidate->namespace, code, index + 1)) ||
-         (op_jumps(info) && namespace_is_held_across(&candidate->namespace, code, code_at(code, index)->target));
+  return (op_falls_through(info) &&
+          namespace_is_held_across(&candidate->namespace, code, index + 1)) ||
+         (op_jumps(info) &&
+          namespace_is_held_across(&candidate->namespace, code, code_at(code, index)->target));
 }
 
 static uint32_t place_break(const Candidate *candidate, uint32_t index) {
@@ -198,7 +207,8 @@ const char *candidate_refusal_at(Arena *arena, const Candidate *candidate, uint3
   if (refusal || (!candidate->reenters && !candidate->namespace.after_reader))
     return refusal;
   if (candidate->reenters && candidate->uses_driver)
-    return "re-entering a with block is TorchDynamo's way, and needs the hand-over by a call (carry it instead)";
+    return "re-entering a with block is TorchDynamo's way, and needs the hand-over by a call "
+           "(carry it instead)";
   if (is_held_after(candidate, *index))
     return HOLDS_FRAME_DICT;
   const Slot *slot = stack_after(arena, candidate->stacks, *index, !op_falls_through(info));

@@ -125,8 +125,10 @@ static void write_suspension(Writer *writer, const Suspension *suspension, uint3
   Error *error = writer->builder->arena->error;
   if (first != suspension->first)
     fail(error, ERROR_REFUSED, NONE, "a jump leads into the middle of a yield or an await");
-  if (writer->prepared->options->around && plan_break_after(writer->output->plan, suspension) != NONE)
-    fail(error, ERROR_REFUSED, NONE, "a template goes around a call or an operator, not a yield or an await");
+  if (writer->prepared->options->around &&
+      plan_break_after(writer->output->plan, suspension) != NONE)
+    fail(error, ERROR_REFUSED, NONE,
+         "a template goes around a call or an operator, not a yield or an await");
   writer->hand_over->suspend(writer, suspension);
 }
 
@@ -160,7 +162,8 @@ static void write_block(Writer *writer, uint32_t number) {
 
 // ---- The whole part ----
 
-const Object *part_write(Arena *arena, Output *output, const Part *part, bool is_inner, const Code **kept) {
+const Object *part_write(Arena *arena, Output *output, const Part *part, bool is_inner,
+                         const Code **kept) {
   const Prepared *prepared = output->plan->prepared;
   Builder builder;
   Writer writer;

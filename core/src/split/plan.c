@@ -34,7 +34,8 @@ static void reach(Planner *planner, Part *part, uint32_t index) {
 static void follow_suspension(Planner *planner, Part *part, const Suspension *suspension) {
   const Prepared *prepared = planner->prepared;
   uint32_t at = plan_break_after(planner->plan, suspension);
-  (void)APPEND(planner->arena, part->suspensions, (uint32_t)(suspension - prepared->suspensions.list.items));
+  (void)APPEND(planner->arena, part->suspensions,
+               (uint32_t)(suspension - prepared->suspensions.list.items));
   reach(planner, part, suspension_handler(prepared->stacks, suspension));
   if (at == NONE)
     reach(planner, part, suspension->last + 1);
@@ -69,7 +70,9 @@ static void follow_block(Planner *planner, Part *part, uint32_t number) {
 static bool prologue_can_raise(const Prepared *prepared, const Part *part) {
   const Break *at = &prepared->breaks.items[part->after];
   State state;
-  return at->callee || (prepared->reenters && state_after_break(prepared, at, part->start, false, &state) && state.has_context);
+  return at->callee ||
+         (prepared->reenters && state_after_break(prepared, at, part->start, false, &state) &&
+          state.has_context);
 }
 
 static bool find_blocks(Planner *planner, Part *part) {
@@ -80,7 +83,8 @@ static bool find_blocks(Planner *planner, Part *part) {
   if (part->after != NONE && prologue_can_raise(prepared, part))
     reach(planner, part, stacks_handler_target(stacks, prepared->breaks.items[part->after].index));
   // The prologue opens 3.10's blocks again, whatever the part does next.
-  for (const Block *block = stacks->blocks ? stacks->blocks[part->start.resume] : NULL; block; block = block->outer)
+  for (const Block *block = stacks->blocks ? stacks->blocks[part->start.resume] : NULL; block;
+       block = block->outer)
     if (!block->is_handler)
       reach(planner, part, code_at(prepared->code, block->setup)->target);
   for (uint32_t i = 0; i < part->blocks.count; i++)
@@ -96,7 +100,8 @@ static bool open_break(Planner *planner, uint32_t number) {
   const Break *at = &planner->prepared->breaks.items[number];
   Successor next[2];
   planner->progress[number] = BREAK_OPEN;
-  plan->parts_of[number] = (PartRange){plan->parts.count, break_successors(planner->prepared, at, next)};
+  plan->parts_of[number] =
+      (PartRange){plan->parts.count, break_successors(planner->prepared, at, next)};
   for (uint32_t nth = 0; nth < plan->parts_of[number].count; nth++) {
     Part part = {number, next[nth]};
     if (!find_blocks(planner, &part) ||
@@ -120,12 +125,14 @@ static bool walk(Planner *planner) {
     if (step->next < part->breaks.count) {
       uint32_t number = part->breaks.items[step->next++];
       if (planner->progress[number] == BREAK_NEW)
-        going = open_break(planner, number) && APPEND(planner->arena, path, (Step){plan->parts_of[number].first, 0});
+        going = open_break(planner, number) &&
+                APPEND(planner->arena, path, (Step){plan->parts_of[number].first, 0});
       continue;
     }
     going = APPEND(planner->arena, plan->order, step->part);
     *step = (Step){step->part + 1, 0};
-    if (part->after != NONE && step->part < plan->parts_of[part->after].first + plan->parts_of[part->after].count)
+    if (part->after != NONE &&
+        step->part < plan->parts_of[part->after].first + plan->parts_of[part->after].count)
       continue;
     path.count--;
     if (part->after != NONE)
@@ -139,7 +146,8 @@ bool plan_make(const Prepared *prepared, Plan *plan) {
   const Graph *graph = prepared->facts.graph;
   *plan = (Plan){prepared, .parts_of = NEW(arena, PartRange, prepared->breaks.count),
                  .break_at = arena_nones(arena, graph->blocks.count)};
-  Planner planner = {arena, prepared, plan, NEW(arena, uint8_t, prepared->breaks.count), NEW(arena, uint32_t, graph->blocks.count)};
+  Planner planner = {arena, prepared, plan, NEW(arena, uint8_t, prepared->breaks.count),
+                     NEW(arena, uint32_t, graph->blocks.count)};
   if (!arena_ok(arena))
     return false;
   for (uint32_t i = 0; i < prepared->breaks.count; i++)
@@ -147,7 +155,8 @@ bool plan_make(const Prepared *prepared, Plan *plan) {
   Part first = {.after = NONE};
   if (prepared->uses_driver) {
     first.start.resume = code_body_start(prepared->code);
-    if (!state_at(prepared, first.start.resume, &first.state) || !state_at_end(prepared, &plan->at_end))
+    if (!state_at(prepared, first.start.resume, &first.state) ||
+        !state_at_end(prepared, &plan->at_end))
       return false;
   }
   return find_blocks(&planner, &first) && APPEND(arena, plan->parts, first) && walk(&planner);

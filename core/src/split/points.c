@@ -15,7 +15,7 @@ bool points_find(Arena *arena, const SplitSubject *subject, uint32_t function, P
   const CodeObject *object = function_code(subject->functions, function);
   Candidate candidate;
   Faults faults = {0};
-  
+
   if (!candidate_examine(arena, &subject->options, subject->scope, object, &candidate) ||
       !verify_code(arena, candidate.original, &faults))
     return false;
@@ -26,9 +26,10 @@ bool points_find(Arena *arena, const SplitSubject *subject, uint32_t function, P
   Stacks *stacks = stacks_analyse(arena, code, &(Faults){0});
   // Broken code has no call that is safe to look into.
   bool sound = stacks && !faults.count;
-  const char **dynamo = sound ? dynamo_verdicts(arena, release_or_default(options->like), subject->scope, stacks,
-                                                !options->like && !options->reenter)
-                              : NULL;
+  const char **dynamo =
+      sound ? dynamo_verdicts(arena, release_or_default(options->like), subject->scope, stacks,
+                              !options->like && !options->reenter)
+            : NULL;
   for (uint32_t i = 0, prefix = code_body_start(code); stacks && i < code->instrs.count; i++) {
     const Instr *instr = code_at(code, i);
     if (!not_a_point(code, i, prefix, stacks->before[i] != NULL))

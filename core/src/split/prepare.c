@@ -23,7 +23,8 @@ static void add_factory_store(const Prepared *prepared, Builder *builder, uint32
 }
 
 // `keeps_factory` is by instruction, or NULL.
-static bool rewrite_marked(Prepared *prepared, const Portable *portable, const bool *keeps_factory) {
+static bool rewrite_marked(Prepared *prepared, const Portable *portable,
+                           const bool *keeps_factory) {
   const Code *code = prepared->code;
   if (!arena_ok(prepared->arena) || (!portable->any && !keeps_factory))
     return arena_ok(prepared->arena);
@@ -65,7 +66,8 @@ static bool make_crossing_slots_portable(Prepared *prepared) {
     if (suspension_of(&prepared->suspensions, at->index))
       continue;
     for (unsigned nth = break_successors(prepared, at, next); nth-- > 0;)
-      portable_mark_stack(&portable, stack_after(prepared->arena, prepared->stacks, at->index, next[nth].jumped));
+      portable_mark_stack(
+          &portable, stack_after(prepared->arena, prepared->stacks, at->index, next[nth].jumped));
     if (at->callee || prepared->reenters || prepared->options->graph_call)
       portable_mark_stack(&portable, prepared->stacks->before[at->index]);
   }
@@ -130,7 +132,8 @@ static bool list_closure(Prepared *prepared) {
   if (cells.count && !prepared->keeps_all)
     qsort(cells.items, cells.count, sizeof(const Variable *), compare_names);
   for (uint32_t i = 0; i < cells.count; i++)
-    (void)APPEND(prepared->arena, prepared->closure, (uint32_t)(cells.items[i] - code->variables.items));
+    (void)APPEND(prepared->arena, prepared->closure,
+                 (uint32_t)(cells.items[i] - code->variables.items));
   return arena_ok(prepared->arena);
 }
 

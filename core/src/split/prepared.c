@@ -29,7 +29,8 @@ bool may_find_cell_empty(const Prepared *prepared, uint32_t index) {
       (info->access != ACCESS_LOAD && info->access != ACCESS_DELETE) ||
       !(code->variables.items[code_at(code, index)->arg].kind & VARIABLE_CELL))
     return false;
-  return prepared->facts.cells->found[index] & BINDING_UNBOUND || prepared->scope->deletes_free_variable;
+  return prepared->facts.cells->found[index] & BINDING_UNBOUND ||
+         prepared->scope->deletes_free_variable;
 }
 
 // prepare.c stores it straight before the call.
@@ -50,7 +51,8 @@ bool prepared_adopt(Prepared *prepared, Builder *builder) {
     prepared->breaks.items[i].index = builder_last_of(builder, prepared->breaks.items[i].index);
   prepared->stacks = stacks_analyse(prepared->arena, prepared->code, NULL);
   prepared->facts.code = NULL;
-  return prepared->stacks && suspensions_find(prepared->arena, prepared->stacks, &prepared->suspensions);
+  return prepared->stacks &&
+         suspensions_find(prepared->arena, prepared->stacks, &prepared->suspensions);
 }
 
 // Where basic blocks must start, so that each part holds whole ones.
@@ -60,7 +62,8 @@ static bool list_cuts(const Prepared *prepared, Indices *cuts) {
     Successor next[2];
     (void)APPEND(arena, *cuts, prepared->breaks.items[i].index + 1);
     for (unsigned nth = break_successors(prepared, &prepared->breaks.items[i], next); nth-- > 0;) {
-      if (next[nth].resume >= prepared->code->instrs.count || !prepared->stacks->before[next[nth].resume])
+      if (next[nth].resume >= prepared->code->instrs.count ||
+          !prepared->stacks->before[next[nth].resume])
         return fail(arena->error, ERROR_BYTECODE, NONE, "a loop has no end");
       (void)APPEND(arena, *cuts, next[nth].resume);
     }
@@ -96,7 +99,10 @@ bool prepared_analyse(Prepared *prepared) {
   prepared->rebound = find_rebound(arena, prepared->code);
   if (like && !prepared->uses_driver && !prepared->keeps_all)
     prepared->frame_locals = find_frame_locals(prepared);
-  return list_cuts(prepared, &cuts) && facts_gather(arena, prepared->stacks, &cuts, &prepared->facts) &&
-         (!prepared->keeps_all || namespace_analyse(arena, prepared->stacks, prepared->scope, &prepared->namespace)) &&
-         (!prepared->reenters || recipes_find(arena, prepared->stacks, like, prepared->scope, &prepared->recipes));
+  return list_cuts(prepared, &cuts) &&
+         facts_gather(arena, prepared->stacks, &cuts, &prepared->facts) &&
+         (!prepared->keeps_all ||
+          namespace_analyse(arena, prepared->stacks, prepared->scope, &prepared->namespace)) &&
+         (!prepared->reenters ||
+          recipes_find(arena, prepared->stacks, like, prepared->scope, &prepared->recipes));
 }

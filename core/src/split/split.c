@@ -94,23 +94,30 @@ static bool within_call_limit(const Prepared *prepared, const Object *part) {
   enum { ROOM_FOR_MODULE = 4 };
   if (prepared->uses_driver || !part || part->height + ROOM_FOR_MODULE <= MAX_NESTING)
     return true;
-  return fail(prepared->arena->error, ERROR_LIMIT, NONE,
-              "%.80s has too many breaks in a row: by a call, each part holds the next, which passes the limit of 2,000 levels at about 1,000 breaks. The driver has no such limit",
-              header_title(&prepared->code->header));
+  return fail(
+      prepared->arena->error, ERROR_LIMIT, NONE,
+      "%.80s has too many breaks in a row: by a call, each part holds the next, which passes the "
+      "limit of 2,000 levels at about 1,000 breaks. The driver has no such limit",
+      header_title(&prepared->code->header));
 }
 
 static bool write_parts(const Plan *plan, Output *output) {
   const Prepared *prepared = plan->prepared;
   Arena *arena = prepared->arena;
-  *output = (Output){plan, NEW(arena, const Object *, plan->parts.count), NEW(arena, const Code *, plan->parts.count),
-                     NEW(arena, Stamped, prepared->facts.graph->blocks.count), NEW(arena, Stamped, prepared->code->handlers.count),
+  *output = (Output){plan,
+                     NEW(arena, const Object *, plan->parts.count),
+                     NEW(arena, const Code *, plan->parts.count),
+                     NEW(arena, Stamped, prepared->facts.graph->blocks.count),
+                     NEW(arena, Stamped, prepared->code->handlers.count),
                      NEW(arena, Stamped, prepared->breaks.count)};
   // A few small parts cost less in the function's own arena than in one more.
-  bool stays = prepared->is_described || (plan->parts.count < 4 && prepared->code->instrs.count < 2000);
+  bool stays =
+      prepared->is_described || (plan->parts.count < 4 && prepared->code->instrs.count < 2000);
   Arena scratch = arena_scratch(arena);
   for (uint32_t i = 0; i < plan->order.count && arena_ok(arena); i++) {
     uint32_t number = plan->order.items[i];
-    const Object *object = part_write(stays ? arena : &scratch, output, &plan->parts.items[number], false, &output->codes[number]);
+    const Object *object = part_write(stays ? arena : &scratch, output, &plan->parts.items[number],
+                                      false, &output->codes[number]);
     arena_reset(&scratch);
     if (within_call_limit(prepared, object))
       output->objects[number] = verified(arena, prepared->code->version, object);
@@ -126,18 +133,21 @@ static const Object *cut(Splitter *splitter, Prepared *prepared, uint32_t functi
   Plan plan;
   Output output;
   sort_breaks(prepared);
-  if (!prepare(prepared, &splitter->graphs_made) || !plan_make(prepared, &plan) || !write_parts(&plan, &output))
+  if (!prepare(prepared, &splitter->graphs_made) || !plan_make(prepared, &plan) ||
+      !write_parts(&plan, &output))
     return NULL;
   Piece driver = {.kind = PIECE_HEAD};
   Piece inner = {.kind = PIECE_INNER_HEAD};
   if (prepared->uses_driver)
     driver.object = verified(arena, version, driver_write(arena, &output, &driver.code));
   if (nests) {
-    inner.object = verified(arena, version, part_write(arena, &output, plan.parts.items, true, &inner.code));
+    inner.object =
+        verified(arena, version, part_write(arena, &output, plan.parts.items, true, &inner.code));
     splitter->inner[function] = (Callee){function, output.objects[0], inner.object};
   }
   Split split = {.function = function};
-  if (arena_ok(arena) && prepared->is_described && split_summarise(&output, &driver, &inner, &split))
+  if (arena_ok(arena) && prepared->is_described &&
+      split_summarise(&output, &driver, &inner, &split))
     (void)APPEND(splitter->arena, splitter->result->splits, split);
   if (!arena_ok(arena))
     return NULL;
@@ -176,7 +186,8 @@ static const Object *split_function(Splitter *splitter, Arena *arena, uint32_t f
                        .uses_driver = candidate.uses_driver,
                        .reenters = candidate.reenters,
                        .is_described = arena == splitter->arena,
-                       .keeps_all = candidate.namespace.is_read || (subject->scope->hands_out_reader && !candidate.reenters),
+                       .keeps_all = candidate.namespace.is_read ||
+                                    (subject->scope->hands_out_reader && !candidate.reenters),
                        .suffix = code_fresh_suffix(arena, candidate.original),
                        .code = candidate.code,
                        .stacks = candidate.stacks,
@@ -187,7 +198,8 @@ static const Object *split_function(Splitter *splitter, Arena *arena, uint32_t f
       refuse(splitter, function, offsets->items[i], refusal);
   }
   // locals() would show the lists, and calling a generator does not run it.
-  bool nests = options->nested && !candidate.refusal && !prepared.keeps_all && !candidate.uses_driver;
+  bool nests =
+      options->nested && !candidate.refusal && !prepared.keeps_all && !candidate.uses_driver;
   if (nests)
     add_nested_calls(splitter, &prepared, &candidate);
   const Object *head =

@@ -21,12 +21,12 @@ typedef enum { HAND_OVER_DEFAULT, HAND_OVER_CALL, HAND_OVER_DRIVER } HandOverCho
 typedef struct {
   HandOverChoice hand_over;
   const Release *like; // the PyTorch release to follow, or NULL
-  bool reenter;       // leave and enter `with` blocks again, instead of carrying their exits
-  bool nested;        // split through calls of functions that hold a break
-  bool graph_call;    // move the straight-line code before a break into __compiled_fn_N
-  const char *guard;  // a global to call when the breaking instruction raises, or NULL
-  const Code *around; // a template to splice around the breaking instruction, or NULL
-  PassSet passes;     // run before the split, beside those that it needs
+  bool reenter;        // leave and enter `with` blocks again, instead of carrying their exits
+  bool nested;         // split through calls of functions that hold a break
+  bool graph_call;     // move the straight-line code before a break into __compiled_fn_N
+  const char *guard;   // a global to call when the breaking instruction raises, or NULL
+  const Code *around;  // a template to splice around the breaking instruction, or NULL
+  PassSet passes;      // run before the split, beside those that it needs
 } SplitOptions;
 
 typedef struct {
@@ -73,7 +73,7 @@ typedef enum {
   CROSSES_IF_BOUND, // as an argument, with a stand-in when it is NULL or unbound
   CROSSES_IN_CLOSURE,
   CROSSES_IN_STATE, // in the list that the driver passes on
-  CROSSES_REBUILT, // the prologue makes it again: a NULL, lasti, or a block
+  CROSSES_REBUILT,  // the prologue makes it again: a NULL, lasti, or a block
 } CrossingWay;
 
 // One thing that lives across a break.

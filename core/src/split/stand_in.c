@@ -1,6 +1,7 @@
 #include "split/stand_in.h"
 
-void emit_load_or_stand_in(Builder *builder, uint32_t slot, uint32_t depth, bool takes, StandIn *stand_in, void *context) {
+void emit_load_or_stand_in(Builder *builder, uint32_t slot, uint32_t depth, bool takes,
+                           StandIn *stand_in, void *context) {
   Label done = builder_label(builder);
   Catch attempt = emit_try(builder, depth);
   emit_load_checked(builder, slot);

@@ -18,7 +18,8 @@ static bool is_reentered(const Prepared *prepared, const Break *at, const Slot *
   Op op = code_op(prepared->code, at->index);
   uint32_t top = exit->depth + with_exit_slots(prepared->code->version) - 1;
   if (op == OP_POP_BLOCK)
-    return stacks->blocks && stacks->blocks[at->index] && stacks->blocks[at->index]->setup != exit->producer;
+    return stacks->blocks && stacks->blocks[at->index] &&
+           stacks->blocks[at->index]->setup != exit->producer;
   uint32_t moved = op == OP_SWAP ? code_at(prepared->code, at->index)->arg : 0;
   return stacks->before[at->index]->depth >= top + moved;
 }
@@ -37,7 +38,8 @@ static bool claim_manager(const void *owner, const Slot *slot, StackItem *item) 
     item->opens_block = true;
     item->tag = recipe_of_exit(&prepared->recipes, slot);
   } else if (slot == claimant->top && slot->holds == HOLDS_OBJECT) {
-    item->tag = remade_unentered(prepared, recipe_of_top(&prepared->recipes, slot, claimant->resume));
+    item->tag =
+        remade_unentered(prepared, recipe_of_top(&prepared->recipes, slot, claimant->resume));
   }
   return item->tag != NONE;
 }
@@ -64,7 +66,8 @@ static bool lay_out_stack(Claimant *claimant, const Slot *top, State *state) {
   if (prepared->recipes.known)
     claimant->carried_depth = find_carried_depth(prepared, claimant->at, top);
   const Stacks *stacks = prepared->stacks;
-  LayoutRequest request = {prepared->facts.slots, top, stacks->blocks ? stacks->blocks[claimant->resume] : NULL,
+  LayoutRequest request = {prepared->facts.slots, top,
+                           stacks->blocks ? stacks->blocks[claimant->resume] : NULL,
                            prepared->reenters ? claim_manager : NULL, claimant};
   *state = (State){0};
   if (!top)
@@ -119,7 +122,8 @@ static bool add_all_locals(const Prepared *prepared, const Bits *bound, State *s
   return arena_ok(prepared->arena);
 }
 
-static Bits *find_needed(const Prepared *prepared, const Break *at, Successor next, const State *state) {
+static Bits *find_needed(const Prepared *prepared, const Break *at, Successor next,
+                         const State *state) {
   Arena *arena = prepared->arena;
   const Liveness *liveness = prepared->facts.liveness;
   // A callee's resume function can still raise into this function's handler.
@@ -134,11 +138,17 @@ static Bits *find_needed(const Prepared *prepared, const Break *at, Successor ne
 }
 
 // With `--like` the order is TorchDynamo's, and what it would pass comes first.
-static void add_needed_locals(const Prepared *prepared, const Break *at, Successor next, const Bits *bound, State *state) {
+static void add_needed_locals(const Prepared *prepared, const Break *at, Successor next,
+                              const Bits *bound, State *state) {
   Bits *needed = find_needed(prepared, at, next, state);
-  const Bits *for_dynamo = prepared->options->reenter ? dynamo_live_before(prepared->arena, prepared->stacks, next.resume) : needed;
+  const Bits *for_dynamo = prepared->options->reenter
+                               ? dynamo_live_before(prepared->arena, prepared->stacks, next.resume)
+                               : needed;
   Bits *added = NEW(prepared->arena, Bits, prepared->facts.liveness->words);
-  const Indices *first = prepared->frame_locals ? &prepared->frame_locals[at - prepared->breaks.items].after[next.jumped] : &(Indices){0};
+  const Indices *first =
+      prepared->frame_locals
+          ? &prepared->frame_locals[at - prepared->breaks.items].after[next.jumped]
+          : &(Indices){0};
   for (uint32_t i = 0; arena_ok(prepared->arena) && i < first->count; i++) {
     uint32_t slot = first->items[i];
     Binding binding = binding_in(prepared->facts.slots, bound, slot);
@@ -149,16 +159,21 @@ static void add_needed_locals(const Prepared *prepared, const Break *at, Success
       (void)APPEND(prepared->arena, state->null_locals, slot);
     add_local(prepared, slot, binding, state);
   }
-  for (uint32_t slot = 0; arena_ok(prepared->arena) && slot < prepared->code->variables.count && slot < prepared->first_factory; slot++) {
+  for (uint32_t slot = 0; arena_ok(prepared->arena) && slot < prepared->code->variables.count &&
+                          slot < prepared->first_factory;
+       slot++) {
     Binding binding = binding_in(prepared->facts.slots, bound, slot);
-    if (!bits_has(added, slot) && (bits_has(needed, slot) || (binding == BINDING_BOUND && bits_has(for_dynamo, slot))))
+    if (!bits_has(added, slot) &&
+        (bits_has(needed, slot) || (binding == BINDING_BOUND && bits_has(for_dynamo, slot))))
       add_local(prepared, slot, binding, state);
   }
 }
 
 // A manager that crosses as it is may be re-entered at a later break, which needs what made it.
-static void add_factory(const Prepared *prepared, uint32_t recipe, const Bits *bound, State *state) {
-  if (recipe == NONE || code_op(prepared->code, code_group_start(prepared->code, recipe) - 1) != OP_STORE_FAST)
+static void add_factory(const Prepared *prepared, uint32_t recipe, const Bits *bound,
+                        State *state) {
+  if (recipe == NONE ||
+      code_op(prepared->code, code_group_start(prepared->code, recipe) - 1) != OP_STORE_FAST)
     return;
   uint32_t slot = factory_variable(prepared, recipe);
   for (uint32_t i = 0; i < state->locals.count; i++)
@@ -182,20 +197,24 @@ static void add_factories(const Prepared *prepared, const Bits *bound, State *st
 // ---- The whole state ----
 
 bool state_at(const Prepared *prepared, uint32_t index, State *state) {
-  if (!lay_out_stack(&(Claimant){prepared, .resume = index}, prepared->stacks->before[index], state))
+  if (!lay_out_stack(&(Claimant){prepared, .resume = index}, prepared->stacks->before[index],
+                     state))
     return false;
   state->carries_namespace = namespace_crosses(&prepared->namespace, prepared->code, NONE);
-  return add_all_locals(prepared, bindings_before(prepared->arena, prepared->facts.slots, index), state);
+  return add_all_locals(prepared, bindings_before(prepared->arena, prepared->facts.slots, index),
+                        state);
 }
 
-bool state_after_break(const Prepared *prepared, const Break *at, Successor next, bool breaks_again, State *state) {
+bool state_after_break(const Prepared *prepared, const Break *at, Successor next, bool breaks_again,
+                       State *state) {
   if (suspension_of(&prepared->suspensions, at->index))
     return state_at(prepared, next.resume, state);
   const Slot *top = stack_after_break(prepared, at, next);
   const Bits *bound = bindings_after(prepared->arena, prepared->facts.slots, at->index);
   if (!lay_out_stack(&(Claimant){prepared, at, at->callee ? NULL : top, next.resume}, top, state))
     return false;
-  state->carries_namespace = namespace_crosses(&prepared->namespace, prepared->code, prepared->uses_driver ? NONE : next.resume);
+  state->carries_namespace = namespace_crosses(&prepared->namespace, prepared->code,
+                                               prepared->uses_driver ? NONE : next.resume);
   if (prepared->uses_driver || prepared->keeps_all)
     return add_all_locals(prepared, bound, state);
   add_needed_locals(prepared, at, next, bound, state);
@@ -213,7 +232,8 @@ bool state_at_end(const Prepared *prepared, State *state) {
   for (uint32_t i = 0; i < code->instrs.count; i++) {
     const OpInfo *info = code_info(code, i);
     const Slot *top = prepared->stacks->before[i];
-    if (top && (info->operand == OPERAND_LOCAL || info->access == ACCESS_WRAP) && info->access >= ACCESS_TAKE) {
+    if (top && (info->operand == OPERAND_LOCAL || info->access == ACCESS_WRAP) &&
+        info->access >= ACCESS_TAKE) {
       Binding after = info->access == ACCESS_WRAP ? BINDING_BOUND : BINDING_UNBOUND;
       if (info->access == ACCESS_STORE)
         after = (Binding)(top->holds & BINDING_EITHER);
@@ -221,7 +241,8 @@ bool state_at_end(const Prepared *prepared, State *state) {
     }
   }
   for (uint32_t slot = 0; slot < code->variables.count; slot++) {
-    Binding at_start = slot < header_parameter_count(&code->header) ? BINDING_BOUND : BINDING_UNBOUND;
+    Binding at_start =
+        slot < header_parameter_count(&code->header) ? BINDING_BOUND : BINDING_UNBOUND;
     add_local(prepared, slot, (Binding)(bindings[slot] | at_start), state);
   }
   return arena_ok(prepared->arena);

@@ -21,7 +21,8 @@ typedef struct {
 } State;
 
 // `breaks_again` says that the part which takes the state hands over in its turn.
-bool state_after_break(const Prepared *prepared, const Break *at, Successor next, bool breaks_again, State *state);
+bool state_after_break(const Prepared *prepared, const Break *at, Successor next, bool breaks_again,
+                       State *state);
 // The stack alone, before the breaking instruction.
 bool state_before_break(const Prepared *prepared, const Break *at, State *state);
 // For the driver: all that the frame holds before a reachable instruction.

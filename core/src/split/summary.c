@@ -9,7 +9,8 @@ static CrossingWay way_of(const Prepared *prepared, bool is_optional) {
 }
 
 static const char *factory_words(const Prepared *prepared, uint32_t recipe) {
-  return arena_printf(prepared->arena, "%s, to make the manager again", recipe_name(prepared->stacks, recipe));
+  return arena_printf(prepared->arena, "%s, to make the manager again",
+                      recipe_name(prepared->stacks, recipe));
 }
 
 static void list_stack_item(const Prepared *prepared, const StackItem *item, Piece *piece) {
@@ -17,15 +18,17 @@ static void list_stack_item(const Prepared *prepared, const StackItem *item, Pie
                                        "the exception being handled",
                                        "the type of the exception being handled"};
   Arena *arena = prepared->arena;
-  const char *what = item->way == SPILL_CLAIMED ? factory_words(prepared, item->tag)
-                                                : slot_describe(arena, prepared->stacks, item->slot, item->above);
+  const char *what = item->way == SPILL_CLAIMED
+                         ? factory_words(prepared, item->tag)
+                         : slot_describe(arena, prepared->stacks, item->slot, item->above);
   if (!item->values)
     (void)APPEND(arena, piece->crossings, (Crossing){CROSSES_REBUILT, item->slot->depth - 1, what});
   for (uint32_t nth = 0; nth < item->values; nth++)
-    (void)APPEND(arena, piece->crossings,
-                 (Crossing){way_of(prepared, item->way == SPILL_OPTIONAL), item->slot->depth - 1 + nth,
-                            item->way == SPILL_HANDLER ? TRIPLE[nth] : what,
-                            generated_name(prepared, stack_variable_name(arena, item->number + nth))});
+    (void)APPEND(
+        arena, piece->crossings,
+        (Crossing){way_of(prepared, item->way == SPILL_OPTIONAL), item->slot->depth - 1 + nth,
+                   item->way == SPILL_HANDLER ? TRIPLE[nth] : what,
+                   generated_name(prepared, stack_variable_name(arena, item->number + nth))});
 }
 
 static void list_variables(const Prepared *prepared, const State *state, Piece *piece) {
@@ -33,15 +36,20 @@ static void list_variables(const Prepared *prepared, const State *state, Piece *
   for (uint32_t i = 0; i < state->locals.count; i++) {
     const LocalItem *local = &state->locals.items[i];
     const char *name = code_variable_name(prepared->code, local->slot);
-    const char *what = local->recipe == NONE ? arena_printf(arena, "the local %s", name) : factory_words(prepared, local->recipe);
-    (void)APPEND(arena, piece->crossings, (Crossing){way_of(prepared, local->is_optional), NONE, what, name});
+    const char *what = local->recipe == NONE ? arena_printf(arena, "the local %s", name)
+                                             : factory_words(prepared, local->recipe);
+    (void)APPEND(arena, piece->crossings,
+                 (Crossing){way_of(prepared, local->is_optional), NONE, what, name});
   }
   if (state->carries_namespace)
     (void)APPEND(arena, piece->crossings,
-                 (Crossing){way_of(prepared, false), NONE, "the dict of locals()", helper_name(prepared, HELPER_NAMESPACE)});
+                 (Crossing){way_of(prepared, false), NONE, "the dict of locals()",
+                            helper_name(prepared, HELPER_NAMESPACE)});
   for (uint32_t i = 0; i < prepared->closure.count; i++) {
     const char *name = code_variable_name(prepared->code, prepared->closure.items[i]);
-    (void)APPEND(arena, piece->crossings, (Crossing){CROSSES_IN_CLOSURE, NONE, arena_printf(arena, "the cell %s", name), name});
+    (void)APPEND(
+        arena, piece->crossings,
+        (Crossing){CROSSES_IN_CLOSURE, NONE, arena_printf(arena, "the cell %s", name), name});
   }
 }
 
@@ -63,8 +71,10 @@ static uint32_t origin_of_start(const Prepared *prepared, uint32_t index) {
 static Piece describe_part(const Output *output, uint32_t number, const uint32_t *piece_of_break) {
   const Prepared *prepared = output->plan->prepared;
   const Part *part = &output->plan->parts.items[number];
-  Piece piece = {.kind = prepared->uses_driver ? PIECE_START : PIECE_HEAD, .code = output->codes[number],
-                 .object = output->objects[number], .callee = NONE};
+  Piece piece = {.kind = prepared->uses_driver ? PIECE_START : PIECE_HEAD,
+                 .code = output->codes[number],
+                 .object = output->objects[number],
+                 .callee = NONE};
   for (uint32_t i = 0; i < part->breaks.count; i++)
     for (uint32_t nth = 0; nth < output->plan->parts_of[part->breaks.items[i]].count; nth++)
       (void)APPEND(prepared->arena, piece.calls, piece_of_break[part->breaks.items[i]] + nth);
@@ -82,7 +92,8 @@ static Piece describe_part(const Output *output, uint32_t number, const uint32_t
   return piece;
 }
 
-bool split_summarise(const Output *output, const Piece *driver, const Piece *inner_head, Split *split) {
+bool split_summarise(const Output *output, const Piece *driver, const Piece *inner_head,
+                     Split *split) {
   const Plan *plan = output->plan;
   const Prepared *prepared = plan->prepared;
   Arena *arena = prepared->arena;
@@ -91,14 +102,16 @@ bool split_summarise(const Output *output, const Piece *driver, const Piece *inn
     return false;
   if (driver->object && APPEND(arena, split->pieces, *driver))
     (void)APPEND(arena, split->pieces.items[0].calls, 1);
-  for (uint32_t i = 0, next = split->pieces.count + 1; i < prepared->breaks.count; next += plan->parts_of[i++].count)
+  for (uint32_t i = 0, next = split->pieces.count + 1; i < prepared->breaks.count;
+       next += plan->parts_of[i++].count)
     piece_of_break[i] = next;
   Piece first = describe_part(output, 0, piece_of_break);
   (void)APPEND(arena, split->pieces, first);
   for (uint32_t i = 0; i < prepared->breaks.count; i++) {
     (void)APPEND(arena, split->breaks, prepared->breaks.items[i].offset);
     for (uint32_t nth = 0; nth < plan->parts_of[i].count; nth++)
-      (void)APPEND(arena, split->pieces, describe_part(output, plan->parts_of[i].first + nth, piece_of_break));
+      (void)APPEND(arena, split->pieces,
+                   describe_part(output, plan->parts_of[i].first + nth, piece_of_break));
   }
   if (inner_head->object && APPEND(arena, split->pieces, *inner_head))
     split->pieces.items[split->pieces.count - 1].calls = first.calls;

@@ -4,7 +4,8 @@ bool can_be_guarded(const Code *code, uint32_t index) {
   Op op = code_op(code, code_group_start(code, index));
   const OpInfo *info = code_info(code, index);
   return !info->is_quiet && info->flow <= FLOW_BRANCH && op != OP_POP_BLOCK &&
-         op != OP_POP_EXCEPT && op != OP_PUSH_EXC_INFO && op != OP_END_FOR && op != OP_END_ASYNC_FOR;
+         op != OP_POP_EXCEPT && op != OP_PUSH_EXC_INFO && op != OP_END_FOR &&
+         op != OP_END_ASYNC_FOR;
 }
 
 // What is still on the stack if the instruction raises.
@@ -12,7 +13,8 @@ static uint32_t depth_under(const Prepared *prepared, uint32_t index) {
   const Code *code = prepared->code;
   uint32_t depth = NONE;
   for (uint32_t i = code_group_start(code, index); i <= index; i++) {
-    uint32_t left = prepared->stacks->before[i]->depth - op_pops(code_info(code, i), code_at(code, i)->arg);
+    uint32_t left =
+        prepared->stacks->before[i]->depth - op_pops(code_info(code, i), code_at(code, i)->arg);
     depth = left < depth ? left : depth;
   }
   uint32_t handler = code_at(code, index)->handler;
@@ -72,7 +74,8 @@ static const char *template_refusal(const Phases *search) {
     return "the template can come to its BREAK a second time, when the operands are gone";
   for (uint32_t i = 0; i < code->instrs.count; i++)
     if (code_info(code, i)->flow == FLOW_RETURN && search->phases[i] & (BEFORE | FAILED))
-      return "the template can end without its BREAK having run, and then there is no result to go on with";
+      return "the template can end without its BREAK having run, and then there is no result to go "
+             "on with";
   return NULL;
 }
 
@@ -81,7 +84,9 @@ static const uint32_t *find_handler_depths(Writer *writer, const Break *at) {
   Arena *arena = writer->builder->arena;
   const Prepared *prepared = writer->prepared;
   const Code *around = prepared->options->around;
-  Phases search = {arena, stacks_analyse(arena, around, NULL), template_placeholder(around, TEMPLATE_PLACEHOLDER), NEW(arena, uint8_t, around->instrs.count)};
+  Phases search = {arena, stacks_analyse(arena, around, NULL),
+                   template_placeholder(around, TEMPLATE_PLACEHOLDER),
+                   NEW(arena, uint8_t, around->instrs.count)};
   uint32_t *depths = NEW(arena, uint32_t, around->handlers.count);
   const Slot *after = stack_after(arena, prepared->stacks, at->index, false);
   if (!arena_ok(arena) || search.placeholder == NONE)
@@ -106,14 +111,18 @@ bool around_open(Writer *writer, const Break *at, Splice *splice) {
   Arena *arena = builder->arena;
   const Prepared *prepared = writer->prepared;
   const Code *around = prepared->options->around;
-  if (code_info(prepared->code, at->index)->flow != FLOW_NEXT || !can_be_guarded(prepared->code, at->index))
-    return fail(arena->error, ERROR_REFUSED, at->offset, "a template goes around a call or an operator, not a jump or a stack move");
+  if (code_info(prepared->code, at->index)->flow != FLOW_NEXT ||
+      !can_be_guarded(prepared->code, at->index))
+    return fail(arena->error, ERROR_REFUSED, at->offset,
+                "a template goes around a call or an operator, not a jump or a stack move");
   const char **names = TAKE(arena, const char *, around->variables.count);
   for (uint32_t slot = 0; names && slot < around->variables.count; slot++)
-    names[slot] = generated_name(prepared, arena_printf(arena, "___template_%s", code_variable_name(around, slot)));
+    names[slot] = generated_name(
+        prepared, arena_printf(arena, "___template_%s", code_variable_name(around, slot)));
   const uint32_t *depths = find_handler_depths(writer, at);
   builder_explain(builder, ROLE_TEMPLATE, object_text(around->header.name));
-  return arena_ok(arena) && template_start(builder, splice, around, names, 0, depths, TEMPLATE_PLACEHOLDER);
+  return arena_ok(arena) &&
+         template_start(builder, splice, around, names, 0, depths, TEMPLATE_PLACEHOLDER);
 }
 
 void around_close(Writer *writer, Splice *splice) {

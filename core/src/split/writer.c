@@ -8,9 +8,13 @@ void writer_start(Writer *writer, Builder *builder, Output *output, const Part *
   const Prepared *prepared = output->plan->prepared;
   builder->rearranges = true;
   builder->name_suffix = prepared->suffix;
-  *writer = (Writer){builder, prepared, output, .part = part,
+  *writer = (Writer){builder,
+                     prepared,
+                     output,
+                     .part = part,
                      .slots = arena_nones(builder->arena, prepared->code->variables.count),
-                     .spiller = spiller_new(builder, prepared->stacks), .last_handler = NONE};
+                     .spiller = spiller_new(builder, prepared->stacks),
+                     .last_handler = NONE};
   memset(writer->helpers, 0xff, sizeof writer->helpers);
   writer->spiller.describes = prepared->is_described;
   writer->spiller.takes = prepared->uses_driver;
@@ -21,13 +25,16 @@ void writer_start(Writer *writer, Builder *builder, Output *output, const Part *
 // ---- Variables ----
 
 const char *generated_name(const Prepared *prepared, const char *name) {
-  return name && *prepared->suffix ? arena_printf(prepared->arena, "%s%s", name, prepared->suffix) : name;
+  return name && *prepared->suffix ? arena_printf(prepared->arena, "%s%s", name, prepared->suffix)
+                                   : name;
 }
 
 const char *helper_name(const Prepared *prepared, Helper helper) {
   const ResumeNames *dynamo = release_or_default(prepared->options->like)->names;
-  const char *const names[HELPER_COUNT] = {dynamo->lists[0], dynamo->lists[1], dynamo->prologue_flag, "___namespace",
-                                           "___state", "___entry", "___step", "___part"};
+  const char *const names[HELPER_COUNT] = {
+      dynamo->lists[0], dynamo->lists[1], dynamo->prologue_flag,
+      "___namespace",   "___state",       "___entry",
+      "___step",        "___part"};
   return generated_name(prepared, names[helper]);
 }
 
@@ -42,12 +49,15 @@ uint32_t writer_slot(Writer *writer, uint32_t variable) {
 uint32_t writer_helper(Writer *writer, Helper helper) {
   Builder *builder = writer->builder;
   if (writer->helpers[helper] == NONE)
-    writer->helpers[helper] = builder_variable(builder, object_string(builder->arena, helper_name(writer->prepared, helper)), VARIABLE_LOCAL);
+    writer->helpers[helper] = builder_variable(
+        builder, object_string(builder->arena, helper_name(writer->prepared, helper)),
+        VARIABLE_LOCAL);
   return writer->helpers[helper];
 }
 
 uint32_t writer_parameter(Writer *writer, const char *generated) {
-  return builder_parameter(writer->builder, object_string(writer->builder->arena, generated), VARIABLE_LOCAL);
+  return builder_parameter(writer->builder, object_string(writer->builder->arena, generated),
+                           VARIABLE_LOCAL);
 }
 
 void writer_declare_resume_function(Writer *writer, uint32_t parameter_count) {
@@ -62,14 +72,18 @@ void writer_declare_resume_function(Writer *writer, uint32_t parameter_count) {
     header_rename(arena, &header, arena_printf(arena, "__start_of_%s", name));
   } else {
     header.first_line = nearest_line(code, prepared->breaks.items[writer->part->after].index);
-    header_rename(arena, &header, arena_printf(arena, "%s%s_at_%d", release_or_default(prepared->options->like)->names->resume_prefix, name, header.first_line));
+    header_rename(arena, &header,
+                  arena_printf(arena, "%s%s_at_%d",
+                               release_or_default(prepared->options->like)->names->resume_prefix,
+                               name, header.first_line));
   }
   builder->code.header = header;
   builder->code.constants = object_tuple(arena, &no_docstring, 1);
   writer->twins = arena_nones(arena, prepared->facts.cells ? code->variables.count : 0);
   for (uint32_t i = 0; i < prepared->closure.count; i++) {
     uint32_t slot = prepared->closure.items[i];
-    writer->slots[slot] = builder_variable(builder, code->variables.items[slot].name, VARIABLE_FREE);
+    writer->slots[slot] =
+        builder_variable(builder, code->variables.items[slot].name, VARIABLE_FREE);
   }
   builder_explain(builder, ROLE_PREFIX, NULL);
   emit_prefix(builder, false);
@@ -98,7 +112,9 @@ static uint32_t handler_for(Writer *writer, uint32_t number) {
     return writer->last_handler;
   const Handler *handler = &code->handlers.items[number];
   if (output->handlers[number].stamp != output->stamp)
-    output->handlers[number] = (Stamped){output->stamp, builder_handler(writer->builder, writer_label(writer, handler->target), handler->depth, handler->lasti)};
+    output->handlers[number] = (Stamped){
+        output->stamp, builder_handler(writer->builder, writer_label(writer, handler->target),
+                                       handler->depth, handler->lasti)};
   return output->handlers[number].value;
 }
 

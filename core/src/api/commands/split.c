@@ -37,7 +37,8 @@ static void note_verdicts(Job *job, const Locations *breaks) {
   }
   Error *error = job->arena->error;
   if (verdict && arena_ok(job->arena))
-    (void)snprintf(error->message, sizeof error->message, "%.80s, offset %u is split, but %s", job_name(job, at[-1].function), at[-1].offset, verdict);
+    (void)snprintf(error->message, sizeof error->message, "%.80s, offset %u is split, but %s",
+                   job_name(job, at[-1].function), at[-1].offset, verdict);
   arena_free(&scratch);
 }
 
@@ -69,7 +70,8 @@ void command_split(Job *job) {
   if (failed(error) || !pyc_write(job->arena, &job->module, &job->result->output))
     return;
   // Whoever asks for the driver or for random breaks has left TorchDynamo's ways.
-  if (choice.breaks.count && !json && !job_option(job, OPTION_RANDOM) && job->subject.options.hand_over != HAND_OVER_DRIVER)
+  if (choice.breaks.count && !json && !job_option(job, OPTION_RANDOM) &&
+      job->subject.options.hand_over != HAND_OVER_DRIVER)
     note_verdicts(job, &choice.breaks);
   if (!choice.breaks.count)
     (void)snprintf(error->message, sizeof error->message, "nothing was split: there is no %s",

@@ -12,7 +12,8 @@ static void pass_variable(Writer *writer, uint32_t slot, bool optional, uint32_t
   Builder *builder = writer->builder;
   if (!arena_ok(builder->arena))
     return;
-  builder_explain(builder, optional ? ROLE_TEST_BOUND : ROLE_PASS_VALUE, code_variable_name(&builder->code, slot));
+  builder_explain(builder, optional ? ROLE_TEST_BOUND : ROLE_PASS_VALUE,
+                  code_variable_name(&builder->code, slot));
   if (optional)
     emit_load_or_stand_in(builder, slot, depth, false, load_stand_in, writer);
   else
@@ -26,7 +27,8 @@ static uint32_t pass_state(Writer *writer, const State *state, uint32_t depth) {
   for (uint32_t i = 0; i < state->stack.items.count; i++) {
     const StackItem *item = &state->stack.items.items[i];
     for (uint32_t nth = 0; nth < item->values; nth++)
-      pass_variable(writer, spiller_variable(&writer->spiller, item->number + nth), item->way == SPILL_OPTIONAL, depth + count++);
+      pass_variable(writer, spiller_variable(&writer->spiller, item->number + nth),
+                    item->way == SPILL_OPTIONAL, depth + count++);
     if (item->slot->kind == SLOT_ITERATOR && item->way == SPILL_VALUE) {
       builder_explain(builder, ROLE_RELEASE, "the iterator");
       builder_add(builder, OP_DELETE_FAST, spiller_variable(&writer->spiller, item->number));
@@ -46,7 +48,8 @@ static uint32_t pass_state(Writer *writer, const State *state, uint32_t depth) {
   return count;
 }
 
-static void call_resume_function(Writer *writer, const Break *at, const State *state, const Object *code) {
+static void call_resume_function(Writer *writer, const Break *at, const State *state,
+                                 const Object *code) {
   Builder *builder = writer->builder;
   bool has_lists = at->callee || state->has_optional;
   if (has_lists && !at->callee)
@@ -120,7 +123,8 @@ static void start_head(Writer *writer) {
   if (!writer->is_inner)
     return;
   for (Helper list = HELPER_RESUME_FNS; list <= HELPER_FRAME_VALUES; list++)
-    writer->helpers[list] = builder_variable(builder, object_string(builder->arena, helper_name(writer->prepared, list)), VARIABLE_FREE);
+    writer->helpers[list] = builder_variable(
+        builder, object_string(builder->arena, helper_name(writer->prepared, list)), VARIABLE_FREE);
   builder_explain(builder, ROLE_PREFIX, NULL);
   if (version_has(code->version, OP_COPY_FREE_VARS))
     builder_add(builder, OP_COPY_FREE_VARS, free_count + 2);

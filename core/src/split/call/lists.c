@@ -9,5 +9,6 @@ void lists_open(Writer *writer) {
 }
 
 void lists_load(Writer *writer, Helper which) {
-  builder_add(writer->builder, writer->is_inner ? OP_LOAD_DEREF : OP_LOAD_FAST, writer_helper(writer, which));
+  builder_add(writer->builder, writer->is_inner ? OP_LOAD_DEREF : OP_LOAD_FAST,
+              writer_helper(writer, which));
 }

@@ -38,7 +38,8 @@ static void jump_unless_of_type(Builder *builder, uint32_t slot, uint32_t type, 
   emit_jump_if(builder, false, other);
 }
 
-static void start_helper(Builder *builder, const Builder *outer, const char *name, uint32_t parameter_count) {
+static void start_helper(Builder *builder, const Builder *outer, const char *name,
+                         uint32_t parameter_count) {
   CodeHeader header = header_like(&outer->code.header, parameter_count);
   header_rename(outer->arena, &header, name);
   builder_start(builder, outer->arena, outer->code.version, &header);
@@ -121,7 +122,9 @@ static void return_local(Builder *builder, Label label, uint32_t slot) {
 }
 
 static const Object *exchanger(const Builder *outer, const Callee *callee) {
-  static const char *const NAMES[] = {"called", "fns", "values", "target", "inner", "function_type", "method_type", "fns_cell", "values_cell"};
+  static const char *const NAMES[] = {"called",      "fns",      "values",
+                                      "target",      "inner",    "function_type",
+                                      "method_type", "fns_cell", "values_cell"};
   Arena *arena = outer->arena;
   Builder builder;
   start_helper(&builder, outer, "__split_call", PARAMETER_COUNT);
@@ -154,11 +157,9 @@ static const Object *exchanger(const Builder *outer, const Callee *callee) {
 void nested_call_prepare(Writer *writer, const Break *at) {
   Builder *builder = writer->builder;
   const Stacks *stacks = writer->prepared->stacks;
-  uint32_t depth =
-      stacks->before[at->index]->depth - call_callable(stacks, at->index)->depth + 1;
+  uint32_t depth = stacks->before[at->index]->depth - call_callable(stacks, at->index)->depth + 1;
   lists_open(writer);
-  builder_explain(builder, ROLE_CALL_INNER_HEAD,
-                  object_text(at->callee->head->code->header.name));
+  builder_explain(builder, ROLE_CALL_INNER_HEAD, object_text(at->callee->head->code->header.name));
   emit_before_callable(builder);
   emit_function(builder, exchanger(builder, at->callee), NULL, 0);
   emit_after_callable(builder);

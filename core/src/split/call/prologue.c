@@ -10,7 +10,8 @@ static void declare_variables(Writer *writer) {
   for (Helper list = HELPER_RESUME_FNS; list <= HELPER_FRAME_VALUES; list++)
     writer->helpers[list] = writer_parameter(writer, helper_name(prepared, list));
   for (uint32_t i = 0; i < state->stack.values; i++) {
-    uint32_t slot = writer_parameter(writer, generated_name(prepared, stack_variable_name(builder->arena, i)));
+    uint32_t slot =
+        writer_parameter(writer, generated_name(prepared, stack_variable_name(builder->arena, i)));
     (void)APPEND(builder->arena, writer->spiller.variables, slot);
   }
   for (uint32_t i = 0; i < state->locals.count; i++) {
@@ -20,7 +21,8 @@ static void declare_variables(Writer *writer) {
     writer->slots[slot] = builder_parameter(builder, model->name, VARIABLE_LOCAL | cell);
   }
   if (state->carries_namespace)
-    writer->helpers[HELPER_NAMESPACE] = writer_parameter(writer, helper_name(prepared, HELPER_NAMESPACE));
+    writer->helpers[HELPER_NAMESPACE] =
+        writer_parameter(writer, helper_name(prepared, HELPER_NAMESPACE));
   writer_declare_resume_function(writer, builder->code.variables.count);
 }
 
@@ -34,10 +36,13 @@ static void unbind_missing(Writer *writer, const State *state) {
   uint32_t stand_in = writer_helper(writer, HELPER_FRAME_VALUES);
   for (uint32_t i = 0; i < state->stack.items.count; i++)
     if (state->stack.items.items[i].way == SPILL_OPTIONAL)
-      emit_unbind_stand_in(writer->builder, spiller_variable(&writer->spiller, state->stack.items.items[i].number), stand_in);
+      emit_unbind_stand_in(writer->builder,
+                           spiller_variable(&writer->spiller, state->stack.items.items[i].number),
+                           stand_in);
   for (uint32_t i = 0; i < state->locals.count; i++)
     if (state->locals.items[i].is_optional)
-      emit_unbind_stand_in(writer->builder, writer_slot(writer, state->locals.items[i].slot), stand_in);
+      emit_unbind_stand_in(writer->builder, writer_slot(writer, state->locals.items[i].slot),
+                           stand_in);
 }
 
 // After the stack, so that a handler can take an exception.
@@ -46,7 +51,8 @@ static void remake_managers_in_locals(Writer *writer, const State *state) {
     const LocalItem *local = &state->locals.items[i];
     if (local->recipe == NONE)
       continue;
-    builder_explain(writer->builder, ROLE_REMAKE_CONTEXT, recipe_name(writer->prepared->stacks, local->recipe));
+    builder_explain(writer->builder, ROLE_REMAKE_CONTEXT,
+                    recipe_name(writer->prepared->stacks, local->recipe));
     builder_add(writer->builder, OP_LOAD_FAST, writer_slot(writer, local->slot));
     remake_manager(writer, local->recipe);
     builder_add(writer->builder, OP_STORE_FAST, writer_slot(writer, local->slot));
@@ -56,7 +62,8 @@ static void remake_managers_in_locals(Writer *writer, const State *state) {
 static bool part_hides(const Writer *writer, uint32_t slot) {
   const Code *code = writer->prepared->code;
   for (uint32_t nth = 0; nth < writer->part->blocks.count; nth++) {
-    const BasicBlock *block = &writer->prepared->facts.graph->blocks.items[writer->part->blocks.items[nth]];
+    const BasicBlock *block =
+        &writer->prepared->facts.graph->blocks.items[writer->part->blocks.items[nth]];
     for (uint32_t i = block->first; i < block->end; i++)
       if (code_op(code, i) == OP_LOAD_FAST_AND_CLEAR && code_at(code, i)->arg == slot)
         return true;
@@ -70,7 +77,8 @@ static void set_null_locals(Writer *writer, const State *state) {
     uint32_t slot = state->null_locals.items[i];
     if (!part_hides(writer, slot))
       continue;
-    builder_explain(writer->builder, ROLE_NULL_LOCAL, code_variable_name(writer->prepared->code, slot));
+    builder_explain(writer->builder, ROLE_NULL_LOCAL,
+                    code_variable_name(writer->prepared->code, slot));
     builder_add(writer->builder, OP_PUSH_NULL, 0);
     builder_add(writer->builder, OP_STORE_FAST, writer_slot(writer, slot));
   }
@@ -88,7 +96,8 @@ static void delete_helpers(Writer *writer, const State *state) {
     if (item->way == SPILL_OPTIONAL || (!all && item->slot->kind != SLOT_ITERATOR))
       continue;
     for (uint32_t nth = 0; nth < item->values; nth++)
-      delete_variable(writer, all ? ROLE_HIDE_HELPER : ROLE_RELEASE, spiller_variable(&writer->spiller, item->number + nth));
+      delete_variable(writer, all ? ROLE_HIDE_HELPER : ROLE_RELEASE,
+                      spiller_variable(&writer->spiller, item->number + nth));
   }
   for (Helper helper = 0; all && helper <= HELPER_PROLOGUE_FLAG; helper++)
     delete_variable(writer, ROLE_HIDE_HELPER, writer->helpers[helper]);
@@ -117,7 +126,8 @@ void prologue_write(Writer *writer) {
     delete_helpers(writer, state);
   if (at->callee) {
     writer_stand_at(writer, at->index);
-    builder_explain(builder, ROLE_CALL_INNER_RESUME, object_text(at->callee->head->code->header.name));
+    builder_explain(builder, ROLE_CALL_INNER_RESUME,
+                    object_text(at->callee->head->code->header.name));
     emit_call_star(builder, false);
     writer_stand_between(writer, at->index);
   }

@@ -10,7 +10,8 @@ static void explain(Writer *writer, Role role, uint32_t recipe) {
 }
 
 void load_factory(Writer *writer, uint32_t recipe) {
-  emit_load_checked(writer->builder, writer_slot(writer, factory_variable(writer->prepared, recipe)));
+  emit_load_checked(writer->builder,
+                    writer_slot(writer, factory_variable(writer->prepared, recipe)));
 }
 
 static void add_arguments(Writer *writer, const Slot *top, const Slot *callable) {
@@ -30,7 +31,8 @@ void remake_manager(Writer *writer, uint32_t recipe) {
   if (writer->part->breaks.count) {
     explain(writer, ROLE_KEEP_FACTORY, recipe);
     emit_copy(writer->builder, 1);
-    builder_add(writer->builder, OP_STORE_FAST, writer_slot(writer, factory_variable(prepared, recipe)));
+    builder_add(writer->builder, OP_STORE_FAST,
+                writer_slot(writer, factory_variable(prepared, recipe)));
   }
   explain(writer, ROLE_REMAKE_CONTEXT, recipe);
   if (prepared->recipes.known) {
@@ -66,7 +68,8 @@ static void restore_manager(void *owner, const StackItem *item) {
     return;
   const Instr *enter = code_at(writer->prepared->code, item->slot->producer);
   explain(writer, ROLE_ENTER_CONTEXT, item->tag);
-  emit_with_enter(writer->builder, enter->op == OP_SETUP_WITH ? writer_label(writer, enter->target) : NONE);
+  emit_with_enter(writer->builder,
+                  enter->op == OP_SETUP_WITH ? writer_label(writer, enter->target) : NONE);
 }
 
 void reenter_start(Writer *writer) {
@@ -77,7 +80,8 @@ void reenter_start(Writer *writer) {
 void renew_contexts(Writer *writer, const Break *at) {
   const Code *code = writer->prepared->code;
   State state;
-  if (code_op(code, code_group_start(code, at->index)) == OP_END_FOR || !state_before_break(writer->prepared, at, &state))
+  if (code_op(code, code_group_start(code, at->index)) == OP_END_FOR ||
+      !state_before_break(writer->prepared, at, &state))
     return;
   writer_stand_between(writer, at->index);
   stack_spill(&writer->spiller, &state.stack);

@@ -40,7 +40,8 @@ static Indices list_wakes(const Writer *writer) {
   const Prepared *prepared = writer->prepared;
   Indices wakes = {0};
   for (uint32_t i = 0; i < writer->part->suspensions.count; i++) {
-    const Suspension *suspension = &prepared->suspensions.list.items[writer->part->suspensions.items[i]];
+    const Suspension *suspension =
+        &prepared->suspensions.list.items[writer->part->suspensions.items[i]];
     uint32_t handler = suspension_handler(prepared->stacks, suspension);
     if (plan_break_after(writer->output->plan, suspension) == NONE)
       (void)APPEND(writer->builder->arena, wakes, suspension->last + 1);
@@ -102,9 +103,11 @@ static void return_step(Writer *writer, const State *state, uint32_t step, const
 
 static void leave(Writer *writer, const Break *at, const Part *next) {
   Arena *arena = writer->builder->arena;
-  const char *name = arena_printf(arena, "the resume function of line %d", nearest_line(writer->prepared->code, at->index));
+  const char *name = arena_printf(arena, "the resume function of line %d",
+                                  nearest_line(writer->prepared->code, at->index));
   writer_stand_between(writer, at->index);
-  return_step(writer, &next->state, (uint32_t)(next - writer->output->plan->parts.items), purpose_new(arena, ROLE_NEXT_PART, name));
+  return_step(writer, &next->state, (uint32_t)(next - writer->output->plan->parts.items),
+              purpose_new(arena, ROLE_NEXT_PART, name));
 }
 
 static void suspend(Writer *writer, const Suspension *suspension) {
@@ -113,7 +116,8 @@ static void suspend(Writer *writer, const Suspension *suspension) {
   State state;
   writer_stand_between(writer, suspension->first);
   if (state_at(prepared, suspension->first, &state))
-    return_step(writer, &state, step_of_suspension(writer->output->plan, number), purpose_new(writer->builder->arena, ROLE_SUSPEND, NULL));
+    return_step(writer, &state, step_of_suspension(writer->output->plan, number),
+                purpose_new(writer->builder->arena, ROLE_SUSPEND, NULL));
 }
 
 // The result is on the stack, and goes over the step.

@@ -11,9 +11,9 @@ typedef struct {
   const Plan *plan;
   const Prepared *prepared;
   Case *steps;
-  Label next_step; // takes a step and a state from the stack
-  Label choose;    // goes to the step in ___step
-  bool *is_caught; // by instruction: it starts a handler that the driver names
+  Label next_step;    // takes a step and a state from the stack
+  Label choose;       // goes to the step in ___step
+  bool *is_caught;    // by instruction: it starts a handler that the driver names
   uint32_t converter; // the handler that converts a StopIteration, or NONE
 } Driver;
 
@@ -91,12 +91,14 @@ static void write_loop(Driver *driver) {
     store_number(driver, HELPER_ENTRY, 0);
   builder_bind(builder, driver->choose);
   builder_explain(builder, ROLE_DRIVER_CHOOSE, NULL);
-  emit_dispatch(builder, writer_helper(writer, HELPER_STEP), driver->steps, step_of_raise(driver->plan) + 1);
+  emit_dispatch(builder, writer_helper(writer, HELPER_STEP), driver->steps,
+                step_of_raise(driver->plan) + 1);
 }
 
 static void write_finish(Driver *driver) {
   Builder *builder = driver->builder;
-  Case ways[] = {{step_of_return(driver->plan), builder_label(builder)}, {step_of_raise(driver->plan), builder_label(builder)}};
+  Case ways[] = {{step_of_return(driver->plan), builder_label(builder)},
+                 {step_of_raise(driver->plan), builder_label(builder)}};
   stand_in_loop(driver);
   builder_bind(builder, driver->steps[ways[0].number].label);
   builder_bind(builder, driver->steps[ways[1].number].label);
@@ -146,7 +148,8 @@ static void note_handlers(Driver *driver, const Suspension *suspension, const St
 }
 
 // The compiler leaves some instructions that cannot raise outside the handlers of their neighbours.
-static void copy_suspending(Driver *driver, const Suspension *suspension, uint32_t index, Label after) {
+static void copy_suspending(Driver *driver, const Suspension *suspension, uint32_t index,
+                            Label after) {
   const Code *code = driver->prepared->code;
   uint32_t handler = stacks_handler_target(driver->prepared->stacks, index);
   Instr *instr = builder_copy(driver->builder, index);
@@ -182,7 +185,8 @@ static void write_suspension(Driver *driver, uint32_t number) {
     wake_part(driver, suspension->last + 1);
   else
     wake_at_break(driver, at);
-  bool is_inside = suspension->cleanup >= suspension->first && suspension->cleanup <= suspension->last;
+  bool is_inside =
+      suspension->cleanup >= suspension->first && suspension->cleanup <= suspension->last;
   for (uint32_t nth = 0; suspension->cleanup != NONE && !is_inside && nth < 2; nth++)
     copy_suspending(driver, suspension, suspension->cleanup + nth, after);
 }
@@ -217,9 +221,12 @@ const Object *driver_write(Arena *arena, Output *output, const Code **kept) {
   const Code *code = plan->prepared->code;
   Builder builder;
   builder_start_from(&builder, arena, code);
-  Driver driver = {.builder = &builder, .plan = plan, .prepared = plan->prepared,
+  Driver driver = {.builder = &builder,
+                   .plan = plan,
+                   .prepared = plan->prepared,
                    .steps = TAKE(arena, Case, step_of_raise(plan) + 1),
-                   .next_step = builder_label(&builder), .choose = builder_label(&builder),
+                   .next_step = builder_label(&builder),
+                   .choose = builder_label(&builder),
                    .is_caught = NEW(arena, bool, code->instrs.count),
                    .converter = find_converter(&builder, code)};
   writer_start(&driver.writer, &builder, output, NULL);

@@ -16,10 +16,14 @@ static Members list_members(Writer *writer, const State *state) {
   for (uint32_t i = 0; i < state->stack.items.count; i++) {
     const StackItem *item = &state->stack.items.items[i];
     for (uint32_t nth = 0; nth < item->values; nth++)
-      (void)APPEND(arena, members, (Member){spiller_variable(&writer->spiller, item->number + nth), item->way == SPILL_OPTIONAL});
+      (void)APPEND(arena, members,
+                   (Member){spiller_variable(&writer->spiller, item->number + nth),
+                            item->way == SPILL_OPTIONAL});
   }
   for (uint32_t i = 0; i < state->locals.count; i++)
-    (void)APPEND(arena, members, (Member){writer_slot(writer, state->locals.items[i].slot), state->locals.items[i].is_optional});
+    (void)APPEND(arena, members,
+                 (Member){writer_slot(writer, state->locals.items[i].slot),
+                          state->locals.items[i].is_optional});
   if (state->carries_namespace)
     (void)APPEND(arena, members, (Member){writer_helper(writer, HELPER_NAMESPACE)});
   return arena_ok(arena) ? members : (Members){0};
@@ -64,7 +68,8 @@ void state_unpack(Writer *writer, const State *state, uint32_t extra) {
     builder_add(builder, OP_UNPACK_SEQUENCE, members.count + extra);
   }
   for (uint32_t i = 0; i < members.count; i++) {
-    builder_explain(builder, ROLE_UNPACK_STATE, code_variable_name(&builder->code, members.items[i].slot));
+    builder_explain(builder, ROLE_UNPACK_STATE,
+                    code_variable_name(&builder->code, members.items[i].slot));
     builder_add(builder, OP_STORE_FAST, members.items[i].slot);
   }
   for (uint32_t i = 0; i < members.count; i++)

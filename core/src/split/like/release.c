@@ -4,7 +4,7 @@
 #include "split/like/locals.h"
 
 static const ResumeNames NAMES = {"torch_dynamo_resume_in_",
-                                  
+
                                   {"__nested_resume_fns", "__nested_frame_values"},
                                   "__is_tracing_resume_prologue"};
 

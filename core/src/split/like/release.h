@@ -26,8 +26,8 @@ typedef struct {
 
 typedef struct {
   const char *resume_prefix; // before the function's name and `_at_LINE`
-  
-  const char *lists[2];      // the first two parameters
+
+  const char *lists[2]; // the first two parameters
   const char *prologue_flag;
 } ResumeNames;
 

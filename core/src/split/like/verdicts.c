@@ -40,8 +40,9 @@ static const char *return_verdict(const Code *code, uint32_t index) {
   bool returns_result = code_op(code, index + 1) == OP_RETURN_VALUE &&
                         code_info(code, index)->flow == FLOW_NEXT &&
                         code_op(code, index) != OP_STORE_FAST_LOAD_FAST;
-  return returns_result ? "TorchDynamo makes no resume function where the result is returned at once"
-                        : NULL;
+  return returns_result
+             ? "TorchDynamo makes no resume function where the result is returned at once"
+             : NULL;
 }
 
 // ---- What is around it: should_compile_partial_graph and maybe_has_backedge ----
@@ -99,9 +100,8 @@ static const char *function_verdict(Arena *arena, const Release *release, const 
   if (code->version->minor > release->newest_python)
     return arena_printf(arena_root(arena), "%s does not run on this version of Python",
                         release->title);
-  return code->header.flags & CO_SUSPENDS
-             ? "TorchDynamo does not resume a generator or a coroutine"
-             : NULL;
+  return code->header.flags & CO_SUSPENDS ? "TorchDynamo does not resume a generator or a coroutine"
+                                          : NULL;
 }
 
 static const char *describe_other_instruction(Arena *arena, const Release *release) {
