@@ -1,42 +1,141 @@
+// The page's side of the core: starts it, and asks it questions.
 import { type Remote, wrap } from "comlink";
 import binary from "~core/opsplit.wasm?url";
-import { succeeded } from "../../../wasm/machine";
+import { type Result, succeeded } from "../../../wasm/machine";
 import type { Input, Options } from "../../../wasm/opsplit";
-import type { CoreApi } from "./core.worker";
+import type { AboutReport } from "../../../wasm/report";
+import type { OffsetBreak } from "../state/view";
+import { type CoreApi, coreApi } from "./core-api";
+import type { Found } from "./places";
+import { learnOptions } from "./request";
 
-let ready: Promise<Remote<CoreApi>> | undefined;
+/** Also those that only the page may pass, and a list for one that can be repeated. */
+export type AnyOptions = Options | Record<string, unknown>;
 
-async function start(): Promise<Remote<CoreApi>> {
+export interface Answer<Report> {
+  report: Report;
+  output: Uint8Array<ArrayBuffer>;
+}
+
+type Api = CoreApi | Remote<CoreApi>;
+const SPARE_SLOT = "spare";
+
+let started: Promise<{ api: Api; about: AboutReport }> | undefined;
+/** What each of the core's slots holds. */
+const kept = new Map<string, Input>();
+
+const fetchModule = async (): Promise<WebAssembly.Module> =>
+  WebAssembly.compile(await (await fetch(binary)).arrayBuffer());
+
+async function startInWorker(): Promise<Api> {
   const worker = new Worker(new URL("./core.worker.ts", import.meta.url), { type: "module" });
   const api = wrap<CoreApi>(worker);
   const broken = new Promise((_, reject) => worker.addEventListener("error", reject));
   try {
-    const module = await WebAssembly.compile(await (await fetch(binary)).arrayBuffer());
-    await Promise.race([api.start(module), broken]);
+    await Promise.race([fetchModule().then((module) => api.start(module)), broken]);
     return api;
   } catch {
     worker.terminate();
-    ready = undefined;
+    started = undefined;
     throw new Error("opsplit's core could not be downloaded.");
   }
 }
 
-export function core(): Promise<Remote<CoreApi>> {
-  ready ??= start();
-  return ready;
+// A page from a file, or in a notebook's frame, may not be allowed a worker.
+async function startHere(): Promise<Api> {
+  coreApi.start(await fetchModule());
+  return coreApi;
 }
 
+async function start(): Promise<{ api: Api; about: AboutReport }> {
+  const api = await (IS_VIEWER ? startHere() : startInWorker());
+  const about = JSON.parse((await api.run(SPARE_SLOT, "about", { json: true })).report);
+  learnOptions(about);
+  return { api, about };
+}
+
+function core(): Promise<{ api: Api; about: AboutReport }> {
+  started ??= start();
+  return started;
+}
+
+/** It resolves once the core has started. */
+export const about = async (): Promise<AboutReport> => (await core()).about;
+
+/** The slot that holds the input already, or else `wanted`, where it is then put. */
+function slotFor(api: Api, input: Input, wanted: string): string {
+  for (const [slot, held] of kept) if (held === input) return slot;
+  kept.set(wanted, input);
+  api.keep(wanted, input);
+  return wanted;
+}
+
+async function run(command: string, input: Input, options: AnyOptions, slot: string): Promise<Result> {
+  const { api } = await core();
+  return succeeded(await api.run(slotFor(api, input, slot), command, options));
+}
+
+/** An input that is asked about often should name a slot, which it holds until the next one does. */
 export async function ask<Report>(
   command: string,
   input: Input,
-  options: Options,
-): Promise<{ report: Report; output: Uint8Array<ArrayBuffer> }> {
-  const result = succeeded(await (await core()).run(command, input, { ...options, json: true }));
-  return { report: JSON.parse(result.report), output: result.output };
+  options: AnyOptions,
+  slot = SPARE_SLOT,
+): Promise<Answer<Report>> {
+  const { report, output } = await run(command, input, { ...options, json: true }, slot);
+  return { report: JSON.parse(report || "null"), output };
 }
 
-export async function assemblyOf(pyc: Uint8Array, id: number): Promise<string> {
-  return new TextDecoder().decode(
-    succeeded(await (await core()).run("text", pyc, { function: `@${id}` })).output,
-  );
+/** Of the function with that id, or of the whole module. */
+export async function assemblyOf(pyc: Uint8Array, id = 0): Promise<string> {
+  const { output } = await run("text", pyc, { function: `@${id}` }, SPARE_SLOT);
+  return new TextDecoder().decode(output);
+}
+
+export async function findBreaks(
+  pyc: Uint8Array,
+  breaks: OffsetBreak[],
+  withPlaces: boolean,
+  slot: string,
+): Promise<(Found | undefined)[]> {
+  const { api } = await core();
+  return breaks.length ? api.findBreaks(slotFor(api, pyc, slot), breaks, withPlaces) : [];
+}
+
+// ---- More about an outcome ----
+
+export type Side = "original" | "rewritten";
+
+interface Explored {
+  input: Input;
+  output: Uint8Array;
+  options: Options;
+  report: { python: string; log?: unknown };
+}
+
+const MOST_REMEMBERED = 64;
+const answers = new WeakMap<Explored, Map<string, Promise<Answer<unknown>>>>();
+
+function askAfresh(outcome: Explored, side: Side, command: string, options: AnyOptions) {
+  const { input, output, report } = outcome;
+  const { log, python } = outcome.options;
+  // A log or a capture holds both sides.
+  if (side === "original" || report.log)
+    return ask(command, input, { log, python, ...options });
+  return ask(command, output, options, `rewritten ${report.python}`);
+}
+
+/** Runs a command on the code that an outcome shows. The answer is remembered with the outcome. */
+export function askAbout<Report>(
+  outcome: Explored,
+  side: Side,
+  command: string,
+  options: AnyOptions = {},
+): Promise<Answer<Report>> {
+  const known = answers.get(outcome) ?? new Map<string, Promise<Answer<unknown>>>();
+  const question = JSON.stringify([side, command, options]);
+  const answer = known.get(question) ?? askAfresh(outcome, side, command, options);
+  if (known.size >= MOST_REMEMBERED) known.clear();
+  answers.set(outcome, known.set(question, answer));
+  return answer as Promise<Answer<Report>>;
 }

@@ -1,21 +1,21 @@
-// #v1.<base64url of raw DEFLATE of JSON>
-import { toStored, type View, viewFrom } from "./view";
+// A view as a link, and back: #v1.<base64url of raw DEFLATE of JSON>
+import { fromUint8Array, toUint8Array } from "js-base64";
+import { sizeOf, toStored, type View, viewFrom } from "./view";
 
 const FORMAT = 1;
-export const MOST_STATE = 8 << 20;
+const MOST_STATE = 8 << 20;
 // The most that one step of inflating can give is about a thousand times this.
 const CHUNK = 2048;
 
 const damaged = (how: string): Error => new Error(`This link is damaged: ${how}.`);
 
 export async function linkFor(view: View): Promise<string> {
+  const tooLarge = "This view is past the limit of 8 MB for a link. Save it as a file instead.";
+  if (sizeOf(view) > MOST_STATE) throw new Error(tooLarge);
   const state = new Blob([JSON.stringify(toStored(view))]);
-  if (state.size > MOST_STATE)
-    throw new Error("This view is past the limit of 8 MB for a link. Save it as a file instead.");
-  const packed = await new Response(
-    state.stream().pipeThrough(new CompressionStream("deflate-raw")),
-  ).bytes();
-  return `#v${FORMAT}.${packed.toBase64({ alphabet: "base64url", omitPadding: true })}`;
+  if (state.size > MOST_STATE) throw new Error(tooLarge);
+  const packed = new Response(state.stream().pipeThrough(new CompressionStream("deflate-raw")));
+  return `#v${FORMAT}.${fromUint8Array(new Uint8Array(await packed.arrayBuffer()), true)}`;
 }
 
 async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<Blob> {
@@ -46,19 +46,29 @@ async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<Blob> {
   return new Blob(parts);
 }
 
+/**
+ * Without what prose and mail do to a link: the spaces, line ends and quoting signs of a wrapped
+ * line, and the punctuation after it. None of these is a character of base64url.
+ */
+function unwrapped(hash: string): string {
+  const decoded = hash.replace(/%([0-9a-f]{2})/gi, (_, hex) =>
+    String.fromCharCode(Number.parseInt(hex, 16)),
+  );
+  const joined = decoded.replace(/[ \t\r\n>=]/g, "");
+  return /^(#v\d+\.[\w-]+)[^\w-]+$/.exec(joined)?.[1] ?? joined;
+}
+
 export async function viewOfLink(hash: string): Promise<View> {
-  const [, format, body = ""] = /^#v(\d+)(?:\.(.*))?$/s.exec(hash) ?? [];
+  const [, format, body = ""] = /^#v(\d+)(?:\.(.*))?$/s.exec(unwrapped(hash)) ?? [];
   if (Number(format) > FORMAT)
     throw new Error(
       `This link is in a newer format (v${format}) than this opsplit reads. Open it in a newer release.`,
     );
   if (Number(format) !== FORMAT) throw damaged("it does not start with #v1.");
   if (/[^\w-]/.test(body)) throw damaged("it holds characters that no link has");
-  const state = await inflate(
-    Uint8Array.fromBase64(body.length % 4 === 1 ? body.slice(0, -1) : body, {
-      alphabet: "base64url",
-    }),
-  );
+  // A last character that stands alone holds no whole byte.
+  const packed = toUint8Array(body.length % 4 === 1 ? body.slice(0, -1) : body);
+  const state = await inflate(packed as Uint8Array<ArrayBuffer>);
   try {
     return viewFrom(JSON.parse(await state.text()));
   } catch (error) {

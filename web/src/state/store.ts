@@ -1,151 +1,110 @@
-// The one view, and how it is mirrored in the address, the history and the drafts.
-import { signal } from "@preact/signals";
-import example from "./example.py.txt?raw";
-import { linkFor, viewOfLink } from "./link";
-import { dismiss, notify, notifyError } from "./notices";
-import { type Draft, draftBeforeReload, drafts, noteOpenDraft, saveDraft } from "./storage";
-import { BLANK, DEFAULT_PYTHON, type Focus, PYTHONS, type View } from "./view";
+// The actions that change the open document, or open another.
+import { batch } from "@preact/signals";
+import { documentId, hover, view } from "./document";
+import { deleteDraft, readDraft } from "./drafts";
+import { continueDraft, keepAsDraft, leaveDocument, mirrorSoon } from "./mirror";
+import { expireNotices, messageOf, notify } from "./notices";
+import { isOwnDocument, newDocumentId } from "./tab";
+import { DEFAULT_PYTHON, inputOf, PYTHONS, type View } from "./view";
 
-export const EXAMPLE: View = { ...BLANK, source: example };
-export const isEmbedded = new URLSearchParams(location.search).has("embed");
+export { documentId, EXAMPLE, hover, inputKind, isEmbedded, view } from "./document";
 
-export const view = signal<View>(BLANK);
-export const hover = signal<Focus | undefined>(undefined);
+/** The document that was opened from another tab's draft, whose steps are work to be kept too. */
+let copiedDraft: string | undefined;
 
-// Browsers refuse much longer addresses.
-const MOST_ADDRESS = 1_000_000;
-const QUIET_TIME = 200;
-
-/** Set once the user has written something. Each view that is opened starts a draft of its own. */
-let draftId: string | undefined;
-let isDraftBehind = false;
-let mirrored: View | undefined;
-let pendingEntry = false;
-/** A passing change that the address does not hold yet. */
-let unmirrored: View | undefined;
-let timer: ReturnType<typeof setTimeout> | undefined;
-
-function keepDraft(): void {
-  if (!draftId || view.peek() === mirrored) return;
-  isDraftBehind = !saveDraft({ id: draftId, time: Date.now(), view: view.peek() });
-  if (isDraftBehind)
-    notify({
-      topic: "draft",
-      text: "The browser would not keep this draft. Copy a link or save a file to keep it.",
-    });
-}
-
-async function addressOf(shown: View): Promise<string> {
-  const link = await linkFor(shown).catch(() => "");
-  return (
-    location.pathname + (isEmbedded ? "?embed" : "") + (link.length < MOST_ADDRESS ? link : "")
-  );
-}
-
-async function mirror(): Promise<void> {
-  const current = view.peek();
-  const { href } = location;
-  keepDraft();
-  const left = pendingEntry && unmirrored && (await addressOf(unmirrored));
-  const address = await addressOf(current);
-  // Meanwhile the user may have typed on, or followed another link.
-  if (current !== view.peek() || href !== location.href) return;
-  if (left) history.replaceState(null, "", left);
-  const adds = pendingEntry && address !== location.pathname + location.search + location.hash;
-  history[adds ? "pushState" : "replaceState"](null, "", address);
-  pendingEntry = false;
-  unmirrored = undefined;
-  mirrored = current;
-}
-
-function show(next: View, delay: number): void {
+function change(fields: Partial<View>): void {
+  const next = { ...view.peek(), ...fields };
+  if (inputOf(next) !== inputOf(view.peek())) {
+    next.compiled = {};
+    expireNotices("text");
+  }
   view.value = next;
-  clearTimeout(timer);
-  timer = setTimeout(mirror, delay);
 }
 
 /** A passing change, which Back does not stop at. */
-export function adjust(change: Partial<View>): void {
-  show({ ...view.peek(), ...change }, QUIET_TIME);
-  if (!pendingEntry) unmirrored = view.peek();
+export function adjust(fields: Partial<View>): void {
+  change(fields);
+  mirrorSoon(false);
 }
 
-export function edit(change: Partial<View>): void {
-  draftId ??= `${Date.now()}-${Math.random().toString(36).slice(2)}`;
-  dismiss("open");
-  adjust(change);
+/** A passing change to what the user wrote, which makes the document a draft. */
+export function edit(fields: Partial<View>): void {
+  keepAsDraft();
+  adjust(fields);
 }
 
 /** A step that Back undoes. */
-export function step(change: Partial<View>): void {
-  pendingEntry = true;
-  show({ ...view.peek(), ...change }, 0);
+export function step(fields: Partial<View>): void {
+  if (documentId.peek() === copiedDraft) keepAsDraft();
+  change(fields);
+  mirrorSoon(true);
 }
 
-function remarkOnVersions({ made, python }: View): void {
-  const running = Object.values(RUNTIMES).map(({ exact }) => exact);
-  const now = (exact: string): string =>
-    running.find((one) => one.split(".")[1] === exact.split(".")[1]) ?? "not available";
-  const remarks = [
-    ...(made && made.opsplit !== OPSPLIT_VERSION
-      ? [`opsplit ${made.opsplit} (now ${OPSPLIT_VERSION})`]
-      : []),
-    ...(made?.pythons ?? python.filter((one) => !PYTHONS.includes(one)))
-      .filter((exact) => !running.includes(exact))
-      .map((exact) => `Python ${exact} (now ${now(exact)})`),
-  ];
-  if (remarks.length)
+/** Such as "opsplit 1.0.0 (now 1.1.0)". Carried code is as its author saw it, so needs no remark. */
+function changesSinceMade({ made, python, compiled }: View): string[] {
+  const minorOf = (exact: string): string => exact.split(".", 2).join(".");
+  const runningFor = (exact: string): string => RUNTIMES[minorOf(exact)]?.exact ?? "not available";
+  const pythons = made?.pythons ?? python.filter((one) => !PYTHONS.includes(one));
+  const changes = pythons
+    .filter((exact) => exact !== runningFor(exact) && !compiled[minorOf(exact)])
+    .map((exact) => `Python ${exact} (now ${runningFor(exact)})`);
+  if (made && made.opsplit !== OPSPLIT_VERSION)
+    changes.unshift(`opsplit ${made.opsplit} (now ${OPSPLIT_VERSION})`);
+  return changes;
+}
+
+function remarkOnVersions(opened: View): void {
+  const changes = changesSinceMade(opened);
+  if (changes.length)
     notify({
       topic: "open",
-      text: `This was made with ${remarks.join(" and ")}, so the bytecode may differ from what its author saw.`,
+      lasts: "text",
+      text: `This was made with ${changes.join(" and ")}, so the bytecode may differ from what its author saw.`,
     });
 }
 
-export function open(
-  opened: View,
-  { id, asStep = true }: { id?: string; asStep?: boolean } = {},
-): void {
-  keepDraft();
-  draftId = id;
-  pendingEntry = asStep;
-  hover.value = undefined;
-  dismiss("open");
-  remarkOnVersions(opened);
-  const python = PYTHONS.filter((one) => opened.python.includes(one));
-  mirrored = { ...opened, python: python.length ? python : [DEFAULT_PYTHON], made: undefined };
-  show(mirrored, 0);
+export interface Opening {
+  /** Of a document of this tab that it is a state of. Otherwise it is a new document. */
+  id?: string;
+  /** Whether Back returns to what was open. */
+  asStep?: boolean;
 }
 
-export const openDraft = ({ view, id }: Draft, asStep = true): void => open(view, { id, asStep });
+export function open(opened: View, { id, asStep = true }: Opening = {}): void {
+  const python = PYTHONS.filter((one) => opened.python.includes(one));
+  leaveDocument();
+  expireNotices("document");
+  batch(() => {
+    documentId.value = id && isOwnDocument(id) ? id : newDocumentId();
+    view.value = { ...opened, python: python.length ? python : [DEFAULT_PYTHON], made: undefined };
+    hover.value = undefined;
+  });
+  mirrorSoon(asStep);
+  remarkOnVersions(opened);
+}
 
-async function openAddress(isStart: boolean): Promise<void> {
-  const { hash } = location;
-  // A reload can come before the address has caught up with the typing.
-  const newer = isStart && !isEmbedded ? draftBeforeReload() : undefined;
-  const openFallback = (): void => {
-    const draft = newer ?? drafts()[0];
-    if (draft) openDraft(draft, false);
-    else open(EXAMPLE, { asStep: false });
-  };
-  clearTimeout(timer);
-  unmirrored = undefined;
-  if (newer || hash.length < 2) return isStart ? openFallback() : undefined;
+/** This tab's own draft is carried on. Another tab's is copied, once the copy is changed. */
+export function openAsDraft(opened: View, id: string, asStep: boolean): void {
+  open(opened, { id, asStep });
+  if (isOwnDocument(id)) continueDraft();
+  else copiedDraft = documentId.peek();
+}
+
+export function notifyNotOpened(error: unknown): void {
+  notify({ topic: "open", lasts: "text", isError: true, text: messageOf(error) });
+}
+
+export async function openDraft(id: string): Promise<void> {
+  if (id === documentId.peek()) leaveDocument();
   try {
-    const linked = await viewOfLink(hash);
-    // Going back must not let an older state overwrite the draft that came of it.
-    if (hash === location.hash) open(linked, { asStep: false });
+    openAsDraft(await readDraft(id), id, true);
   } catch (error) {
-    if (isStart) openFallback();
-    clearTimeout(timer); // the address keeps the bad link, for the user to look at
-    notifyError("open", error);
+    notifyNotOpened(`That draft could not be opened: ${messageOf(error)}.`);
   }
 }
 
-export function startStore(): Promise<void> {
-  addEventListener("popstate", () => openAddress(false));
-  addEventListener("pagehide", () => {
-    keepDraft();
-    if (!isEmbedded) noteOpenDraft(isDraftBehind ? undefined : draftId);
-  });
-  return openAddress(true);
+/** The open document stays open, and is kept again only if it is edited again. */
+export function discardDraft(id: string): void {
+  if (id === documentId.peek()) keepAsDraft(false);
+  deleteDraft(id);
 }

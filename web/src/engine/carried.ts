@@ -1,0 +1,43 @@
+// Compiled code that came with a view. It shows at once what the author saw, but it is a stranger's
+// word until the page has compiled the source itself and got the same.
+import { signal } from "@preact/signals";
+import { compilerFor } from "./compiler";
+import { assemblyOf } from "./core";
+
+/** "unreachable": Python could not be loaded, so nothing is known. */
+export type Carried = "unchecked" | "same" | "different" | "unreachable";
+
+// Marshal's bytes vary with what else the interpreter holds, so the code is compared as text.
+async function isSameCode(carried: Uint8Array, own: Uint8Array): Promise<boolean> {
+  const carriedText = await assemblyOf(carried).catch(() => undefined);
+  return carriedText === (await assemblyOf(own));
+}
+
+export class CarriedCode {
+  readonly state = signal<Carried>("unchecked");
+  #checked: Promise<void> | undefined;
+
+  constructor(
+    readonly python: string,
+    readonly source: string,
+    readonly pyc: Uint8Array,
+  ) {}
+
+  async #compare(): Promise<void> {
+    try {
+      const own = await compilerFor(this.python).compile(this.source);
+      const isSame = !("message" in own) && (await isSameCode(this.pyc, own));
+      this.state.value = isSame ? "same" : "different";
+    } catch {
+      this.state.value = "unreachable";
+    }
+  }
+
+  /** Compares once. True for the one caller whose check found it to be the same. */
+  async check(): Promise<boolean> {
+    const isFirst = !this.#checked;
+    this.#checked ??= IS_VIEWER ? Promise.resolve() : this.#compare();
+    await this.#checked;
+    return isFirst && this.state.peek() === "same";
+  }
+}

@@ -1,0 +1,163 @@
+// What one version shows of one document. A column works on one request at a time and then on the
+// newest, so typing never queues up work, and a result that is no longer current is dropped.
+import { batch, computed, signal } from "@preact/signals";
+import { toUint8Array } from "js-base64";
+import { OpsplitError } from "../../../wasm/machine";
+import { messageOf } from "../state/notices";
+import { adjust, view } from "../state/store";
+import { kindOf } from "../state/view";
+import { type Carried, CarriedCode } from "./carried";
+import { compilerFor } from "./compiler";
+import type { Problem } from "./compiler.worker";
+import { about } from "./core";
+import { exploreModule, exploreRecord, type Outcome, type Request } from "./explore";
+import { currentKey, isCurrent } from "./request";
+
+export type Trouble = Problem & { canRetry?: boolean };
+
+// Each further version waits this much longer for a pause in the typing, in milliseconds.
+const PAUSE_PER_VERSION = 40;
+// For this long the last outcome may stand in for the next one, so that typing does not flicker.
+const GRACE_TIME = 300;
+
+const sleep = (time: number): Promise<void> => new Promise((wake) => setTimeout(wake, time));
+
+function troubleOf(error: unknown): Trouble {
+  return { message: messageOf(error), canRetry: !(error instanceof OpsplitError) };
+}
+
+export class Column {
+  /** The last good one of this document. */
+  readonly outcome = signal<Outcome | undefined>(undefined);
+  readonly trouble = signal<Trouble | undefined>(undefined);
+  readonly #isLate = signal(false);
+  /** Whether `outcome` is for an earlier state of the document, and must say so. */
+  readonly isOutOfDate = computed(() => Boolean(this.trouble.value) || this.#isLate.value);
+  /** How the code that came with the view compares with the page's own compilation. */
+  readonly carried = computed((): Carried | undefined => this.#carriedCode.value?.state.value);
+
+  readonly #carriedCode = signal<CarriedCode | undefined>(undefined);
+  #isWanted = false;
+  #working: Promise<void> | undefined;
+  #notBefore = 0;
+  #lateTimer: ReturnType<typeof setTimeout> | undefined;
+  /** The same bytes each time, so that the core keeps them parsed. */
+  #decoded: { base64: string; bytes: Uint8Array } | undefined;
+
+  /** A file or log has no `python`: it says its own. */
+  constructor(readonly python?: string) {}
+
+  #bytesOf(base64: string): Uint8Array {
+    if (this.#decoded?.base64 !== base64) this.#decoded = { base64, bytes: toUint8Array(base64) };
+    return this.#decoded.bytes;
+  }
+
+  /** Undefined if the view carries no code for this version. */
+  #carriedCodeOf({ view: { source, compiled } }: Request, python: string): CarriedCode | undefined {
+    const pyc = compiled[python] ? this.#bytesOf(compiled[python]) : undefined;
+    const known = this.#carriedCode.peek();
+    if (known?.pyc !== pyc || known?.source !== source)
+      this.#carriedCode.value = pyc && new CarriedCode(python, source, pyc);
+    return this.#carriedCode.peek();
+  }
+
+  async #computeCarried(request: Request, code: CarriedCode): Promise<Outcome> {
+    try {
+      const outcome = await exploreModule(request, code.pyc);
+      if (outcome.report.python !== request.python)
+        throw new Error(`The code that came with this view is not for Python ${request.python}.`);
+      return { ...outcome, isCarried: true };
+    } finally {
+      // Python is loaded only now, so that the panes do not wait for it.
+      if (!IS_VIEWER) code.check().then((isNews) => isNews && this.refresh());
+    }
+  }
+
+  async #computeSource(request: Request, python: string): Promise<Outcome | Trouble> {
+    const carried = this.#carriedCodeOf(request, python);
+    if (carried && carried.state.peek() !== "same") return this.#computeCarried(request, carried);
+    if (IS_VIEWER) return { message: `This saved page holds no code for Python ${python}.` };
+    const pyc = await compilerFor(python).compile(request.view.source);
+    return "message" in pyc ? pyc : exploreModule(request, pyc);
+  }
+
+  async #compute(request: Request): Promise<Outcome | Trouble> {
+    const { input } = request.key;
+    if (request.python) return this.#computeSource(request, request.python);
+    if (kindOf(request.view) === "log") return exploreRecord(request, input);
+    if (kindOf(request.view) === "capture") return exploreRecord(request, this.#bytesOf(input));
+    return exploreModule(request, this.#bytesOf(input));
+  }
+
+  #show(result: Outcome | Trouble): void {
+    clearTimeout(this.#lateTimer);
+    this.#lateTimer = undefined;
+    batch(() => {
+      if ("report" in result) this.outcome.value = result;
+      this.trouble.value = "report" in result ? undefined : result;
+      this.#isLate.value = false;
+    });
+  }
+
+  async #answerNewest(): Promise<void> {
+    await about(); // the key depends on the options that the core reports
+    while (performance.now() < this.#notBefore) await sleep(this.#notBefore - performance.now());
+    if (!this.#isWanted) return;
+    this.#isWanted = false;
+    const request = { key: currentKey.peek(), view: view.peek(), python: this.python };
+    const result = await this.#compute(request).catch(troubleOf);
+    if (isCurrent(request)) this.#show(result);
+  }
+
+  async #work(): Promise<void> {
+    try {
+      while (this.#isWanted) await this.#answerNewest();
+    } catch (error) {
+      this.#show(troubleOf(error));
+    }
+    this.#working = undefined;
+  }
+
+  /** Catches up with the view. `isTyping` lets it wait for a pause if there are other versions. */
+  refresh(isTyping = false): void {
+    const others = view.peek().python.length - 1;
+    if (isTyping && this.python) this.#notBefore = performance.now() + PAUSE_PER_VERSION * others;
+    this.#lateTimer ??= setTimeout(() => {
+      this.#isLate.value = true;
+    }, GRACE_TIME);
+    this.#isWanted = true;
+    this.#working ??= this.#work();
+  }
+
+  retry(): void {
+    this.refresh();
+  }
+
+  /** For a column that is no longer shown. */
+  close(): void {
+    this.#isWanted = false;
+  }
+
+  /** Once it has caught up with the view: its outcome, unless there is trouble. */
+  async settled(): Promise<Outcome | undefined> {
+    while (this.#working) await this.#working;
+    const outcome = this.outcome.peek();
+    return outcome && !this.trouble.peek() && isCurrent(outcome) ? outcome : undefined;
+  }
+
+  /** Leaves out the code that came with the view, for the page's own compilation. */
+  dropCarried(): void {
+    const others = Object.entries(view.peek().compiled).filter(([one]) => one !== this.python);
+    adjust({ compiled: Object.fromEntries(others) });
+  }
+
+  /** As `settled`, but never with code that came with the view. */
+  async trusted(): Promise<Outcome | undefined> {
+    await this.settled();
+    await this.#carriedCode.peek()?.check();
+    await this.settled();
+    if (!IS_VIEWER && (this.carried.peek() ?? "same") !== "same") this.dropCarried();
+    const outcome = await this.settled();
+    return outcome?.isCarried ? undefined : outcome;
+  }
+}

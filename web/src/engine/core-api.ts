@@ -1,0 +1,45 @@
+// What the page can ask of the core. It runs in a worker, or on the page's thread in a saved page.
+// Each slot keeps one input parsed, so that a large one is sent and read only once.
+import { KeptInput } from "../../../wasm/kept-input";
+import type { Result } from "../../../wasm/machine";
+import type { Input, Options } from "../../../wasm/opsplit";
+import type { DisReport } from "../../../wasm/report";
+import type { OffsetBreak } from "../state/view";
+import { type Found, findBreaks } from "./places";
+
+let module: WebAssembly.Module;
+const slots = new Map<string, KeptInput>();
+
+function slotNamed(name: string): KeptInput {
+  const slot = slots.get(name) ?? new KeptInput(module);
+  slots.set(name, slot);
+  return slot;
+}
+
+export const coreApi = {
+  start(compiled: WebAssembly.Module): void {
+    module = compiled;
+  },
+
+  keep(slot: string, input: Input): void {
+    slotNamed(slot).keep(input);
+  },
+
+  run(slot: string, command: string, options: Options): Result {
+    return slotNamed(slot).run(command, options);
+  },
+
+  findBreaks(slot: string, breaks: OffsetBreak[], withPlaces: boolean): (Found | undefined)[] {
+    const reports = new Map<string | undefined, DisReport | undefined>();
+    const dis = (name?: string): DisReport | undefined => {
+      if (!reports.has(name)) {
+        const { report } = slotNamed(slot).run("dis", { function: name, json: true });
+        reports.set(name, report ? JSON.parse(report) : undefined);
+      }
+      return reports.get(name);
+    };
+    return findBreaks(breaks, dis, withPlaces);
+  },
+};
+
+export type CoreApi = typeof coreApi;

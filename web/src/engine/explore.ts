@@ -1,0 +1,111 @@
+// Asks the core for all that one version shows of a view: its function, split as the view says.
+import type { Input, Options } from "../../../wasm/opsplit";
+import type { ExploreReport } from "../../../wasm/report";
+import { type AssemblyEdit, kindOf, type OffsetBreak, type View } from "../state/view";
+import { ask, findBreaks } from "./core";
+import { fingerprint } from "./fingerprint";
+import type { Found } from "./places";
+import { type Key, optionsOf } from "./request";
+
+export interface Outcome {
+  /** Of the request that made it. See isCurrent. */
+  key: Key;
+  view: View;
+  report: ExploreReport;
+  input: Input;
+  /** The rewritten module. */
+  output: Uint8Array<ArrayBuffer>;
+  options: Options;
+  /** Whether `input` came with the view, and the page has not compiled the same from the source. */
+  isCarried: boolean;
+  /** Where the view's `at` and `skipAt` are in this code. */
+  found: (Found & { stored: OffsetBreak })[];
+  /** Those of `at` whose instruction is no longer there. */
+  staleBreaks: OffsetBreak[];
+  /** The functions whose edited assembly is not in `output`. */
+  leftOutEdits: string[];
+}
+
+export interface Request {
+  key: Key;
+  view: View;
+  /** Absent for a file or a log, which says its own version. */
+  python?: string;
+}
+
+/** The core's slot for an input that is not compiled here. */
+export const FILE_SLOT = "file";
+
+type Explored = Pick<Outcome, "report" | "output" | "options">;
+
+async function explore({ python }: Request, input: Input, options: Options): Promise<Explored> {
+  return { ...(await ask<ExploreReport>("explore", input, options, python ?? FILE_SLOT)), options };
+}
+
+function outcomeOf({ key, view }: Request, input: Input, explored: Explored): Outcome {
+  const nothingAmiss = { isCarried: false, found: [], staleBreaks: [], leftOutEdits: [] };
+  return { key, view, input, ...explored, ...nothingAmiss };
+}
+
+/** A log or a capture, which is shown as it is. */
+export async function exploreRecord(request: Request, input: Input): Promise<Outcome> {
+  const { function: name, python, bytes } = optionsOf(request.view);
+  const reading = kindOf(request.view) === "log" ? { log: true, python } : { bytes };
+  return outcomeOf(request, input, await explore(request, input, { ...reading, function: name }));
+}
+
+type Spot = { function: string; offset: number };
+const toOption = (spot: Spot): string => `${spot.function}:${spot.offset}`;
+export const isSameSpot = (one: Spot, other: Spot): boolean =>
+  one.function === other.function && one.offset === other.offset;
+
+/** The core switches markers off by the line, so the others on such a line are set again. */
+async function withoutMarkers(
+  request: Request,
+  pyc: Uint8Array,
+  { report, options }: Explored,
+  skipped: Spot[],
+): Promise<Explored> {
+  const markers = report.breaks.filter(({ marker }) => marker);
+  const isSkipped = (marker: Spot): boolean => skipped.some((one) => isSameSpot(one, marker));
+  const lines = markers.filter(isSkipped).flatMap(({ line }) => line ?? []);
+  const others = markers.filter((one) => lines.includes(one.line ?? 0) && !isSkipped(one));
+  const explored = await explore(request, pyc, {
+    ...options,
+    skipMarker: [...request.view.skipMarkers, ...lines],
+    at: [options.at ?? [], others.map(toOption)].flat(),
+  });
+  for (const one of explored.report.breaks)
+    one.marker ||= others.some((other) => isSameSpot(one, other));
+  return explored;
+}
+
+/** Whether the edit is for the function in the report, as that is now. */
+export function isEditOf(edit: AssemblyEdit, { python, function: name, original }: ExploreReport): boolean {
+  const isForSameCode = !edit.code || (original && edit.code === fingerprint(original));
+  return edit.python === python && edit.function === name && Boolean(isForSameCode);
+}
+
+export async function exploreModule(request: Request, pyc: Uint8Array): Promise<Outcome> {
+  const { view, python } = request;
+  const ours = [...view.at, ...view.skipAt].filter((one) => !python || one.python === python);
+  const spots = await findBreaks(pyc, ours, python !== undefined, python ?? FILE_SLOT);
+  const found = ours.flatMap((stored, index) => (spots[index] ? { ...spots[index], stored } : []));
+  const among = (list: OffsetBreak[]): Spot[] => found.filter(({ stored }) => list.includes(stored));
+
+  const options = { ...optionsOf(view), python: undefined, at: among(view.at).map(toOption) };
+  let explored = await explore(request, pyc, options);
+  if (among(view.skipAt).length)
+    explored = await withoutMarkers(request, pyc, explored, among(view.skipAt));
+
+  const edits = view.assembly.filter((one) => one.python === explored.report.python);
+  const applied = edits.find((one) => isEditOf(one, explored.report));
+  if (applied)
+    explored = await explore(request, pyc, { ...explored.options, assembly: applied.text });
+  return {
+    ...outcomeOf(request, pyc, explored),
+    found,
+    staleBreaks: ours.filter((one, index) => !spots[index] && view.at.includes(one)),
+    leftOutEdits: edits.filter((one) => one !== applied).map((one) => one.function),
+  };
+}
