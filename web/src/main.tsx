@@ -1,33 +1,31 @@
 import { render } from "preact";
-import { columns, startColumns } from "./engine/columns";
-import { compilerFor } from "./engine/compiler";
-import { core } from "./engine/core";
-import { openServedFile } from "./engine/files";
+import { settledColumns, startColumns, startCompilers } from "./engine/columns";
+import { about } from "./engine/core";
+import { servedView } from "./engine/files";
 import { startOffline } from "./engine/offline";
-import { startStore } from "./state/store";
+import { savedView } from "./share/saved-page";
+import { startNavigation } from "./state/navigation";
 import { App } from "./ui/App";
 import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/listing.css";
 import "./styles/panels.css";
+import "./styles/documents.css";
+
+// Lets the first panes be painted before the downloads that they did not need.
+const QUIET_TIME = 300;
 
 async function start(): Promise<void> {
-  const served = location.hash ? null : new URLSearchParams(location.search).get("open");
-  core().catch(() => {}); // the column that needs it reports a failure
-  await startStore();
+  about().catch(() => {}); // the column that needs the core reports a failure
+  await startNavigation(IS_VIEWER ? savedView : servedView);
   startColumns();
   render(<App />, document.body);
-  if (served) await openServedFile(served);
-  // The opening example needs no Python, so these wait until it is shown.
-  await Promise.all(columns.peek().map((column) => column.settled()));
+  if (IS_VIEWER) return;
+  await settledColumns();
   setTimeout(() => {
     startOffline();
-    for (const column of columns.peek())
-      if (column.python && !column.trouble.peek())
-        compilerFor(column.python)
-          .start()
-          .catch(() => {});
-  }, 300);
+    startCompilers();
+  }, QUIET_TIME);
 }
 
 start();

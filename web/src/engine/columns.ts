@@ -4,6 +4,7 @@ import { documentId, inputKind, view } from "../state/document";
 import { expireNotices } from "../state/notices";
 import { PYTHONS, type View } from "../state/view";
 import { Column, type Trouble } from "./column";
+import { compilerFor } from "./compiler";
 import type { Outcome } from "./explore";
 import { currentKey, type Key } from "./request";
 
@@ -70,4 +71,13 @@ export function startColumns(): void {
     const [key, now] = [currentKey.value, columns.value];
     untracked(() => catchUp(key, now));
   });
+}
+
+/** The opening example is shown without Python. This gets it ready for the first edit. */
+export function startCompilers(): void {
+  for (const { python, trouble } of columns.peek())
+    if (python && !trouble.peek())
+      compilerFor(python)
+        .start()
+        .catch(() => {});
 }

@@ -1,10 +1,11 @@
 // The compilers, each started when it is first needed.
 import { type Signal, signal } from "@preact/signals";
 import { proxy, type Remote, wrap } from "comlink";
+import { toUint8Array } from "js-base64";
 import { messageOf } from "../state/notices";
 import { EXAMPLE } from "../state/store";
 import type { CompilerApi, Problem } from "./compiler.worker";
-import { keepOffline } from "./offline";
+import { isOffline, keepOffline } from "./offline";
 import { runtimeOf } from "./pyodide";
 import { snapshotCache } from "./snapshots";
 
@@ -12,6 +13,11 @@ export const MOST_SOURCE = 2 << 20;
 export const SOURCE_LIMIT = "The source is past the limit of 2 MB.";
 
 export class LoadError extends Error {}
+
+async function causeOf(error: unknown): Promise<string> {
+  if (await isOffline()) return "you are offline, and this browser has not downloaded it yet.";
+  return messageOf(error);
+}
 
 class Compiler {
   /** From 0 to 1 while it loads. */
@@ -23,7 +29,7 @@ class Compiler {
   constructor(readonly python: string) {
     this.#last = {
       source: EXAMPLE.source,
-      result: Uint8Array.fromBase64(RUNTIMES[python]?.example ?? ""),
+      result: toUint8Array(RUNTIMES[python]?.example ?? "") as Uint8Array<ArrayBuffer>,
     };
   }
 
@@ -48,7 +54,7 @@ class Compiler {
     } catch (error) {
       this.#discard();
       await (await snapshotCache(runtime))?.delete(runtime.url);
-      throw new LoadError(`Python ${runtime.exact} could not be loaded: ${messageOf(error)}`);
+      throw new LoadError(`Python ${runtime.exact} could not be loaded: ${await causeOf(error)}`);
     } finally {
       this.progress.value = undefined;
     }

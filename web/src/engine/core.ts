@@ -116,13 +116,23 @@ interface Explored {
 const MOST_REMEMBERED = 64;
 const answers = new WeakMap<Explored, Map<string, Promise<Answer<unknown>>>>();
 
-function askAfresh(outcome: Explored, side: Side, command: string, options: AnyOptions) {
+/** The input, options and slot with which to ask about one side. */
+function questionFor(outcome: Explored, side: Side, options: AnyOptions): [Input, AnyOptions, string] {
   const { input, output, report } = outcome;
   const { log, python } = outcome.options;
   // A log or a capture holds both sides.
-  if (side === "original" || report.log)
-    return ask(command, input, { log, python, ...options });
-  return ask(command, output, options, `rewritten ${report.python}`);
+  if (side === "original" || report.log) return [input, { log, python, ...options }, SPARE_SLOT];
+  return [output, options, `rewritten ${report.python}`];
+}
+
+/** What a command prints about the code that an outcome shows. */
+export async function askText(
+  outcome: Explored,
+  side: Side,
+  command: string,
+  options: AnyOptions = {},
+): Promise<string> {
+  return (await run(command, ...questionFor(outcome, side, options))).report;
 }
 
 /** Runs a command on the code that an outcome shows. The answer is remembered with the outcome. */
@@ -134,7 +144,7 @@ export function askAbout<Report>(
 ): Promise<Answer<Report>> {
   const known = answers.get(outcome) ?? new Map<string, Promise<Answer<unknown>>>();
   const question = JSON.stringify([side, command, options]);
-  const answer = known.get(question) ?? askAfresh(outcome, side, command, options);
+  const answer = known.get(question) ?? ask(command, ...questionFor(outcome, side, options));
   if (known.size >= MOST_REMEMBERED) known.clear();
   answers.set(outcome, known.set(question, answer));
   return answer as Promise<Answer<Report>>;

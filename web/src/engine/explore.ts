@@ -1,9 +1,9 @@
 // Asks the core for all that one version shows of a view: its function, split as the view says.
 import type { Input, Options } from "../../../wasm/opsplit";
 import type { ExploreReport } from "../../../wasm/report";
-import { type AssemblyEdit, kindOf, type OffsetBreak, type View } from "../state/view";
+import { kindOf, type OffsetBreak, type View } from "../state/view";
 import { ask, findBreaks } from "./core";
-import { fingerprint } from "./fingerprint";
+import { checkEdits, type Edit } from "./edits";
 import type { Found } from "./places";
 import { type Key, optionsOf } from "./request";
 
@@ -22,8 +22,8 @@ export interface Outcome {
   found: (Found & { stored: OffsetBreak })[];
   /** Those of `at` whose instruction is no longer there. */
   staleBreaks: OffsetBreak[];
-  /** The functions whose edited assembly is not in `output`. */
-  leftOutEdits: string[];
+  /** The view's edited assembly for this version. */
+  edits: Edit[];
 }
 
 export interface Request {
@@ -43,15 +43,16 @@ async function explore({ python }: Request, input: Input, options: Options): Pro
 }
 
 function outcomeOf({ key, view }: Request, input: Input, explored: Explored): Outcome {
-  const nothingAmiss = { isCarried: false, found: [], staleBreaks: [], leftOutEdits: [] };
+  const nothingAmiss = { isCarried: false, found: [], staleBreaks: [], edits: [] };
   return { key, view, input, ...explored, ...nothingAmiss };
 }
 
 /** A log or a capture, which is shown as it is. */
 export async function exploreRecord(request: Request, input: Input): Promise<Outcome> {
   const { function: name, python, bytes } = optionsOf(request.view);
-  const reading = kindOf(request.view) === "log" ? { log: true, python } : { bytes };
-  return outcomeOf(request, input, await explore(request, input, { ...reading, function: name }));
+  const reading = kindOf(request.view) === "log" ? { python } : { bytes };
+  const options = { ...reading, log: true, function: name };
+  return outcomeOf(request, input, await explore(request, input, options));
 }
 
 type Spot = { function: string; offset: number };
@@ -80,12 +81,6 @@ async function withoutMarkers(
   return explored;
 }
 
-/** Whether the edit is for the function in the report, as that is now. */
-export function isEditOf(edit: AssemblyEdit, { python, function: name, original }: ExploreReport): boolean {
-  const isForSameCode = !edit.code || (original && edit.code === fingerprint(original));
-  return edit.python === python && edit.function === name && Boolean(isForSameCode);
-}
-
 export async function exploreModule(request: Request, pyc: Uint8Array): Promise<Outcome> {
   const { view, python } = request;
   const ours = [...view.at, ...view.skipAt].filter((one) => !python || one.python === python);
@@ -98,14 +93,14 @@ export async function exploreModule(request: Request, pyc: Uint8Array): Promise<
   if (among(view.skipAt).length)
     explored = await withoutMarkers(request, pyc, explored, among(view.skipAt));
 
-  const edits = view.assembly.filter((one) => one.python === explored.report.python);
-  const applied = edits.find((one) => isEditOf(one, explored.report));
-  if (applied)
-    explored = await explore(request, pyc, { ...explored.options, assembly: applied.text });
+  const edits = await checkEdits(view.assembly, pyc, explored.report);
+  const assembly = edits.find(({ isApplied }) => isApplied)?.stored.text;
+  if (assembly !== undefined)
+    explored = await explore(request, pyc, { ...explored.options, assembly });
   return {
     ...outcomeOf(request, pyc, explored),
     found,
     staleBreaks: ours.filter((one, index) => !spots[index] && view.at.includes(one)),
-    leftOutEdits: edits.filter((one) => one !== applied).map((one) => one.function),
+    edits,
   };
 }

@@ -6,13 +6,17 @@ import type { Instruction, Listing } from "../../../wasm/report";
 export const spellingOf = ({ op, meaning = "", target }: Instruction): string =>
   target === undefined ? op + meaning.replace(/, line \d+>$/, "") : op;
 
-/** The FNV-1a hash of the instructions up to that offset, or of them all. */
-export function fingerprint({ instructions }: Listing, offset = Number.POSITIVE_INFINITY): string {
+/** FNV-1a. */
+export function hashOf(text: string): string {
   let hash = 0x811c9dc5;
-  for (const instruction of instructions.filter((one) => one.offset <= offset))
-    for (const character of spellingOf(instruction))
-      hash = Math.imul(hash ^ character.charCodeAt(0), 0x01000193);
+  for (const character of text) hash = Math.imul(hash ^ character.charCodeAt(0), 0x01000193);
   return (hash >>> 0).toString(36);
+}
+
+/** Of the instructions up to that offset. */
+export function fingerprint({ instructions }: Listing, offset: number): string {
+  const leading = instructions.filter((one) => one.offset <= offset);
+  return hashOf(leading.map(spellingOf).join(""));
 }
 
 /** For code that is not known. It matches no listing. */

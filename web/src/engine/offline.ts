@@ -1,3 +1,4 @@
+// The page's side of the service worker, which keeps the site for offline use.
 import { notify } from "../state/notices";
 import type { Runtime } from "./pyodide";
 
@@ -9,6 +10,7 @@ export async function startOffline(): Promise<void> {
     if (registration?.waiting && navigator.serviceWorker.controller)
       notify({
         topic: "release",
+        lasts: "visit",
         text: "A newer opsplit is ready. It starts once all of this site's tabs have been closed.",
       });
   };
@@ -21,5 +23,13 @@ export async function startOffline(): Promise<void> {
 export async function keepOffline({ url, files }: Runtime): Promise<void> {
   (await navigator.serviceWorker?.ready)?.active?.postMessage(
     Object.keys(files).map((name) => url + name),
+  );
+}
+
+/** `navigator.onLine` is true on any network, so the site is asked. The worker passes a HEAD on. */
+export function isOffline(): Promise<boolean> {
+  return fetch("service-worker.js", { method: "HEAD", cache: "no-store" }).then(
+    () => false,
+    () => true,
   );
 }

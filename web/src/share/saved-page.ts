@@ -1,15 +1,10 @@
 // A saved page is the viewer (web/vite.viewer.mjs) with a view in one of its elements.
 // The Python package fills the same element, in core/python/opsplit/_page.py.
+import { messageOf } from "../state/notices";
+import { toSaved, type View, viewOfPage } from "../state/view";
 
 /** The viewer's file on the site. vite.config.mjs defines it. */
 declare const VIEWER_FILE: string;
-
-export interface SavedPage {
-  /** In its stored form, and not yet checked. */
-  view: unknown;
-  /** Of the site that saved it, to which its links lead. */
-  address?: string;
-}
 
 const VIEW_ELEMENT = /(<script type="application\/json" id="saved-view">)[^<]*/;
 
@@ -17,8 +12,23 @@ const VIEW_ELEMENT = /(<script type="application\/json" id="saved-view">)[^<]*/;
 const ownText = IS_VIEWER ? `<!doctype html>\n${document.documentElement.outerHTML}\n` : undefined;
 
 /** What this viewer was saved with. */
-export function savedPage(): SavedPage {
-  return JSON.parse(document.getElementById("saved-view")?.textContent || "{}");
+export async function savedView(): Promise<View> {
+  try {
+    return viewOfPage(document);
+  } catch (error) {
+    throw new Error(`The view in this page could not be opened: ${messageOf(error)}.`);
+  }
+}
+
+/** Of the site that saved this viewer. */
+function savedAddress(): string | undefined {
+  return JSON.parse(document.getElementById("saved-view")?.textContent || "{}").address;
+}
+
+/** Where other people can open a link. A page that Python wrote has no such place until it is hosted. */
+export function siteAddress(): string | undefined {
+  const hosted = location.protocol.startsWith("http") ? location.origin + location.pathname : undefined;
+  return IS_VIEWER ? (savedAddress() ?? hosted) : hosted;
 }
 
 async function fetchViewer(): Promise<string> {
@@ -27,9 +37,16 @@ async function fetchViewer(): Promise<string> {
   return response.text();
 }
 
-export async function pageWith(saved: SavedPage): Promise<string> {
+/** The text of a saved page that opens this view. */
+export async function pageWith(view: View): Promise<string> {
+  const saved = { ...toSaved(view), address: siteAddress() };
   // Without a "<", no text can end the element or open a comment in it.
   const data = JSON.stringify(saved).replaceAll("<", "\\u003c");
   const viewer = ownText ?? (await fetchViewer());
   return viewer.replace(VIEW_ELEMENT, (_, opening: string) => opening + data);
+}
+
+/** The notices that the viewer's code comes with. */
+export function viewerLicences(): string {
+  return document.querySelector<HTMLTemplateElement>("#licenses")?.content.textContent ?? "";
 }

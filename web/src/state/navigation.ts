@@ -40,22 +40,25 @@ function onNavigation(): void {
   if (namesView()) openAddress().catch(notifyNotOpened);
 }
 
-async function openUnnamed(given: View | undefined): Promise<void> {
+/** Gives the view of a saved page, or a served file, if there is one. */
+type GivenView = () => Promise<View | undefined>;
+
+async function openUnnamed(given?: View): Promise<void> {
   if (given || !(await resumeDraft(drafts()[0]?.id))) open(given ?? EXAMPLE, { asStep: false });
 }
 
-/** `given` is opened if the address names nothing: the view of a saved page, or a served file. */
-export async function startNavigation(given?: View): Promise<void> {
+/** The given view is opened if the address names none. */
+export async function startNavigation(givenView: GivenView): Promise<void> {
   addEventListener("popstate", onNavigation);
   addEventListener("pagehide", onPageHide);
   // A reload can come before the address has caught up with the typing.
   if (!isEmbedded && (await resumeDraft(draftBeforeReload()))) return;
   // A saved page keeps no drafts: its large document is the one that it was given.
-  if (!namesView() || (IS_VIEWER && location.hash.startsWith(DRAFT_HASH))) return openUnnamed(given);
+  const isNamed = namesView() && !(IS_VIEWER && location.hash.startsWith(DRAFT_HASH));
   try {
-    await openAddress();
+    await (isNamed ? openAddress() : openUnnamed(await givenView()));
   } catch (error) {
-    await openUnnamed(given);
+    await openUnnamed(await givenView().catch(() => undefined));
     cancelMirror(); // the address keeps the bad link, for the user to look at
     notifyNotOpened(error);
   }

@@ -1,9 +1,9 @@
 // The actions that change the open document, or open another.
 import { batch } from "@preact/signals";
 import { documentId, hover, view } from "./document";
-import { deleteDraft, readDraft } from "./drafts";
+import { deleteDraft, readDraft, saveDraft } from "./drafts";
 import { continueDraft, keepAsDraft, leaveDocument, mirrorSoon } from "./mirror";
-import { expireNotices, messageOf, notify } from "./notices";
+import { dismiss, expireNotices, messageOf, notify } from "./notices";
 import { isOwnDocument, newDocumentId } from "./tab";
 import { DEFAULT_PYTHON, inputOf, PYTHONS, type View } from "./view";
 
@@ -104,7 +104,18 @@ export async function openDraft(id: string): Promise<void> {
 }
 
 /** The open document stays open, and is kept again only if it is edited again. */
-export function discardDraft(id: string): void {
+export async function discardDraft(id: string): Promise<void> {
+  const discarded = await readDraft(id).catch(() => undefined);
+  const restore = (): void => {
+    dismiss("discarded");
+    if (discarded) saveDraft(newDocumentId(), discarded).catch(notifyNotOpened);
+  };
   if (id === documentId.peek()) keepAsDraft(false);
   deleteDraft(id);
+  notify({
+    topic: "discarded",
+    lasts: "text",
+    text: "The draft was deleted.",
+    action: discarded && { label: "Bring it back", run: restore },
+  });
 }

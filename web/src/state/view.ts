@@ -162,9 +162,8 @@ export function toStored(view: View): Partial<View> {
   };
 }
 
-/** The text of a saved view. */
-export const savedText = (view: View): string =>
-  JSON.stringify({ opsplit: SAVED_FORMAT, view: toStored(view) }, null, 1);
+/** What a saved file, or a saved page, holds as JSON. */
+export const toSaved = (view: View): object => ({ opsplit: SAVED_FORMAT, view: toStored(view) });
 
 export function viewOfSaved(json: string): View {
   const saved = JSON.parse(json);
@@ -172,4 +171,9 @@ export function viewOfSaved(json: string): View {
     throw new Error(`it is in a newer format (${saved.opsplit}) than this opsplit reads`);
   if (saved?.opsplit !== SAVED_FORMAT) throw new Error("it is not a view that opsplit saved");
   return viewFrom(saved.view);
+}
+
+/** Of a saved page, which holds a saved view in one of its elements. */
+export function viewOfPage(page: Document): View {
+  return viewOfSaved(page.getElementById("saved-view")?.textContent || "null");
 }

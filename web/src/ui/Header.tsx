@@ -1,58 +1,13 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
-import { outcomes } from "../engine/columns";
-import { openFile } from "../engine/files";
 import { LESSONS, openLesson } from "../lessons/lessons";
-import { shortened } from "../model/words";
-import { copyBugReport, copyEmbedLink, copyLink } from "../share/clipboard";
-import { downloadsFor, saveView } from "../share/downloads";
-import { drafts, theme, typeSize } from "../state/storage";
-import { adjust, EXAMPLE, isEmbedded, open, openDraft, view } from "../state/store";
+import { copyBugReport, copyLink } from "../share/clipboard";
+import { theme, typeSize } from "../state/storage";
+import { adjust, isEmbedded, view } from "../state/store";
+import { FileMenu } from "./FileMenu";
+import { Licences } from "./ShareItems";
 import { Menu } from "./Menu";
 import { Switch } from "./Switch";
 import { VersionPicker } from "./VersionPicker";
-
-function FileItems({ pick }: { pick: () => void }): JSX.Element {
-  const kept = drafts();
-  return (
-    <>
-      <button type="button" onClick={pick}>
-        Open a .py, .pyc, log or saved view…
-      </button>
-      <button type="button" onClick={saveView}>
-        Save this view as a file
-      </button>
-      <button type="button" onClick={copyEmbedLink}>
-        Copy an address for slides
-      </button>
-      <button type="button" onClick={() => open(EXAMPLE)}>
-        Start from the example
-      </button>
-      {outcomes.value.map((outcome) => (
-        <div key={outcome.report.python}>
-          <p>Download for Python {outcome.report.python}</p>
-          {downloadsFor(outcome).map(([label, start]) => (
-            <button type="button" key={label} onClick={start}>
-              {label}
-            </button>
-          ))}
-        </div>
-      ))}
-      {kept.length > 0 && <p>Drafts in this browser</p>}
-      {kept.map((draft) => (
-        <button type="button" key={draft.id} onClick={() => openDraft(draft)}>
-          <code>
-            {shortened((draft.view.log ?? draft.view.source).trim().split("\n", 1)[0] ?? "", 32) ||
-              "(empty)"}
-          </code>
-          <small>
-            {new Date(draft.time).toLocaleString([], { dateStyle: "short", timeStyle: "short" })}
-          </small>
-        </button>
-      ))}
-    </>
-  );
-}
 
 function ViewItems(): JSX.Element {
   const { caches, tableBytes, stacked } = view.value;
@@ -89,8 +44,7 @@ function ViewItems(): JSX.Element {
         </select>
       </label>
       <p>
-        opsplit {OPSPLIT_VERSION} · <a href="licenses.txt">licences</a> ·{" "}
-        <a href="licenses-npm.txt">libraries</a>
+        opsplit {OPSPLIT_VERSION} · <Licences />
       </p>
     </>
   );
@@ -104,11 +58,6 @@ const lessonItems = (): JSX.Element[] =>
   ));
 
 export function Header(): JSX.Element {
-  const picker = useRef<HTMLInputElement>(null);
-  const opened = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
-    if (currentTarget.files?.[0]) openFile(currentTarget.files[0]);
-    currentTarget.value = "";
-  };
   return (
     <header class="top">
       <h1>
@@ -127,7 +76,7 @@ export function Header(): JSX.Element {
       ) : (
         <nav>
           <Menu label="Lessons">{lessonItems}</Menu>
-          <Menu label="File">{() => <FileItems pick={() => picker.current?.click()} />}</Menu>
+          <FileMenu />
           <Menu label="View">{() => <ViewItems />}</Menu>
           <button type="button" class="copies" onClick={copyLink}>
             Copy link
@@ -135,7 +84,6 @@ export function Header(): JSX.Element {
           <button type="button" class="copies" onClick={copyBugReport}>
             Copy bug report
           </button>
-          <input type="file" hidden ref={picker} onChange={opened} />
         </nav>
       )}
     </header>

@@ -5,6 +5,7 @@ import { toggled } from "../model/breaks";
 import { fixFor } from "../state/fixes";
 import type { Notice } from "../state/notices";
 import { edit, step, view } from "../state/store";
+import { documentRemarks } from "./document-remarks";
 import { Message } from "./Notices";
 
 type Remark = Omit<Notice, "topic">;
@@ -13,7 +14,7 @@ const MOST_SHOWN = 6;
 function troubleRemark(column: Column, { message, where, canRetry }: Trouble): Remark {
   const [line, place] = where ?? [];
   const fix = line ? fixFor(view.peek().source) : undefined;
-  const retry = { label: "Retry", run: () => column.request(view.peek(), true) };
+  const retry = { label: "Retry", run: () => column.retry() };
   return {
     isError: true,
     text: line ? `${message} (line ${line}${place ? `, column ${place}` : ""})` : message,
@@ -21,7 +22,7 @@ function troubleRemark(column: Column, { message, where, canRetry }: Trouble): R
   };
 }
 
-function breakRemarks({ report, staleBreaks }: Outcome): Remark[] {
+function breakRemarks({ report }: Outcome): Remark[] {
   const { breaks, refusals, emptyLines, points } = report;
   const place = (name: string, offset: number): string => {
     const line = breaks.find((one) => one.function === name && one.offset === offset)?.line;
@@ -42,14 +43,6 @@ function breakRemarks({ report, staleBreaks }: Outcome): Remark[] {
       isError: true,
       text: `Line ${line} has no instruction at which to break.`,
       action: { label: "Clear it", run: () => step({ lines: toggled(view.peek().lines, line) }) },
-    })),
-    ...staleBreaks.map((stale) => ({
-      isError: true,
-      text: `The break at offset ${stale.offset} of ${stale.function} was set on other instructions, so it is left out.`,
-      action: {
-        label: "Clear it",
-        run: () => step({ at: view.peek().at.filter((one) => one !== stale) }),
-      },
     })),
     ...[...unlike].map((reason) => ({ text: `${reason}.` })),
   ];
@@ -105,7 +98,7 @@ export function Remarks({ column }: { column: Column }): JSX.Element {
       : [];
   return (
     <div class="remarks">
-      {remarks.map((remark) => (
+      {[...remarks, ...documentRemarks(column)].map((remark) => (
         <Message key={remark.text} {...remark} />
       ))}
     </div>
