@@ -1,90 +1,145 @@
-// Markdown for a GitHub issue. All that the user wrote goes inside code fences.
-import type { Listing } from "../../../wasm/report";
-import type { Outcome } from "../engine/columns";
-import { handlerWords, positionWords } from "../model/words";
-import type { View } from "../state/view";
+// "Copy bug report": Markdown for a GitHub issue. Its listings are the core's own text.
+import type { DecompileReport } from "../../../wasm/report";
+import type { Outcome, Settled, Trouble } from "../engine/columns";
+import { askAbout, askText, type Side } from "../engine/core";
+import { optionsOf } from "../engine/request";
+import { messageOf } from "../state/notices";
+import { kindOf, type View } from "../state/view";
+import { type Block, markdownOf, type Paragraph } from "./markdown";
 
+type Result = Settled["results"][number];
+type Printer = (outcome: Outcome, side: Side, id: number) => Promise<string>;
+
+// GitHub's limit for the body of an issue.
 const MOST_CHARACTERS = 65_536;
 const MOST_LINK = 30_000;
 
-interface Part {
-  summary?: string;
-  language?: string;
-  text: string;
+const NO_LINK = "No link to this view can be given here. Attach it instead: File, Save as web page.";
+const CARRIED = "The bytecode came with the view, and was not checked against the source.";
+
+const pythonOf = ({ python, outcome }: Result): string | undefined =>
+  outcome?.report.python ?? python;
+
+// ---- What was asked ----
+
+function versionsLine({ view, results }: Settled): string {
+  const pythons = results.flatMap((result) => {
+    const python = pythonOf(result);
+    const isCompiledHere = kindOf(view) === "source" && !result.outcome?.isCarried;
+    return python ? `Python ${isCompiledHere ? RUNTIMES[python]?.exact : python}` : [];
+  });
+  return `${[`opsplit ${OPSPLIT_VERSION}`, ...pythons].join(", ")}.`;
 }
 
-function listingText({ name, instructions, exceptionTable, lineTable }: Listing): string {
-  return [
-    `${name}:`,
-    ...instructions.map(({ position, offset, op, arg, meaning }) =>
-      `${String(position[0] ?? "--").padStart(5)} ${String(offset).padStart(5)}  ${op.padEnd(22)} ${arg ?? ""}${meaning ? ` (${meaning})` : ""}`.trimEnd(),
-    ),
-    "Exception table (ends are exclusive):",
-    ...exceptionTable.map((range) => `  ${range.start} to ${range.end} ${handlerWords(range)}`),
-    "Line table:",
-    ...lineTable.map(
-      ({ start, end, position }) => `  ${start} to ${end}: ${positionWords(position)}`,
-    ),
-  ].join("\n");
+const shellWord = (word: string): string =>
+  /^[\w.,:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/** As the command line takes them. */
+function flagsOf(options: object): string {
+  const flags = Object.entries(options).flatMap(([name, given]) => {
+    const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    const values: unknown[] = [given].flat().filter((one) => one !== undefined && one !== false);
+    return values.map((one) => (one === true ? flag : `${flag} ${shellWord(String(one))}`));
+  });
+  return flags.join(" ") || "none";
 }
 
-function findingsOf({ report }: Outcome): string[] {
+function settingsOf({ view, results }: Settled): Block {
+  const options = results.map((result) => {
+    const used = { ...(result.outcome?.options ?? optionsOf(view)), assembly: undefined };
+    const title = results.length > 1 ? `Options for ${pythonOf(result)}` : "Options";
+    return `${title}: ${flagsOf(used)}`;
+  });
+  const lines = [view.file && `File: ${view.file}`, ...options, view.call && `Call: ${view.call}`];
+  return { text: lines.filter(Boolean).join("\n") };
+}
+
+// ---- What came of it ----
+
+const asInstructions: Printer = (outcome, side, id) =>
+  askText(outcome, side, "dis", { function: `@${id}` });
+
+const asPython: Printer = async (outcome, side, id) => {
+  const options = { function: `@${id}` };
+  const { report } = await askAbout<DecompileReport>(outcome, side, "decompile", options);
+  return report.functions
+    .map(({ text, exact, reason }) => (exact ? text : `# Not exact: ${reason}\n${text}`))
+    .join("\n");
+};
+
+/** The parts that could never fit are not asked for. */
+async function printSide(outcome: Outcome, side: Side, print: Printer): Promise<string> {
+  const { original, pieces } = outcome.report;
+  let text = "";
+  for (const listing of side === "original" ? [original] : pieces) {
+    if (!listing || text.length > MOST_CHARACTERS) break;
+    const printed = await print(outcome, side, listing.id).catch((error) => `# ${messageOf(error)}`);
+    text += `${printed.trimEnd()}\n\n`;
+  }
+  return text.trimEnd();
+}
+
+async function listingsOf(outcome: Outcome): Promise<Block[]> {
+  const title = `Python ${outcome.report.python}`;
+  const blocks: Block[] = [];
+  if (outcome.report.log)
+    blocks.push({ summary: "Graph breaks", text: await askText(outcome, "original", "breaks") });
+  for (const side of ["original", "rewritten"] as const) {
+    const instructions = await printSide(outcome, side, asInstructions);
+    const python = await printSide(outcome, side, asPython);
+    blocks.push(
+      { summary: `${title}: ${side}`, text: instructions },
+      { summary: `${title}: ${side}, as Python`, text: python, language: "python" },
+    );
+  }
+  blocks.push({ summary: `${title}: edited assembly`, text: outcome.options.assembly ?? "" });
+  return blocks.filter(({ text }) => text);
+}
+
+function troubleLine({ message, where }: Trouble): string {
+  const [line] = where ?? [];
+  return line ? `line ${line}: ${message}` : message;
+}
+
+function findingsIn({ report, leftOutEdits }: Outcome): string[] {
   const listings = [...(report.original ? [report.original] : []), ...report.pieces];
-  return [
-    ...listings.flatMap(({ name, faults }) =>
-      faults.map(
-        ({ offset, cause }) => `${name}${offset === null ? "" : `, offset ${offset}`}: ${cause}`,
-      ),
-    ),
-    ...report.refusals.map(
-      (one) => `${one.function}, offset ${one.offset}: not split: ${one.reason}`,
-    ),
-    ...(report.assemblyFaults ?? []).map(
-      ({ line, cause }) => `edited text, line ${line}: ${cause}`,
-    ),
-  ].map((finding) => `Python ${report.python}: ${finding}`);
-}
-
-function render({ summary, language = "text", text }: Part, room: number): string {
-  const kept =
-    text.length > room
-      ? `${text.slice(0, room).toWellFormed()}\n[cut to fit; the link has it all]`
-      : text;
-  const longest = (kept.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
-  const fence = "`".repeat(longest + 1);
-  const block = `${fence}${language}\n${kept.replace(/\n$/, "")}\n${fence}`;
-  return summary ? `<details><summary>${summary}</summary>\n\n${block}\n\n</details>` : block;
-}
-
-export function bugReport(
-  view: View,
-  outcomes: Outcome[],
-  troubles: string[],
-  link: string | undefined,
-): string {
-  const versions = outcomes.map(
-    ({ report }) => `Python ${view.source ? RUNTIMES[report.python]?.exact : report.python}`,
+  const faults = listings.flatMap(({ name, faults }) =>
+    faults.map(({ offset, cause }) => `${name}${offset === null ? "" : `, offset ${offset}`}: ${cause}`),
   );
-  const findings = [...troubles, ...outcomes.flatMap(findingsOf)];
-  const listings = outcomes.flatMap(({ report: { python, original, pieces } }): Part[] => [
-    { summary: `Python ${python}: original`, text: original ? listingText(original) : "" },
-    { summary: `Python ${python}: rewritten`, text: pieces.map(listingText).join("\n\n") },
-  ]);
-  const build = (room: number): string =>
-    [
-      view.source && render({ language: "python", text: view.source }, 4 * room),
-      `${[`opsplit ${OPSPLIT_VERSION}`, ...versions].join(", ")}.`,
-      ...listings.filter(({ text }) => text).map((part) => render(part, room)),
-      findings.length
-        ? `Verifier findings:\n\n${render({ text: findings.join("\n") }, room)}`
-        : "The verifier found no faults.",
-      link && link.length <= MOST_LINK
-        ? link
-        : "The view is too large for a link here: attach its saved file.",
-    ]
-      .filter(Boolean)
-      .join("\n\n");
-  let room = MOST_CHARACTERS;
-  while (build(room).length > MOST_CHARACTERS) room = Math.floor(room * 0.9);
-  return build(room);
+  return [
+    ...faults,
+    ...report.refusals.map((one) => `${one.function}, offset ${one.offset}: not split: ${one.reason}`),
+    ...(report.assemblyFaults ?? []).map(({ line, cause }) => `edited text, line ${line}: ${cause}`),
+    ...leftOutEdits.map((name) => `the edited text of ${name} is left out`),
+  ];
+}
+
+function findingsOf(results: Result[]): Paragraph[] {
+  const lines = results.flatMap((result) => {
+    const python = pythonOf(result);
+    const found = [
+      ...(result.trouble ? [troubleLine(result.trouble)] : []),
+      ...(result.outcome ? findingsIn(result.outcome) : []),
+    ];
+    return found.map((finding) => (python ? `Python ${python}: ${finding}` : finding));
+  });
+  return lines.length ? ["Findings:", { text: lines.join("\n") }] : ["The verifier found no faults."];
+}
+
+const sourceOf = ({ source }: View): Block[] =>
+  source ? [{ language: "python", text: source, weight: 4 }] : [];
+
+export async function bugReport(settled: Settled, link: string | undefined): Promise<string> {
+  const outcomes = settled.results.flatMap(({ outcome }) => outcome ?? []);
+  const listings = await Promise.all(outcomes.map(listingsOf));
+  const paragraphs = [
+    ...sourceOf(settled.view),
+    versionsLine(settled),
+    ...(outcomes.some(({ isCarried }) => isCarried) ? [CARRIED] : []),
+    settingsOf(settled),
+    ...listings.flat(),
+    ...findingsOf(settled.results),
+    link && link.length <= MOST_LINK ? link : NO_LINK,
+  ];
+  return markdownOf(paragraphs, MOST_CHARACTERS);
 }

@@ -1,55 +1,73 @@
-import { columns, type Outcome } from "../engine/columns";
-import { linkFor } from "../state/link";
+// Copies a link or a bug report, and says what happened.
+import { isCurrent, settledColumns } from "../engine/columns";
+import { currentKey } from "../engine/request";
+import { LONGEST_RENDERED, linkToShare } from "../engine/sharing";
 import { dismiss, messageOf, notify } from "../state/notices";
-import { view } from "../state/store";
 import { bugReport } from "./bug-report";
-import { saveView } from "./downloads";
+import { saveWebPage } from "./downloads";
+import { siteAddress } from "./saved-page";
 
-// Past this, issue trackers stop showing an address as a link.
-const LONGEST_RENDERED = 4000;
-const SAVE = { label: "Save as a file", run: saveView };
+interface Copied {
+  text: string;
+  /** The link that the text is, or ends with. */
+  link?: string;
+}
 
-const addressOfView = async (search = ""): Promise<string> =>
-  location.origin + location.pathname + search + (await linkFor(view.peek()));
+const SAVE = { label: "Save as web page", run: saveWebPage };
+const CONFIRMATION_TIME = 3000;
 
-async function copy(
-  what: string,
-  text: Promise<string>,
-  link: Promise<string | undefined> = text,
-): Promise<void> {
+/** Safari allows a write only during the click itself, so the text is given as a promise. */
+async function writeToClipboard(text: Promise<string>): Promise<void> {
+  if (!navigator.clipboard) throw new Error("The browser lets only https pages copy.");
+  // Firefox has no ClipboardItem before version 127, and allows a late write.
+  if (typeof ClipboardItem === "undefined") return navigator.clipboard.writeText(await text);
+  const blob = text.then((whole) => new Blob([whole], { type: "text/plain" }));
+  await Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]);
+}
+
+function warningAbout(link: string): string | undefined {
+  if (link.startsWith("#"))
+    return "This page is on no site, so that is only the end of a link: put it after the address of an opsplit page.";
+  if (link.startsWith("file:"))
+    return "It leads to this file, so it opens only on this computer. Send the file itself to share it.";
+  if (link.length > LONGEST_RENDERED)
+    return `The link has ${link.length.toLocaleString("en")} characters, and issue trackers stop rendering links past 4,000. A saved page opens the same view.`;
+  return undefined;
+}
+
+async function copy(what: string, making: Promise<Copied>): Promise<void> {
+  dismiss("copy");
+  dismiss("link");
   try {
-    await navigator.clipboard.writeText(await text);
-    const length = (await link)?.length ?? 0;
-    const warning = ` The link has ${length.toLocaleString("en")} characters, and issue trackers stop rendering links past 4,000. A saved file opens the same view.`;
-    notify(
-      length > LONGEST_RENDERED
-        ? { topic: "long link", text: `${what} copied.${warning}`, action: SAVE }
-        : { topic: "copy", text: `${what} copied.` },
-    );
-    setTimeout(dismiss, 3000, "copy");
+    await writeToClipboard(making.then(({ text }) => text));
+    const warning = warningAbout((await making).link ?? "");
+    if (warning) return notify({ topic: "link", text: `${what} copied. ${warning}`, action: SAVE });
+    notify({ topic: "copy", text: `${what} copied.` });
+    setTimeout(dismiss, CONFIRMATION_TIME, "copy");
   } catch (error) {
-    notify({
-      topic: "long link",
-      isError: true,
-      text: `Nothing was copied. ${messageOf(error)}`,
-      action: SAVE,
-    });
+    const text = `Nothing was copied. ${messageOf(error)}`;
+    notify({ topic: "link", isError: true, text, action: SAVE });
   }
 }
 
-export const copyLink = (): Promise<void> => copy("Link", addressOfView());
-export const copyEmbedLink = (): Promise<void> => copy("Link", addressOfView("?embed"));
-
-export function copyBugReport(): Promise<void> {
-  const link = addressOfView().catch(() => undefined);
-  const write = async (): Promise<string> => {
-    const settled = await Promise.all(columns.peek().map((column) => column.settled()));
-    const troubles = columns
-      .peek()
-      .flatMap(({ python, trouble }) =>
-        trouble.peek() ? `Python ${python ?? ""}: ${trouble.peek()?.message}` : [],
-      );
-    return bugReport(view.peek(), settled.filter(Boolean) as Outcome[], troubles, await link);
-  };
-  return copy("Bug report", write(), link);
+async function makeLink(search: string): Promise<Copied> {
+  const ownFile = location.protocol === "file:" ? location.href.replace(/[?#].*/, "") : undefined;
+  const page = siteAddress() ?? ownFile;
+  const link = await linkToShare(page ? page + search : "");
+  return { text: link, link };
 }
+
+/** The listings and the link are of one view: if it changes meanwhile, both are made again. */
+async function makeBugReport(): Promise<Copied> {
+  const settled = await settledColumns();
+  const asked = { key: currentKey.peek() };
+  const site = siteAddress();
+  const link = site && (await linkToShare(site).catch(() => undefined));
+  if (!isCurrent(asked)) return makeBugReport();
+  const text = await bugReport(settled, link);
+  return { text, link: link && text.endsWith(link) ? link : undefined };
+}
+
+export const copyLink = (): Promise<void> => copy("Link", makeLink(""));
+export const copyEmbedLink = (): Promise<void> => copy("Link", makeLink("?embed"));
+export const copyBugReport = (): Promise<void> => copy("Bug report", makeBugReport());

@@ -1,57 +1,89 @@
-import type { Outcome } from "../engine/columns";
-import { SAVED_FORMAT } from "../engine/files";
+// The files that the page hands out. Each is made from the view as it is when it is asked for.
+import type { Column, Outcome } from "../engine/columns";
+import { askAbout } from "../engine/core";
+import { viewWithCode } from "../engine/sharing";
+import { dismiss, messageOf, notifyError } from "../state/notices";
 import { view } from "../state/store";
-import { toStored } from "../state/view";
-import template from "./reproducer.py?raw";
+import { BLANK, savedText, toStored, type View } from "../state/view";
+import { reproducerOf } from "./reproducer";
+import { pageWith, viewerLicences } from "./saved-page";
 
-function download(ending: string, contents: BlobPart): void {
+export interface Download {
+  label: string;
+  isOfferedFor: (outcome: Outcome) => boolean;
+  /** What follows the document's name in the file's. */
+  ending: (python: string) => string;
+  contents: (outcome: Outcome) => BlobPart | Promise<BlobPart>;
+}
+
+const canRun = ({ report }: Outcome): boolean => Boolean(report.runnable);
+// opsplit.show(f) gives a function's code alone, which is no program.
+const isProgram = ({ report }: Outcome): boolean => report.functions[0]?.name === "<module>";
+
+export const DOWNLOADS: Download[] = [
+  {
+    label: "Rewritten .pyc",
+    isOfferedFor: canRun,
+    ending: (python) => `.${python}.pyc`,
+    contents: async (outcome) => (await askAbout(outcome, "rewritten", "standalone")).output,
+  },
+  {
+    label: "JSON report",
+    isOfferedFor: () => true,
+    ending: (python) => `.${python}.json`,
+    contents: ({ report }) => JSON.stringify(report, null, 1),
+  },
+  {
+    label: "Reproducer .py",
+    isOfferedFor: (outcome) => canRun(outcome) && isProgram(outcome),
+    ending: (python) => `_repro_${python.replace(".", "")}.py`,
+    contents: (outcome) => reproducerOf(outcome, view.peek().call),
+  },
+];
+
+function save({ file }: View, ending: string, contents: BlobPart): void {
   const link = document.createElement("a");
-  link.download = (view.peek().file.replace(/\.[^.]*$/, "") || "opsplit") + ending;
+  link.download = (file.replace(/\.[^.]*$/, "") || "opsplit") + ending;
   link.href = URL.createObjectURL(new Blob([contents]));
   link.click();
   setTimeout(URL.revokeObjectURL, 60_000, link.href);
+  dismiss("download");
+}
+
+function sayNothingWasSaved(error: unknown): void {
+  notifyError("download", `Nothing was saved. ${messageOf(error)}`);
+}
+
+/** People run these files, so they hold the page's own compilation wherever it can make one. */
+async function outcomeFor(column: Column, download: Download): Promise<Outcome> {
+  const outcome = await (IS_VIEWER ? column.settled() : column.trusted());
+  if (!outcome) throw new Error(column.trouble.peek()?.message ?? "The view has changed.");
+  if (!download.isOfferedFor(outcome)) throw new Error("This code cannot be run.");
+  return outcome;
+}
+
+export async function startDownload(column: Column, download: Download): Promise<void> {
+  try {
+    const outcome = await outcomeFor(column, download);
+    save(outcome.view, download.ending(outcome.report.python), await download.contents(outcome));
+  } catch (error) {
+    sayNothingWasSaved(error);
+  }
 }
 
 export function saveView(): void {
-  download(
-    ".view.json",
-    JSON.stringify({ opsplit: SAVED_FORMAT, view: toStored(view.peek()) }, null, 1),
-  );
+  save(view.peek(), ".view.json", savedText(view.peek()));
 }
 
-// JSON's strings are Python's too.
-function literal(text: string): string {
-  const lines = text.match(/[^\n]{1,88}\n?|\n/gu) ?? [""];
-  return lines.length > 1
-    ? `(\n${lines.map((line) => `    ${JSON.stringify(line)}\n`).join("")})`
-    : JSON.stringify(lines[0]);
+export async function saveWebPage(): Promise<void> {
+  try {
+    const shown = await viewWithCode();
+    save(shown, ".html", await pageWith(toStored(shown)));
+  } catch (error) {
+    sayNothingWasSaved(error);
+  }
 }
 
-function reproducer({ report, input, output }: Outcome): string {
-  const { source, call } = view.peek();
-  const values: Record<string, string> = {
-    PYTHON: report.python,
-    SOURCE: source,
-    CALL: call.trim(),
-    ORIGINAL: (input as Uint8Array).toBase64(),
-    REWRITTEN: output.toBase64(),
-  };
-  return template.replace(/"%(\w+)%"/g, (_, name: string) => literal(values[name] ?? ""));
-}
-
-export function downloadsFor(outcome: Outcome): [label: string, start: () => void][] {
-  const { report, output } = outcome;
-  const json: [string, () => void] = [
-    "JSON report",
-    () => download(`.${report.python}.json`, JSON.stringify(report, null, 1)),
-  ];
-  if (!report.runnable) return [json];
-  return [
-    ["Rewritten .pyc", () => download(`.${report.python}.pyc`, output)],
-    json,
-    [
-      "Reproducer .py",
-      () => download(`_repro_${report.python.replace(".", "")}.py`, reproducer(outcome)),
-    ],
-  ];
+export function saveViewerLicences(): void {
+  save(BLANK, "-licenses.txt", viewerLicences());
 }

@@ -1,12 +1,17 @@
-"""Runs a program as CPython compiled it, then as opsplit rewrote it. It needs nothing installed."""
+"""Runs a program as CPython compiled it, then as opsplit rewrote it. It needs nothing installed.
+
+With --dis, it also lists the bytecode of both.
+"""
 
 import base64
 import builtins
 import dis
 import importlib.util
+import linecache
 import marshal
 import sys
 import traceback
+import types
 
 PYTHON = "%PYTHON%"
 SOURCE = "%SOURCE%"
@@ -15,23 +20,38 @@ ORIGINAL = "%ORIGINAL%"
 REWRITTEN = "%REWRITTEN%"
 
 
-def run(title: str, text: str) -> None:
+def load(text: str) -> types.CodeType:
     pyc = base64.b64decode(text)
     if pyc[:4] != importlib.util.MAGIC_NUMBER:
         sys.exit(f"This reproducer needs Python {PYTHON}.")
-    print(f"== {title} ==")
-    code = marshal.loads(pyc[16:])
-    if "--dis" in sys.argv:
-        dis.dis(code)
-    namespace = {"__name__": "__main__"}
+    code: types.CodeType = marshal.loads(pyc[16:])
+    return code
+
+
+def run_as_main(code: types.CodeType) -> None:
+    """In a real __main__ module, which is where pickle looks for the program's classes."""
+    reproducer, arguments = sys.modules["__main__"], sys.argv
+    program = sys.modules["__main__"] = types.ModuleType("__main__")
+    sys.argv = arguments[:1]
     try:
-        exec(code, namespace)
+        exec(code, vars(program))
         if CALL:
-            print("result:", repr(eval(CALL, namespace)))
+            print("result:", repr(eval(CALL, vars(program))))
     except (Exception, SystemExit):
         traceback.print_exc(file=sys.stdout)
+    finally:
+        sys.modules["__main__"], sys.argv = reproducer, arguments
+
+
+def show(title: str, code: types.CodeType) -> None:
+    print(f"== {title} ==")
+    if "--dis" in sys.argv:
+        dis.dis(code)
+    if SOURCE:  # for tracebacks
+        linecache.cache[code.co_filename] = (len(SOURCE), None, SOURCE.splitlines(True), "")
+    run_as_main(code)
 
 
 vars(builtins)["graph_break"] = lambda: None
-run("original", ORIGINAL)
-run("rewritten", REWRITTEN)
+show("original", load(ORIGINAL))
+show("rewritten", load(REWRITTEN))

@@ -21,15 +21,28 @@ export function savedPage(): SavedPage {
   return JSON.parse(document.getElementById("saved-view")?.textContent || "{}");
 }
 
+/** Where other people can open a link. A page that Python wrote has no such place until it is hosted. */
+export function siteAddress(): string | undefined {
+  const hosted = location.protocol.startsWith("http") ? location.origin + location.pathname : undefined;
+  return IS_VIEWER ? (savedPage().address ?? hosted) : hosted;
+}
+
 async function fetchViewer(): Promise<string> {
   const response = await fetch(VIEWER_FILE).catch(() => Response.error());
   if (!response.ok) throw new Error("The viewer could not be downloaded.");
   return response.text();
 }
 
-export async function pageWith(saved: SavedPage): Promise<string> {
+/** The text of a saved page that opens this view, which is in its stored form. */
+export async function pageWith(view: object): Promise<string> {
+  const saved: SavedPage = { view, address: siteAddress() };
   // Without a "<", no text can end the element or open a comment in it.
   const data = JSON.stringify(saved).replaceAll("<", "\\u003c");
   const viewer = ownText ?? (await fetchViewer());
   return viewer.replace(VIEW_ELEMENT, (_, opening: string) => opening + data);
+}
+
+/** The notices that the viewer's code comes with. */
+export function viewerLicences(): string {
+  return document.querySelector<HTMLTemplateElement>("#licenses")?.content.textContent ?? "";
 }

@@ -1,0 +1,24 @@
+// Fills in reproducer.py: a script that runs the original and the rewritten program.
+import { fromUint8Array } from "js-base64";
+import type { Outcome } from "../engine/columns";
+import template from "./reproducer.py?raw";
+
+/** JSON's strings are Python's too. A long one is written as several, one to a line. */
+function literal(text: string): string {
+  const lines = text.match(/[^\n]{1,88}\n?|\n/gu) ?? [""];
+  return lines.length > 1
+    ? `(\n${lines.map((line) => `    ${JSON.stringify(line)}\n`).join("")})`
+    : JSON.stringify(lines[0]);
+}
+
+/** `call` is apart from the outcome because it can change while the outcome stays. */
+export function reproducerOf({ view, report, input, output }: Outcome, call: string): string {
+  const values: Record<string, string> = {
+    PYTHON: report.python,
+    SOURCE: view.source,
+    CALL: call.trim(),
+    ORIGINAL: fromUint8Array(input as Uint8Array),
+    REWRITTEN: fromUint8Array(output),
+  };
+  return template.replace(/"%(\w+)%"/g, (_, name: string) => literal(values[name] ?? ""));
+}
