@@ -3,54 +3,65 @@
 
 PACKAGING_PYTHON=$TOOLS/packaging/bin/python
 
-need_packaging() { conda_env packaging python=3.13 pip scikit-build-core; }
-
 # Sets WHEEL to the file. Its build runs build.sh for the library and the viewer.
 build_wheel() {
-  need_packaging
+  conda_env packaging python=3.13 pip scikit-build-core
   rm -f build/opsplit-*.whl
   quietly "$PACKAGING_PYTHON" -m pip wheel --no-index --no-build-isolation --no-deps --wheel-dir build .
   WHEEL=$(echo build/opsplit-*.whl)
 }
 
-# package_tests PYTHON REQUIREMENT TEST-MODULE...
-# Installs the package outside the checkout, and runs tests/package on that interpreter.
-package_tests() {
-  local folder status=0
+# with_package REQUIREMENT COMMAND...
+# Installs the package outside the checkout, where the command's interpreters find it.
+with_package() {
+  local folder
   folder=$(mktemp -d)
-  OPSPLIT_TOOLS=$TOOLS quietly "$PACKAGING_PYTHON" -m pip install --no-index --no-build-isolation --target "$folder" "$2"
-  (cd "$folder" && PYTHONPATH=$folder:$OLDPWD/tests/package "$1" -m unittest -v "${@:3}") || status=$?
+  export OPSPLIT_TOOLS=$TOOLS
+  quietly "$PACKAGING_PYTHON" -m pip install --no-index --no-build-isolation --target "$folder" "$1"
+  PYTHONPATH=$folder:$PWD/tests/package "${@:2}"
   rm -rf "$folder"
-  return $status
+}
+
+check_package_on() { check "$1" -m unittest test_functions test_command_line; }
+
+check_pages_from_python() {
+  need_chromium
+  check env FORCE_COLOR=0 playwright test --config tests/package/playwright.config.mjs
+}
+
+check_package() {
+  check_package_on "$PACKAGING_PYTHON"
+  check_pages_from_python
 }
 
 test_package() {
   build_wheel
-  check package_tests "$PACKAGING_PYTHON" "$WHEEL" test_functions test_command_line
+  with_package "$WHEEL" check_package
 }
 
-# The files as they are now, committed or not.
-package_tests_from_git() {
-  local repository status=0
-  repository=$(mktemp -d)
-  git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -x -C "$repository"
-  git -C "$repository" init -q
-  git -C "$repository" add .
-  git -C "$repository" -c user.name=test -c user.email=test@example.invalid commit -qm test
-  package_tests "$PACKAGING_PYTHON" "git+file://$repository" test_functions test_command_line || status=$?
-  rm -rf "$repository"
-  return $status
+check_package_everywhere() {
+  local version
+  for version in "${PYTHONS[@]}"; do check_package_on "$TOOLS/python-$version/bin/python"; done
+  for version in 2.10 2.14; do check "$TOOLS/torch-$version/bin/python" -m unittest test_capture; done
+  check_pages_from_python
 }
 
-# On every interpreter, under each PyTorch, and from a git URL.
+# A git repository in that folder, of the files as they are now, committed or not.
+copy_repository() {
+  git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -x -C "$1"
+  git -C "$1" init -q
+  git -C "$1" add .
+  git -C "$1" -c user.name=test -c user.email=test@example.invalid commit -qm test
+}
+
+# On every interpreter, under each PyTorch, in a notebook, and from a git URL.
 sweep_package() {
-  local python torch
+  local repository
+  conda_env notebook python=3.13 pip notebook=7
   build_wheel
-  for python in "${PYTHONS[@]}"; do
-    check package_tests "$TOOLS/python-$python/bin/python" "$WHEEL" test_functions test_command_line
-  done
-  for torch in 2.10 2.14; do
-    check package_tests "$TOOLS/torch-$torch/bin/python" "$WHEEL" test_capture
-  done
-  check package_tests_from_git
+  with_package "$WHEEL" check_package_everywhere
+  repository=$(mktemp -d)
+  copy_repository "$repository"
+  with_package "git+file://$repository" check_package_on "$PACKAGING_PYTHON"
+  rm -rf "$repository"
 }

@@ -48,7 +48,8 @@ def show(title: str, code: types.CodeType) -> None:
     if "--dis" in sys.argv:
         dis.dis(code)
     if SOURCE:  # for tracebacks
-        linecache.cache[code.co_filename] = (len(SOURCE), None, SOURCE.splitlines(True), "")
+        lines = [f"{line}\n" for line in SOURCE.split("\n")]
+        linecache.cache[code.co_filename] = (len(SOURCE), None, lines, "")
     run_as_main(code)
 
 
