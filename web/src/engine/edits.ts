@@ -27,8 +27,8 @@ export async function fingerprintOfFunction(
   { functions }: ExploreReport,
   name: string,
 ): Promise<string> {
-  const entry = functions.find((one) => one.function === name);
-  return entry ? hashOf(await assemblyOf(pyc, entry.id)) : NO_FINGERPRINT;
+  const id = functions.findIndex((one) => one.function === name);
+  return id < 0 ? NO_FINGERPRINT : hashOf(await assemblyOf(pyc, id));
 }
 
 /** Those for the report's version. */

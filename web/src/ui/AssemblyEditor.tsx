@@ -1,71 +1,75 @@
-import { lintGutter, setDiagnostics } from "@codemirror/lint";
+// The rewritten function as text that can be edited, and is verified at every key.
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import type { Text } from "@codemirror/state";
 import { EditorView, lineNumbers } from "@codemirror/view";
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Outcome } from "../engine/columns";
 import { assemblyOf } from "../engine/core";
+import { fingerprintOfFunction, isForSameFunction, keepEdit } from "../engine/edits";
 import { notifyError } from "../state/notices";
-import { edit, view } from "../state/store";
-import { basics, isByUser, setText } from "./codemirror";
+import { view } from "../state/store";
+import type { AssemblyEdit } from "../state/view";
+import { basics } from "./codemirror";
 
-function TextOf({ outcome }: { outcome: Outcome }): JSX.Element {
-  const { python, function: name, pieces, assemblyFaults } = outcome.report;
+/** The user's edit where it fits this code, and otherwise the split as the core wrote it. */
+async function startingText({ report, input, output, edits }: Outcome): Promise<AssemblyEdit> {
+  const applied = edits.find(({ isApplied }) => isApplied);
+  return {
+    python: report.python,
+    function: report.function,
+    code: applied?.code ?? (await fingerprintOfFunction(input as Uint8Array, report, report.function)),
+    text: applied?.stored.text ?? (await assemblyOf(output, report.pieces[0]?.id ?? 0)),
+  };
+}
+
+function diagnosticsOf(doc: Text, { report }: Outcome): Diagnostic[] {
+  return (report.assemblyFaults ?? []).map(({ line, cause }) => {
+    const { to, text } = doc.line(Math.min(line ?? 1, doc.lines));
+    return { from: to - text.trimStart().length, to, severity: "error", message: cause };
+  });
+}
+
+function editorFor(start: AssemblyEdit, parent: Element): EditorView {
+  const listener = EditorView.updateListener.of(
+    ({ docChanged, state }) => docChanged && keepEdit({ ...start, text: state.doc.toString() }),
+  );
+  return new EditorView({
+    parent,
+    doc: start.text,
+    extensions: [basics("Assembly text"), lineNumbers(), lintGutter(), listener],
+  });
+}
+
+export function AssemblyEditor({ outcome }: { outcome: Outcome }): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
-  const isOurs = (one: { python: string; function: string }): boolean =>
-    one.python === python && one.function === name;
-  const edited = view.value.assembly.find(isOurs)?.text;
+  const [start, setStart] = useState<AssemblyEdit>();
 
+  // Text that the user did not type gets a new editor, so undo never leads into other code.
   useEffect(() => {
-    const keep = (text: string): void =>
-      edit({
-        assembly: [
-          ...view.peek().assembly.filter((one) => !isOurs(one)),
-          { python, function: name, text },
-        ],
-      });
-    const listener = EditorView.updateListener.of(
-      (update) => update.docChanged && isByUser(update) && keep(update.state.doc.toString()),
-    );
-    editor.current = new EditorView({
-      parent: host.current as Element,
-      extensions: [basics("Assembly text"), lineNumbers(), lintGutter(), listener],
-    });
-    return () => editor.current?.destroy();
-  }, []);
-
-  useEffect(() => {
-    let isCurrent = true;
-    const show = (text: string): void => {
-      const stillWanted = isCurrent && view.peek().assembly.find(isOurs)?.text === edited;
-      if (stillWanted && editor.current && text !== editor.current.state.doc.toString())
-        setText(editor.current, text);
+    let isWanted = true;
+    const take = (next: AssemblyEdit): void => {
+      const typed = editor.current?.state.doc.toString();
+      const kept = view.peek().assembly.find((one) => isForSameFunction(one, next));
+      const isSameCode = start && isForSameFunction(start, next) && start.code === next.code;
+      if (isWanted && !(isSameCode && (typed === next.text || typed === kept?.text))) setStart(next);
     };
-    if (edited !== undefined) show(edited);
-    else if (!assemblyFaults)
-      assemblyOf(outcome.output, pieces[0]?.id ?? 0).then(show, (error) =>
-        notifyError("text", error),
-      );
+    startingText(outcome).then(take, (error) => notifyError("text", error));
     return () => {
-      isCurrent = false;
+      isWanted = false;
     };
-  }, [outcome, edited]);
-
-  useEffect(() => {
-    const { state } = editor.current as EditorView;
-    const diagnostics = (assemblyFaults ?? []).map(({ line, cause }) => {
-      const { from, to, text } = state.doc.line(Math.min(line ?? 1, state.doc.lines));
-      return {
-        from: from + text.length - text.trimStart().length,
-        to,
-        severity: "error" as const,
-        message: cause,
-      };
-    });
-    editor.current?.dispatch(setDiagnostics(state, diagnostics));
   }, [outcome]);
+  useEffect(() => {
+    editor.current = start ? editorFor(start, host.current as Element) : null;
+    return () => editor.current?.destroy();
+  }, [start]);
+  useEffect(() => {
+    const { current } = editor;
+    current?.dispatch(setDiagnostics(current.state, diagnosticsOf(current.state.doc, outcome)));
+  }, [outcome, start]);
 
-  const [fault] = assemblyFaults ?? [];
+  const [fault] = outcome.report.assemblyFaults ?? [];
   return (
     <>
       <div class="text assembly" ref={host} />
@@ -76,8 +80,4 @@ function TextOf({ outcome }: { outcome: Outcome }): JSX.Element {
       </p>
     </>
   );
-}
-
-export function AssemblyEditor({ outcome }: { outcome: Outcome }): JSX.Element {
-  return <TextOf key={`${outcome.report.python} ${outcome.report.function}`} outcome={outcome} />;
 }

@@ -1,62 +1,32 @@
 import { pythonLanguage } from "@codemirror/lang-python";
 import { indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { Compartment, findClusterBreak, Prec } from "@codemirror/state";
+import { Compartment, EditorState, findClusterBreak, Prec } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { computed, effect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { columns, outcomes } from "../engine/columns";
-import { readAs, reconsider } from "../engine/files";
-import { toggleLine } from "../model/breaks";
+import { toggleLine } from "../engine/breaks";
+import { readAs } from "../engine/files";
 import { light } from "../model/light";
-import { start } from "../run/session";
-import { adjust, edit, hover, view } from "../state/store";
+import { adjust, documentId, hover, inputKind, view } from "../state/store";
+import { sourceEdits } from "./source-edits";
 import type { Focus } from "../state/view";
-import { basics, isByUser, setText } from "./codemirror";
+import { basics, setText } from "./codemirror";
 import { FunctionPicker } from "./FunctionPicker";
 import { diagnosticsOf, markBreaks, markLit, placeOf, sourceMarks } from "./source-marks";
 
 const text = computed(() => view.value.log ?? view.value.source);
-const kind = computed(() =>
-  view.value.log !== undefined ? "log" : view.value.pyc !== undefined ? "pyc" : "python",
-);
+/** Python source, which a .pyc from the Python package comes with too. */
+const isPython = computed(() => inputKind.value === "source" || view.value.source !== "");
 const HINTS = {
-  python: "Paste Python, a TORCH_LOGS=bytecode log or dis output, or drop a file.",
-  pyc: "A .pyc file has no source. Typing here closes it.",
+  source: "Paste Python, a TORCH_LOGS=bytecode log or dis output, or drop a file.",
+  pyc: "A .pyc file has no source.",
+  capture: "This is a recording of TorchDynamo.",
   log: "",
 };
-
-let typed = "";
-
-function takeEdit({ changes, startState, state }: ViewUpdate): void {
-  const { lines, skipMarkers } = view.peek();
-  let removed = 0;
-  changes.iterChangedRanges((from, to) => {
-    removed += to - from;
-  });
-  const isWhole = removed >= startState.doc.toString().trim().length;
-  const moved = (numbers: number[]): number[] =>
-    numbers
-      .filter((line) => !isWhole && line >= 1 && line <= startState.doc.lines)
-      .flatMap((number) => {
-        const { from, to } = startState.doc.line(number);
-        return changes.touchesRange(from, to) === "cover"
-          ? []
-          : state.doc.lineAt(changes.mapPos(from, 1)).number;
-      });
-  typed = state.doc.toString();
-  hover.value = undefined;
-  edit({
-    ...(kind.peek() === "log" ? { log: typed } : { source: typed, pyc: undefined }),
-    ...(isWhole && { function: "", at: [], lesson: "", file: "" }),
-    lines: moved(lines),
-    skipMarkers: moved(skipMarkers),
-    selection: undefined,
-  });
-  if (isWhole) reconsider(typed);
-}
 
 function spanOf({ state }: EditorView, from: number, to: number): Focus {
   const [line, column] = placeOf(state.doc, from);
@@ -66,8 +36,7 @@ function spanOf({ state }: EditorView, from: number, to: number): Focus {
 
 function onUpdate(update: ViewUpdate): void {
   const { from, to } = update.state.selection.main;
-  if (update.docChanged && isByUser(update)) queueMicrotask(() => takeEdit(update));
-  else if (update.selectionSet && kind.peek() === "python")
+  if (!update.docChanged && update.selectionSet && isPython.peek())
     queueMicrotask(() => adjust({ selection: spanOf(update.view, from, to) }));
 }
 
@@ -83,21 +52,25 @@ function characterAt(event: MouseEvent, editor: EditorView): Focus | undefined {
 }
 
 function onPointer(event: MouseEvent, editor: EditorView): void {
-  const next = !event.buttons && kind.peek() === "python" ? characterAt(event, editor) : undefined;
+  const next = !event.buttons && isPython.peek() ? characterAt(event, editor) : undefined;
   if (JSON.stringify(next) !== JSON.stringify(hover.peek())) hover.value = next;
 }
 
 function toggleAt(editor: EditorView, offset: number): true {
-  if (kind.peek() === "python") toggleLine(editor.state.doc.lineAt(offset).number);
+  if (isPython.peek()) toggleLine(editor.state.doc.lineAt(offset).number);
   return true;
 }
 
 function mount(parent: HTMLElement): () => void {
+  const id = documentId.peek();
   const mode = new Compartment();
   const editor = new EditorView({
     parent,
+    doc: text.peek(),
     extensions: [
       basics("Source"),
+      EditorState.readOnly.of(IS_VIEWER),
+      sourceEdits,
       mode.of([]),
       indentUnit.of("    "),
       syntaxHighlighting(classHighlighter),
@@ -106,7 +79,7 @@ function mount(parent: HTMLElement): () => void {
       Prec.high(
         keymap.of([
           { key: "F9", run: (one) => toggleAt(one, one.state.selection.main.head) },
-          { key: "Mod-Enter", run: () => Boolean(start(false)) },
+          
         ]),
       ),
       EditorView.updateListener.of(onUpdate),
@@ -123,20 +96,20 @@ function mount(parent: HTMLElement): () => void {
   );
   const stops = [
     effect(() => {
-      if (text.value !== typed) setText(editor, text.value);
-      typed = text.value;
+      if (text.value !== editor.state.doc.toString() && documentId.peek() === id)
+        setText(editor, text.value);
     }),
     effect(() =>
       editor.dispatch({
         effects: mode.reconfigure([
-          kind.value === "python" ? [pythonLanguage, EditorView.lineWrapping] : [],
-          placeholder(HINTS[kind.value]),
+          isPython.value ? pythonLanguage : [],
+          placeholder(HINTS[inputKind.value]),
         ]),
       }),
     ),
     effect(() =>
       editor.dispatch({
-        effects: markLit(editor.state.doc, kind.value === "python" ? light.value.positions : []),
+        effects: markLit(editor.state.doc, isPython.value ? light.value.positions : []),
       }),
     ),
     effect(() => editor.dispatch({ effects: markBreaks(editor.state.doc, breakLines.value) })),
@@ -152,20 +125,22 @@ function mount(parent: HTMLElement): () => void {
 
 export function Editor(): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => mount(host.current as HTMLElement), []);
+  // Each document gets an editor of its own, so undo never leads into another.
+  useLayoutEffect(() => mount(host.current as HTMLElement), [documentId.value]);
   return (
     <div class="card editor">
       <div class="bar">
-        <h2>{kind.value === "log" ? "Log" : "Source"}</h2>
+        <h2>{inputKind.value === "log" ? "Log" : "Source"}</h2>
         <FunctionPicker />
       </div>
       <div class="text" ref={host} />
-      {kind.value === "python" && (
+      {IS_VIEWER && <p class="foot">This is a saved page, so its source cannot be edited.</p>}
+      {!IS_VIEWER && inputKind.value === "source" && (
         <p class="foot">
           To break: <code>graph_break()</code>, a line number, or F9.
         </p>
       )}
-      {kind.value === "log" && (
+      {!IS_VIEWER && inputKind.value === "log" && (
         <p class="foot">
           Read as a log.{" "}
           <button type="button" class="link" onClick={() => readAs(false)}>

@@ -6,8 +6,8 @@ import {
   indentLess,
   indentMore,
 } from "@codemirror/commands";
-import { Annotation, type Extension } from "@codemirror/state";
-import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
+import { Annotation, type Extension, type Transaction } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
 
 const fromState = Annotation.define<true>();
 
@@ -15,7 +15,7 @@ const fromState = Annotation.define<true>();
 export const basics = (label: string): Extension => [
   history(),
   keymap.of([
-    ...defaultKeymap,
+    ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), // that runs the program
     ...historyKeymap,
     { key: "Mod-]", run: indentMore },
     { key: "Mod-[", run: indentLess },
@@ -23,8 +23,7 @@ export const basics = (label: string): Extension => [
   EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
 ];
 
-export const isByUser = ({ transactions }: ViewUpdate): boolean =>
-  !transactions.some((one) => one.annotation(fromState));
+export const isByUser = (transaction: Transaction): boolean => !transaction.annotation(fromState);
 
 export function setText(editor: EditorView, text: string): void {
   editor.dispatch({
