@@ -27,6 +27,8 @@ export interface ExploreReport extends Report {
   emptyLines: number[];
   glossary: Record<string, string>;
   runnable?: boolean;
+  /** A sentence that names the chosen passes which changed nothing. */
+  idlePasses?: string;
   assemblyFaults?: { line: number | null; cause: string }[];
   log?: LogSummary;
 }
@@ -34,6 +36,8 @@ export interface ExploreReport extends Report {
 export interface AboutReport {
   version: string;
   pythons: string[];
+  /** The PyTorch releases that `like` takes. */
+  releases: { name: string; title: string }[];
   passes: { name: string; explanation: string; keepsBehaviour: boolean }[];
   /** `value` is null for a switch. */
   options: { name: string; value: string | null; summary: string; commands: string[] }[];

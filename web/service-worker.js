@@ -7,9 +7,17 @@ const RUNTIMES = `${prefix}runtimes`;
 const isRuntime = (url) =>
   release.runtimes.some((folder) => url.startsWith(registration.scope + folder));
 
+// Release 1.0.0 could cache a redirect, which a browser refuses to navigate to.
+async function isOldPageBroken() {
+  return Boolean((await caches.match("./", { ignoreVary: true }))?.redirected);
+}
+
 async function install() {
-  const page = new Request("./", { cache: "reload", integrity: release.pageHash });
-  await (await caches.open(SHELL)).addAll([page, ...release.files]);
+  if (await isOldPageBroken()) await self.skipWaiting();
+  const cache = await caches.open(SHELL);
+  const page = await fetch("./", { cache: "reload", integrity: release.pageHash });
+  await cache.addAll(release.files);
+  await cache.put("./", new Response(page.body, page)); // a copy is not marked as redirected
 }
 
 async function activate() {

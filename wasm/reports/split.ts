@@ -3,13 +3,14 @@ import type { Listing, Report } from "./listing.js";
 
 export interface Crossing {
   what: string;
-  way: "argument" | "argument-if-bound" | "closure" | "rebuilt";
+  way: "argument" | "argument-if-bound" | "closure" | "state" | "rebuilt";
   stackIndex: number | null;
   parameter: string | null;
 }
 
 export interface Piece extends Listing {
-  kind: "whole" | "head" | "inner-head" | "resume" | "graph";
+  /** Under the driver, the head is the loop, and "start" is the part before the first break. */
+  kind: "whole" | "head" | "inner-head" | "start" | "resume" | "graph";
   /** Indices of other pieces. */
   handsOverTo: number[];
   resume?: {

@@ -236,7 +236,7 @@ bool state_at_end(const Prepared *prepared, State *state) {
         info->access >= ACCESS_TAKE) {
       Binding after = info->access == ACCESS_WRAP ? BINDING_BOUND : BINDING_UNBOUND;
       if (info->access == ACCESS_STORE)
-        after = (Binding)(top->holds & BINDING_EITHER);
+        after = (Binding)(bindings_slot_holds(prepared->facts.slots, top) & BINDING_EITHER);
       bindings[code_at(code, i)->arg] |= after;
     }
   }

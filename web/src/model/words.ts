@@ -20,6 +20,7 @@ export function pieceWords({ kind, resume }: Piece): string {
     head: "head",
     "inner-head": "head, when a caller splits through it",
     graph: "stands for the compiled graph",
+    start: "the first part, which the driver runs",
     resume: "",
   }[kind];
 }

@@ -5,17 +5,19 @@ import io
 import json
 import linecache
 import marshal
-import reprlib
+import random
 import sys
 from collections.abc import Callable
-from types import CodeType, FrameType
+from types import CodeType, FrameType, TracebackType
 from typing import Any
 
-MOST_STEPS = 20_000
-PLAIN = (int, float, complex, bool, str, bytes, range, slice, type(None), type)
+from recorder import Recorder
+
+MOST_CAUSES = 8
+RESUME_PREFIX = "torch_dynamo_resume_in_"
 
 
-class Stream(io.TextIOBase):
+class Output(io.TextIOBase):
     encoding = "utf-8"
 
     def __init__(self, send: Callable[[str], None]) -> None:
@@ -26,95 +28,135 @@ class Stream(io.TextIOBase):
         return len(text)
 
 
-class Quiet(reprlib.Repr):
-    """Shows a value without running the program's own __repr__, which could change the run."""
+class Keyboard(io.TextIOBase):
+    """Gives the lines typed so far. For one more, the page ends this run and starts another."""
 
-    def repr1(self, value: Any, level: int) -> str:
-        kind = type(value)
-        if kind in PLAIN or kind in (tuple, list, dict):
-            return super().repr1(value, level)
-        if isinstance(value, BaseException):
-            return kind.__name__ + self.repr1(value.args, level).replace(",)", ")")
-        name = (
-            getattr(value, "__name__", "")
-            if callable(value) and kind.__module__ == "builtins"
-            else ""
-        )
-        return f"<{kind.__name__} {name}".strip() + ">"
+    def __init__(self, lines: list[str | None], host: Any) -> None:
+        self.lines = lines
+        self.host = host
 
+    def readline(self, _size: int = -1, /) -> str:  # type: ignore[override]
+        if not self.lines:
+            self.host.waitForInput()
+        if self.lines[0] is None:  # the end of the input
+            return ""
+        line = f"{self.lines.pop(0)}\n"
+        self.host.write(line)
+        return line
 
-class Recorder:
-    """A step is [code, offset, event, frame depth, detail, locals or None if unchanged]."""
-
-    def __init__(self, numbers: dict[int, int], wanted: list[int]) -> None:
-        self.numbers = numbers
-        self.wanted = wanted
-        self.steps: list[list[Any]] = []
-        self.depth = 0
-        self.shown: list[tuple[str, str]] = []
-        self.show = Quiet().repr
-
-    def trace(self, frame: FrameType, event: str, value: Any) -> Any:
-        number = self.numbers.get(id(frame.f_code))
-        if number not in self.wanted or len(self.steps) >= MOST_STEPS:
-            return None
-        if event == "call":
-            self.depth += 1
-            frame.f_trace = self.trace
-            frame.f_trace_opcodes = True
-        if event != "line":
-            shown = [(name, self.show(one)) for name, one in frame.f_locals.items()]
-            detail = self.show(value[1] if event == "exception" else value)
-            changed = shown if shown != self.shown else None
-            self.steps.append([number, max(frame.f_lasti, 0), event, self.depth, detail, changed])
-            self.shown = shown
-        self.depth -= event == "return"
-        return self.trace
+    def read(self, _size: int | None = -1, /) -> str:
+        return "".join(iter(self.readline, ""))
 
 
-def number_code(code: CodeType, numbers: dict[int, int]) -> dict[int, int]:
+class HandOverWatch:
+    """Notes whether a resume function is entered, and costs nothing from then on."""
+
+    def __init__(self, codes: list[CodeType]) -> None:
+        self.resumes = {id(code) for code in codes if code.co_name.startswith(RESUME_PREFIX)}
+        self.reached = False
+
+    def __call__(self, frame: FrameType, _event: str, _value: object) -> None:
+        if id(frame.f_code) in self.resumes:
+            self.reached = True
+            sys.setprofile(None)
+
+    def start(self) -> None:
+        if self.resumes:
+            sys.setprofile(self)
+
+    def stop(self) -> bool | None:
+        """None if there is no resume function, or the program put an end to the watch."""
+        was_watching = sys.getprofile() is self
+        sys.setprofile(None)
+        return self.reached if self.reached or was_watching else None
+
+
+def walk(code: CodeType, found: dict[int, CodeType]) -> list[CodeType]:
     """Depth first, as the core numbers them."""
-    if id(code) not in numbers:
-        numbers[id(code)] = len(numbers)
+    if id(code) not in found:
+        found[id(code)] = code
         for constant in code.co_consts:
             if isinstance(constant, CodeType):
-                number_code(constant, numbers)
-    return numbers
+                walk(constant, found)
+    return list(found.values()) if next(iter(found)) == id(code) else []
 
 
-def describe(error: BaseException, numbers: dict[int, int]) -> dict[str, Any]:
-    frames = []
-    entry = error.__traceback__
+def entries_of(entry: TracebackType | None) -> list[TracebackType]:
+    entries = []
     while entry:
-        code = entry.tb_frame.f_code
-        if id(code) in numbers:
-            where = {"offset": entry.tb_lasti, "line": entry.tb_lineno}
-            frames.append({"id": numbers[id(code)], "name": code.co_name, **where})
+        entries.append(entry)
         entry = entry.tb_next
-    missing = error.name if isinstance(error, ModuleNotFoundError) else None
-    return {"text": f"{type(error).__name__}: {error}"[:5000], "frames": frames, "missing": missing}
+    return entries
 
 
-def run(pyc: Any, request: str, send: Callable[[str], None]) -> str:
-    call, wanted, source = json.loads(request)
+def describe(error: BaseException, numbers: dict[int, int], link: str) -> dict[str, Any]:
+    frames = [
+        {
+            "id": numbers[id(entry.tb_frame.f_code)],
+            "name": entry.tb_frame.f_code.co_name,
+            "offset": entry.tb_lasti,
+            "line": entry.tb_lineno,
+        }
+        for entry in entries_of(error.__traceback__)
+        if id(entry.tb_frame.f_code) in numbers
+    ]
+    return {"text": f"{type(error).__name__}: {error}"[:5000], "frames": frames, "link": link}
+
+
+def chain_of(error: BaseException | None, numbers: dict[int, int]) -> list[dict[str, Any]]:
+    """The exception and its causes, the earliest first. `link` says how each led to the next."""
+    chain: list[dict[str, Any]] = []
+    link = ""
+    while error is not None and len(chain) < MOST_CAUSES:
+        chain.insert(0, describe(error, numbers, link))
+        link = "context" if error.__cause__ is None else "cause"
+        error = error.__cause__ if error.__suppress_context__ else error.__context__
+    return chain
+
+
+def limitation_behind(error: BaseException) -> dict[str, Any]:
+    """What a browser's Python lacks, if that is why it was raised."""
+    if isinstance(error, ModuleNotFoundError):
+        return {"missingModule": error.name or ""}
+    innermost = entries_of(error.__traceback__)[-1].tb_frame.f_code.co_filename
+    in_event_loop = innermost.endswith(("asyncio/runners.py", "pyodide/webloop.py"))
+    return {"needsEventLoop": in_event_loop and isinstance(error, RuntimeError)}
+
+
+def scatter_addresses(seed: int) -> list[bytes]:
+    """Leaves holes of every small size in the heap, so that new objects lie elsewhere."""
+    chance = random.Random(seed)
+    blocks = [bytes(chance.randrange(200)) for _ in range(20_000)]
+    small: list[Any] = [object() for _ in range(4_000)]
+    return chance.sample(blocks + small, 12_000)
+
+
+def run(pyc: Any, request: str, host: Any) -> str:
+    job = json.loads(request)
     code = marshal.loads(bytes(pyc.to_py())[16:])
-    numbers = number_code(code, {})
-    recorder = Recorder(numbers, wanted)
-    ending: dict[str, Any] = {"steps": recorder.steps}
+    codes = walk(code, {})
+    numbers = {id(one): number for number, one in enumerate(codes)}
+    recorder = Recorder(numbers, job["record"], host)
+    watch = HandOverWatch(codes)
+    ending: dict[str, Any] = {}
     dumps = json.dumps
+    source = job["source"]
     linecache.cache[code.co_filename] = (len(source), None, source.splitlines(True), "")
-    sys.stdout = sys.stderr = Stream(send)
-    sys.stdin = io.StringIO()
+    sys.stdout = sys.stderr = Output(host.write)
+    sys.stdin = Keyboard([None if line is False else line for line in job["input"]], host)
     vars(builtins)["graph_break"] = lambda: None
     main = sys.modules["__main__"] = type(sys)("__main__")
+    obstacles = scatter_addresses(job["scatter"]) if job["scatter"] else []
+    host.start()
     try:
-        if wanted:
-            sys._getframe().f_trace_opcodes = True  # 3.12 wants this before tracing starts
-            sys.settrace(recorder.trace)
+        watch.start()
+        recorder.start()
         exec(code, vars(main))
-        if call:
-            ending["result"] = repr(eval(call, vars(main)))[:100_000]
+        if job["call"]:
+            ending["result"] = repr(eval(job["call"], vars(main)))[:100_000]
     except BaseException as error:
-        ending["exception"] = describe(error, numbers)
-    sys.settrace(None)
+        ending.update(limitation_behind(error), exceptions=chain_of(error, numbers))
+    ending["reachedBreak"] = watch.stop()
+    recorder.stop()
+    obstacles.clear()
     return dumps(ending)

@@ -1,55 +1,15 @@
-// One run in a worker of its own. Whatever the worker says may be forged, so is checked and capped.
-import * as v from "valibot";
+// One run in a worker of its own.
 import { runtimeOf } from "../engine/pyodide";
 import { snapshotCache } from "../engine/snapshots";
 import type { Interpreter, Job } from "./sandbox.worker";
 import scriptUrl from "./sandbox.worker.ts?worker&url";
+import { type Message, messageFrom, type Step, type Transcript } from "./transcript";
 
 const MOST_OUTPUT = 1 << 20;
-const MOST_ENDING = 32 << 20;
-const MOST_MESSAGES = 20_000;
-
-const Frame = v.object({
-  id: v.number(),
-  name: v.string(),
-  offset: v.number(),
-  line: v.nullable(v.number()),
-});
-const Locals = v.array(v.tuple([v.string(), v.string()]));
-const Step = v.tuple([
-  v.number(),
-  v.number(),
-  v.string(),
-  v.number(),
-  v.string(),
-  v.nullable(Locals),
-]);
-const Ending = v.object({
-  result: v.optional(v.string()),
-  exception: v.optional(
-    v.object({
-      text: v.string(),
-      frames: v.pipe(v.array(Frame), v.maxLength(5000)),
-      missing: v.nullable(v.string()),
-    }),
-  ),
-  steps: v.array(Step),
-});
-const Message = v.union([
-  v.object({ started: v.literal(true) }),
-  v.object({ output: v.string() }),
-  v.object({ crash: v.string() }),
-  v.object({ ending: v.pipe(v.string(), v.maxLength(MOST_ENDING), v.parseJson(), Ending) }),
-]);
-
-export type Frame = v.InferOutput<typeof Frame>;
-export type Step = v.InferOutput<typeof Step>;
-
-export interface Transcript extends Partial<v.InferOutput<typeof Ending>> {
-  output: string;
-  /** Why it did not end by itself. */
-  cutShort?: string;
-}
+const MOST_MESSAGES = 150_000;
+export const MOST_STEPS = 20_000;
+const TOO_DEEP =
+  "The recursion went deeper than the browser's own stack allows, before Python could raise RecursionError.";
 
 async function download(url: string): Promise<Response> {
   const response = await fetch(url).catch(() => Response.error());
@@ -75,10 +35,11 @@ export async function kitFor(python: string): Promise<Kit> {
     download(scriptUrl).then((response) => response.text()),
     ...entries,
   ]);
+  const snapshot = await (await (await snapshotCache(runtime))?.match(url))?.arrayBuffer();
   return {
     script: `data:text/javascript,${encodeURIComponent(script)}`,
     files: Object.fromEntries(loaded),
-    snapshot: await (await (await snapshotCache(runtime))?.match(url))?.bytes(),
+    snapshot: snapshot && new Uint8Array(snapshot),
   };
 }
 
@@ -87,54 +48,81 @@ export interface Limits {
   stop: AbortSignal;
 }
 
+let cell: HTMLIFrameElement | undefined;
+
+/**
+ * A data: worker inherits the policy of the document that starts it, and the page's own lets it
+ * reach the page's host. So an empty frame starts it, under a policy that allows no address at all.
+ */
+function startWorker(script: string): Worker {
+  if (!cell) {
+    cell = document.head.appendChild(document.createElement("iframe"));
+    const policy = document.createElement("meta");
+    policy.httpEquiv = "Content-Security-Policy";
+    policy.content = "default-src 'none'; script-src data: 'unsafe-eval'; worker-src data:";
+    cell.contentDocument?.head.append(policy);
+  }
+  return new (cell.contentWindow as typeof window).Worker(script, { type: "module" });
+}
+
+function crashWords(cause: string): string {
+  const isTooDeep = /Maximum call stack size|too much recursion/.test(cause);
+  return isTooDeep ? TOO_DEEP : `The interpreter crashed: ${cause.slice(0, 300)}`;
+}
+
+/** Keeps text up to the limit of bytes. */
+class OutputText {
+  text = "";
+  #size = 0;
+
+  /** False if not all of it fitted. */
+  append(text: string): boolean {
+    const room = new Uint8Array(Math.min(MOST_OUTPUT - this.#size, 3 * text.length));
+    const { read, written } = new TextEncoder().encodeInto(text, room);
+    this.text += text.slice(0, read);
+    this.#size += written;
+    return read === text.length;
+  }
+}
+
 export function runInSandbox(
   { script, ...interpreter }: Kit,
   job: Job,
   { seconds, stop }: Limits,
-  onOutput: (output: string) => void,
+  onOutput: (output: string) => void = () => {},
 ): Promise<Transcript> {
-  const worker = new Worker(script, { type: "module" });
-  let output = "";
-  let size = 0;
+  const worker = startWorker(script);
+  const output = new OutputText();
+  const steps: Step[] = [];
   let messages = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
   return new Promise((resolve) => {
-    const finish = (rest: Omit<Transcript, "output">): void => {
+    const finish = (rest: Partial<Transcript>): void => {
       worker.onmessage = null;
       worker.terminate();
       clearTimeout(timer);
-      resolve({ ...rest, output });
+      resolve({ ...rest, output: output.text, steps });
     };
-    const append = (text: string): void => {
-      const room = new Uint8Array(Math.min(MOST_OUTPUT - size, 3 * text.length));
-      const { read, written } = new TextEncoder().encodeInto(text, room);
-      output += text.slice(0, read);
-      size += written;
-      if (read < text.length) finish({ cutShort: "Stopped at the limit of 1 MB of output." });
-      else onOutput(output);
+    const take = (message: Message): void => {
+      if ("output" in message) {
+        if (output.append(message.output)) onOutput(output.text);
+        else finish({ cutShort: "Stopped at the limit of 1 MB of output." });
+      } else if ("steps" in message) steps.push(...message.steps.slice(0, MOST_STEPS - steps.length));
+      else if ("ending" in message) finish({ ...message.ending, readClock: message.readClock });
+      else if ("wantsInput" in message) finish(message);
+      else if ("crash" in message) finish({ cutShort: crashWords(message.crash) });
+      else timer ??= setTimeout(finish, 1000 * seconds, { cutShort: `Stopped at the time limit of ${seconds} s.` });
     };
     worker.onmessage = ({ data }) => {
-      const parsed = v.safeParse(Message, data);
-      const message =
-        parsed.success && ++messages < MOST_MESSAGES
-          ? parsed.output
-          : { crash: "it sent the page something unexpected" };
-      if ("output" in message) append(message.output);
-      else if ("ending" in message) finish(message.ending);
-      else if ("crash" in message)
-        finish({ cutShort: `The interpreter crashed: ${message.crash.slice(0, 300)}` });
-      else
-        timer ??= setTimeout(finish, 1000 * seconds, {
-          cutShort: `Stopped at the time limit of ${seconds} s.`,
-        });
+      const message = ++messages < MOST_MESSAGES ? messageFrom(data) : undefined;
+      take(message ?? { crash: "it sent the page something unexpected" });
     };
     worker.onerror = (event) => {
       event.preventDefault();
-      finish({
-        cutShort: `The interpreter crashed: ${event.message?.slice(0, 300) ?? "it did not start"}`,
-      });
+      take({ crash: event.message ?? "it did not start" });
     };
     stop.addEventListener("abort", () => finish({ cutShort: "Stopped." }));
-    worker.postMessage({ job, interpreter });
+    if (stop.aborted) finish({ cutShort: "Stopped." });
+    else worker.postMessage({ job, interpreter });
   });
 }

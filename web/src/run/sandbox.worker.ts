@@ -1,6 +1,7 @@
 // Runs a stranger's code. It is started from a data: URL, so it has no origin and no storage, and
-// the page's policy keeps it from other sites. The page hands it every file that Pyodide needs.
+// its frame's policy keeps it from the network. The page hands it every file that Pyodide needs.
 import type { Loader, Pyodide } from "../engine/pyodide";
+import recorder from "./recorder.py?raw";
 import runner from "./runner.py?raw";
 
 export interface Interpreter {
@@ -15,6 +16,12 @@ export interface Job {
   /** The code objects whose steps are to be recorded. */
   record: number[];
   source: string;
+  /** What was typed for input(), line by line. False stands for the end of the input. */
+  input: (string | false)[];
+  /** A seed for moving objects to other addresses, or 0 to leave them. */
+  scatter: number;
+  /** If given, the clock starts at this time, and goes on only by being read. */
+  clockStart?: number;
 }
 
 const HOME = "https://pyodide.invalid/";
@@ -73,42 +80,72 @@ async function boot({ files, snapshot }: Interpreter): Promise<Pyodide> {
   return ((await asModule(text("pyodide.mjs"))) as Loader).loadPyodide(options);
 }
 
-/** The first writes go at once, so that a run which is stopped has shown them. */
-function batched(): { write: (text: string) => void; flush: () => void } {
-  let pending = "";
-  let sent = 0;
-  let lastTime = 0;
-  const flush = (): void => {
-    if (pending) post({ output: pending });
-    pending = "";
-    sent++;
-    lastTime = performance.now();
+// A run that is stopped cannot send what it has held back, so writes go at once up to this many.
+const MOST_SENT_SINGLY = 100_000;
+
+/** What runner.py can ask of the worker. */
+class Host {
+  readClock = false;
+  #pending = "";
+  #sent = 0;
+
+  constructor(readonly job: Job) {}
+
+  flush = (): void => {
+    if (this.#pending) post({ output: this.#pending });
+    this.#pending = "";
+    this.#sent++;
   };
-  const write = (text: string): void => {
-    pending += text;
-    if (sent < 500 || pending.length > 20_000 || performance.now() - lastTime > 50) flush();
+
+  write = (text: string): void => {
+    this.#pending += text;
+    if (this.#sent < MOST_SENT_SINGLY || this.#pending.length > 2000) this.flush();
   };
-  return { write, flush };
+
+  record = (steps: string): void => post({ steps });
+
+  /** It does not return: the page ends this worker. */
+  waitForInput = (): never => {
+    this.flush();
+    post({ wantsInput: true });
+    for (;;);
+  };
+
+  /** All of Python's clocks come from these two. */
+  start = (): void => {
+    const { clockStart } = this.job;
+    const [realDate, realTimer] = [Date.now, performance.now.bind(performance)];
+    let ticks = 0;
+    const read = (real: () => number, start: number): number => {
+      this.readClock = true;
+      return clockStart === undefined ? real() : start + ++ticks;
+    };
+    Date.now = () => read(realDate, clockStart ?? 0);
+    performance.now = () => read(realTimer, 1_000_000);
+    if (clockStart !== undefined) Object.defineProperty(performance, "timeOrigin", { value: clockStart });
+    post({ started: true });
+  };
+}
+
+function asPythonModule(name: string, text: string): string {
+  const module = `__import__("sys").modules.setdefault("${name}", type(__import__("sys"))("${name}"))`;
+  return `exec(${JSON.stringify(text)}, vars(${module}))`;
 }
 
 self.onmessage = async ({ data }: MessageEvent<{ job: Job; interpreter: Interpreter }>) => {
-  const { job, interpreter } = data;
-  const { write, flush } = batched();
+  const { pyc, ...request } = data.job;
+  const host = new Host(data.job);
   try {
-    serve(interpreter.files);
+    serve(data.interpreter.files);
     fixRandomness();
-    const pyodide = await boot(interpreter);
+    const pyodide = await boot(data.interpreter);
+    pyodide.runPython(asPythonModule("recorder", recorder));
     pyodide.runPython(runner);
-    post({ started: true });
-    const ending = pyodide.globals.get("run")(
-      job.pyc,
-      JSON.stringify([job.call, job.record, job.source]),
-      write,
-    );
-    flush();
-    post({ ending });
+    const ending = pyodide.globals.get("run")(pyc, JSON.stringify(request), host);
+    host.flush();
+    post({ ending, readClock: host.readClock });
   } catch (error) {
-    flush();
+    host.flush();
     post({ crash: String((error as Error)?.message ?? error) });
   }
 };

@@ -1,14 +1,22 @@
 // Run, Stop and Step: the state that the Output region shows.
-import { signal } from "@preact/signals";
-import { columns, type Outcome } from "../engine/columns";
+import { computed, effect, signal } from "@preact/signals";
+import { columns, isCurrent, type Outcome } from "../engine/columns";
+import { currentKey, type Key } from "../engine/request";
 import { messageOf } from "../state/notices";
-import { view } from "../state/store";
-import { compare, type Verdict, withoutHandOvers } from "./compare";
-import { kitFor, runInSandbox, type Transcript } from "./sandbox";
+import { documentId, view } from "../state/store";
+import { withoutHandOvers } from "./compare";
+import { kitFor, runInSandbox } from "./sandbox";
+import type { Job } from "./sandbox.worker";
+import type { Transcript } from "./transcript";
+import { judge, type Verdict } from "./verdict";
 
 export interface Run {
-  isRunning: boolean;
+  /** Of the request whose code was run. */
+  key: Key;
+  call: string;
+  input: Job["input"];
   records: boolean;
+  isRunning: boolean;
   refusal?: string;
   outcome?: Outcome;
   /** The original's, then the rewritten program's. */
@@ -16,11 +24,20 @@ export interface Run {
   verdict?: Verdict;
 }
 
+// Drawing the output anew at every write would starve the page.
+const OUTPUT_PAUSE = 50;
+
 export const run = signal<Run | undefined>(undefined);
 export const runPython = signal("");
 export const timeLimit = signal(10);
-
 let stopper = new AbortController();
+
+export const isRunOutOfDate = computed(() => {
+  const current = run.value;
+  if (!current) return false;
+  const isShown = !current.outcome || columns.value.some(({ outcome }) => outcome.value?.report.python === current.outcome?.report.python);
+  return !isCurrent(current) || !isShown || current.call !== view.value.call.trim();
+});
 
 export function stop(): void {
   stopper.abort();
@@ -29,63 +46,79 @@ export function stop(): void {
     run.value = { ...current, isRunning: false, refusal: "Stopped." };
 }
 
+export function clearRun(): void {
+  stopper.abort();
+  run.value = undefined;
+}
+
+// Another document has nothing to do with this run.
+effect(() => {
+  if (run.value && run.value.key.document !== documentId.value) clearRun();
+});
+
 async function runnableOutcome(): Promise<Outcome> {
+  if (IS_VIEWER) throw new Error("A saved page has no Python, so it cannot run anything.");
   const all = columns.peek();
   const column = all.find(({ python }) => python === runPython.peek()) ?? all[0];
-  const outcome = await column?.settled();
-  if (!outcome) throw new Error(`There is nothing to run. ${column?.trouble.peek()?.message}`);
-  if (outcome.report.log)
-    throw new Error("A log cannot be run: it does not hold the program's constants.");
+  const outcome = await column?.trusted();
+  if (!outcome) throw new Error(`There is nothing to run. ${column?.trouble.peek()?.message ?? ""}`);
+  if (outcome.report.log) throw new Error("A log cannot be run: it does not hold the program's constants.");
   if (!outcome.report.runnable) throw new Error("The edited text has faults, so it is not run.");
   return outcome;
 }
 
-async function runBoth(
-  records: boolean,
-  signal: AbortSignal,
-  update: (change: Partial<Run>) => void,
-): Promise<void> {
-  const outcome = await runnableOutcome();
-  const { report } = outcome;
-  const kit = await kitFor(report.python);
-  if (signal.aborted) return;
-  const { call, source } = view.peek();
-  const sides = [
-    { pyc: outcome.input as Uint8Array, ids: report.original ? [report.original.id] : [] },
-    { pyc: outcome.output, ids: report.pieces.map(({ id }) => id) },
-  ];
-  let partial: Transcript[] = sides.map(() => ({ output: "" }));
-  update({ outcome, transcripts: partial });
-  const running = sides.map(({ pyc, ids }, side) =>
-    runInSandbox(
-      kit,
-      { pyc, call: call.trim(), source, record: records ? ids : [] },
-      { seconds: timeLimit.peek(), stop: signal },
-      (output) => {
-        partial = partial.with(side, { output });
-        update({ transcripts: partial });
-      },
-    ),
-  );
-  const [original, split] = (await Promise.all(running)) as [Transcript, Transcript];
-  if (split.exception)
-    split.exception.frames = await withoutHandOvers(split.exception.frames, outcome);
-  update({
-    transcripts: [original, split],
-    verdict: original.cutShort || split.cutShort ? undefined : compare(original, split),
-  });
+type Update = (change: Partial<Run>) => void;
+
+/** Shows both sides' output while they run. */
+function liveOutput(update: Update): { onOutput: (side: number, output: string) => void; end: () => void } {
+  const transcripts: Transcript[] = [0, 1].map(() => ({ output: "", steps: [] }));
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const show = (): void => {
+    timer = undefined;
+    update({ transcripts: [...transcripts] });
+  };
+  show();
+  return {
+    onOutput(side, output) {
+      transcripts[side] = { output, steps: [] };
+      timer ??= setTimeout(show, OUTPUT_PAUSE);
+    },
+    end: () => clearTimeout(timer),
+  };
 }
 
-export async function start(records: boolean): Promise<void> {
+async function runBoth({ call, input, records }: Run, stopped: AbortSignal, update: Update): Promise<void> {
+  const outcome = await runnableOutcome();
+  const { report, key } = outcome;
+  update({ key, outcome });
+  const kit = await kitFor(report.python);
+  if (stopped.aborted) return;
+  const job = { call, input, source: outcome.view.source, record: [], scatter: 0 };
+  const limits = { seconds: timeLimit.peek(), stop: stopped };
+  const live = liveOutput(update);
+  const runSide = (side: number, pyc: Uint8Array, ids: number[]): Promise<Transcript> =>
+    runInSandbox(kit, { ...job, pyc, record: records ? ids : [] }, limits, (output) => live.onOutput(side, output));
+  const [original, whole] = await Promise.all([
+    runSide(0, outcome.input as Uint8Array, report.original ? [report.original.id] : []),
+    runSide(1, outcome.output, report.pieces.map(({ id }) => id)),
+  ]);
+  live.end();
+  const split = await withoutHandOvers(whole, outcome);
+  update({ transcripts: [original, split] });
+  const verdict = await judge(original, split, outcome, (pyc, changes) => runInSandbox(kit, { ...job, ...changes, pyc }, limits));
+  if (verdict && !stopped.aborted) update({ verdict, transcripts: verdict.transcripts });
+}
+
+/** A program that waits for a line is run again from its start, with all the lines typed so far. */
+export async function start(records: boolean, input: Job["input"] = []): Promise<void> {
   stopper.abort();
   const own = new AbortController();
   stopper = own;
-  const update = (change: Partial<Run>): void => {
+  const update: Update = (change) => {
     if (stopper === own && run.peek()) run.value = { ...(run.peek() as Run), ...change };
   };
-  run.value = { isRunning: true, records, transcripts: [] };
-  await runBoth(records, own.signal, update).catch((error) =>
-    update({ refusal: messageOf(error) }),
-  );
+  const asked = { key: currentKey.peek(), call: view.peek().call.trim(), input, records, isRunning: true, transcripts: [] };
+  run.value = asked;
+  await runBoth(asked, own.signal, update).catch((error) => update({ refusal: messageOf(error) }));
   update({ isRunning: false });
 }

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { openFile } from "../engine/files";
+import { start } from "../run/session";
 import { isEmbedded } from "../state/store";
 import { Editor } from "./Editor";
 import { Header } from "./Header";
@@ -26,7 +27,19 @@ function acceptDrops(): void {
   addEventListener("drop", drop, { capture: true });
 }
 
+// Caught on the way down, before a listing or an editor would take the Enter.
+function acceptRunKey(): void {
+  const runOnKey = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    start(false);
+  };
+  addEventListener("keydown", runOnKey, { capture: true });
+}
+
 export function App(): JSX.Element {
+  useEffect(acceptRunKey, []);
   useEffect(acceptDrops, []);
   return (
     <div class={isEmbedded ? "app embedded" : "app"}>

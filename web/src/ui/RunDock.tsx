@@ -1,22 +1,19 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { columns } from "../engine/columns";
-import { run, runPython, start, stop, timeLimit } from "../run/session";
+import { clearRun, isRunOutOfDate, run, runPython, start, stop, timeLimit } from "../run/session";
 import { adjust, view } from "../state/store";
 import { Output } from "./Output";
 import { Stepper } from "./Stepper";
 
 export const isStepping = computed(() =>
-  Boolean(run.value?.records && run.value.transcripts[1]?.steps),
+  Boolean(run.value?.records && !run.value.isRunning && run.value.transcripts.length && !isRunOutOfDate.value),
 );
 
 export function RunBar(): JSX.Element {
   const current = run.value;
   const pythons = columns.value.flatMap(({ python }) => python ?? []);
-  const close = (): void => {
-    stop();
-    run.value = undefined;
-  };
+  
   return (
     <div class="controls run-bar">
       <button type="button" class="primary" onClick={() => start(false)}>
@@ -67,7 +64,7 @@ export function RunBar(): JSX.Element {
         ))}
       </select>
       {current && (
-        <button type="button" class="plain" aria-label="Clear the results" onClick={close}>
+        <button type="button" class="plain" aria-label="Clear the results" onClick={clearRun}>
           ✕
         </button>
       )}

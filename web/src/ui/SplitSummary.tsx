@@ -10,6 +10,7 @@ const WAYS: Record<Crossing["way"], string> = {
   argument: "as an argument",
   "argument-if-bound": "as an argument, or a stand-in if it is missing",
   closure: "in the closure",
+  state: "in the list that the driver passes on",
   rebuilt: "made again by the prologue",
 };
 

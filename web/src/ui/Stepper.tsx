@@ -3,11 +3,11 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Outcome } from "../engine/columns";
 import { endOf, focusOn } from "../model/light";
-import type { Step, Transcript } from "../run/sandbox";
+import type { Step, Transcript } from "../run/transcript";
 import { adjust } from "../state/store";
 
 function eventWords(
-  [, , event, , detail]: Step,
+  { event, detail }: Step,
   name: string,
   isResume: boolean,
   op: string,
@@ -32,9 +32,9 @@ export function Stepper({
   const [index, setIndex] = useState(0);
   const steps = transcripts[side]?.steps ?? [];
   const current = steps[index];
-  const piece = side ? report.pieces.findIndex(({ id }) => id === current?.[0]) : undefined;
+  const piece = side ? report.pieces.findIndex(({ id }) => id === current?.code) : undefined;
   const listing = piece === undefined ? report.original : report.pieces[piece];
-  const instruction = listing?.instructions.find((one) => current && endOf(one) > current[1]);
+  const instruction = listing?.instructions.find((one) => current && endOf(one) > current.offset);
   useEffect(() => {
     if (instruction) adjust({ selection: focusOn(report.python, piece, instruction) });
   }, [instruction]);
@@ -42,7 +42,7 @@ export function Stepper({
     return (
       <p class="empty">{report.function} did not run. Call it in the source, or give a call.</p>
     );
-  const locals = steps.slice(0, index + 1).findLast((step) => step[5])?.[5] ?? [];
+  const locals = steps.slice(0, index + 1).findLast((step) => step.locals)?.locals ?? [];
   const go = (to: number): void => setIndex(Math.max(0, Math.min(to, steps.length - 1)));
   const switchSide = (to: number): void => {
     setSide(to);

@@ -134,6 +134,9 @@ static void explore_module(Job *job, Json report) {
   if (!arena_ok(arena) || !functions_list(arena, &output, &ids) ||
       !pyc_write(arena, &output, &job->result->output))
     return;
+  const char *note = passes_idle_note(arena, job->subject.options.passes, job->scope.passes_used);
+  if (note)
+    json_string(report, "idlePasses", note);
   report_functions(job, json_array(report, "functions"));
   json_string(report, "function", job_name(job, function));
   job_report_original(job, job->functions.list.items[function].object, report);
