@@ -78,3 +78,25 @@ const char *code_fresh_suffix(Arena *arena, const Code *code) {
   char *suffix = NEW(arena, char, length + 1);
   return suffix ? memset(suffix, '_', length) : "";
 }
+
+const Object *instr_constant(Arena *arena, const Instr *instr) {
+  enum { COMMON_NONE = 7, COMMON_EMPTY_STRING, COMMON_TRUE, COMMON_FALSE, COMMON_MINUS_ONE };
+  if (instr->op == OP_LOAD_SMALL_INT)
+    return object_int(arena, (int32_t)instr->arg);
+  if (instr->op != OP_LOAD_COMMON_CONSTANT)
+    return instr->value;
+  switch (instr->arg) {
+  case COMMON_NONE:
+    return object_singleton(OBJECT_NONE);
+  case COMMON_EMPTY_STRING:
+    return object_string(arena, "");
+  case COMMON_TRUE:
+    return object_singleton(OBJECT_TRUE);
+  case COMMON_FALSE:
+    return object_singleton(OBJECT_FALSE);
+  case COMMON_MINUS_ONE:
+    return object_int(arena, -1);
+  default:
+    return NULL;
+  }
+}

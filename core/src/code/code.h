@@ -144,3 +144,14 @@ static inline uint32_t code_entry_depth(const Code *code) {
   return version_has(code->version, OP_GEN_START) &&
          code->header.flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR);
 }
+
+// What an instruction that loads a constant pushes. NULL for a builtin, which has no Object.
+const Object *instr_constant(Arena *arena, const Instr *instr);
+
+// Whether it pushes a cell itself, as for a closure.
+static inline bool instr_loads_cell(const Code *code, const Instr *instr) {
+  bool is_plain_load = instr->op == OP_LOAD_FAST || instr->op == OP_LOAD_FAST_BORROW;
+  return instr->op == OP_LOAD_CLOSURE ||
+         (is_plain_load && !version_has(code->version, OP_LOAD_CLOSURE) &&
+          code->variables.items[instr->arg].kind & (VARIABLE_CELL | VARIABLE_FREE));
+}

@@ -73,6 +73,29 @@ Op operator_named(const Version *version, const char *symbol, uint32_t *arg) {
                                           : OP_INVALID;
 }
 
+const char *operator_symbol(const Version *version, Op op, uint32_t arg) {
+  for (size_t i = 0; i < LENGTH(OWN_OPS); i++)
+    if (OWN_OPS[i] == op)
+      return SYMBOLS[i];
+  switch (op) {
+  case OP_BINARY_OP:
+    return WORD(SYMBOLS, arg);
+  case OP_COMPARE_OP:
+    return WORD(COMPARISONS, arg >> version->comparison_shift);
+  case OP_IS_OP:
+    return WORD(IDENTITIES, arg);
+  case OP_CONTAINS_OP:
+    return WORD(MEMBERSHIPS, arg);
+  default:
+    return NULL;
+  }
+}
+
+const char *common_builtin_name(uint32_t arg) {
+  static const char *const NAMES[] = {"AssertionError", "NotImplementedError", "tuple", "all", "any", "list", "set"};
+  return WORD(NAMES, arg);
+}
+
 static const char *function_attributes(Arena *arena, uint32_t arg) {
   Buffer words = {.error = arena->error};
   for (size_t bit = 0; bit < LENGTH(ATTRIBUTES); bit++)

@@ -11,3 +11,7 @@ const char *number_meaning(Arena *arena, const Version *version, Op op, uint32_t
 // A name with its flag bits, such as "print + NULL", in dis's words.
 const char *name_with_flags(Arena *arena, const Version *version, Op op, const char *name,
                             unsigned flags);
+// The other way round from operator_named. NULL for an instruction that is no binary operator.
+const char *operator_symbol(const Version *version, Op op, uint32_t arg);
+// What Python calls the builtin that LOAD_COMMON_CONSTANT loads. Empty for a plain value.
+const char *common_builtin_name(uint32_t arg);
