@@ -180,6 +180,8 @@ static bool end_in_with(Walk *walk, Stretch *stretch, uint32_t index) {
 // The compiler gives the `return None` that it adds the line of what comes before.
 static bool is_implied_return(const FlowGraph *flow, const Node *value, uint32_t index) {
   uint32_t first = value->instr == NONE ? index : value->instr;
+  if (!flow->is_function)
+    return node_is_constant(value, OBJECT_NONE) || node_is(value, NODE_CELL);
   return node_is_constant(value, OBJECT_NONE) && first &&
          code_at(flow->code, index)->position.line <= code_at(flow->code, first - 1)->position.line;
 }

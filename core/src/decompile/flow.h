@@ -52,7 +52,8 @@ struct Stretch {
   Stretch *dominator, *first_child, *next_sibling;
   Stretch *loop;       // the head of the innermost loop that it is in; a head's is itself
   Stretch *outer_loop; // of a head
-  Stretch *after_loop; // of a head: where a break would go
+  Stretch *after_loop; // of a head: where it is left for, if it has one way out
+  uint32_t ways_out;   // of a head, not counting those that only return or raise
   LIST(Stretch *) sources;
   Target label;
   bool is_placed;
@@ -67,7 +68,7 @@ typedef struct {
   const Code *code;
   const Stacks *stacks;
   Suspensions suspensions;
-  bool is_literal;
+  bool is_literal, is_function;
   bool is_comprehension; // the code is that of a comprehension or generator expression
   bool starts_early;     // it does something before it makes its generator
   const char *obstacle;  // why it must be translated literally
@@ -84,6 +85,7 @@ typedef struct {
   Temporaries merged;
   Stretches stretches, ordered;
   Stretch *entry, *end; // going to `end` returns None
+  uint32_t labels_passed;
   uint64_t budget;      // of steps that search
 } FlowGraph;
 
@@ -186,8 +188,5 @@ bool loop_holds(const Stretch *head, const Stretch *stretch);
 Suite nest(FlowGraph *flow);
 // For literal code with handlers: the stretches one after another.
 Suite lay_flat(FlowGraph *flow);
-void gotos_resolve(FlowGraph *flow, Suite *body);
-Node *goto_new(FlowGraph *flow, Stretch *to);
-Node *label_new(FlowGraph *flow, Stretch *stretch);
-// Takes the assignment of what a for or with hands over from the start of its body.
-Node *take_target(FlowGraph *flow, Suite *body);
+void gotos_resolve(FlowGraph *flow, Suite *body, bool is_flat);
+

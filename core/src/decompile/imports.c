@@ -24,10 +24,9 @@ static uint32_t plain_import(FlowGraph *flow, uint32_t index, Node *statement) {
   const Code *code = flow->code;
   const char *dot = strchr(statement->text, '.');
   if (is_store(code, index)) {
-    if (is_component(statement->text, stored_name(code, index)))
-      return index + 1;
+    statement->flag = is_component(statement->text, stored_name(code, index));
     node_add(&flow->forest, statement, name_of(flow, index));
-    return dot ? NONE : index + 1;
+    return dot && !statement->flag ? NONE : index + 1;
   }
   for (; dot; dot = strchr(dot + 1, '.')) {
     if (code_op(code, index) != OP_IMPORT_FROM || !is_component(dot + 1, object_text(code_at(code, index)->value)))

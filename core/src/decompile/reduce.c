@@ -51,8 +51,10 @@ static bool thread(Stretch *stretch) {
   Stretch *next[] = {stretch->next[0], stretch->next[1]};
   for (unsigned i = 0; i < 2; i++) {
     bool is_body = i == 0 && stretch->next[1] && !test_of(stretch);
-    for (unsigned hops = 0; !is_body && hops < MAX_THREADED && next[i] && !next[i]->statements.first && next[i]->next[0]; hops++)
+    for (unsigned hops = 0; !is_body && hops < MAX_THREADED && next[i] && !next[i]->statements.first && next[i]->next[0]; hops++) {
+      next[i]->next[0]->left_loop |= next[i]->left_loop;
       next[i] = next[i]->next[0];
+    }
     if (next[i] && !next[i]->statements.first && next[i]->next[0])
       next[i] = stretch->next[i]; // an empty loop
   }

@@ -262,6 +262,9 @@ static uint32_t translate_sequence(FlowGraph *flow, uint32_t index, Suite *state
   }
   if (op == OP_GET_AWAITABLE && after_await(flow, index) != NONE)
     return suspend(flow, index, NODE_AWAIT, after_await(flow, index), statements);
+  if (op == OP_LOAD_LOCALS && code_op(flow->code, index + 1) == OP_STORE_DEREF && !flow->is_function &&
+      object_is_text(flow->code->variables.items[code_at(flow->code, index + 1)->arg].name, "__classdict__"))
+    return index + 2; // a class body that needs this has it by itself
   if (op == OP_IMPORT_NAME)
     return translate_import(flow, index, statements);
   if (op == OP_RETURN_GENERATOR && code_op(flow->code, index + 1) == OP_POP_TOP) {

@@ -60,7 +60,7 @@ typedef enum {
   NODE_AUGMENT,   // target `text` value
   NODE_DELETE,
   NODE_ADD,       // container, then perhaps clauses, then an element; `number` as for a comprehension
-  NODE_IMPORT,    // `text` is the module; its kid, if any, is the name after `as`
+  NODE_IMPORT,    // `text` is the module; its kid is the name that it binds, without `as` if `flag`
   NODE_FROM,      // `text` is the module; NODE_KEYWORDs, each of a name and its target
   NODE_HIDE,      // an inlined comprehension hides variable `number`
   NODE_BIND,      // the `as` of an except clause
@@ -72,8 +72,9 @@ typedef enum {
   NODE_CONTINUE,
   NODE_GOTO,  // `label`
   NODE_LABEL, // `label`
-  NODE_COMMENT,
-  // Compound statements, which have a `body`. Those before NODE_WITH can have an `otherwise`.
+  
+  // Compound statements, which have a `body`. Their `number` is the order of the last label inside
+  // them, and a loop's `label` is where `continue` leads. Those before NODE_WITH can have an `otherwise`.
   NODE_IF,
   NODE_WHILE,   // a condition, or none
   NODE_FOR,     // iterable, target; `flag` for async
@@ -107,7 +108,7 @@ typedef struct {
 
 struct Node {
   uint8_t kind;
-  bool flag;
+  bool flag, has_break;
   uint16_t height; // of a statement: no less than that of its deepest expression
   uint32_t instr;  // the instruction that it stands for, or NONE
   uint32_t number;

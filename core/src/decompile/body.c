@@ -1,0 +1,91 @@
+// Runs the stages that flow.h lists.
+#include "decompile/flow.h"
+
+#include "code/decode.h"
+#include "decompile/body.h"
+#include "rewrite/passes.h"
+
+#include <string.h>
+
+static bool has_handlers(const Code *code) {
+  for (uint32_t i = 0; i < code->instrs.count && !code->version->has_exception_table; i++)
+    if (code_info(code, i)->flow == FLOW_SETUP)
+      return true;
+  return code->handlers.count > 0;
+}
+
+static bool start(FlowGraph *flow, Arena *arena, const Stacks *stacks, const Body *body) {
+  enum { BASE_BUDGET = 1 << 16, BUDGET_PER_INSTRUCTION = 400 };
+  const Code *code = stacks->code;
+  uint32_t count = code->instrs.count;
+  *flow = (FlowGraph){.forest = {arena},
+                      .arena = arena,
+                      .code = code,
+                      .stacks = stacks,
+                      .is_function = body->kind == BODY_FUNCTION,
+                      .is_comprehension = code->variables.count && object_is_text(code->variables.items[0].name, ".0"),
+                      .regions = has_handlers(code) ? NEW(arena, Region *, count) : NULL,
+                      .stand_ins = arena_nones(arena, count + 1),
+                      .results = NEW(arena, Temporaries, count),
+                      .stretch_at = NEW(arena, Stretch *, count),
+                      .is_joined = NEW(arena, bool, count + 1),
+                      .budget = BASE_BUDGET + (uint64_t)BUDGET_PER_INSTRUCTION * count};
+  if (!suspensions_find(arena, stacks, &flow->suspensions) && error_catch(arena->error, ERROR_REFUSED, &(Error){0})) {
+    flow->suspensions = (Suspensions){0};
+    flow_obstacle(flow, "a suspension that the compiler does not write");
+  }
+  return arena_ok(arena);
+}
+
+static bool has_regions(const FlowGraph *flow) {
+  for (uint32_t i = 0; i < flow->ordered.count; i++)
+    if (flow->ordered.items[i]->region)
+      return true;
+  return false;
+}
+
+static void run_stages(FlowGraph *flow, Body *body) {
+  blocks_make(flow);
+  reduce(flow);
+  if (flow_ok(flow))
+    dominators_find(flow);
+  if (!flow_ok(flow))
+    return;
+  bool is_flat = flow->is_literal && has_regions(flow);
+  body->statements = is_flat ? lay_flat(flow) : nest(flow);
+  if (flow_ok(flow))
+    gotos_resolve(flow, &body->statements, is_flat);
+  if (!flow_ok(flow))
+    return;
+  body->inexact = flow->inexact;
+  body->starts_early = flow->starts_early;
+  body_survey(flow->arena, body);
+  flow_obstacle(flow, body->obstacle);
+}
+
+static BodyKind kind_of(const CodeHeader *header) {
+  if (header->flags & CO_OPTIMIZED)
+    return BODY_FUNCTION;
+  return object_text(header->name)[0] == '<' ? BODY_MODULE : BODY_CLASS;
+}
+
+Body *body_make(Arena *arena, const Version *version, const Object *object) {
+  Code *code = passes_run(arena, decode(arena, version, object->code, NULL), 1U << PASS_UNFUSE, &(Scope){version});
+  const Stacks *stacks = code ? stacks_analyse(arena, code, NULL) : NULL;
+  Body *body = stacks ? NEW(arena, Body, 1) : NULL;
+  FlowGraph flow;
+  if (!body)
+    return NULL;
+  const Body blank = {code, kind_of(&code->header), .reached = stacks->before};
+  *body = blank;
+  if (start(&flow, arena, stacks, body))
+    run_stages(&flow, body);
+  const char *obstacle = flow.obstacle;
+  if (obstacle && start(&flow, arena, stacks, body)) {
+    *body = blank;
+    flow.is_literal = true;
+    run_stages(&flow, body);
+    body->inexact = obstacle;
+  }
+  return arena_ok(arena) ? body : NULL;
+}
