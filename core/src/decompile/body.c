@@ -69,8 +69,30 @@ static BodyKind kind_of(const CodeHeader *header) {
   return object_text(header->name)[0] == '<' ? BODY_MODULE : BODY_CLASS;
 }
 
-Body *body_make(Arena *arena, const Version *version, const Object *object) {
+// A log gives no signature. The parameters are taken to end with the last local that is read
+// before any instruction assigns it.
+static void guess_header(Arena *arena, Code *code) {
+  bool *is_assigned = NEW(arena, bool, code->variables.count);
+  bool uses_names = false;
+  code->header.argument_count = 0;
+  for (uint32_t i = 0; is_assigned && i < code->instrs.count; i++) {
+    const OpInfo *info = code_info(code, i);
+    uint32_t slot = code_at(code, i)->arg;
+    uses_names |= code_op(code, i) == OP_STORE_NAME || code_op(code, i) == OP_LOAD_NAME;
+    if (info->operand != OPERAND_LOCAL || !(code->variables.items[slot].kind & VARIABLE_LOCAL))
+      continue;
+    is_assigned[slot] |= info->access == ACCESS_STORE || info->access == ACCESS_TAKE;
+    if (!is_assigned[slot] && slot >= code->header.argument_count)
+      code->header.argument_count = slot + 1;
+  }
+  code->header.flags = uses_names ? code->header.flags & ~(uint32_t)CO_OPTIMIZED : code->header.flags | CO_OPTIMIZED;
+}
+
+Body *body_make(Arena *arena, const Object *object, const DecompileOptions *options) {
+  const Version *version = options->version;
   Code *code = passes_run(arena, decode(arena, version, object->code, NULL), 1U << PASS_UNFUSE, &(Scope){version});
+  if (code && options->is_printed)
+    guess_header(arena, code);
   const Stacks *stacks = code ? stacks_analyse(arena, code, NULL) : NULL;
   Body *body = stacks ? NEW(arena, Body, 1) : NULL;
   FlowGraph flow;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/stack.h"
+#include "decompile/decompile.h"
 #include "decompile/tree.h"
 
 typedef enum { BODY_FUNCTION, BODY_CLASS, BODY_MODULE } BodyKind;
@@ -30,7 +31,7 @@ typedef struct {
 } Body;
 
 // NULL on failure. Code that does not verify is an ERROR_BYTECODE.
-Body *body_make(Arena *arena, const Version *version, const Object *object);
+Body *body_make(Arena *arena, const Object *object, const DecompileOptions *options);
 // Fills in the fields that are from survey.c.
 void body_survey(Arena *arena, Body *body);
 // Whether the text makes that name a variable of the body.

@@ -110,6 +110,7 @@ typedef struct {
   bool has_one_variable_list;
   bool marks_argument_kinds;  // a variable's kind also says which sort of argument it is
   bool locals_are_a_snapshot; // locals() gives a new dict each time
+  bool nests_format_strings;  // an f-string's expression may hold any quote, and a backslash
   bool has_raw_lasti;         // lasti is a raw integer on the stack, not an object
   uint8_t loop_slots;         // stack slots that a `for` loop holds
   uint8_t loop_end_length;    // instructions at a FOR_ITER's target that belong to it

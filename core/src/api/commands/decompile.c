@@ -1,6 +1,52 @@
-// `decompile`.
+// `decompile`: the code as Python.
 #include "api/job.h"
 
+#include "api/result.h"
+#include "base/utf8.h"
+#include "report/python_json.h"
+
+// Gives how much it added.
+static size_t show(Job *job, Arena *arena, const Decompiled *decompiled, uint32_t function, Json list) {
+  if (job_option(job, OPTION_JSON)) {
+    Json object = json_object(json_start(arena), NULL);
+    json_string(object, "function", job_name(job, function));
+    json_number(object, "id", function);
+    decompiled_report(decompiled, &job->functions, object);
+    return json_adopt(list, object);
+  }
+  Buffer *text = &job->result->report;
+  put_text(text, text->size ? "\n" : "");
+  if (decompiled->inexact)
+    put_format(text, "# Not exact: %s.\n", decompiled->inexact);
+  put_text(text, decompiled->text);
+  put_text(text, "\n");
+  return decompiled->size;
+}
+
+// As text, a function's own text holds those nested in it, so only the outermost are printed.
+static bool is_wanted(const Job *job, uint32_t chosen, uint32_t function) {
+  uint32_t parent = job->functions.list.items[function].parent;
+  bool is_outermost = parent == NONE || (job->log.root && parent == 0);
+  return job_covers(job, chosen, function) && (chosen != NONE || is_outermost || job_option(job, OPTION_JSON));
+}
+
 void command_decompile(Job *job) {
-  fail(job->arena->error, ERROR_USAGE, NONE, "decompile is not built yet");
+  uint32_t chosen = job_load(job) ? job_function(job) : NONE;
+  if (!arena_ok(job->arena))
+    return;
+  Json report = job_report_start(job);
+  Json list = json_array(report, "functions");
+  Arena scratch = arena_scratch(job->arena);
+  size_t size = 0;
+  for (uint32_t i = 0; i < job->functions.list.count && arena_ok(job->arena) && output_within_limit(job->arena, &job->module, size); i++) {
+    const Object *object = job->functions.list.items[i].object;
+    DecompileOptions options = {job->module.version, log_is_printed(&job->log, object), output_limit(&job->module)};
+    Decompiled decompiled;
+    if (is_wanted(job, chosen, i) && decompile(&scratch, object, &options, &decompiled))
+      size += show(job, &scratch, &decompiled, i, list);
+    arena_reset(&scratch);
+  }
+  arena_free(&scratch);
+  if (job_option(job, OPTION_JSON))
+    json_print(report, &job->result->report);
 }
