@@ -263,11 +263,17 @@ static bool drops_iterator(const FlowGraph *flow, uint32_t index) {
 
 static void fill(Walk *walk, Stretch *stretch) {
   FlowGraph *flow = walk->flow;
+  const Slot *passed = NULL; // what the handler was last told that it would keep
   for (uint32_t index = stretch->first, next; flow_ok(flow); index = next) {
     const Node *last = stretch->statements.last;
     flow->forest.instr = index;
-    if (flow->is_literal && stretch->region && !is_idle(flow, index))
-      values_pass(flow, flow->stacks->before[index], kept_stack(flow, stretch->region->handler), &stretch->statements);
+    if (flow->is_literal && stretch->region && !is_idle(flow, index)) {
+      const Slot *wanted = kept_stack(flow, stretch->region->handler), *stack = flow->stacks->before[index];
+      const Slot *kept = slot_below(stack, stack->depth - (stack->depth < wanted->depth ? stack->depth : wanted->depth));
+      if (kept != passed)
+        values_pass(flow, kept, wanted, &stretch->statements);
+      passed = kept;
+    }
     bool has_ended = end_at(walk, stretch, index);
     next = has_ended ? NONE : translate(flow, index, &stretch->statements);
     if (stretch->statements.last != last && !region_fits_stack(flow, stretch->region, index))

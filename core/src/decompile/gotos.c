@@ -144,7 +144,7 @@ static void resolve_compound(Place place, Suite *suite, Node *statement) {
   resolve(body, &suites->body);
   for (Node *clause = suites->handlers.first; clause; clause = clause->next) {
     Place handler = place;
-    handler.after = clause->kind == NODE_FINALLY ? NULL : &after;
+    handler.after = clause->kind == NODE_FINALLY || place.is_flat ? NULL : &after;
     resolve(handler, &clause->suites->body);
   }
   resolve(place, &suites->otherwise);

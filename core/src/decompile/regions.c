@@ -61,7 +61,7 @@ static Region *innermost(FlowGraph *flow, uint32_t handler, const Slot *stack, u
   for (; stack->depth > floor && spend(flow, 1); stack = stack->below) {
     if (stack->kind != SLOT_SAVED_EXCEPTION)
       continue;
-    Region *running = stack->merge ? NULL : find_region(flow, handler_of_saved(flow, stack), depth);
+    Region *running = find_region(flow, handler_of_saved(flow, stack), depth);
     if (!running || !running->handling)
       flow_obstacle(flow, "an exception that is handled outside its handler");
     return running ? running->handling : NULL;
@@ -84,7 +84,7 @@ static Region *find_region(FlowGraph *flow, uint32_t handler, unsigned depth) {
   Region *outer = innermost(flow, real_handler(flow, handler), kept_stack(flow, handler), depth + 1);
   bool is_with = after_with_handler(flow, handler) != NONE;
   Region *region = region_new(flow, is_with ? REGION_WITH : REGION_TRY, handler, outer);
-  if (region && !is_with)
+  if (region)
     region->handling = region_new(flow, REGION_EXCEPT, handler, outer);
   return flow->regions[handler] = region;
 }

@@ -27,6 +27,10 @@ void json_string(Json parent, const char *key, const char *text) {
   add(parent, key, text ? cJSON_String : cJSON_NULL, printable(parent.arena, text));
 }
 
+void json_lines(Json parent, const char *key, const char *text) {
+  add(parent, key, cJSON_String, text);
+}
+
 // cJSON's own numbers are doubles, which it prints and parses back: most of a report's time.
 void json_number(Json parent, const char *key, int64_t number) {
   char digits[24] = {0};

@@ -18,6 +18,8 @@ Json json_object(Json parent, const char *key);
 Json json_array(Json parent, const char *key);
 // These do not copy `text`. NULL gives null.
 void json_string(Json parent, const char *key, const char *text);
+// For text of several lines, which must be valid UTF-8 already.
+void json_lines(Json parent, const char *key, const char *text);
 void json_number(Json parent, const char *key, int64_t number);
 // null for NONE or -1.
 void json_index(Json parent, const char *key, uint32_t index);

@@ -43,7 +43,7 @@ static void report_line(const Decompiled *decompiled, uint32_t line, uint32_t *n
 }
 
 void decompiled_report(const Decompiled *decompiled, const Functions *functions, Json object) {
-  json_string(object, "text", decompiled->text);
+  json_lines(object, "text", decompiled->text);
   json_bool(object, "exact", !decompiled->inexact);
   if (decompiled->inexact)
     json_string(object, "reason", decompiled->inexact);
