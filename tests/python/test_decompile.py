@@ -3,18 +3,21 @@
 import ast
 import collections
 import dis
+import re
 import textwrap
 import unittest
 
 from bridge import SWEEP, TESTS, dump, load, pyc_of, report, run
-from generator import KINDS
+from generator import KINDS, Generator
 from recompiling import compiled_text, entries_of, is_function, recompiled
 from support import execute, figure, library, library_sources, named, printed_by, split, walk
 from test_cases import programs
 from test_generated import behaviour, generated
 from test_library import WORKLOADS, outcomes
 
-TOUR = (TESTS / "programs/decompiling.py").read_text()
+NUMBER = re.compile(r"\d+")
+MIDWAY = "LOAD_CONST LOAD_CLOSURE LOAD_FAST LOAD_FAST_BORROW BUILD_TUPLE MAKE_FUNCTION".split()
+TOUR =  (TESTS / "programs/decompiling.py").read_text()
 
 
 def entry_of(source, name="f"):
@@ -23,6 +26,14 @@ def entry_of(source, name="f"):
 
 def size_of(tree):
     return sum(1 for _ in ast.walk(tree))
+
+
+class Spellable(Generator):
+    """Without the two statements that are never exact."""
+
+    def clauses(self):
+        clauses = super().clauses()
+        return self.clauses() if re.search(r"match|except\*", str(clauses)) else clauses
 
 
 class Running(unittest.TestCase):
@@ -40,20 +51,23 @@ class Running(unittest.TestCase):
 
     def test_programs_print_the_same(self):
         for name, pyc, expected in programs():
-            if not any(word in name for word in ("lifetime", "line_")):  # they print line numbers
-                with self.subTest(name):
-                    self.assertEqual(printed_by(recompiled(load(pyc))), expected)
+            with self.subTest(name):
+                found = printed_by(recompiled(load(pyc)))
+                if re.search(b"lineno|positions", pyc):  # the text has other line numbers
+                    found, expected = NUMBER.sub("", found), NUMBER.sub("", expected)
+                if not name.startswith("line_"):
+                    self.assertEqual(found, expected)
 
     def test_generated_programs_behave_the_same(self):
         exact = 0
         for kind in KINDS:
             for seed in range(600 if SWEEP else 40):
-                pyc = generated(seed, kind)
+                pyc = generated(seed, kind, maker=Spellable if seed % 8 else Generator)
                 exact += report("decompile", pyc, function="f")["functions"][0]["exact"]
                 with self.subTest(seed=seed, kind=kind):
                     found = behaviour(dump(recompiled(load(pyc))), places=False)
                     self.assertTrue(found == behaviour(pyc, places=False))
-        self.assertGreater(exact, 0)
+        self.assertGreater(exact, 80)
         figure(f"{exact} generated functions are exact, and behave the same")
 
     def test_library_modules_do_the_same_work(self):
@@ -68,6 +82,7 @@ class Running(unittest.TestCase):
             " if y: z *= 2\n return [z, *x], lambda: z"
         )
         pyc = pyc_of(source)
+        ops = {one.offset: one.opname for one in dis.get_instructions(execute(source)["f"])}
         for point in report("points", pyc, function="f"):
             code = load(run("split", pyc, function="f", at=point["offset"]).output)
             entries = entries_of(code)
@@ -75,11 +90,9 @@ class Running(unittest.TestCase):
             with self.subTest(point["offset"]):
                 result, closure = execute(recompiled(code))["f"]("ab", 1)
                 self.assertEqual((result, closure()), (["AB2AB2", "a", "b"], "AB2AB2"))
-                self.assertIn(entries[id(head)].get("reason"), ORDINARY_REASONS)
-
-
-# A break between building a closure, or a slice or iterator, and using it leaves it as a value.
-ORDINARY_REASONS = (None, "a cell that is used as a value", "a constant that has no literal")
+                # Just before a keyword call, or midway through making a closure, no text can resume.
+                is_midway = ops[point["offset"]] in MIDWAY
+                self.assertTrue(entries[id(head)]["exact"] or is_midway, ops[point["offset"]])
 
 
 class Reading(unittest.TestCase):
@@ -110,7 +123,7 @@ class Reading(unittest.TestCase):
 
     def test_what_python_cannot_spell_is_marked(self):
         for body, reason, word in [
-            ("with x:\n  graph_break()\n  x()", "with block", "goto"),
+            ("with x:\n  graph_break()\n  x()", "carried", "goto"),
             ("for i in x:\n  graph_break()\n  x()", "loop", "for "),
         ]:
             code = split(f"def f(x):\n {body}")

@@ -90,10 +90,10 @@ def behaviour(pyc, lifetimes=False, places=True):
         sys.unraisablehook = hook
 
 
-def generated(seed, kind="function", change=str):
+def generated(seed, kind="function", change=str, maker=Generator):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return pyc_of(change(Generator(seed, kind).program()))
+        return pyc_of(change(maker(seed, kind).program()))
 
 
 def some_options(chance, kind):

@@ -28,10 +28,11 @@ static Stretch *counted(Stretch *stretch) {
   return stretch;
 }
 
-static Stretch *stretch_from(Walk *walk, uint32_t index) {
+// `region` holds until one of its instructions says otherwise.
+static Stretch *stretch_from(Walk *walk, uint32_t index, Region *region) {
   FlowGraph *flow = walk->flow;
   if (!flow->stretch_at[index]) {
-    flow->stretch_at[index] = stretch_new(flow, index, NULL);
+    flow->stretch_at[index] = stretch_new(flow, index, region);
     (void)APPEND(flow->arena, walk->pending, flow->stretch_at[index]);
   }
   return counted(flow->stretch_at[index]);
@@ -49,7 +50,7 @@ static Stretch *edge_with(Walk *walk, Suite passing, Region *region, const Slot 
       break;
     values_pass(flow, flow->stacks->before[to], flow->stacks->before[flow->stand_ins[to]], &passing);
   }
-  Stretch *target = stretch_from(walk, to);
+  Stretch *target = stretch_from(walk, to, region);
   Stretch *way = passing.first ? counted(stretch_new(flow, first, region)) : NULL;
   if (!way)
     return target;
@@ -91,7 +92,7 @@ static void need_catchers(Walk *walk, Region *region) {
       return;
     if (flow->is_literal)
       region->catcher->statements = catch_literally(flow, handler);
-    region->catcher->next[0] = stretch_from(walk, handler);
+    region->catcher->next[0] = stretch_from(walk, handler, region->handling);
   }
 }
 
@@ -235,10 +236,12 @@ static bool end_at(Walk *walk, Stretch *stretch, uint32_t index) {
 
 // ---- A stretch ----
 
-// It cannot raise and has no statement, so it belongs to any region.
+// It cannot raise, so it belongs to any region. The compiler leaves some such out of their ranges.
 static bool is_idle(const FlowGraph *flow, uint32_t index) {
   bool is_async;
-  if (code_info(flow->code, index)->flow == FLOW_JUMP)
+  const OpInfo *info = code_info(flow->code, index);
+  bool tests_bool = info->negated && version_has(flow->code->version, OP_TO_BOOL);
+  if (info->flow == FLOW_JUMP || (tests_bool && !flow->is_literal))
     return true;
   return is_noise(flow, index) && !suspension_of(&flow->suspensions, index) &&
          (code_op(flow->code, index) != OP_COPY || after_with_entry(flow, index, &is_async) == NONE);
@@ -322,7 +325,7 @@ void blocks_make(FlowGraph *flow) {
   flow->end = counted(stretch_new(flow, flow->code->instrs.count - 1, NULL));
   if (!flow_ok(flow))
     return;
-  flow->entry->next[0] = stretch_from(&walk, 0);
+  flow->entry->next[0] = stretch_from(&walk, 0, NULL);
   while (walk.pending.count && flow_ok(flow)) {
     Stretch *stretch = walk.pending.items[--walk.pending.count];
     enter_region(flow, stretch, stretch->first);

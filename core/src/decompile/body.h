@@ -26,7 +26,7 @@ typedef struct {
   uint8_t *uses;      // by variable, outside the comprehensions that bind it
   NamedSlot *by_name; // the variables, sorted
   LIST(const Node *) globals, assigned_globals; // each name once
-  bool yields, has_temporaries;
+  bool yields, has_temporaries, reads_temporaries;
   const char *obstacle; // something is left in the tree that has no meaning where it stands
 } Body;
 

@@ -123,7 +123,7 @@ static bool is_hidden(const Node *target, const Node *hides) {
     if ((target->kind == NODE_TUPLE || target->kind == NODE_STAR) && !is_hidden(kid(target, i), hides))
       return false;
   if (target->kind != NODE_VARIABLE)
-    return !node_is_name(target) && target->kind != NODE_TEMPORARY;
+    return !node_is_name(target) && (target->kind != NODE_TEMPORARY || !target->temporary->uses);
   for (; node_is(hides, NODE_HIDE); hides = hides->previous)
     if (hides->number == target->number)
       return true;

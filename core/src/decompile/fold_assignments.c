@@ -196,7 +196,28 @@ static bool reversed(FlowGraph *flow, Suite *suite) {
   return true;
 }
 
+static bool is_plain_local(const FlowGraph *flow, const Node *node) {
+  return node_is(node, NODE_VARIABLE) && flow->code->variables.items[node->number].kind & VARIABLE_LOCAL &&
+         !(flow->code->variables.items[node->number].kind & VARIABLE_CELL);
+}
+
+// t = x; flag = False  becomes  flag = False; t = x, so that t can be folded. A prologue ends so.
+// Only a handler could tell the two apart.
+static bool hoist_constant(const FlowGraph *flow, Suite *suite) {
+  Node *statement = suite->last, *target = sole_target(statement), *after = statement->previous;
+  if (flow->regions || !is_plain_local(flow, target) || !node_is(kid(statement, 0), NODE_CONSTANT))
+    return false;
+  for (uint32_t passed = 0; passed < MAX_PARALLEL && temporary_assigned(after) && is_plain_local(flow, kid(after, 0)) &&
+                            kid(after, 0)->number != target->number; passed++)
+    after = after->previous;
+  if (after == statement->previous)
+    return false;
+  Suite moved = suite_cut(suite, statement->previous, NULL);
+  suite_insert(suite, after, &moved);
+  return true;
+}
+
 bool fold_assignment(FlowGraph *flow, Suite *suite) {
   return suite->last->kind == NODE_ASSIGN && (drop_unused(suite) || augment(suite) || fill_pattern(suite) || chain(flow, suite) ||
-                                              parallel(flow, suite) || reversed(flow, suite));
+                                              parallel(flow, suite) || reversed(flow, suite) || hoist_constant(flow, suite));
 }

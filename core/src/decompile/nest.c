@@ -167,6 +167,7 @@ static Stretch *place_if(Nester *nester, Nest *nest, Stretch *stretch, Node *tes
   Stretch *yes = stretch->next[0], *no = stretch->next[1];
   bool only_skips = yes == nester->flow->end || (yes->dominator == stretch && home_of(nest, yes) == nest) || is_negative(kid(test, 0));
   bool swaps = stands_in_place(nester, nest, no) && (stands_in_place(nester, nest, yes) ? no->first < yes->first : only_skips);
+  swaps |= dominates(yes, stretch) && yes != nester->flow->end && !stands_in_place(nester, nest, no); // not `continue`, then `break`
   if (swaps)
     test->kids.items[0] = node_negated(nester->forest, kid(test, 0));
   Nest body = nest_in(nest, &test->suites->body);

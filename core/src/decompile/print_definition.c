@@ -110,6 +110,7 @@ static Signature signature_of(Printer *printer, const Node *function, Owner *ann
     if (node_is(last, NODE_RETURN) && node_is(kid(last, 0), NODE_DICT) && last->previous == annotator->body->statements.first)
       signature.annotations = kid(last, 0);
     signature.annotator = annotator;
+    annotator->sees_class = annotator->outer->body->kind == BODY_CLASS;
     owner_leave(printer);
   }
   return signature;
@@ -347,7 +348,7 @@ bool print_definition(Printer *printer, const Node *assignment) {
 // An expression has no room for declarations.
 static void check_needs_no_declarations(Printer *printer) {
   const Body *body = printer->owner->body, *outer = printer->owner->outer->body;
-  bool needs = body->has_temporaries || (body->assigned_globals.count && outer->kind != BODY_MODULE);
+  bool needs = body->reads_temporaries || (body->assigned_globals.count && outer->kind != BODY_MODULE);
   for (uint32_t i = 0; i < body->globals.count; i++)
     needs |= is_variable_outside(printer->owner, body->globals.items[i]->text);
   for (uint32_t slot = 0; slot < body->code->variables.count; slot++) {
@@ -387,27 +388,28 @@ void print_lambda(Printer *printer, const Node *function) {
 }
 
 static bool starts_with_its_argument(const Node *clause) {
-  const Node *iterable = node_is(clause, NODE_FOR_CLAUSE) ? kid(clause, 0) : NULL;
-  iterable = node_is(iterable, NODE_ITERATOR) ? kid(iterable, 0) : iterable;
+  const Node *iterable = node_is(clause, NODE_FOR_CLAUSE) ? without_iterators(kid(clause, 0)) : NULL;
   return node_is(iterable, NODE_VARIABLE) && strcmp(iterable->text, ".0") == 0;
 }
 
-// `has_brackets` says that a call's own brackets will do for a generator expression.
-bool print_called_comprehension(Printer *printer, const Node *call, bool has_brackets) {
+// A call's own brackets will do for a generator expression. An asynchronous comprehension is a
+// coroutine, whose text implies the await.
+bool print_called_comprehension(Printer *printer, const Node *call, Standing standing) {
   const Node *function = kid(call, 0), *argument = kid(call, 1);
+  bool has_brackets = standing == STANDS_IN_BRACKETS;
   Owner owner;
-  if (!node_is(function, NODE_FUNCTION) || call->kids.count != 2 || strcmp(name_of_code(function), "<lambda>") == 0 ||
+  if (!node_is(call, NODE_CALL) || !node_is(function, NODE_FUNCTION) || call->kids.count != 2 ||
+      !(function->object->code->header.flags & CO_COROUTINE) == (standing == STANDS_AWAITED) || strcmp(name_of_code(function), "<lambda>") == 0 ||
       !owner_enter(printer, &owner, function))
     return false;
   const Node *statement = suite_only(&owner.body->statements);
   bool is_generator = node_is(statement, NODE_ADD) && statement->number == NODE_YIELD && starts_with_its_argument(kid(statement, 1));
   const Node *value = node_is(statement, NODE_RETURN) ? kid(statement, 0) : NULL;
   bool is_display = node_is(value, NODE_COMPREHENSION) && starts_with_its_argument(kid(value, 0));
-  owner.iterable = node_is(argument, NODE_ITERATOR) ? kid(argument, 0) : argument;
+  owner.iterable = without_iterators(argument);
   if (is_generator || is_display)
     check_needs_no_declarations(printer);
-  if (is_display && owner.body->code->header.flags & CO_COROUTINE)
-    inexact(printer, "an asynchronous comprehension that is a function of its own");
+  
   if (is_generator) {
     put(printer, has_brackets ? "" : "(");
     print_comprehension(printer, statement, 1);

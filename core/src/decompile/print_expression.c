@@ -113,7 +113,7 @@ static void print_items(Printer *printer, const Node *node, uint32_t first, Node
 
 void print_arguments(Printer *printer, const Node *call, uint32_t first) {
   bool is_alone = first == 1 && call->kids.count == 2 && node_is(kid(call, 1), NODE_CALL);
-  if (!is_alone || !print_called_comprehension(printer, kid(call, 1), true))
+  if (!is_alone || !print_called_comprehension(printer, kid(call, 1), STANDS_IN_BRACKETS))
     print_items(printer, call, first, NODE_CALL, &(uint32_t){0});
 }
 
@@ -175,7 +175,7 @@ static bool is_plain_super(const Printer *printer, const Node *call) {
 }
 
 static void print_call(Printer *printer, const Node *call) {
-  if (print_called_comprehension(printer, call, false))
+  if (print_called_comprehension(printer, call, STANDS_ALONE))
     return;
   print_expression(printer, kid(call, 0), LEVEL_ATOM);
   put(printer, "(");
@@ -201,7 +201,7 @@ static void print_collection(Printer *printer, const Node *node, Level level) {
 }
 
 void print_iterable(Printer *printer, const Node *iterator, Level level) {
-  const Node *iterable = node_is(iterator, NODE_ITERATOR) ? kid(iterator, 0) : iterator;
+  const Node *iterable = without_iterators(iterator);
   Owner *owner = printer->owner;
   bool is_given = node_is(iterable, NODE_VARIABLE) && strcmp(iterable->text, ".0") == 0;
   size_t start = printer->text.size;
@@ -296,7 +296,8 @@ static void print_operator(Printer *printer, const Node *node) {
     put(printer, ")");
     break;
   case NODE_AWAIT:
-    print_prefixed(printer, "await ", node, LEVEL_ATOM);
+    if (!print_called_comprehension(printer, kid(node, 0), STANDS_AWAITED))
+      print_prefixed(printer, "await ", node, LEVEL_ATOM);
     break;
   case NODE_YIELD_FROM:
     print_prefixed(printer, "yield from ", node, LEVEL_TEST);
@@ -362,8 +363,8 @@ static void print_bare(Printer *printer, const Node *node) {
     break;
   case NODE_GLOBAL:
   case NODE_NAME:
-    if (node->kind == NODE_NAME && printer->owner->body->kind == BODY_FUNCTION)
-      inexact(printer, "a function that looks names up as a class does");
+    if (node->kind == NODE_NAME && printer->owner->body->kind == BODY_FUNCTION && !printer->owner->sees_class)
+      inexact(printer, "an annotation that looks into its class");
     print_name(printer, node->text);
     break;
   case NODE_ATTRIBUTE: // 1.real would be read as a float

@@ -33,6 +33,7 @@ typedef struct Owner {
   const Object *object;
   struct Owner *outer;
   const Node *iterable; // of a comprehension that is printed in its parent: what `.0` stands for
+  bool sees_class;      // it holds a method's annotations, which are printed in the class
   uint32_t depth, temporaries;
   LIST(const char *) function_names;
 } Owner;
@@ -73,6 +74,12 @@ void print_expression(Printer *printer, const Node *node, Level level);
 void print_variable(Printer *printer, uint32_t slot);
 // Without the brackets, from kid `first` on.
 void print_arguments(Printer *printer, const Node *call, uint32_t first);
+// Some releases of 3.13 take the iterator of an iterator in a comprehension.
+static inline const Node *without_iterators(const Node *node) {
+  while (node_is(node, NODE_ITERATOR))
+    node = kid(node, 0);
+  return node;
+}
 // What a for loops over.
 void print_iterable(Printer *printer, const Node *iterator, Level level);
 // The clauses are the kids from `first` on, and the element is the last.
@@ -98,7 +105,8 @@ void print_annotation_value(Printer *printer, const Node *value);
 // False if the assignment is no def or class.
 bool print_definition(Printer *printer, const Node *assignment);
 void print_lambda(Printer *printer, const Node *function);
+typedef enum { STANDS_ALONE, STANDS_IN_BRACKETS, STANDS_AWAITED } Standing;
 // For a call of a function that is a comprehension. False for any other call.
-bool print_called_comprehension(Printer *printer, const Node *call, bool has_brackets);
+bool print_called_comprehension(Printer *printer, const Node *call, Standing standing);
 // The code that was asked for.
 void print_root(Printer *printer);

@@ -65,6 +65,7 @@ static void note(Survey *survey, const Node *node, bool is_target) {
   if (node->kind == NODE_GLOBAL && APPEND(survey->arena, body->globals, node) && is_target)
     (void)APPEND(survey->arena, body->assigned_globals, node);
   body->has_temporaries |= node->kind == NODE_TEMPORARY;
+  body->reads_temporaries |= node->kind == NODE_TEMPORARY && node->temporary->uses;
   body->yields |= node->kind == NODE_YIELD || node->kind == NODE_YIELD_FROM || (node->kind == NODE_ADD && node->number == NODE_YIELD);
   if (node->kind == NODE_HIDE)
     body->obstacle = "a comprehension that is not in one piece";

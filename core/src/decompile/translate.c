@@ -29,8 +29,7 @@ static const char *reason_for(Op op) {
     return "except*";
   if (op == OP_BUILD_TEMPLATE || op == OP_BUILD_INTERPOLATION)
     return "a template string";
-  if (op == OP_LOAD_FROM_DICT_OR_GLOBALS || op == OP_LOAD_FROM_DICT_OR_DEREF)
-    return "an annotation that looks into its class";
+  
   return "an instruction that Python has no spelling for";
 }
 
@@ -251,6 +250,17 @@ static uint32_t leave_handler(FlowGraph *flow, uint32_t index) {
   return next == NONE ? index + 1 : next;
 }
 
+// From 3.14 a method's annotations look a name up in the class first, as the class body would.
+static uint32_t load_from_class(FlowGraph *flow, uint32_t index, Suite *statements) {
+  Op next = code_op(flow->code, index + 1);
+  if (!object_is_text(flow->code->variables.items[code_at(flow->code, index)->arg].name, "__classdict__") ||
+      (next != OP_LOAD_FROM_DICT_OR_GLOBALS && next != OP_LOAD_FROM_DICT_OR_DEREF) || flow->is_joined[index + 1])
+    return NONE;
+  Node *name = node_text(&flow->forest, NODE_NAME, name_of(flow, index + 1)->text, NULL, NULL);
+  assign_results(flow, index + 1, false, name, statements);
+  return index + 2;
+}
+
 // NONE if none starts there.
 static uint32_t translate_sequence(FlowGraph *flow, uint32_t index, Suite *statements) {
   const Suspension *suspension = suspension_of(&flow->suspensions, index);
@@ -265,6 +275,8 @@ static uint32_t translate_sequence(FlowGraph *flow, uint32_t index, Suite *state
   if (op == OP_LOAD_LOCALS && code_op(flow->code, index + 1) == OP_STORE_DEREF && !flow->is_function &&
       object_is_text(flow->code->variables.items[code_at(flow->code, index + 1)->arg].name, "__classdict__"))
     return index + 2; // a class body that needs this has it by itself
+  if (op == OP_LOAD_DEREF)
+    return load_from_class(flow, index, statements);
   if (op == OP_IMPORT_NAME)
     return translate_import(flow, index, statements);
   if (op == OP_RETURN_GENERATOR && code_op(flow->code, index + 1) == OP_POP_TOP) {

@@ -16,8 +16,43 @@ static Temporary *temporary_in(FlowGraph *flow, Temporaries *list, uint32_t inde
   return list->items[index];
 }
 
+// An await's result comes from SEND or from CLEANUP_THROW, but is one value. This gives its
+// suspension, also for a merge that nothing else flows into.
+static const Suspension *awaited_by(const FlowGraph *flow, const Slot *slot, unsigned depth) {
+  enum { MAX_MERGES = 4 };
+  const Suspension *found = NULL;
+  if (!slot->merge) {
+    Op op = code_op(flow->code, slot->producer);
+    bool is_result = (op == OP_SEND || op == OP_CLEANUP_THROW) && slot->output <= OUTPUT_LAST;
+    return is_result ? suspension_of(&flow->suspensions, slot->producer) : NULL;
+  }
+  for (uint32_t i = 0; i < slot->merge->inputs.count; i++) {
+    const Slot *input = slot->merge->inputs.items[i];
+    if (input->merge == slot->merge)
+      continue;
+    const Suspension *source = depth < MAX_MERGES && i < MAX_MERGES ? awaited_by(flow, input, depth + 1) : NULL;
+    if (!source || (found && source != found))
+      return NULL;
+    found = source;
+  }
+  return found;
+}
+
+// A suspension is translated as a whole, and leaves what lies under its operand as it was.
+static const Slot *from_before_suspensions(const FlowGraph *flow, const Slot *slot) {
+  for (uint32_t at = NONE; slot->merge && slot->merge->at < at;) {
+    at = slot->merge->at;
+    const Suspension *suspension = suspension_of(&flow->suspensions, at);
+    const Slot *operand = suspension && at != suspension->first ? flow->stacks->before[suspension->first] : NULL;
+    if (operand && slot->merge->depth < operand->depth)
+      slot = slot_below(operand, operand->depth - slot->merge->depth);
+  }
+  return slot;
+}
+
 static Temporary *temporary_of(FlowGraph *flow, const Slot *slot) {
-  const void *shared = slot->merge;
+  const void *shared = awaited_by(flow, slot, 0);
+  shared = shared ? shared : slot->merge;
   if (!shared && slot->output > OUTPUT_LAST) // apart from the results of the handler's first instruction
     shared = (const char *)code_at(flow->code, slot->producer) + (slot->output - OUTPUT_LAST);
   if (shared) {
@@ -62,12 +97,13 @@ static Node *inert_value(FlowGraph *flow, const Slot *slot) {
 }
 
 Node *value_of(FlowGraph *flow, const Slot *slot) {
+  slot = from_before_suspensions(flow, slot);
   if (is_null(slot))
     return node_new(&flow->forest, NODE_NULL);
   if (slot->kind == SLOT_MAYBE_NULL)
     flow_inexact(flow, "a slot that is NULL on some paths");
   if (!flow->is_literal && slot->kind >= SLOT_WITH_EXIT)
-    flow_obstacle(flow, slot->kind == SLOT_WITH_EXIT ? "a with block that is carried" : "a handler or comprehension that is left midway");
+    flow_obstacle(flow, slot->kind == SLOT_WITH_EXIT ? "a with block that is carried" : "a handler or comprehension that is carried");
   if (!flow->is_literal && is_caught(flow, slot))
     return node_new(&flow->forest, NODE_CAUGHT);
   Node *value = inert_value(flow, slot);
@@ -89,7 +125,8 @@ void values_pass(FlowGraph *flow, const Slot *stack, const Slot *wanted, Suite *
   while (stack->depth > wanted->depth)
     stack = stack->below;
   for (; wanted->depth && wanted != stack && wanted->depth == stack->depth; wanted = wanted->below, stack = stack->below) {
-    if (!wanted->merge || is_null(wanted) || slot_same_value(wanted, stack))
+    if (!wanted->merge || is_null(wanted) || slot_same_value(wanted, stack) || awaited_by(flow, wanted, 0) ||
+        from_before_suspensions(flow, wanted) != wanted)
       continue;
     overlaps |= stack->merge && stack->merge->at == wanted->merge->at;
     Node *copy = node_of(forest, NODE_ASSIGN, value_of(flow, stack), target_of(flow, wanted));
