@@ -1,6 +1,7 @@
 // Where jump arrows and exception ranges go, in rows and lanes.
 import type { ExceptionRange, Listing } from "../../../wasm/report";
-import type { Cell } from "./align";
+import { type Cell, codeIn } from "./cells";
+import { firstPassing } from "./search";
 
 const MOST_LANES = 6;
 
@@ -13,28 +14,28 @@ export interface Arrow {
   last: number;
 }
 
-/** The row of the last instruction that starts at or before the offset. */
-function rowFinder(cells: Cell[]): Map<Listing, (offset: number) => number> {
-  const starts = new Map<Listing, [number, number][]>();
+/** For one listing: where each of its instructions starts, and the row that shows or hides it. */
+interface Places {
+  starts: number[];
+  rows: number[];
+}
+
+function placesOf(cells: Cell[]): Map<Listing, Places> {
+  const places = new Map<Listing, Places>();
   cells.forEach((cell, row) => {
-    if (cell.kind === "code")
-      (starts.get(cell.listing) ?? starts.set(cell.listing, []).get(cell.listing))?.push([
-        cell.instruction.start,
-        row,
-      ]);
+    for (const { listing, instruction } of codeIn(cell)) {
+      const known = places.get(listing) ?? { starts: [], rows: [] };
+      places.set(listing, known);
+      known.starts.push(instruction.start);
+      known.rows.push(row);
+    }
   });
-  const find =
-    (known: [number, number][]) =>
-    (offset: number): number => {
-      let low = 0;
-      for (let high = known.length - 1; low < high; ) {
-        const middle = (low + high + 1) >> 1;
-        if ((known[middle]?.[0] ?? 0) <= offset) low = middle;
-        else high = middle - 1;
-      }
-      return known[low]?.[1] ?? 0;
-    };
-  return new Map([...starts].map(([listing, known]) => [listing, find(known)]));
+  return places;
+}
+
+function rowAt({ starts, rows }: Places, offset: number): number {
+  const after = firstPassing(starts.length, (nth) => (starts[nth] as number) > offset);
+  return rows[Math.max(0, after - 1)] as number;
 }
 
 const top = ({ from, to }: Arrow): number => Math.min(from, to);
@@ -51,35 +52,36 @@ function assignLanes(arrows: Arrow[]): Arrow[] {
   return arrows;
 }
 
-export function arrowsFor(cells: Cell[]): Arrow[] {
-  const finders = rowFinder(cells);
-  const jumps = cells.flatMap((cell, from): Arrow[] => {
-    if (cell.kind !== "code" || cell.instruction.target === undefined) return [];
-    return [
-      {
-        from,
-        last: from,
-        to: finders.get(cell.listing)?.(cell.instruction.target) ?? from,
-        lane: 0,
-      },
-    ];
+function arrowsOf(listing: Listing, places: Places, headings: Map<ExceptionRange, number>): Arrow[] {
+  const jumps = listing.instructions.flatMap(({ start, target }): Arrow[] => {
+    if (target === undefined) return [];
+    const from = rowAt(places, start);
+    return [{ from, last: from, to: rowAt(places, target), lane: 0 }];
   });
-  const ranges = cells.flatMap((cell, from): Arrow[] => {
-    const rowOf = cell.kind === "range" && finders.get(cell.of.listing);
-    return rowOf
-      ? [
-          {
-            from,
-            last: rowOf(cell.range.end - 1),
-            to: rowOf(cell.range.target),
-            lane: 0,
-            range: cell.range,
-          },
-        ]
-      : [];
-  });
-  return assignLanes([...jumps, ...ranges]);
+  const ranges = listing.exceptionTable.map((range) => ({
+    from: headings.get(range) ?? rowAt(places, range.start),
+    last: rowAt(places, range.end - 1),
+    to: rowAt(places, range.target),
+    lane: 0,
+    range,
+  }));
+  return [...jumps, ...ranges];
 }
+
+/** Folds make arrows coincide, and one that stays within a fold is not drawn. */
+export function arrowsFor(cells: Cell[]): Arrow[] {
+  const headings = new Map<ExceptionRange, number>();
+  cells.forEach((cell, row) => {
+    if (cell.kind === "range") headings.set(cell.range, row);
+  });
+  const arrows = [...placesOf(cells)]
+    .flatMap(([listing, places]) => arrowsOf(listing, places, headings))
+    .filter((arrow) => top(arrow) < bottom(arrow) || cells[arrow.from]?.kind !== "fold");
+  return assignLanes([...new Map(arrows.map((arrow) => [arrowKey(arrow), arrow])).values()]);
+}
+
+export const arrowKey = ({ from, last, to, range }: Arrow): string =>
+  `${from} ${last} ${to} ${range ? "range" : "jump"}`;
 
 export const crosses = (arrow: Arrow, first: number, end: number): boolean =>
   top(arrow) < end && bottom(arrow) >= first;

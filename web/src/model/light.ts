@@ -1,9 +1,11 @@
 // One selection everywhere: what a hovered or chosen thing lights up in each pane and version.
-import { computed } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { ExploreReport, Instruction, Listing, Position } from "../../../wasm/report";
 import { outcomes } from "../engine/columns";
 import { hover, view } from "../state/store";
 import type { CodeFocus, Focus } from "../state/view";
+import type { CodeCell } from "./cells";
+import { firstPassing } from "./search";
 
 export const listingOf = (report: ExploreReport, piece: number | undefined): Listing | undefined =>
   piece === undefined ? report.original : report.pieces[piece];
@@ -16,14 +18,30 @@ export const focusOn = (
   instruction: Instruction,
 ): CodeFocus => ({ python, piece, start: instruction.start, end: endOf(instruction) });
 
-export function instructionsIn({ python, piece, start, end }: CodeFocus): Instruction[] {
-  const report = outcomes.value.find((outcome) => outcome.report.python === python)?.report;
-  return (
-    (report && listingOf(report, piece))?.instructions.filter(
-      (one) => one.offset < end && endOf(one) > start,
-    ) ?? []
+/** The instructions that have a byte from `start` up to `end`. */
+export function between({ instructions }: Listing, start: number, end: number): Instruction[] {
+  const at = (index: number): Instruction => instructions[index] as Instruction;
+  return instructions.slice(
+    firstPassing(instructions.length, (index) => endOf(at(index)) > start),
+    firstPassing(instructions.length, (index) => at(index).start >= end),
   );
 }
+
+export function instructionsIn({ python, piece, start, end }: CodeFocus): Instruction[] {
+  const report = outcomes.value.find((outcome) => outcome.report.python === python)?.report;
+  const listing = report && listingOf(report, piece);
+  return listing ? between(listing, start, end) : [];
+}
+
+export const isCodeFocus = (focus: Focus | undefined): focus is CodeFocus =>
+  focus !== undefined && "python" in focus;
+
+export const isSameFocus = (a: Focus | undefined, b: CodeFocus): boolean =>
+  isCodeFocus(a) &&
+  a.start === b.start &&
+  a.end === b.end &&
+  a.piece === b.piece &&
+  a.python === b.python;
 
 type Span = [number, number, number, number];
 const WIDE = 2 ** 24;
@@ -106,9 +124,36 @@ function lightOfCode(focus: CodeFocus): Light {
   };
 }
 
-export const selection = computed(() => view.value.selection);
+function lightOf(focus: Focus | undefined): Light {
+  if (!focus) return DARK;
+  return isCodeFocus(focus) ? lightOfCode(focus) : lightOfSource(focus.span);
+}
 
-export const light = computed((): Light => {
-  const focus: Focus | undefined = hover.value ?? selection.value;
-  return !focus ? DARK : "span" in focus ? lightOfSource(focus.span) : lightOfCode(focus);
+export const selection = computed(() => view.value.selection);
+export const selectionLight = computed(() => lightOf(selection.value));
+export const light = computed(() => (hover.value ? lightOf(hover.value) : selectionLight.value));
+
+export const shinesOnCell = ({ shinesOn }: Light, python: string, cell: CodeCell): boolean =>
+  shinesOn(python, cell.piece, cell.instruction, cell.origin);
+
+const shownFunction = computed(() => outcomes.value[0]?.report.function);
+const pickedFunction = computed(() => view.value.function);
+
+const functionLine = computed(() => {
+  const isPicked = shownFunction.value !== undefined && pickedFunction.value !== "";
+  const line = outcomes.peek()[0]?.report.original?.firstLine;
+  return isPicked && line ? { line } : undefined;
 });
+
+const instructionLine = computed(() => {
+  const line = isCodeFocus(selection.value) && selectionLight.peek().positions[0]?.[0];
+  return line ? { line } : undefined;
+});
+
+/** The source line of what was last chosen outside the editor. Each choice is a new object. */
+export const sourceLineToShow = signal<{ line: number } | undefined>(undefined);
+
+for (const chosen of [functionLine, instructionLine])
+  chosen.subscribe((place) => {
+    if (place) sourceLineToShow.value = place;
+  });

@@ -1,5 +1,5 @@
 // How the report's values read, in the page and in a bug report alike.
-import type { ExceptionRange, Piece, Position } from "../../../wasm/report";
+import type { ExceptionRange, Instruction, Piece, Position } from "../../../wasm/report";
 
 export function positionWords([line, endLine, column, endColumn]: Position): string {
   if (line === null) return "no line";
@@ -28,3 +28,14 @@ export const shortened = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most - 1)}…` : text;
 
 export const spaced = (hex: string): string => hex.replace(/..(?!$)/g, "$& ");
+
+/** The instruction's own two bytes, without its prefixes and caches. */
+export const opcodeBytes = ({ bytes, offset, start }: Instruction): string =>
+  spaced(bytes.slice(2 * (offset - start)).slice(0, 4));
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** "a, b and c". */
+export const listed = (items: string[]): string =>
+  items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join();

@@ -1,215 +1,125 @@
-import { signal } from "@preact/signals";
+// One listing of instructions, linked to the selection and to the breaks.
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Instruction, Piece } from "../../../wasm/report";
+import type { ExploreReport } from "../../../wasm/report";
+import { toggleInstruction } from "../engine/breaks";
 import type { Outcome } from "../engine/columns";
-import type { Cell, CodeCell, Mark } from "../model/align";
-import { toggleInstruction } from "../model/breaks";
-import { arrowsFor } from "../model/gutter";
-import { focusOn, light, selection } from "../model/light";
-import { handlerWords, pieceWords, spaced } from "../model/words";
-import { Grid } from "./Grid";
-import { Gutter, gutterWidth } from "./Gutter";
+import { type Cell, type CodeCell, codeIn, isCode } from "../model/cells";
+import {
+  focusOn,
+  isCodeFocus,
+  light,
+  selection,
+  selectionLight,
+  shinesOnCell,
+} from "../model/light";
+import { type CodeText, isNoteBelow, type Sheet } from "../model/sheet";
+import type { CodeFocus, Focus } from "../state/view";
+import { setFolds, useOpenedBySelection } from "./folding";
+import { Grid, type Rows } from "./Grid";
+import { Gutter } from "./Gutter";
+import { codeCells, otherCells } from "./RowCells";
+import { soughtPart, usePartWish } from "./subject";
 
-export const openedFolds = signal<ReadonlySet<string>>(new Set());
-
-export const SIGNS: Record<Mark, string> = {
-  same: "",
-  added: "+",
-  changed: "~",
-  removed: "−",
-  unreachable: "∅",
-  differs: "≠",
+export const LABELS = {
+  original: "Instructions as compiled",
+  rewritten: "Instructions after rewriting",
 };
 
-const operandOf = ({ arg, meaning }: Instruction): string =>
-  meaning ? `${arg} (${meaning})` : String(arg ?? "");
+export const brokenOffsets = ({ breaks, function: name }: ExploreReport): Set<number> =>
+  new Set(breaks.filter((one) => one.function === name).map(({ offset }) => offset));
 
-interface Context {
-  pieces: Piece[];
-  showsBytes: boolean;
-  /** In the original: why there can be no break, or "" where there can. */
-  refusalAt: (offset: number) => string | undefined;
+function focusOfCell(python: string, cell: Cell | undefined): CodeFocus | undefined {
+  if (cell?.kind === "code") return focusOn(python, cell.piece, cell.instruction);
+  if (cell?.kind !== "range") return undefined;
+  return { python, piece: cell.of.piece, start: cell.range.start, end: cell.range.end };
 }
 
-function Note({
-  cell,
-  above,
-}: {
-  cell: CodeCell;
-  above: CodeCell | undefined;
-}): JSX.Element | null {
-  const { purpose, offset } = cell.instruction;
-  const fault = cell.listing.faults.find((one) => one.offset === offset);
-  const isDitto = purpose && purpose === above?.instruction.purpose;
-  return !purpose && !fault ? null : (
-    <td class="note" title={fault?.cause ?? purpose}>
-      {fault ? <strong>⚠ {fault.cause}</strong> : isDitto ? <span class="ditto">″</span> : purpose}
-    </td>
+function rowsOf(sheet: Sheet, outcome: Outcome): Rows {
+  const { cells, texts, tops, report } = sheet;
+  const refusals = new Map(report.points.map(({ offset, reason = "" }) => [offset, reason]));
+  return {
+    tops,
+    focusOf: (row) => focusOfCell(report.python, cells[row]),
+    draw(row) {
+      const cell = cells[row] as Cell;
+      if (!isCode(cell)) return otherCells(sheet, cell);
+      return codeCells(sheet, cell, texts[row] as CodeText, refusals.get(cell.instruction.offset));
+    },
+    act(row) {
+      const cell = cells[row];
+      if (cell?.kind === "fold") setFolds([cell.key], !cell.isOpen);
+      if (cell?.kind === "code" && sheet.hasDots)
+        toggleInstruction(outcome, cell.instruction.offset);
+    },
+  };
+}
+
+/** The classes that do not change with the selection. */
+function steadyLook(sheet: Sheet, row: number, broken: Set<number>): string {
+  const cell = sheet.cells[row] as Cell;
+  if (cell.kind === "fold") return `fold ${cell.reason}`;
+  if (cell.kind !== "code") return cell.kind;
+  const looks: string[] = [cell.mark];
+  if (cell.origin !== undefined && broken.has(cell.origin) && !cell.instruction.role)
+    looks.push("has-break");
+  if (isNoteBelow(sheet.texts[row] as CodeText, sheet)) looks.push("note-below");
+  return looks.join(" ");
+}
+
+/** Whether the selection is this very instruction, and not only its counterpart. */
+function isSelected(python: string, cell: CodeCell): boolean {
+  const focus = selection.peek();
+  const isElsewhere = isCodeFocus(focus) && (focus.python !== python || focus.piece !== cell.piece);
+  return !isElsewhere && shinesOnCell(selectionLight.peek(), python, cell);
+}
+
+function styleOf({ widths }: Sheet): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(widths).map(([name, width]) => [`--${name}-width`, `${width}ch`]),
   );
 }
 
-function codeCells(
-  cell: CodeCell,
-  above: CodeCell | undefined,
-  { showsBytes, refusalAt }: Context,
-): JSX.Element {
-  const { instruction, mark, piece } = cell;
-  const [line] = instruction.position;
-  const refusal = piece === undefined ? refusalAt(instruction.offset) : undefined;
-  return (
-    <>
-      {piece === undefined && (
-        <td
-          class={refusal === "" ? "dot" : "dot refused"}
-          data-acts
-          title={refusal || (refusal === "" ? "Set or clear a break here" : undefined)}
-        />
-      )}
-      <td class="sign" title={mark === "same" ? undefined : mark} data-sign={SIGNS[mark]} />
-      <td
-        class={line === above?.instruction.position[0] ? "line again" : "line"}
-        title={line === null ? "This instruction has no line" : `line ${line}`}
-      >
-        {line ?? "--"}
-      </td>
-      <td class="offset">{instruction.offset}</td>
-      {showsBytes && (
-        <td class="bytes">
-          {spaced(
-            instruction.bytes.slice(2 * (instruction.offset - instruction.start)).slice(0, 4),
-          )}
-        </td>
-      )}
-      <td class="op" title={operandOf(instruction)}>
-        <b>{instruction.op}</b> {operandOf(instruction)}
-      </td>
-      {!cell.listing.fields && (
-        <td class="depth" title="Stack depth before it">
-          [{instruction.depth ?? "?"}]
-        </td>
-      )}
-      <Note cell={cell} above={above} />
-    </>
-  );
-}
-
-function otherCells(cell: Exclude<Cell, CodeCell>, { pieces }: Context): JSX.Element {
-  switch (cell.kind) {
-    case "heading": {
-      const piece = pieces[cell.piece] as Piece;
-      return (
-        <td title={piece.name}>
-          <h4>{piece.name}</h4> <span>{pieceWords(piece)}</span>
-        </td>
-      );
-    }
-    case "fold":
-      return (
-        <td>
-          <button type="button" class="link" data-acts>
-            ▸ {cell.count} unreachable instruction{cell.count > 1 && "s"}
-          </button>
-        </td>
-      );
-    case "range":
-      return (
-        <td title="The end is exclusive.">
-          {cell.range.start}–{cell.range.end} {handlerWords(cell.range)}
-        </td>
-      );
-    case "unit":
-      return (
-        <>
-          {cell.of.piece === undefined && <td class="dot refused" />}
-          <td class="sign" />
-          <td class="line" />
-          <td class="offset">{cell.offset}</td>
-          <td class="bytes">{spaced(cell.bytes)}</td>
-          <td class="op">{cell.offset < cell.of.instruction.offset ? "EXTENDED_ARG" : "CACHE"}</td>
-        </>
-      );
-    default:
-      return (
-        <td
-          data-ghost={
-            cell.ghost
-              ? `${cell.ghost.offset} ${cell.ghost.op} ${operandOf(cell.ghost)}`
-              : cell.isLong
-                ? "⋮ continues below"
-                : undefined
-          }
-        />
-      );
-  }
-}
-
-export function CodeGrid({
-  label,
-  cells,
-  outcome,
-  showsBytes,
-}: {
-  label: string;
-  cells: Cell[];
+interface Props {
+  sheet: Sheet;
   outcome: Outcome;
-  showsBytes: boolean;
-}): JSX.Element {
-  const { python, points, pieces, breaks, function: name } = outcome.report;
-  const arrows = useMemo(() => arrowsFor(cells), [cells]);
-  const reasons = useMemo(
-    () => new Map(points.map(({ offset, reason = "" }) => [offset, reason])),
-    [points],
+  side: keyof typeof LABELS;
+  /** Listings that share a scroller must not all pull at it. */
+  follows: (focus: Focus) => boolean;
+  showsNewParts: boolean;
+}
+
+export function CodeGrid({ sheet, outcome, side, follows, showsNewParts }: Props): JSX.Element {
+  const { cells, report } = sheet;
+  const { python } = report;
+  const rows = useMemo(() => rowsOf(sheet, outcome), [sheet, outcome]);
+  const broken = useMemo(() => brokenOffsets(report), [report]);
+  const shining = light.value;
+  const isLit = (row: number): boolean =>
+    codeIn(cells[row] as Cell).some((cell) => shinesOnCell(shining, python, cell));
+  const holdsSelection = (cell: Cell): boolean =>
+    codeIn(cell).some((one) => isSelected(python, one));
+  useOpenedBySelection(() =>
+    cells.flatMap((cell) => (cell.kind === "fold" && holdsSelection(cell) ? cell.key : [])),
   );
-  const broken = new Set(breaks.filter((one) => one.function === name).map(({ offset }) => offset));
-  const context: Context = { pieces, showsBytes, refusalAt: (offset) => reasons.get(offset) };
-  const { shinesOn } = light.value;
-  const isLit = (cell: Cell): boolean =>
-    cell.kind === "code" && shinesOn(python, cell.piece, cell.instruction, cell.origin);
-  const classOf = (cell: Cell): string =>
-    cell.kind === "code"
-      ? `${cell.mark}${isLit(cell) ? " lit" : ""}${cell.piece === undefined && broken.has(cell.instruction.offset) ? " has-break" : ""}`
-      : cell.kind;
-  const above = (index: number): CodeCell | undefined => {
-    let row = index - 1;
-    while (["unit", "range", "gap"].includes(cells[row]?.kind ?? "") && index - row < 200) row--;
-    return cells[row]?.kind === "code" ? (cells[row] as CodeCell) : undefined;
-  };
-  const act = (cell: Cell): void => {
-    if (cell.kind === "fold") openedFolds.value = new Set(openedFolds.value).add(cell.key);
-    if (cell.kind === "code" && cell.piece === undefined)
-      toggleInstruction(outcome, cell.instruction.offset);
-  };
-  const isSought = (cell: Cell): boolean => {
-    const focus = selection.peek();
-    return (
-      cell.kind === "code" &&
-      cell.piece ===
-        (focus && "python" in focus && focus.python === python ? focus.piece : undefined) &&
-      isLit(cell)
-    );
-  };
+  const wish = usePartWish(report);
+  const headingRow = (): number =>
+    cells.findIndex((cell) => cell.kind === "heading" && cell.piece === wish?.piece);
   return (
     <Grid
-      label={label}
-      items={cells}
-      focusOf={(cell) =>
-        cell.kind === "code"
-          ? focusOn(python, cell.piece, cell.instruction)
-          : cell.kind === "range"
-            ? { python, piece: cell.of.piece, start: cell.range.start, end: cell.range.end }
-            : undefined
+      label={LABELS[side]}
+      rows={rows}
+      lookOf={(row) => steadyLook(sheet, row, broken) + (isLit(row) ? " lit" : "")}
+      counterpart={(focus) =>
+        follows(focus) ? cells.findIndex((cell) => isCode(cell) && holdsSelection(cell)) : -1
       }
-      classOf={classOf}
-      cells={(cell, index) =>
-        cell.kind === "code" ? codeCells(cell, above(index), context) : otherCells(cell, context)
+      landmark={
+        wish && (showsNewParts || wish.isClicked)
+          ? { wish, seek: () => soughtPart(headingRow(), wish) }
+          : undefined
       }
-      onAct={act}
-      sought={isSought}
-      indent={gutterWidth(arrows)}
-      overlay={(first, end, rowHeight) => (
-        <Gutter arrows={arrows} first={first} end={end} rowHeight={rowHeight} />
-      )}
+      style={styleOf(sheet)}
+      overlay={(first, end) => <Gutter sheet={sheet} first={first} end={end} />}
     />
   );
 }

@@ -1,59 +1,70 @@
-// A box that scrolls rows of one height, and tells those inside it which are in sight.
-import { type Signal, signal, useSignal } from "@preact/signals";
+// A box that scrolls rows of code, and tells the grids inside it which part is in sight.
+import { type Signal, signal } from "@preact/signals";
 import { type ComponentChildren, createContext, type JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 
-export interface Sight {
-  top: number;
-  height: number;
-  rowHeight: number;
+export interface Viewport {
+  /** In pixels. */
+  sight: Signal<{ top: number; height: number }>;
+  scrollTo(top: number): void;
 }
 
-const FIRST_SIGHT: Sight = { top: 0, height: 800, rowHeight: 21 };
-export const SightContext = createContext<Signal<Sight>>(signal(FIRST_SIGHT));
+const FIRST_SIGHT = { top: 0, height: 800 };
+export const ViewportContext = createContext<Viewport>({
+  sight: signal(FIRST_SIGHT),
+  scrollTo() {},
+});
 
-/** Scrollers with the same `link` move together. */
-export function Scroller({
-  kind,
-  link,
-  children,
-}: {
-  kind: string;
-  link?: string;
+/** Where a linked box was last sent, so that its own scroll event is not passed back. */
+const sentTo = new WeakMap<Element, number>();
+
+function leadOthers(box: HTMLElement): void {
+  const isEcho = sentTo.get(box) === box.scrollTop;
+  sentTo.delete(box);
+  if (isEcho) return;
+  for (const other of document.querySelectorAll(".scroller[data-linked]")) {
+    if (other.scrollTop === box.scrollTop) continue;
+    other.scrollTop = box.scrollTop;
+    sentTo.set(other, other.scrollTop);
+  }
+}
+
+interface Props {
+  /** What it shows. When that changes, it goes back to the top. */
+  subject: string;
+  /** Linked scrollers move together. */
+  isLinked?: boolean;
   children: ComponentChildren;
-}): JSX.Element {
+}
+
+export function Scroller({ subject, isLinked, children }: Props): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
-  const sight = useSignal(FIRST_SIGHT);
-  const look = (): void => {
-    const { current } = box;
-    if (current)
-      sight.value = {
-        top: current.scrollTop,
-        height: current.clientHeight,
-        rowHeight: Number.parseFloat(getComputedStyle(current).lineHeight),
-      };
-  };
-  const scrolled = (): void => {
-    const top = box.current?.scrollTop ?? 0;
-    const isEcho = box.current?.dataset.told === String(top);
-    delete box.current?.dataset.told;
-    for (const other of link && !isEcho
-      ? document.querySelectorAll<HTMLElement>(`[data-link="${link}"]`)
-      : []) {
-      if (other.scrollTop === top) continue;
-      other.scrollTop = top;
-      other.dataset.told = String(other.scrollTop);
-    }
-    look();
-  };
+  const viewport = useMemo(() => {
+    const sight = signal(FIRST_SIGHT);
+    const look = (): void => {
+      if (box.current)
+        sight.value = { top: box.current.scrollTop, height: box.current.clientHeight };
+    };
+    const scrollTo = (top: number): void => {
+      box.current?.scrollTo({ top });
+      look();
+    };
+    return { sight, look, scrollTo };
+  }, []);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(look);
+    const observer = new ResizeObserver(viewport.look);
     observer.observe(box.current as Element);
     return () => observer.disconnect();
   }, []);
+  // Not an effect: those of the grids inside run first, and may scroll to a row.
+  useMemo(() => box.current?.scrollTo({ top: 0 }), [subject]);
+  const onScroll = (): void => {
+    if (isLinked && box.current) leadOthers(box.current);
+    viewport.look();
+  };
   return (
-    <div class={`scroller ${kind}`} data-link={link} ref={box} onScroll={scrolled}>
-      <SightContext.Provider value={sight}>{children}</SightContext.Provider>
+    <div class="scroller" data-linked={isLinked || undefined} ref={box} onScroll={onScroll}>
+      <ViewportContext.Provider value={viewport}>{children}</ViewportContext.Provider>
     </div>
   );
 }
