@@ -75,14 +75,14 @@ def run_once(code, start, lifetimes, places):
     return list(log), list(trail)
 
 
-def behaviour(pyc, lifetimes=False, places=True):
+def behaviour(pyc, lifetimes=False, places=True, loader=load):
     """The collector is off, as it would free cycles at any moment."""
     hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
     gc.disable()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            outcomes = [run_once(load(pyc), start, lifetimes, places) for start in range(5)]
+            outcomes = [run_once(loader(pyc), start, lifetimes, places) for start in range(5)]
             gc.collect(0)
             return outcomes
     finally:

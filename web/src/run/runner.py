@@ -20,18 +20,21 @@ RESUME_PREFIX = "torch_dynamo_resume_in_"
 class Output(io.TextIOBase):
     encoding = "utf-8"
 
-    def __init__(self, send: Callable[[str], None]) -> None:
+    def __init__(self, send: Callable[[str], None], recorder: Recorder) -> None:
         self.send = send
+        self.recorder = recorder
 
     def write(self, text: str) -> int:
         self.send(text)
+        self.recorder.printed += len(text)
         return len(text)
 
 
 class Keyboard(io.TextIOBase):
     """Gives the lines typed so far. For one more, the page ends this run and starts another."""
 
-    def __init__(self, lines: list[str | None], host: Any) -> None:
+    def __init__(self, lines: list[str | None], echo: Output, host: Any) -> None:
+        self.echo = echo
         self.lines = lines
         self.host = host
 
@@ -41,7 +44,7 @@ class Keyboard(io.TextIOBase):
         if self.lines[0] is None:  # the end of the input
             return ""
         line = f"{self.lines.pop(0)}\n"
-        self.host.write(line)
+        self.echo.write(line)
         return line
 
     def read(self, _size: int | None = -1, /) -> str:
@@ -134,29 +137,34 @@ def scatter_addresses(seed: int) -> list[bytes]:
 def run(pyc: Any, request: str, host: Any) -> str:
     job = json.loads(request)
     code = marshal.loads(bytes(pyc.to_py())[16:])
+    recorder = Recorder(job["cells"], host)
+    code = recorder.put_into(code) if job["cells"] else code
     codes = walk(code, {})
     numbers = {id(one): number for number, one in enumerate(codes)}
-    recorder = Recorder(numbers, job["record"], host)
-    watch = HandOverWatch(codes)
+    recorder.numbers = numbers
+    watch = HandOverWatch([] if job["inspected"] else codes)  # a profiler hinders specialising
     ending: dict[str, Any] = {}
     dumps = json.dumps
     source = job["source"]
     linecache.cache[code.co_filename] = (len(source), None, source.splitlines(True), "")
-    sys.stdout = sys.stderr = Output(host.write)
-    sys.stdin = Keyboard([None if line is False else line for line in job["input"]], host)
+    sys.stdout = sys.stderr = output = Output(host.write, recorder)
+    sys.stdin = Keyboard([None if line is False else line for line in job["input"]], output, host)
     vars(builtins)["graph_break"] = lambda: None
     main = sys.modules["__main__"] = type(sys)("__main__")
     obstacles = scatter_addresses(job["scatter"]) if job["scatter"] else []
     host.start()
     try:
         watch.start()
-        recorder.start()
         exec(code, vars(main))
         if job["call"]:
             ending["result"] = repr(eval(job["call"], vars(main)))[:100_000]
     except BaseException as error:
         ending.update(limitation_behind(error), exceptions=chain_of(error, numbers))
     ending["reachedBreak"] = watch.stop()
-    recorder.stop()
+    ending["counts"] = recorder.counts
+    ending["adaptive"] = [
+        getattr(codes[number], "_co_code_adaptive", b"").hex() for number in job["inspected"]
+    ]
+    recorder.flush()
     obstacles.clear()
     return dumps(ending)

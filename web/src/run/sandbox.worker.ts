@@ -13,8 +13,10 @@ export interface Interpreter {
 export interface Job {
   pyc: Uint8Array;
   call: string;
-  /** The code objects whose steps are to be recorded. */
-  record: number[];
+  /** For each probe in the code, which of its values are cells. */
+  cells: number[][];
+  /** The code objects whose specialised bytes are wanted afterwards. */
+  inspected: number[];
   source: string;
   /** What was typed for input(), line by line. False stands for the end of the input. */
   input: (string | false)[];

@@ -8,7 +8,10 @@ import { withoutHandOvers } from "./compare";
 import { kitFor, runInSandbox } from "./sandbox";
 import type { Job } from "./sandbox.worker";
 import type { Transcript } from "./transcript";
-import { judge, type Verdict } from "./verdict";
+import { judge, type Runner, type Verdict } from "./verdict";
+import { annotate, type Recording, record, SIDES } from "./recording";
+import { type Annotations, annotations } from "../model/annotations";
+import type { Side } from "../engine/core";
 
 export interface Run {
   /** Of the request whose code was run. */
@@ -22,6 +25,10 @@ export interface Run {
   /** The original's, then the rewritten program's. */
   transcripts: Transcript[];
   verdict?: Verdict;
+  recordings?: Record<Side, Recording>;
+  /** Runs other code in the same way. */
+  runner?: Runner;
+  annotations?: Annotations;
 }
 
 // Drawing the output anew at every write would starve the page.
@@ -30,6 +37,7 @@ const OUTPUT_PAUSE = 50;
 export const run = signal<Run | undefined>(undefined);
 export const runPython = signal("");
 export const timeLimit = signal(10);
+export const showsSpecialised = signal(false);
 let stopper = new AbortController();
 
 export const isRunOutOfDate = computed(() => {
@@ -54,6 +62,10 @@ export function clearRun(): void {
 // Another document has nothing to do with this run.
 effect(() => {
   if (run.value && run.value.key.document !== documentId.value) clearRun();
+});
+
+effect(() => {
+  annotations.value = showsSpecialised.value && !isRunOutOfDate.value ? run.value?.annotations : undefined;
 });
 
 async function runnableOutcome(): Promise<Outcome> {
@@ -89,24 +101,42 @@ function liveOutput(update: Update): { onOutput: (side: number, output: string) 
 
 async function runBoth({ call, input, records }: Run, stopped: AbortSignal, update: Update): Promise<void> {
   const outcome = await runnableOutcome();
-  const { report, key } = outcome;
-  update({ key, outcome });
-  const kit = await kitFor(report.python);
+  update({ key: outcome.key, outcome });
+  const kit = await kitFor(outcome.report.python);
   if (stopped.aborted) return;
-  const job = { call, input, source: outcome.view.source, record: [], scatter: 0 };
+  const job = { call, input, source: outcome.view.source, cells: [], inspected: [], scatter: 0 };
   const limits = { seconds: timeLimit.peek(), stop: stopped };
   const live = liveOutput(update);
-  const runSide = (side: number, pyc: Uint8Array, ids: number[]): Promise<Transcript> =>
-    runInSandbox(kit, { ...job, pyc, record: records ? ids : [] }, limits, (output) => live.onOutput(side, output));
-  const [original, whole] = await Promise.all([
-    runSide(0, outcome.input as Uint8Array, report.original ? [report.original.id] : []),
-    runSide(1, outcome.output, report.pieces.map(({ id }) => id)),
-  ]);
+  const runner: Runner = (pyc, changes) => runInSandbox(kit, { ...job, ...changes, pyc }, limits);
+  const [original, whole] = (await Promise.all(
+    [outcome.input as Uint8Array, outcome.output].map((pyc, side) =>
+      runInSandbox(kit, { ...job, pyc }, limits, (output) => live.onOutput(side, output)),
+    ),
+  )) as [Transcript, Transcript];
   live.end();
   const split = await withoutHandOvers(whole, outcome);
-  update({ transcripts: [original, split] });
-  const verdict = await judge(original, split, outcome, (pyc, changes) => runInSandbox(kit, { ...job, ...changes, pyc }, limits));
-  if (verdict && !stopped.aborted) update({ verdict, transcripts: verdict.transcripts });
+  update({ transcripts: [original, split], runner });
+  const verdict = await judge(original, split, outcome, runner);
+  if (stopped.aborted) return;
+  if (verdict) update({ verdict, transcripts: verdict.transcripts });
+  if (records && !original.wantsInput) {
+    const [first, second] = await Promise.all(SIDES.map((side) => record(outcome, side, runner)));
+    if (first && second) update({ recordings: { original: first, rewritten: second } });
+  }
+  if (showsSpecialised.peek() && verdict) update({ annotations: await annotate(outcome, runner) });
+}
+
+/** Counting takes runs of its own, so it waits until it is wanted. */
+export async function showSpecialised(isWanted: boolean): Promise<void> {
+  const current = run.peek();
+  showsSpecialised.value = isWanted;
+  if (!isWanted || !current?.outcome || !current.runner || current.annotations) return;
+  const change = await annotate(current.outcome, current.runner).then(
+    (made) => ({ annotations: made }),
+    (error) => ({ refusal: messageOf(error) }),
+  );
+  const now = run.peek();
+  if (now?.runner === current.runner) run.value = { ...now, ...change };
 }
 
 /** A program that waits for a line is run again from its start, with all the lines typed so far. */

@@ -11,12 +11,14 @@ const Raised = v.object({
   link: v.picklist(["", "cause", "context"]),
 });
 const Step = v.object({
-  code: v.number(),
-  offset: v.number(),
-  event: v.string(),
-  detail: v.string(),
-  /** Null where they are as at the step before. */
-  locals: v.nullable(v.array(v.tuple([v.string(), v.string()]))),
+  site: v.number(),
+  /** The ids of the code that is running, from the innermost. */
+  frames: v.array(v.number()),
+  /** The slots that the site takes, then its variables. Null for one that is unbound. */
+  values: v.array(v.nullable(v.string())),
+  handling: v.nullable(v.string()),
+  /** How many characters have been printed. */
+  printed: v.number(),
 });
 const Ending = v.object({
   result: v.optional(v.string()),
@@ -26,6 +28,10 @@ const Ending = v.object({
   needsEventLoop: v.optional(v.boolean()),
   /** Null where there is no break, or it is not known. */
   reachedBreak: v.nullable(v.boolean()),
+  /** How often each probe ran. */
+  counts: v.array(v.number()),
+  /** For each inspected code object, its bytes as the interpreter has left them, in hexadecimal. */
+  adaptive: v.array(v.string()),
 });
 const json = <Schema extends v.GenericSchema>(schema: Schema) =>
   v.pipe(v.string(), v.maxLength(MOST_JSON), v.parseJson(), schema);

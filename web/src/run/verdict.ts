@@ -80,6 +80,6 @@ export async function judge(original: Transcript, split: Transcript, outcome: Ou
   const [first, second] = await Promise.all([timed(outcome.input as Uint8Array), timed(outcome.output)]);
   if (!isWhole(first) || !isWhole(second)) return undefined;
   const again = await withoutHandOvers(second, outcome);
-  const verdict = await examine([{ ...first, steps: original.steps }, { ...again, steps: split.steps }], outcome, timed);
+  const verdict = await examine([first, again], outcome, timed);
   return { ...verdict, remarks: [SAME_CLOCK, ...verdict.remarks] };
 }

@@ -1,16 +1,16 @@
-import { computed } from "@preact/signals";
+// Under the source: the Run bar, the stepper or the chosen instruction, and the output.
 import type { JSX } from "preact";
 import { columns } from "../engine/columns";
-import { clearRun, isRunOutOfDate, run, runPython, start, stop, timeLimit } from "../run/session";
+import { clearRun, isRunOutOfDate, run, runPython, showSpecialised, showsSpecialised, start, stop, timeLimit } from "../run/session";
+import { isStepping, moment, recording } from "../run/stepping";
 import { adjust, view } from "../state/store";
+import { Inspector } from "./Inspector";
 import { Output } from "./Output";
-import { Stepper } from "./Stepper";
+import { StackPane } from "./StackPane";
+import { StepControls } from "./StepControls";
+import { Switch } from "./Switch";
 
-export const isStepping = computed(() =>
-  Boolean(run.value?.records && !run.value.isRunning && run.value.transcripts.length && !isRunOutOfDate.value),
-);
-
-export function RunBar(): JSX.Element {
+function RunBar(): JSX.Element {
   const current = run.value;
   const pythons = columns.value.flatMap(({ python }) => python ?? []);
   
@@ -72,28 +72,31 @@ export function RunBar(): JSX.Element {
   );
 }
 
-export function StepControls(): JSX.Element | null {
-  const current = run.value;
-  return isStepping.value && current?.outcome ? (
-    <Stepper outcome={current.outcome} transcripts={current.transcripts} />
-  ) : null;
+/** Python counts characters, not UTF-16 units. */
+function OutputSoFar(): JSX.Element {
+  const { output = "" } = recording.value?.transcript ?? {};
+  const printed = moment.value?.step.printed ?? 0;
+  const text = [...output.slice(0, 2 * printed)].slice(0, printed).join("");
+  return (
+    <div>
+      <p class="caption">printed up to this step</p>
+      <pre class="so-far">{text.slice(-2000)}</pre>
+    </div>
+  );
 }
 
-export function StackPane(): JSX.Element {
-  return <section class="stack-pane" aria-label="Stack" />;
-}
-
-export function OutputPane(): JSX.Element {
+function OutputPane(): JSX.Element {
   const current = run.value;
+  const canCount = current?.verdict && !current.isRunning && !isRunOutOfDate.value;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section class="output" aria-label="Output" tabIndex={0}>
-      {current ? (
-        <Output run={current} />
-      ) : (
-        <p class="quiet">
-          Nothing runs until you ask. Both programs then run in a sandbox, and are compared here.
-        </p>
+      {isStepping.value && <OutputSoFar />}
+      {current ? <Output run={current} /> : <p class="quiet">Nothing runs until you ask. Both programs then run in a sandbox.</p>}
+      {canCount && (
+        <Switch on={showsSpecialised.value} onChange={showSpecialised}>
+          Show counts and specialised instructions
+        </Switch>
       )}
     </section>
   );
@@ -101,9 +104,10 @@ export function OutputPane(): JSX.Element {
 
 export function RunDock(): JSX.Element {
   return (
-    <div class="dock">
+    <div class={isStepping.value ? "dock stepping" : "dock"}>
       <RunBar />
-      <StepControls />
+      {isStepping.value && <StepControls />}
+      {isStepping.value ? <StackPane /> : <Inspector />}
       <OutputPane />
     </div>
   );
