@@ -17,14 +17,21 @@ class Visit {
   find = (locator) => this.browser.wait(until.elementLocated(locator), WAIT);
   click = async (xpath) => (await this.find(By.xpath(xpath))).click();
   press = (name) => this.click(`//*[self::button or self::summary][normalize-space()="${name}"]`);
-  breakOn = (line) => this.click(`//*[contains(@class, "cm-lineNumbers")]/*[normalize-space()="${line}"]`);
+  breakOn = (line) =>
+    this.click(`//*[contains(@class, "cm-lineNumbers")]/*[normalize-space()="${line}"]`);
 
   control(letter) {
-    return this.browser.actions().keyDown(Key.CONTROL).sendKeys(letter).keyUp(Key.CONTROL).perform();
+    return this.browser
+      .actions()
+      .keyDown(Key.CONTROL)
+      .sendKeys(letter)
+      .keyUp(Key.CONTROL)
+      .perform();
   }
 
   expectText(selector, text) {
-    const read = () => this.browser.executeScript((one) => document.querySelector(one)?.textContent ?? "", selector);
+    const read = () =>
+      this.browser.executeScript((one) => document.querySelector(one)?.textContent ?? "", selector);
     return expect.poll(read, { timeout: WAIT }).toContain(text);
   }
 
@@ -33,7 +40,9 @@ class Visit {
   /** Presses Ctrl and the letter in a passing text box, and gives what the box then holds. */
   async inTextBox(text, letter) {
     const box = await this.browser.executeScript((value) => {
-      const made = document.body.appendChild(Object.assign(document.createElement("textarea"), { value }));
+      const made = document.body.appendChild(
+        Object.assign(document.createElement("textarea"), { value }),
+      );
       made.focus();
       made.select();
       return made;
@@ -123,7 +132,11 @@ for (const [name, settings] of Object.entries(BROWSERS))
         await visit.expectIn("Rewritten", "resume_in_f_at_3");
       });
     } finally {
-      writeFileSync(test.info().outputPath("last.png"), await browser.takeScreenshot().catch(() => ""), "base64");
+      writeFileSync(
+        test.info().outputPath("last.png"),
+        await browser.takeScreenshot().catch(() => ""),
+        "base64",
+      );
       host.stop();
       await stop();
     }

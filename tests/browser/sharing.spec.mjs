@@ -38,9 +38,13 @@ test("a bug report says what was asked and what came of it", async ({ app }) => 
     await app.open({ source, with: "reenter", guard: "it's <b>", file: "`<b>.py", call: "f()" });
     const report = await bugReport(app);
     expect(outsideFences(report)).not.toMatch(/^#|<b>|`/m);
-    expect(outsideFences(report)).toMatch(/opsplit \d.*Python 3\.13\.2.*original.*rewritten.*no faults/s);
+    expect(outsideFences(report)).toMatch(
+      /opsplit \d.*Python 3\.13\.2.*original.*rewritten.*no faults/s,
+    );
     expect(report).toContain(`--with reenter --guard 'it'\\''s <b>'\nCall: f()`);
-    expect(report).toMatch(/rewritten, as Python<\/summary>\s+`+python\ndef f\(\):.*def torch_dynamo_resume_in_f/s);
+    expect(report).toMatch(
+      /rewritten, as Python<\/summary>\s+`+python\ndef f\(\):.*def torch_dynamo_resume_in_f/s,
+    );
     const linked = stateOf(report.split("\n").at(-1));
     expect(linked.source).toBe(source);
     const pyc = Buffer.from(linked.compiled["3.13"], "base64");
@@ -70,7 +74,10 @@ test("a bug report says what was asked and what came of it", async ({ app }) => 
   });
 });
 
-test("copying starts within the click, as Safari demands, and works without ClipboardItem", async ({ app, page }) => {
+test("copying starts within the click, as Safari demands, and works without ClipboardItem", async ({
+  app,
+  page,
+}) => {
   await app.open();
   await page.evaluate(() => {
     const write = navigator.clipboard.write.bind(navigator.clipboard);
@@ -103,7 +110,12 @@ test("downloads run, and are of the program in view", async ({ app, page }) => {
     });
     await expect(app.region("Rewritten")).toContainText("resume_in_f");
     const printed = await printedBy(String(await app.download("Reproducer .py")));
-    expect(printed).toEqual(["== original ==", `result: ${text}`, "== rewritten ==", `result: ${text}`]);
+    expect(printed).toEqual([
+      "== original ==",
+      `result: ${text}`,
+      "== rewritten ==",
+      `result: ${text}`,
+    ]);
   });
   await test.step("code that came with a link is not handed out in the source's name", async () => {
     const compiled = { 3.13: read("build/corpus/small-3.13.pyc", "base64") };
@@ -124,7 +136,11 @@ test("downloads run, and are of the program in view", async ({ app, page }) => {
   });
 });
 
-test("a saved page opens from disk, offline, and can be saved again", async ({ app, page, host }) => {
+test("a saved page opens from disk, offline, and can be saved again", async ({
+  app,
+  page,
+  host,
+}) => {
   const text = "</script><!--<script> $& é";
   const source = `def f(x):\n    y = abs(x)\n    graph_break()\n    return "${text}"\n`;
   const fetched = [];
@@ -156,7 +172,10 @@ test("a saved page opens from disk, offline, and can be saved again", async ({ a
     expect(link.split("#")[0]).toBe(host.url);
     expect(stateOf(link).lines).toEqual([2]);
     expect(await bugReport(app)).toContain("not checked against the source");
-    const [file] = await Promise.all([page.waitForEvent("download"), app.choose("View", "licences")]);
+    const [file] = await Promise.all([
+      page.waitForEvent("download"),
+      app.choose("View", "licences"),
+    ]);
     expect(String(await (await file.createReadStream()).toArray())).toMatch(/Dave Gamble.*preact/s);
   });
   expect(fetched).toEqual([]);

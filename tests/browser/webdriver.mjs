@@ -11,7 +11,10 @@ const tools = process.env.OPSPLIT_TOOLS ?? `${root}build/tools`;
 export const BROWSERS = {
   Firefox: {
     driver: `${tools}/geckodriver/bin/geckodriver`,
-    capabilities: { browserName: "firefox", "moz:firefoxOptions": { binary: "/usr/bin/firefox-esr" } },
+    capabilities: {
+      browserName: "firefox",
+      "moz:firefoxOptions": { binary: "/usr/bin/firefox-esr" },
+    },
   },
   WebKit: { driver: "WebKitWebDriver", capabilities: { browserName: "MiniBrowser" } },
 };
@@ -19,7 +22,12 @@ export const BROWSERS = {
 /** On a screen of its own, which gives it a real clipboard. */
 export async function startBrowser({ driver, capabilities }) {
   const port = await findFreePort("127.0.0.1");
-  const words = ["--auto-servernum", "--server-args=-screen 0 1440x1000x24", driver, `--port=${port}`];
+  const words = [
+    "--auto-servernum",
+    "--server-args=-screen 0 1440x1000x24",
+    driver,
+    `--port=${port}`,
+  ];
   const server = spawn("xvfb-run", words, { detached: true, stdio: "ignore" });
   const address = `http://127.0.0.1:${port}`;
   const stopServer = async () => {

@@ -61,7 +61,9 @@ test("show(f) and python -m opsplit open a working page", async ({ page }) => {
     await page.goto(python("packaging", folder, ...words));
     await expectLivePage(page);
   }
-  await page.goto(python("packaging", folder, "-c", "import opsplit, scale; opsplit.show(scale.scale, at=14)"));
+  await page.goto(
+    python("packaging", folder, "-c", "import opsplit, scale; opsplit.show(scale.scale, at=14)"),
+  );
   await expect(region(page, "Rewritten")).toContainText("torch_dynamo_resume_in_scale_at_3");
 });
 
@@ -70,7 +72,10 @@ for (const torch of ["torch-2.10", "torch-2.14"])
     test.skip(!isSweep, "It needs PyTorch.");
     const host = await startHost();
     const folder = folderWith({ "model.py": MODEL });
-    for (const address of [python(torch, folder, "model.py", host.url), `file://${folder}/capture.html`]) {
+    for (const address of [
+      python(torch, folder, "model.py", host.url),
+      `file://${folder}/capture.html`,
+    ]) {
       await page.goto(address);
       await expect(region(page, "Rewritten")).toContainText("torch.Size([2, 2])");
       await expect(page.getByRole("textbox", { name: "Source" })).toContainText("y = x.sin()");
@@ -80,9 +85,21 @@ for (const torch of ["torch-2.10", "torch-2.14"])
   });
 
 function notebookOf(source) {
-  const cell = { cell_type: "code", id: "a", source, metadata: {}, outputs: [], execution_count: null };
+  const cell = {
+    cell_type: "code",
+    id: "a",
+    source,
+    metadata: {},
+    outputs: [],
+    execution_count: null,
+  };
   const kernelspec = { name: "python3", display_name: "Python 3" };
-  return JSON.stringify({ cells: [cell], metadata: { kernelspec }, nbformat: 4, nbformat_minor: 5 });
+  return JSON.stringify({
+    cells: [cell],
+    metadata: { kernelspec },
+    nbformat: 4,
+    nbformat_minor: 5,
+  });
 }
 
 /** It listens on loopback, and keeps all its files in the folder. */
@@ -100,14 +117,17 @@ async function startJupyter(cwd) {
   throw new Error("Jupyter did not start.");
 }
 
-test("show(f) appears inline in a real notebook, and needs nothing of the kernel's machine", async ({ page }) => {
+test("show(f) appears inline in a real notebook, and needs nothing of the kernel's machine", async ({
+  page,
+}) => {
   test.skip(!isSweep, "It needs Jupyter.");
   const folder = folderWith({ "demo.ipynb": notebookOf(`${FUNCTION}opsplit.show(scale)`) });
   const { server, address } = await startJupyter(folder);
   try {
     const fetchedByFrame = [];
     page.on("request", (request) => {
-      if (request.frame() !== page.mainFrame() && !/^(data|blob):/.test(request.url())) fetchedByFrame.push(request.url());
+      if (request.frame() !== page.mainFrame() && !/^(data|blob):/.test(request.url()))
+        fetchedByFrame.push(request.url());
     });
     await page.goto(new URL(`/notebooks/demo.ipynb${address.search}`, address).href);
     await page.getByText("opsplit.show(scale)").click();

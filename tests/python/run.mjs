@@ -16,6 +16,9 @@ for (const path of readdirSync(`${root}tests`, { recursive: true }).filter((path
   pyodide.FS.writeFile(`/tests/${path}`, readFileSync(`${root}tests/${path}`));
 }
 
+pyodide.FS.mkdirTree("/web/src/run");
+pyodide.FS.writeFile("/web/src/run/recorder.py", readFileSync(`${root}web/src/run/recorder.py`));
+
 const STATUSES = ["ok", "refused", "fault", "usage", "bad-input", "limit", "no-memory"];
 pyodide.registerJsModule("opsplit_host", {
   run(command, input, pairs) {

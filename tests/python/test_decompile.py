@@ -16,8 +16,8 @@ from test_generated import behaviour, generated
 from test_library import WORKLOADS, outcomes
 
 NUMBER = re.compile(r"\d+")
-MIDWAY = "LOAD_CONST LOAD_CLOSURE LOAD_FAST LOAD_FAST_BORROW BUILD_TUPLE MAKE_FUNCTION".split()
-TOUR =  (TESTS / "programs/decompiling.py").read_text()
+MIDWAY = ["LOAD_CONST", "LOAD_CLOSURE", "LOAD_FAST", "LOAD_FAST_BORROW", "BUILD_TUPLE", "MAKE_FUNCTION"]
+TOUR = (TESTS / "programs/decompiling.py").read_text()
 
 
 def entry_of(source, name="f"):

@@ -78,7 +78,9 @@ class Probes(unittest.TestCase):
         known = {at for site in sites for at in site["offsets"]}
         # Tracing has no event for the NOT_TAKEN after a branch, and ends a loop in its own way.
         self.assertGreater(len(traced), 40)
-        self.assertEqual([at for at in offsets if at in traced], [at for at in traced if at in known])
+        self.assertEqual(
+            [at for at in offsets if at in traced], [at for at in traced if at in known]
+        )
 
     def test_values_and_counts(self):
         code, sites, taking = probed(pyc_of(LOOP))
@@ -103,4 +105,3 @@ class Probes(unittest.TestCase):
         shown = recorder["show"](names["value"])
         self.assertEqual(shown, "[<Loud>, <class Loud>, Point(x=1, y={…})]")
         self.assertIn("39, … 60 more]", recorder["show"](list(range(100))))
-        

@@ -21,7 +21,12 @@ class Standalone(unittest.TestCase):
         return names
 
     def test_a_marker_does_nothing_whatever_the_module_starts_with(self):
-        for start in ['"Doc."', "try: 1 / 0\nexcept Exception: pass", "while f := 0: pass", "n: int = 1"]:
+        for start in [
+            '"Doc."',
+            "try: 1 / 0\nexcept Exception: pass",
+            "while f := 0: pass",
+            "n: int = 1",
+        ]:
             names = self.names_after(f"{start}\n{FUNCTION}result = f(1)\n")
             self.assertEqual(names["result"], [1, None])
             self.assertNotIn("graph_break", names)

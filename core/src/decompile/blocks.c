@@ -39,7 +39,8 @@ static Stretch *stretch_from(Walk *walk, uint32_t index, Region *region) {
 }
 
 // Where to go for instruction `to`. `passing` holds what must be done on the way.
-static Stretch *edge_with(Walk *walk, Suite passing, Region *region, const Slot *stack, uint32_t to) {
+static Stretch *edge_with(Walk *walk, Suite passing, Region *region, const Slot *stack,
+                          uint32_t to) {
   FlowGraph *flow = walk->flow;
   uint32_t first = to;
   if (!stack)
@@ -48,7 +49,8 @@ static Stretch *edge_with(Walk *walk, Suite passing, Region *region, const Slot 
   for (unsigned hops = 0; flow->stand_ins[to] != NONE; to = flow->stand_ins[to]) {
     if (++hops > MAX_STAND_INS && !flow_obstacle(flow, "blocks that are nested too deeply"))
       break;
-    values_pass(flow, flow->stacks->before[to], flow->stacks->before[flow->stand_ins[to]], &passing);
+    values_pass(flow, flow->stacks->before[to], flow->stacks->before[flow->stand_ins[to]],
+                &passing);
   }
   Stretch *target = stretch_from(walk, to, region);
   Stretch *way = passing.first ? counted(stretch_new(flow, first, region)) : NULL;
@@ -74,7 +76,8 @@ static Suite catch_literally(FlowGraph *flow, uint32_t handler) {
   for (const Slot *slot = flow->stacks->before[handler]; slot->depth > kept; slot = slot->below)
     node_add(forest, targets, target_of(flow, slot));
   Node *caught = node_text(forest, NODE_OPERATION, "CAUGHT", NULL, NULL);
-  suite_append(&statements, node_of(forest, NODE_ASSIGN, caught, targets->kids.count > 1 ? targets : kid(targets, 0)));
+  suite_append(&statements, node_of(forest, NODE_ASSIGN, caught,
+                                    targets->kids.count > 1 ? targets : kid(targets, 0)));
   return statements;
 }
 
@@ -84,7 +87,8 @@ static void need_catchers(Walk *walk, Region *region) {
     if (region->kind != REGION_TRY || region->catcher)
       continue;
     uint32_t handler = region->handler;
-    for (const Slot *slot = kept_stack(flow, handler); slot->depth && flow->budget; slot = slot->below, flow->budget--)
+    for (const Slot *slot = kept_stack(flow, handler); slot->depth && flow->budget;
+         slot = slot->below, flow->budget--)
       if (slot->merge && slot->merge->at == handler)
         flow_obstacle(flow, "a handler that no try statement has");
     region->catcher = counted(stretch_new(flow, handler, region->handling));
@@ -111,14 +115,16 @@ static Node *condition_of(FlowGraph *flow, uint32_t index) {
   if (!strstr(test, "NONE"))
     return strstr(test, "TRUE") ? node_negated(forest, value) : value;
   Node *none = node_constant(forest, object_singleton(OBJECT_NONE));
-  return node_of(forest, NODE_COMPARE, value, node_text(forest, NODE_LINK, strstr(test, "NOT") ? "is" : "is not", none, NULL));
+  return node_of(forest, NODE_COMPARE, value,
+                 node_text(forest, NODE_LINK, strstr(test, "NOT") ? "is" : "is not", none, NULL));
 }
 
 static Suite incoming(FlowGraph *flow, const Slot *slot) {
   Forest *forest = &flow->forest;
   Suite statements = {0};
   if (slot)
-    suite_append(&statements, node_of(forest, NODE_ASSIGN, node_new(forest, NODE_INCOMING), target_of(flow, slot)));
+    suite_append(&statements, node_of(forest, NODE_ASSIGN, node_new(forest, NODE_INCOMING),
+                                      target_of(flow, slot)));
   return statements;
 }
 
@@ -132,19 +138,27 @@ static void end_in_branch(Walk *walk, Stretch *stretch, uint32_t index) {
   const Slot *falling = stack_reaching(flow, index + 1);
   Suite taking = {0}, leaving = {0};
   if (code_op(flow->code, index) == OP_FOR_ITER) {
-    stretch->iterator = slot_below(flow->stacks->before[index], flow->code->version->loop_slots - 1U);
-    end_in(stretch, node_of(&flow->forest, NODE_FOR, value_of(flow, stretch->iterator), NULL), false);
+    stretch->iterator =
+        slot_below(flow->stacks->before[index], flow->code->version->loop_slots - 1U);
+    end_in(stretch, node_of(&flow->forest, NODE_FOR, value_of(flow, stretch->iterator), NULL),
+           false);
     taking = incoming(flow, falling);
   } else {
     Node *condition = condition_of(flow, index);
-    end_in(stretch, node_of(&flow->forest, NODE_IF, condition ? condition : operation_of(flow, index), NULL), false);
+    end_in(stretch,
+           node_of(&flow->forest, NODE_IF, condition ? condition : operation_of(flow, index), NULL),
+           false);
     if (code_op(flow->code, index) == OP_SEND) {
-      assign_results(flow, index, false, node_text(&flow->forest, NODE_OPERATION, "YIELDED", NULL, NULL), &taking);
-      assign_results(flow, index, true, node_text(&flow->forest, NODE_OPERATION, "RETURNED", NULL, NULL), &leaving);
+      assign_results(flow, index, false,
+                     node_text(&flow->forest, NODE_OPERATION, "YIELDED", NULL, NULL), &taking);
+      assign_results(flow, index, true,
+                     node_text(&flow->forest, NODE_OPERATION, "RETURNED", NULL, NULL), &leaving);
     }
   }
   stretch->next[0] = edge_with(walk, taking, stretch->region, falling, index + 1);
-  stretch->next[1] = edge_with(walk, leaving, stretch->region, stack_after(flow->arena, flow->stacks, index, true), code_at(flow->code, index)->target);
+  stretch->next[1] =
+      edge_with(walk, leaving, stretch->region, stack_after(flow->arena, flow->stacks, index, true),
+                code_at(flow->code, index)->target);
 }
 
 static bool end_in_async_for(Walk *walk, Stretch *stretch, uint32_t index) {
@@ -172,7 +186,9 @@ static bool end_in_with(Walk *walk, Stretch *stretch, uint32_t index) {
     return !flow_obstacle(flow, "a with block that is carried");
   const Slot *stack = stack_reaching(flow, body);
   uint32_t after = after_with_handler(flow, region->handler);
-  end_in(stretch, node_of(&flow->forest, NODE_WITH, value_of(flow, flow->stacks->before[index]), NULL), is_async);
+  end_in(stretch,
+         node_of(&flow->forest, NODE_WITH, value_of(flow, flow->stacks->before[index]), NULL),
+         is_async);
   stretch->next[0] = edge_with(walk, incoming(flow, stack), region, stack, body);
   stretch->next[1] = edge(walk, stretch, stack_reaching(flow, after), after);
   return true;
@@ -189,7 +205,8 @@ static bool is_implied_return(const FlowGraph *flow, const Node *value, uint32_t
 
 static void end_in_return(FlowGraph *flow, Stretch *stretch, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
-  Node *value = instr->op == OP_RETURN_CONST ? node_constant(&flow->forest, instr->value) : value_of(flow, flow->stacks->before[index]);
+  Node *value = instr->op == OP_RETURN_CONST ? node_constant(&flow->forest, instr->value)
+                                             : value_of(flow, flow->stacks->before[index]);
   for (const Region *region = stretch->region; region; region = region->outer)
     if (region->kind != REGION_TRY)
       flow_obstacle(flow, "a block that is left midway");
@@ -204,7 +221,8 @@ static Node *raise_of(FlowGraph *flow, const Stretch *stretch, uint32_t index) {
     return operands_of(flow, index, NODE_RAISE);
   if (flow->is_literal)
     return node_of(&flow->forest, NODE_RAISE, operation_of(flow, index), NULL);
-  if (!stretch->region || stretch->region->kind != REGION_EXCEPT || !node_is(value_of(flow, flow->stacks->before[index]), NODE_CAUGHT))
+  if (!stretch->region || stretch->region->kind != REGION_EXCEPT ||
+      !node_is(value_of(flow, flow->stacks->before[index]), NODE_CAUGHT))
     flow_obstacle(flow, "a handler that no try statement has");
   return node_new(&flow->forest, NODE_RERAISE);
 }
@@ -213,12 +231,14 @@ static Node *raise_of(FlowGraph *flow, const Stretch *stretch, uint32_t index) {
 static bool end_at(Walk *walk, Stretch *stretch, uint32_t index) {
   FlowGraph *flow = walk->flow;
   const Slot *stack = flow->stacks->before[index];
-  if (!flow->is_literal && (end_in_with(walk, stretch, index) || end_in_async_for(walk, stretch, index)))
+  if (!flow->is_literal &&
+      (end_in_with(walk, stretch, index) || end_in_async_for(walk, stretch, index)))
     return true;
   uint32_t plain_way = after_builtin_shortcut(flow, index);
   switch (plain_way == NONE ? code_info(flow->code, index)->flow : FLOW_JUMP) {
   case FLOW_JUMP:
-    stretch->next[0] = edge(walk, stretch, stack, plain_way == NONE ? code_at(flow->code, index)->target : plain_way);
+    stretch->next[0] = edge(walk, stretch, stack,
+                            plain_way == NONE ? code_at(flow->code, index)->target : plain_way);
     return true;
   case FLOW_BRANCH:
     end_in_branch(walk, stretch, index);
@@ -244,7 +264,8 @@ static bool is_idle(const FlowGraph *flow, uint32_t index) {
   if (info->flow == FLOW_JUMP || (tests_bool && !flow->is_literal))
     return true;
   return is_noise(flow, index) && !suspension_of(&flow->suspensions, index) &&
-         (code_op(flow->code, index) != OP_COPY || after_with_entry(flow, index, &is_async) == NONE);
+         (code_op(flow->code, index) != OP_COPY ||
+          after_with_entry(flow, index, &is_async) == NONE);
 }
 
 // False if the instruction must start another stretch.
@@ -261,7 +282,8 @@ static bool enter_region(FlowGraph *flow, Stretch *stretch, uint32_t index) {
 
 static bool drops_iterator(const FlowGraph *flow, uint32_t index) {
   Op op = code_op(flow->code, index);
-  return op == OP_POP_ITER || (op == OP_POP_TOP && flow->stacks->before[index]->kind == SLOT_ITERATOR);
+  return op == OP_POP_ITER ||
+         (op == OP_POP_TOP && flow->stacks->before[index]->kind == SLOT_ITERATOR);
 }
 
 static void fill(Walk *walk, Stretch *stretch) {
@@ -271,8 +293,10 @@ static void fill(Walk *walk, Stretch *stretch) {
     const Node *last = stretch->statements.last;
     flow->forest.instr = index;
     if (flow->is_literal && stretch->region && !is_idle(flow, index)) {
-      const Slot *wanted = kept_stack(flow, stretch->region->handler), *stack = flow->stacks->before[index];
-      const Slot *kept = slot_below(stack, stack->depth - (stack->depth < wanted->depth ? stack->depth : wanted->depth));
+      const Slot *wanted = kept_stack(flow, stretch->region->handler),
+                 *stack = flow->stacks->before[index];
+      const Slot *kept = slot_below(
+          stack, stack->depth - (stack->depth < wanted->depth ? stack->depth : wanted->depth));
       if (kept != passed)
         values_pass(flow, kept, wanted, &stretch->statements);
       passed = kept;
@@ -283,7 +307,8 @@ static void fill(Walk *walk, Stretch *stretch) {
       flow_obstacle(flow, "a with block that is carried");
     if (has_ended)
       return;
-    if (flow->is_joined[next] || flow->stand_ins[next] != NONE || drops_iterator(flow, index) || !enter_region(flow, stretch, next)) {
+    if (flow->is_joined[next] || flow->stand_ins[next] != NONE || drops_iterator(flow, index) ||
+        !enter_region(flow, stretch, next)) {
       stretch->next[0] = edge(walk, stretch, stack_reaching(flow, next), next);
       if (stretch->next[0] && drops_iterator(flow, index))
         stretch->next[0]->left_loop = true;

@@ -23,14 +23,16 @@ static bool start(FlowGraph *flow, Arena *arena, const Stacks *stacks, const Bod
                       .code = code,
                       .stacks = stacks,
                       .is_function = body->kind == BODY_FUNCTION,
-                      .is_comprehension = code->variables.count && object_is_text(code->variables.items[0].name, ".0"),
+                      .is_comprehension = code->variables.count &&
+                                          object_is_text(code->variables.items[0].name, ".0"),
                       .regions = has_handlers(code) ? NEW(arena, Region *, count) : NULL,
                       .stand_ins = arena_nones(arena, count + 1),
                       .results = NEW(arena, Temporaries, count),
                       .stretch_at = NEW(arena, Stretch *, count),
                       .is_joined = NEW(arena, bool, count + 1),
                       .budget = BASE_BUDGET + (uint64_t)BUDGET_PER_INSTRUCTION * count};
-  if (!suspensions_find(arena, stacks, &flow->suspensions) && error_catch(arena->error, ERROR_REFUSED, &(Error){0})) {
+  if (!suspensions_find(arena, stacks, &flow->suspensions) &&
+      error_catch(arena->error, ERROR_REFUSED, &(Error){0})) {
     flow->suspensions = (Suspensions){0};
     flow_obstacle(flow, "a suspension that the compiler does not write");
   }
@@ -85,12 +87,14 @@ static void guess_header(Arena *arena, Code *code) {
     if (!is_assigned[slot] && slot >= code->header.argument_count)
       code->header.argument_count = slot + 1;
   }
-  code->header.flags = uses_names ? code->header.flags & ~(uint32_t)CO_OPTIMIZED : code->header.flags | CO_OPTIMIZED;
+  code->header.flags =
+      uses_names ? code->header.flags & ~(uint32_t)CO_OPTIMIZED : code->header.flags | CO_OPTIMIZED;
 }
 
 Body *body_make(Arena *arena, const Object *object, const DecompileOptions *options) {
   const Version *version = options->version;
-  Code *code = passes_run(arena, decode(arena, version, object->code, NULL), 1U << PASS_UNFUSE, &(Scope){version});
+  Code *code = passes_run(arena, decode(arena, version, object->code, NULL), 1U << PASS_UNFUSE,
+                          &(Scope){version});
   if (code && options->is_printed)
     guess_header(arena, code);
   const Stacks *stacks = code ? stacks_analyse(arena, code, NULL) : NULL;

@@ -7,8 +7,10 @@ enum { MAX_TAIL = 6, MAX_TAILS_COMPARED = 24, MAX_FORKS = 40, MAX_SKIPPED = 64 }
 static bool same_operation(const Code *code, uint32_t one, uint32_t other) {
   const Instr *a = code_at(code, one), *b = code_at(code, other);
   const OpInfo *info = code_info(code, one), *others = code_info(code, other);
-  if (info->operand == OPERAND_LOCAL && others->operand == OPERAND_LOCAL && info->push_count && info->access != ACCESS_TAKE)
-    return others->push_count && others->access != ACCESS_TAKE && a->arg == b->arg; // checked, borrowed or plain
+  if (info->operand == OPERAND_LOCAL && others->operand == OPERAND_LOCAL && info->push_count &&
+      info->access != ACCESS_TAKE)
+    return others->push_count && others->access != ACCESS_TAKE &&
+           a->arg == b->arg; // checked, borrowed or plain
   if (a->op != b->op || a->flags != b->flags)
     return false;
   if (info->operand == OPERAND_CONSTANT || info->operand == OPERAND_NAME)
@@ -23,7 +25,8 @@ static bool is_end(const Code *code, uint32_t index) {
 // ---- Tails ----
 
 static bool same_stack(const Slot *a, const Slot *b) {
-  for (unsigned steps = 0; a != b && a->depth && steps < MAX_SKIPPED; steps++, a = a->below, b = b->below)
+  for (unsigned steps = 0; a != b && a->depth && steps < MAX_SKIPPED;
+       steps++, a = a->below, b = b->below)
     if (a->depth != b->depth || !slot_same_value(a, b))
       return false;
   return a == b || (!a->depth && !b->depth);
@@ -35,8 +38,10 @@ static void match_tails(FlowGraph *flow, uint32_t copy, uint32_t model) {
   uint32_t longest = NONE;
   for (uint32_t back = 0; back < MAX_TAIL && back <= model; back++) {
     uint32_t a = copy - back, b = model - back;
-    if (!before[a] || !before[b] || (back && code_info(code, a)->flow != FLOW_NEXT) || !same_operation(code, a, b) ||
-        !position_same(code_at(code, a)->position, code_at(code, b)->position) || region_at(flow, a) != region_at(flow, b))
+    if (!before[a] || !before[b] || (back && code_info(code, a)->flow != FLOW_NEXT) ||
+        !same_operation(code, a, b) ||
+        !position_same(code_at(code, a)->position, code_at(code, b)->position) ||
+        region_at(flow, a) != region_at(flow, b))
       break;
     if (same_stack(before[a], before[b]) && code_group_start(code, a) == a)
       longest = back;
@@ -53,7 +58,8 @@ static void find_tails(FlowGraph *flow) {
       continue;
     uint32_t model = NONE;
     for (uint32_t nth = 0; nth < count && nth < MAX_TAILS_COMPARED; nth++)
-      if (position_same(code_at(flow->code, i)->position, code_at(flow->code, recent[nth])->position))
+      if (position_same(code_at(flow->code, i)->position,
+                        code_at(flow->code, recent[nth])->position))
         model = recent[nth];
     if (model == NONE)
       recent[count++ % MAX_TAILS_COMPARED] = i;
@@ -68,7 +74,7 @@ typedef struct {
   FlowGraph *flow;
   Region *region;
   uint32_t continuation; // what follows the copy
-  uint32_t *partners;    // by instruction of the handler: the one of the copy that it was matched to
+  uint32_t *partners; // by instruction of the handler: the one of the copy that it was matched to
   Indices visited;
 } Match;
 
@@ -117,12 +123,14 @@ static bool match_from(Match *match, uint32_t model, uint32_t copy, unsigned for
       return match->partners[model] == copy;
     match->partners[model] = copy;
     bool is_beside = region_at(flow, copy) == match->region->outer;
-    if (!APPEND(flow->arena, match->visited, model) || !flow->budget || !is_plain || !is_beside || !same_operation(code, model, copy))
+    if (!APPEND(flow->arena, match->visited, model) || !flow->budget || !is_plain || !is_beside ||
+        !same_operation(code, model, copy))
       return false;
     flow->budget--;
     const OpInfo *info = code_info(code, model);
     if (info->flow == FLOW_BRANCH &&
-        (forks >= MAX_FORKS || !match_from(match, code_at(code, model)->target, code_at(code, copy)->target, forks + 1)))
+        (forks >= MAX_FORKS ||
+         !match_from(match, code_at(code, model)->target, code_at(code, copy)->target, forks + 1)))
       return false;
     if (is_end(code, model))
       return info->flow == FLOW_RAISE;

@@ -11,7 +11,8 @@ enum { MAX_INDENT = 99, MAX_OWNERS = 30 };
 
 bool printer_ok(Printer *printer) {
   if (printer->text.size > printer->options->limit)
-    fail(printer->arena->error, ERROR_LIMIT, NONE, "the text is past the limit for an input of this size");
+    fail(printer->arena->error, ERROR_LIMIT, NONE,
+         "the text is past the limit for an input of this size");
   return arena_ok(printer->arena);
 }
 
@@ -22,7 +23,8 @@ void inexact(Printer *printer, const char *reason) {
 
 void start_line(Printer *printer) {
   put(printer, printer->result->lines.count ? "\n" : "");
-  TextLine line = {(uint32_t)printer->text.size, printer->owner->outer ? printer->owner->object : NULL};
+  TextLine line = {(uint32_t)printer->text.size,
+                   printer->owner->outer ? printer->owner->object : NULL};
   (void)APPEND(printer->arena, printer->result->lines, line);
   for (uint32_t i = 0; i < printer->indent; i++)
     put(printer, "    ");
@@ -32,8 +34,11 @@ void start_line(Printer *printer) {
 
 void mark(Printer *printer, const Node *node, size_t start) {
   Decompiled *result = printer->result;
-  if (!printer->owner->outer && node->instr != NONE && result->lines.count) // `offset` is an index until the end
-    (void)APPEND(printer->arena, result->marks, (TextMark){node->instr, result->lines.count - 1, (uint32_t)start, (uint32_t)printer->text.size});
+  if (!printer->owner->outer && node->instr != NONE &&
+      result->lines.count) // `offset` is an index until the end
+    (void)APPEND(printer->arena, result->marks,
+                 (TextMark){node->instr, result->lines.count - 1, (uint32_t)start,
+                            (uint32_t)printer->text.size});
 }
 
 // ---- Names ----
@@ -44,20 +49,24 @@ static int compare_words(const void *name, const void *word) {
 
 bool is_identifier(const char *name) {
   static const char *const KEYWORDS[] = {
-      "False", "None", "True", "and", "as", "assert", "async", "await", "break", "class", "continue", "def",
-      "del", "elif", "else", "except", "finally", "for", "from", "global", "if", "import", "in", "is",
-      "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with", "yield"};
+      "False", "None",     "True",  "and",    "as",   "assert", "async",  "await",    "break",
+      "class", "continue", "def",   "del",    "elif", "else",   "except", "finally",  "for",
+      "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal", "not",
+      "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield"};
   size_t size = 0;
   while (is_word_byte((uint8_t)name[size]) || (uint8_t)name[size] >= 0x80)
     size++;
-  return size && !name[size] && !is_digit((uint8_t)name[0]) && is_utf8((const uint8_t *)name, size) &&
+  return size && !name[size] && !is_digit((uint8_t)name[0]) &&
+         is_utf8((const uint8_t *)name, size) &&
          !bsearch(name, (const void *)KEYWORDS, LENGTH(KEYWORDS), sizeof *KEYWORDS, compare_words);
 }
 
 void print_name(Printer *printer, const char *name) {
   if (!is_identifier(name))
     inexact(printer, "a name that is no identifier");
-  name = is_ascii((const uint8_t *)name, strlen(name)) && is_identifier(name) ? name : printable(printer->arena, name);
+  name = is_ascii((const uint8_t *)name, strlen(name)) && is_identifier(name)
+             ? name
+             : printable(printer->arena, name);
   put(printer, name ? name : "");
 }
 
@@ -72,7 +81,8 @@ static bool closure_fits(const Body *outer, const Body *inner, const Node *funct
     if (!(inner->code->variables.items[slot].kind & VARIABLE_FREE))
       continue;
     const Node *cell = kid(cells, count++);
-    if (!node_is(cell, NODE_CELL) || strcmp(code_variable_name(outer->code, cell->number), code_variable_name(inner->code, slot)) != 0)
+    if (!node_is(cell, NODE_CELL) || strcmp(code_variable_name(outer->code, cell->number),
+                                            code_variable_name(inner->code, slot)) != 0)
       return false;
   }
   return !cells || (cells->kind == NODE_TUPLE && count == cells->kids.count);
@@ -83,7 +93,8 @@ bool owner_enter(Printer *printer, Owner *owner, const Node *function) {
     inexact(printer, "functions that are nested too deeply");
     return false;
   }
-  const Body *body = printer_ok(printer) ? body_make(printer->arena, function->object, printer->options) : NULL;
+  const Body *body =
+      printer_ok(printer) ? body_make(printer->arena, function->object, printer->options) : NULL;
   if (!body) {
     if (error_catch(printer->arena->error, ERROR_BYTECODE, &(Error){0}))
       inexact(printer, "a nested function that does not verify");
@@ -136,7 +147,8 @@ static void finish_marks(Arena *arena, const Body *body, Decompiled *result) {
     qsort(result->marks.items, result->marks.count, sizeof(TextMark), compare_marks);
 }
 
-bool decompile(Arena *arena, const Object *object, const DecompileOptions *options, Decompiled *result) {
+bool decompile(Arena *arena, const Object *object, const DecompileOptions *options,
+               Decompiled *result) {
   enum { CO_FUTURE_ANNOTATIONS = 0x1000000 };
   const Body *body = body_make(arena, object, options);
   if (!body)
@@ -144,7 +156,8 @@ bool decompile(Arena *arena, const Object *object, const DecompileOptions *optio
   Owner owner = {body, object};
   Printer printer = {arena, {arena, NONE}, options, result, {.error = arena->error}, &owner};
   *result = (Decompiled){.inexact = body->inexact};
-  printer.annotations_are_text = body->kind == BODY_MODULE && body->code->header.flags & CO_FUTURE_ANNOTATIONS;
+  printer.annotations_are_text =
+      body->kind == BODY_MODULE && body->code->header.flags & CO_FUTURE_ANNOTATIONS;
   if (body->starts_early)
     inexact(&printer, "a generator expression that takes its iterator before it starts");
   print_root(&printer);

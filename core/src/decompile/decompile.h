@@ -5,8 +5,9 @@
 #include "opcodes/opcodes.h"
 
 typedef struct {
-  uint32_t start;  // in bytes of the text
-  const Object *nested; // the function or class whose body the line is in, or NULL for the code's own
+  uint32_t start; // in bytes of the text
+  const Object
+      *nested; // the function or class whose body the line is in, or NULL for the code's own
 } TextLine;
 
 // A piece of the text, and an instruction that it stands for.
@@ -31,4 +32,5 @@ typedef struct {
 } DecompileOptions;
 
 // Code whose stack does not add up is an ERROR_BYTECODE.
-bool decompile(Arena *arena, const Object *object, const DecompileOptions *options, Decompiled *result);
+bool decompile(Arena *arena, const Object *object, const DecompileOptions *options,
+               Decompiled *result);

@@ -15,7 +15,8 @@ static void visit(FlowGraph *flow, Stretch *stretch, Stretches *pending) {
   unsigned earlier = stretch->next[1] && stretch->next[1]->first < stretch->next[0]->first;
   link_stretches(flow, stretch, stretch->next[earlier], pending);
   link_stretches(flow, stretch, stretch->next[!earlier], pending);
-  for (Region *region = stretch->region; region && stretch->statements.first; region = region->outer)
+  for (Region *region = stretch->region; region && stretch->statements.first;
+       region = region->outer)
     link_stretches(flow, stretch, region->catcher, pending);
 }
 
@@ -118,7 +119,8 @@ static void note_way_out(const FlowGraph *flow, const Stretch *from, Stretch *to
   if (!to || to == flow->end || (!to->next[0] && to->forward_entries == 1))
     return;
   Stretch *head = from->loop;
-  for (unsigned left = 0; head && left < MAX_LOOPS_LEFT && !loop_holds(head, to); head = head->outer_loop, left++) {
+  for (unsigned left = 0; head && left < MAX_LOOPS_LEFT && !loop_holds(head, to);
+       head = head->outer_loop, left++) {
     head->ways_out += head->after_loop != to;
     head->after_loop = to;
   }

@@ -55,7 +55,8 @@ static const Object *constant_on_top(const FlowGraph *flow, uint32_t index) {
 
 static Node *call_with_stars(FlowGraph *flow, uint32_t index) {
   const OpInfo *info = code_info(flow->code, index);
-  bool has_keywords = info->mask ? code_at(flow->code, index)->arg & 1 : flow->stacks->before[index]->holds == HOLDS_OBJECT;
+  bool has_keywords = info->mask ? code_at(flow->code, index)->arg & 1
+                                 : flow->stacks->before[index]->holds == HOLDS_OBJECT;
   Node *call = operands_of(flow, index, NODE_CALL);
   wrap_kid(flow, call, call->kids.count - 1 - has_keywords, NODE_STAR, NULL);
   if (has_keywords)
@@ -78,11 +79,13 @@ static Node *call_of(FlowGraph *flow, uint32_t index) {
   Node *call = operands_of(flow, index, NODE_CALL);
   call->kids.count -= names_on_stack && call->kids.count;
   for (uint32_t i = 0; names && i < names->size; i++)
-    wrap_kid(flow, call, call->kids.count - names->size + i, NODE_KEYWORD, object_text(names->items[i]));
+    wrap_kid(flow, call, call->kids.count - names->size + i, NODE_KEYWORD,
+             object_text(names->items[i]));
   return call;
 }
 
-// The compiler loads what super() would find in the frame. `flag` says that the source gave nothing.
+// The compiler loads what super() would find in the frame. `flag` says that the source gave
+// nothing.
 static Node *super_attribute(FlowGraph *flow, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
   Node *call = operands_of(flow, index, NODE_CALL);
@@ -128,7 +131,8 @@ static Node *dict_of(FlowGraph *flow, uint32_t index) {
   Forest *forest = &flow->forest;
   const Instr *instr = code_at(flow->code, index);
   const Object *keys = instr->op == OP_BUILD_CONST_KEY_MAP ? constant_on_top(flow, index) : NULL;
-  if (instr->op == OP_BUILD_CONST_KEY_MAP && (!keys || keys->kind != OBJECT_TUPLE || keys->size != instr->arg))
+  if (instr->op == OP_BUILD_CONST_KEY_MAP &&
+      (!keys || keys->kind != OBJECT_TUPLE || keys->size != instr->arg))
     return NULL;
   const Node *operands = operands_of(flow, index, NODE_TUPLE);
   Node *dict = node_new(forest, NODE_DICT);
@@ -157,7 +161,8 @@ static Node *converted(FlowGraph *flow, uint32_t index, NodeKind kind) {
 static Node *as_bool(FlowGraph *flow, uint32_t index, Node *value) {
   const OpInfo *next = code_info(flow->code, index + 1);
   Op op = code_op(flow->code, index + 1);
-  if (op == OP_UNARY_NOT || (next->flow == FLOW_BRANCH && (op == OP_POP_JUMP_IF_TRUE || op == OP_POP_JUMP_IF_FALSE)))
+  if (op == OP_UNARY_NOT ||
+      (next->flow == FLOW_BRANCH && (op == OP_POP_JUMP_IF_TRUE || op == OP_POP_JUMP_IF_FALSE)))
     return value;
   return node_of(&flow->forest, NODE_NOT, node_of(&flow->forest, NODE_NOT, value, NULL), NULL);
 }
@@ -168,7 +173,8 @@ static Node *operator_of(FlowGraph *flow, uint32_t index, const char *symbol) {
   if (instr->op == OP_COMPARE_OP || instr->op == OP_IS_OP || instr->op == OP_CONTAINS_OP) {
     Node *comparison = operands_of(flow, index, NODE_COMPARE);
     wrap_kid(flow, comparison, 1, NODE_LINK, symbol);
-    bool coerces = instr->op == OP_COMPARE_OP && version_has(flow->code->version, OP_TO_BOOL) && instr->arg & GIVES_BOOL;
+    bool coerces = instr->op == OP_COMPARE_OP && version_has(flow->code->version, OP_TO_BOOL) &&
+                   instr->arg & GIVES_BOOL;
     return coerces ? as_bool(flow, index, comparison) : comparison;
   }
   if (symbol[0] == '[')
@@ -188,7 +194,8 @@ static Node *iterator_of(FlowGraph *flow, uint32_t index) {
 
 // A class body looks a free variable up in its own namespace first, as its text says by itself.
 static Node *class_variable(FlowGraph *flow, uint32_t index) {
-  bool follows_locals = index && code_op(flow->code, index - 1) == OP_LOAD_LOCALS && !flow->is_joined[index];
+  bool follows_locals =
+      index && code_op(flow->code, index - 1) == OP_LOAD_LOCALS && !flow->is_joined[index];
   return follows_locals && !(flow->code->header.flags & CO_OPTIMIZED) ? name_of(flow, index) : NULL;
 }
 
@@ -256,7 +263,9 @@ Node *expression_of(FlowGraph *flow, uint32_t index) {
   case OP_GET_AITER:
     return iterator_of(flow, index);
   case OP_CHECK_EXC_MATCH:
-    return flow->is_literal ? NULL : node_of(&flow->forest, NODE_MATCHES, value_of(flow, flow->stacks->before[index]), NULL);
+    return flow->is_literal ? NULL
+                            : node_of(&flow->forest, NODE_MATCHES,
+                                      value_of(flow, flow->stacks->before[index]), NULL);
   default:
     return NULL;
   }

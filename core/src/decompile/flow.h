@@ -25,7 +25,7 @@ typedef enum { REGION_TRY, REGION_WITH, REGION_EXCEPT } RegionKind;
 
 typedef struct Region {
   RegionKind kind;
-  uint32_t handler; // its first instruction
+  uint32_t handler;      // its first instruction
   uint32_t depth, withs; // regions from the outermost to this one, and those that are a `with`
   struct Region *outer;
   struct Region *handling; // of a try: where its handler runs
@@ -39,7 +39,7 @@ typedef struct Region {
 struct Stretch {
   Suite statements;
   Stretch *next[2];
-  uint32_t first; // instruction
+  uint32_t first;   // instruction
   uint32_t entries; // edges that lead here
   Region *region;
   const Slot *stack;    // at its first statement
@@ -75,8 +75,8 @@ typedef struct {
   const char *inexact;   // why the tree is not Python
 
   // By instruction:
-  Region **regions;     // of the handler that starts there
-  uint32_t *stand_ins;  // where the code of which this is a copy goes on, or NONE
+  Region **regions;    // of the handler that starts there
+  uint32_t *stand_ins; // where the code of which this is a copy goes on, or NONE
   Temporaries *results;
   Stretch **stretch_at;
   bool *is_joined; // paths can meet there
@@ -86,7 +86,7 @@ typedef struct {
   Stretches stretches, ordered;
   Stretch *entry, *end; // going to `end` returns None
   uint32_t labels_passed;
-  uint64_t budget;      // of steps that search
+  uint64_t budget; // of steps that search
 } FlowGraph;
 
 // The first reason given is kept. These return false.
@@ -189,4 +189,3 @@ Suite nest(FlowGraph *flow);
 // For literal code with handlers: the stretches one after another.
 Suite lay_flat(FlowGraph *flow);
 void gotos_resolve(FlowGraph *flow, Suite *body, bool is_flat);
-

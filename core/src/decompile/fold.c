@@ -17,8 +17,9 @@ typedef struct {
 
 // How many kids are evaluated for certain, and exactly once.
 static uint32_t certain_kids(const Node *node) {
-  bool has_more = node->kind == NODE_AND || node->kind == NODE_OR || node->kind == NODE_CHOICE || node->kind == NODE_FOR_CLAUSE ||
-                  node->kind == NODE_NAMED || node->kind == NODE_FOR || node->kind == NODE_WITH;
+  bool has_more = node->kind == NODE_AND || node->kind == NODE_OR || node->kind == NODE_CHOICE ||
+                  node->kind == NODE_FOR_CLAUSE || node->kind == NODE_NAMED ||
+                  node->kind == NODE_FOR || node->kind == NODE_WITH;
   if (has_more)
     return node->kids.count > 0;
   return node->kind == NODE_COMPARE && node->kids.count > 2 ? 2 : node->kids.count;
@@ -28,8 +29,8 @@ static uint32_t certain_kids(const Node *node) {
 static bool is_passive(const Node *node, const Node *parent) {
   if (node->kind == NODE_STAR || node->kind == NODE_DOUBLE_STAR)
     return parent->kind == NODE_CALL;
-  return node_is_inert(node) || node->kind == NODE_KEYWORD || node->kind == NODE_PART || node->kind == NODE_PAIR ||
-         node->kind == NODE_SLICE || node->kind == NODE_TUPLE;
+  return node_is_inert(node) || node->kind == NODE_KEYWORD || node->kind == NODE_PART ||
+         node->kind == NODE_PAIR || node->kind == NODE_SLICE || node->kind == NODE_TUPLE;
 }
 
 // False once it has been found, or something with an effect has come first.
@@ -37,7 +38,8 @@ static bool search_kids(Search *search, Node *node, uint32_t depth) {
   for (uint32_t i = 0; i < certain_kids(node); i++) {
     Node *child = kid(node, i);
     bool is_target = node->kind == NODE_ASSIGN && i > 0;
-    if (!search->budget-- || (is_target && child->kind != NODE_ATTRIBUTE && child->kind != NODE_SUBSCRIPT))
+    if (!search->budget-- ||
+        (is_target && child->kind != NODE_ATTRIBUTE && child->kind != NODE_SUBSCRIPT))
       return false;
     if (node_holds(child, search->wanted)) {
       *search = (Search){search->wanted, &node->kids.items[i], node, depth};
@@ -60,10 +62,13 @@ static bool is_definition_of(const Node *statement, const Search *search, const 
   const char *name = object_text(function->object->code->header.name);
   const Node *target = sole_target(statement);
   bool is_private = name[0] == '_' && name[1] == '_' && !ends_with(name, "__");
-  if (!node_is_name(target) || !(is_private ? ends_with(target->text, name) : strcmp(target->text, name) == 0))
+  if (!node_is_name(target) ||
+      !(is_private ? ends_with(target->text, name) : strcmp(target->text, name) == 0))
     return false;
-  for (const Node *value = kid(statement, 0); !node_holds(value, search->wanted); value = kid(value, 1)) {
-    bool makes_class = node_is(kid(value, 0), NODE_BUILTIN) && node_holds(kid(value, 1), search->wanted);
+  for (const Node *value = kid(statement, 0); !node_holds(value, search->wanted);
+       value = kid(value, 1)) {
+    bool makes_class =
+        node_is(kid(value, 0), NODE_BUILTIN) && node_holds(kid(value, 1), search->wanted);
     if (!node_is(value, NODE_CALL) || (value->kids.count != 2 && !makes_class))
       return false;
   }
@@ -73,13 +78,15 @@ static bool is_definition_of(const Node *statement, const Search *search, const 
 static bool may_move(const Node *value, const Node *statement, const Search *search) {
   switch (value->kind) {
   case NODE_INCOMING:
-    return search->parent == statement && sole_target(statement) && search->slot == statement->kids.items;
+    return search->parent == statement && sole_target(statement) &&
+           search->slot == statement->kids.items;
   case NODE_IN_PLACE:
     return search->parent == statement && node_same(sole_target(statement), kid(value, 0));
   case NODE_FUNCTION:
     if (search->parent->kind == NODE_PART)
       return search->parent->number == PART_ANNOTATE;
-    return object_text(value->object->code->header.name)[0] == '<' || is_definition_of(statement, search, value);
+    return object_text(value->object->code->header.name)[0] == '<' ||
+           is_definition_of(statement, search, value);
   default:
     return search->depth + value->height <= MAX_HEIGHT;
   }
@@ -99,7 +106,8 @@ static Node *movable_value(FlowGraph *flow, const Node *assignment) {
 static bool absorb_previous(FlowGraph *flow, Suite *suite) {
   Node *statement = suite->last, *previous = statement->previous;
   const Node *target = node_is(previous, NODE_ASSIGN) ? kid(previous, 1) : NULL;
-  if (!node_is(target, NODE_TEMPORARY) || target->temporary->uses != 1 || target->temporary->definitions != 1)
+  if (!node_is(target, NODE_TEMPORARY) || target->temporary->uses != 1 ||
+      target->temporary->definitions != 1)
     return false;
   Search search = {target->temporary, .budget = MAX_SEARCH};
   search_kids(&search, statement, 1);
@@ -120,7 +128,8 @@ static bool absorb_previous(FlowGraph *flow, Suite *suite) {
 
 static bool is_hidden(const Node *target, const Node *hides) {
   for (uint32_t i = 0; i < target->kids.count; i++)
-    if ((target->kind == NODE_TUPLE || target->kind == NODE_STAR) && !is_hidden(kid(target, i), hides))
+    if ((target->kind == NODE_TUPLE || target->kind == NODE_STAR) &&
+        !is_hidden(kid(target, i), hides))
       return false;
   if (target->kind != NODE_VARIABLE)
     return !node_is_name(target) && (target->kind != NODE_TEMPORARY || !target->temporary->uses);
@@ -134,7 +143,8 @@ static bool is_hidden(const Node *target, const Node *hides) {
 static bool make_comprehension(FlowGraph *flow, Suite *suite, Node *display) {
   Node *add = suite->last, *assignment = add->previous;
   for (uint32_t i = 1; i < add->kids.count && !flow->is_comprehension; i++)
-    if (node_is(kid(add, i), NODE_FOR_CLAUSE) && !is_hidden(kid(kid(add, i), 1), assignment->previous))
+    if (node_is(kid(add, i), NODE_FOR_CLAUSE) &&
+        !is_hidden(kid(kid(add, i), 1), assignment->previous))
       return false;
   if (display->kids.count || !node_is(kid(add, 1), NODE_FOR_CLAUSE) || add->flag)
     return false;
@@ -151,7 +161,8 @@ static bool extend_display(FlowGraph *flow, Suite *suite) {
   Node *add = suite->last, *assignment = add->previous;
   Temporary *container = temporary_assigned(assignment);
   Node *display = kid(assignment, 0);
-  if (!container || !node_holds(kid(add, 0), container) || display->kind != add->number || add->height > MAX_HEIGHT)
+  if (!container || !node_holds(kid(add, 0), container) || display->kind != add->number ||
+      add->height > MAX_HEIGHT)
     return false;
   if (add->kids.count > 2 && !make_comprehension(flow, suite, display))
     return false;

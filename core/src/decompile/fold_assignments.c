@@ -4,7 +4,8 @@
 enum { MAX_PARALLEL = 32, MAX_TARGETS = 300 };
 
 static bool is_used_once(const Node *node) {
-  return node_is(node, NODE_TEMPORARY) && node->temporary->uses == 1 && node->temporary->definitions == 1;
+  return node_is(node, NODE_TEMPORARY) && node->temporary->uses == 1 &&
+         node->temporary->definitions == 1;
 }
 
 static void forget_uses(const Node *node) {
@@ -22,8 +23,8 @@ static void remove_kid(Node *node, uint32_t index) {
 static bool drop_unused(Suite *suite) {
   Node *statement = suite->last;
   const Node *first = statement->kind == NODE_ASSIGN ? kid(statement, 1) : NULL;
-  if (!node_is(first, NODE_TEMPORARY) || first->temporary->uses || node_is(kid(statement, 0), NODE_IN_PLACE) ||
-      node_is(kid(statement, 0), NODE_FUNCTION))
+  if (!node_is(first, NODE_TEMPORARY) || first->temporary->uses ||
+      node_is(kid(statement, 0), NODE_IN_PLACE) || node_is(kid(statement, 0), NODE_FUNCTION))
     return false;
   first->temporary->definitions--;
   remove_kid(statement, 1);
@@ -38,7 +39,8 @@ static bool drop_unused(Suite *suite) {
 
 static bool has_inert_operands(const Node *place) {
   for (uint32_t i = 0; i < place->kids.count; i++)
-    if (!node_is_inert(kid(place, i)) && !(node_is(kid(place, i), NODE_SLICE) && has_inert_operands(kid(place, i))))
+    if (!node_is_inert(kid(place, i)) &&
+        !(node_is(kid(place, i), NODE_SLICE) && has_inert_operands(kid(place, i))))
       return false;
   return true;
 }
@@ -46,7 +48,8 @@ static bool has_inert_operands(const Node *place) {
 // x.a = x.a += v  becomes  x.a += v
 static bool augment(Suite *suite) {
   Node *statement = suite->last, *target = sole_target(statement), *value = kid(statement, 0);
-  if (!target || target->kind == NODE_TEMPORARY || !node_is(value, NODE_IN_PLACE) || !has_inert_operands(target))
+  if (!target || target->kind == NODE_TEMPORARY || !node_is(value, NODE_IN_PLACE) ||
+      !has_inert_operands(target))
     return false;
   forget_uses(target);
   statement->kind = NODE_AUGMENT;
@@ -66,13 +69,14 @@ static bool mentions(const Node *node, const Temporary *temporary) {
 static bool chain(FlowGraph *flow, Suite *suite) {
   Node *statement = suite->last, *previous = statement->previous, *value = kid(statement, 0);
   const Node *target = sole_target(statement);
-  if (!target || target->kind == NODE_TEMPORARY || !node_is(value, NODE_TEMPORARY) || !node_is(previous, NODE_ASSIGN) ||
-      !node_holds(kid(previous, 1), value->temporary) || value->temporary->definitions != 1)
+  if (!target || target->kind == NODE_TEMPORARY || !node_is(value, NODE_TEMPORARY) ||
+      !node_is(previous, NODE_ASSIGN) || !node_holds(kid(previous, 1), value->temporary) ||
+      value->temporary->definitions != 1)
     return false;
   NodeKind kind = kid(previous, 0)->kind;
   bool is_last_use = value->temporary->uses == 1;
-  if (kind == NODE_INCOMING || kind == NODE_IN_PLACE || kind == NODE_FUNCTION || (is_last_use && previous->kids.count == 2) ||
-      mentions(target, value->temporary))
+  if (kind == NODE_INCOMING || kind == NODE_IN_PLACE || kind == NODE_FUNCTION ||
+      (is_last_use && previous->kids.count == 2) || mentions(target, value->temporary))
     return false;
   value->temporary->uses--;
   node_add(&flow->forest, previous, kid(statement, 1));
@@ -88,8 +92,9 @@ static Node **find_pending(Node *pattern, const Temporary *wanted, bool *passed,
     if (node_holds(*place, wanted))
       return place;
     if ((*place)->kind == NODE_TUPLE || (*place)->kind == NODE_STAR) {
-      Node **found = (*place)->kind == NODE_STAR && node_holds(kid(*place, 0), wanted) ? (*place)->kids.items
-                                                                                     : find_pending(*place, wanted, passed, budget);
+      Node **found = (*place)->kind == NODE_STAR && node_holds(kid(*place, 0), wanted)
+                         ? (*place)->kids.items
+                         : find_pending(*place, wanted, passed, budget);
       if (found)
         return found;
       *passed |= (*place)->kind == NODE_TUPLE; // unpacking it can raise
@@ -105,15 +110,19 @@ static Node **find_pending(Node *pattern, const Temporary *wanted, bool *passed,
 // t1, t2 = v; x = t1  becomes  x, t2 = v
 static bool fill_pattern(Suite *suite) {
   Node *statement = suite->last, *previous = statement->previous, *target = sole_target(statement);
-  if (!target || !is_used_once(kid(statement, 0)) || !node_is(previous, NODE_ASSIGN) || !node_is(last_kid(previous), NODE_TUPLE) ||
+  if (!target || !is_used_once(kid(statement, 0)) || !node_is(previous, NODE_ASSIGN) ||
+      !node_is(last_kid(previous), NODE_TUPLE) ||
       previous->height + target->height > MAX_PARALLEL * 4)
     return false;
   // A later value of the pattern is not assigned yet where this target is evaluated.
-  bool is_simple = node_is_name(target) || target->kind == NODE_TUPLE || target->kind == NODE_TEMPORARY;
+  bool is_simple =
+      node_is_name(target) || target->kind == NODE_TUPLE || target->kind == NODE_TEMPORARY;
   for (uint32_t i = 0; !is_simple && i < last_kid(previous)->kids.count && i < MAX_TARGETS; i++)
-    if (node_is(kid(last_kid(previous), i), NODE_TEMPORARY) && mentions(target, kid(last_kid(previous), i)->temporary))
+    if (node_is(kid(last_kid(previous), i), NODE_TEMPORARY) &&
+        mentions(target, kid(last_kid(previous), i)->temporary))
       return false;
-  Node **place = find_pending(last_kid(previous), kid(statement, 0)->temporary, &(bool){false}, &(uint32_t){MAX_TARGETS});
+  Node **place = find_pending(last_kid(previous), kid(statement, 0)->temporary, &(bool){false},
+                              &(uint32_t){MAX_TARGETS});
   if (!place)
     return false;
   *place = target;
@@ -123,7 +132,8 @@ static bool fill_pattern(Suite *suite) {
 }
 
 static bool is_movable(const Node *value) {
-  return value->kind != NODE_INCOMING && value->kind != NODE_IN_PLACE && value->kind != NODE_FUNCTION;
+  return value->kind != NODE_INCOMING && value->kind != NODE_IN_PLACE &&
+         value->kind != NODE_FUNCTION;
 }
 
 // t1 = a; t2 = b; x = t1; y = t2  becomes  x, y = a, b. `flag` marks what these two rules make.
@@ -131,9 +141,10 @@ static bool parallel(FlowGraph *flow, Suite *suite) {
   Node *stores[MAX_PARALLEL];
   uint32_t count = 0;
   Node *statement = suite->last;
-  const Temporary *last_value = is_used_once(kid(statement, 0)) ? kid(statement, 0)->temporary : NULL;
-  for (; count < MAX_PARALLEL && sole_target(statement) && temporary_assigned(statement) != last_value &&
-         node_is_inert(kid(statement, 0));
+  const Temporary *last_value =
+      is_used_once(kid(statement, 0)) ? kid(statement, 0)->temporary : NULL;
+  for (; count < MAX_PARALLEL && sole_target(statement) &&
+         temporary_assigned(statement) != last_value && node_is_inert(kid(statement, 0));
        statement = statement->previous)
     stores[count++] = statement;
   if (count < 2 || !last_value)
@@ -143,7 +154,8 @@ static bool parallel(FlowGraph *flow, Suite *suite) {
     values[i] = kid(stores[i], 0);
     if (values[i]->kind != NODE_TEMPORARY)
       continue;
-    if (!is_used_once(values[i]) || temporary_assigned(statement) != values[i]->temporary || !is_movable(kid(statement, 0)))
+    if (!is_used_once(values[i]) || temporary_assigned(statement) != values[i]->temporary ||
+        !is_movable(kid(statement, 0)))
       return false;
     values[i] = kid(statement, 0);
     statement = statement->previous;
@@ -162,7 +174,8 @@ static bool parallel(FlowGraph *flow, Suite *suite) {
 static bool assigns_other_locals(const Node *statement, const Node *other) {
   const Node *target = sole_target(statement);
   if (!node_is(target, NODE_TUPLE) || !statement->flag)
-    return node_is(target, NODE_VARIABLE) && target->number != other->number && is_movable(kid(statement, 0));
+    return node_is(target, NODE_VARIABLE) && target->number != other->number &&
+           is_movable(kid(statement, 0));
   for (uint32_t i = 0; i < target->kids.count; i++)
     if (kid(target, i)->number == other->number)
       return false;
@@ -182,14 +195,18 @@ static Node *prepended(FlowGraph *flow, Node *first, Node *rest, bool is_tuple) 
 static bool reversed(FlowGraph *flow, Suite *suite) {
   Node *statement = suite->last, *middle = statement->previous, *target = sole_target(statement);
   Node *value = kid(statement, 0);
-  if (!node_is(target, NODE_VARIABLE) || !middle || !temporary_assigned(middle->previous) || !assigns_other_locals(middle, target))
+  if (!node_is(target, NODE_VARIABLE) || !middle || !temporary_assigned(middle->previous) ||
+      !assigns_other_locals(middle, target))
     return false;
   Node *first = middle->previous;
-  bool takes_first = is_used_once(value) && temporary_assigned(first) == value->temporary && is_movable(kid(first, 0));
+  bool takes_first = is_used_once(value) && temporary_assigned(first) == value->temporary &&
+                     is_movable(kid(first, 0));
   if (!takes_first && (value->kind != NODE_CONSTANT || kid(first, 0)->kind == NODE_INCOMING))
     return false;
-  Node *merged = node_of(&flow->forest, NODE_ASSIGN, prepended(flow, takes_first ? kid(first, 0) : value, kid(middle, 0), middle->flag),
-                         prepended(flow, target, kid(middle, 1), middle->flag));
+  Node *merged =
+      node_of(&flow->forest, NODE_ASSIGN,
+              prepended(flow, takes_first ? kid(first, 0) : value, kid(middle, 0), middle->flag),
+              prepended(flow, target, kid(middle, 1), middle->flag));
   merged->flag = true;
   suite_cut(suite, takes_first ? first->previous : first, NULL);
   suite_append(suite, merged);
@@ -197,7 +214,8 @@ static bool reversed(FlowGraph *flow, Suite *suite) {
 }
 
 static bool is_plain_local(const FlowGraph *flow, const Node *node) {
-  return node_is(node, NODE_VARIABLE) && flow->code->variables.items[node->number].kind & VARIABLE_LOCAL &&
+  return node_is(node, NODE_VARIABLE) &&
+         flow->code->variables.items[node->number].kind & VARIABLE_LOCAL &&
          !(flow->code->variables.items[node->number].kind & VARIABLE_CELL);
 }
 
@@ -207,8 +225,10 @@ static bool hoist_constant(const FlowGraph *flow, Suite *suite) {
   Node *statement = suite->last, *target = sole_target(statement), *after = statement->previous;
   if (flow->regions || !is_plain_local(flow, target) || !node_is(kid(statement, 0), NODE_CONSTANT))
     return false;
-  for (uint32_t passed = 0; passed < MAX_PARALLEL && temporary_assigned(after) && is_plain_local(flow, kid(after, 0)) &&
-                            kid(after, 0)->number != target->number; passed++)
+  for (uint32_t passed = 0;
+       passed < MAX_PARALLEL && temporary_assigned(after) && is_plain_local(flow, kid(after, 0)) &&
+       kid(after, 0)->number != target->number;
+       passed++)
     after = after->previous;
   if (after == statement->previous)
     return false;
@@ -218,6 +238,7 @@ static bool hoist_constant(const FlowGraph *flow, Suite *suite) {
 }
 
 bool fold_assignment(FlowGraph *flow, Suite *suite) {
-  return suite->last->kind == NODE_ASSIGN && (drop_unused(suite) || augment(suite) || fill_pattern(suite) || chain(flow, suite) ||
-                                              parallel(flow, suite) || reversed(flow, suite) || hoist_constant(flow, suite));
+  return suite->last->kind == NODE_ASSIGN &&
+         (drop_unused(suite) || augment(suite) || fill_pattern(suite) || chain(flow, suite) ||
+          parallel(flow, suite) || reversed(flow, suite) || hoist_constant(flow, suite));
 }

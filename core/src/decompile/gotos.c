@@ -68,22 +68,27 @@ static bool prefers_jump(const Place *place, const Node *statement, const Target
   uint32_t rest = 0;
   for (const Node *node = statement->next; node && rest <= SHORT_REST; node = node->next)
     rest += node->kind != NODE_GOTO && node->kind != NODE_LABEL;
-  return rest > SHORT_REST || !statement->suites->body.first->next || place->depth > MAX_OPTIONAL_DEPTH;
+  return rest > SHORT_REST || !statement->suites->body.first->next ||
+         place->depth > MAX_OPTIONAL_DEPTH;
 }
 
 static void make_else(const Place *place, Suite *suite, Node *statement) {
   Leaving leaving = {place, statement};
-  bool can_have_one = statement->kind < NODE_WITH && (statement->kind != NODE_WHILE || statement->kids.count) &&
+  bool can_have_one = statement->kind < NODE_WITH &&
+                      (statement->kind != NODE_WHILE || statement->kids.count) &&
                       !node_is(statement->suites->handlers.first, NODE_FINALLY);
   if (!can_have_one || place->is_flat || place->depth > MAX_DEPTH)
     return;
-  find_leaving(statement->kind == NODE_TRY ? &statement->suites->handlers : &statement->suites->body, &leaving);
+  find_leaving(statement->kind == NODE_TRY ? &statement->suites->handlers
+                                           : &statement->suites->body,
+               &leaving);
   if (!leaving.nearest || leaving.falls_through || prefers_jump(place, statement, leaving.nearest))
     return;
   Node *end = NULL;
   if (!leads_to(NULL, place->after, leaving.nearest)) {
     const Node *last = suite->last;
-    for (end = statement->next; end && end != leaving.nearest->place && place->flow->budget; end = end->next)
+    for (end = statement->next; end && end != leaving.nearest->place && place->flow->budget;
+         end = end->next)
       place->flow->budget--;
     // A goto that ends the suite is as good as the label.
     if (!end && node_is(last, NODE_GOTO) && last->label == leaving.nearest)
@@ -119,7 +124,9 @@ static void resolve_goto(const Place *place, Suite *suite, Node *jump) {
     jump->kind = NODE_RETURN;
     node_add(&place->flow->forest, jump, kid(return_at(label), 0));
   } else {
-    flow_inexact(place->flow, label->order <= place->flow->labels_passed ? "a jump into a loop" : "a jump past several blocks");
+    flow_inexact(place->flow, label->order <= place->flow->labels_passed
+                                  ? "a jump into a loop"
+                                  : "a jump past several blocks");
     return;
   }
   label->uses--;
@@ -167,14 +174,16 @@ static void resolve(Place place, Suite *suite) {
 // ---- Tidying ----
 
 static bool ends_flow(const Node *statement) {
-  return statement && statement->kind >= NODE_RETURN && statement->kind <= NODE_GOTO && statement->kind != NODE_ASSERT;
+  return statement && statement->kind >= NODE_RETURN && statement->kind <= NODE_GOTO &&
+         statement->kind != NODE_ASSERT;
 }
 
 static void make_assert(FlowGraph *flow, Node *test) {
   const Node *raise = suite_only(&test->suites->body);
   const Node *error = node_is(raise, NODE_RAISE) && raise->kids.count == 1 ? kid(raise, 0) : NULL;
   const Node *class = node_is(error, NODE_CALL) && error->kids.count == 2 ? kid(error, 0) : error;
-  if (!node_is(class, NODE_BUILTIN) || strcmp(class->text, "AssertionError") != 0 || test->suites->otherwise.first)
+  if (!node_is(class, NODE_BUILTIN) || strcmp(class->text, "AssertionError") != 0 ||
+      test->suites->otherwise.first)
     return;
   test->kind = NODE_ASSERT;
   test->suites = NULL;
@@ -195,7 +204,8 @@ static void tidy_if(FlowGraph *flow, Node *test) {
 static void tidy_try(Node *outer) {
   struct Suites *suites = outer->suites;
   const Node *inner = suite_only(&suites->body);
-  if (!node_is(suites->handlers.first, NODE_FINALLY) || !node_is(inner, NODE_TRY) || node_is(inner->suites->handlers.last, NODE_FINALLY))
+  if (!node_is(suites->handlers.first, NODE_FINALLY) || !node_is(inner, NODE_TRY) ||
+      node_is(inner->suites->handlers.last, NODE_FINALLY))
     return;
   suite_insert(&suites->handlers, NULL, &inner->suites->handlers);
   suites->body = inner->suites->body;

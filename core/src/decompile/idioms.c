@@ -66,13 +66,15 @@ uint32_t after_with_entry(const FlowGraph *flow, uint32_t index, bool *is_async)
   *is_async = is_op(flow, index, OP_BEFORE_ASYNC_WITH);
   if (is_op_with(flow, index, OP_COPY, 1) && is_op(flow, next, OP_LOAD_SPECIAL)) {
     uint32_t way = code_at(flow->code, next)->arg & ASYNC;
-    if (!is_op_with(flow, next, OP_LOAD_SPECIAL, way + EXIT) || !is_op_with(flow, next + 1, OP_SWAP, 2) ||
-        !is_op_with(flow, next + 2, OP_SWAP, 3) || !is_op_with(flow, next + 3, OP_LOAD_SPECIAL, way + ENTER) ||
+    if (!is_op_with(flow, next, OP_LOAD_SPECIAL, way + EXIT) ||
+        !is_op_with(flow, next + 1, OP_SWAP, 2) || !is_op_with(flow, next + 2, OP_SWAP, 3) ||
+        !is_op_with(flow, next + 3, OP_LOAD_SPECIAL, way + ENTER) ||
         !is_op_with(flow, next + 4, OP_CALL, 0))
       return NONE;
     *is_async = way;
     next += 5;
-  } else if (!*is_async && !is_op(flow, index, OP_BEFORE_WITH) && !is_op(flow, index, OP_SETUP_WITH)) {
+  } else if (!*is_async && !is_op(flow, index, OP_BEFORE_WITH) &&
+             !is_op(flow, index, OP_SETUP_WITH)) {
     return NONE;
   }
   return *is_async ? past(flow, after_await(flow, next), OP_SETUP_ASYNC_WITH) : next;
@@ -102,7 +104,8 @@ uint32_t after_with_handler(const FlowGraph *flow, uint32_t handler) {
     exit = exit->below;
   uint32_t awaited = after_await(flow, index + 1);
   index = past(flow, awaited == NONE ? index + 1 : awaited, OP_TO_BOOL);
-  bool tests = is_op(flow, index, OP_POP_JUMP_IF_TRUE) || is_op(flow, index, OP_POP_JUMP_FORWARD_IF_TRUE);
+  bool tests =
+      is_op(flow, index, OP_POP_JUMP_IF_TRUE) || is_op(flow, index, OP_POP_JUMP_FORWARD_IF_TRUE);
   if (!exit->depth || !tests || !is_op(flow, past(flow, index + 1, OP_NOT_TAKEN), OP_RERAISE))
     return NONE;
   index = code_at(flow->code, index)->target;
@@ -117,10 +120,13 @@ uint32_t after_with_handler(const FlowGraph *flow, uint32_t handler) {
 // ---- Handlers ----
 
 uint32_t after_unbinding(const FlowGraph *flow, uint32_t index) {
-  static const Op PAIRS[][2] = {{OP_STORE_FAST, OP_DELETE_FAST}, {OP_STORE_DEREF, OP_DELETE_DEREF},
-                                {OP_STORE_NAME, OP_DELETE_NAME}, {OP_STORE_GLOBAL, OP_DELETE_GLOBAL}};
+  static const Op PAIRS[][2] = {{OP_STORE_FAST, OP_DELETE_FAST},
+                                {OP_STORE_DEREF, OP_DELETE_DEREF},
+                                {OP_STORE_NAME, OP_DELETE_NAME},
+                                {OP_STORE_GLOBAL, OP_DELETE_GLOBAL}};
   for (size_t i = 0; i < LENGTH(PAIRS) && loads_none(flow, index); i++)
-    if (is_op(flow, index + 1, PAIRS[i][0]) && is_op_with(flow, index + 2, PAIRS[i][1], code_at(flow->code, index + 1)->arg))
+    if (is_op(flow, index + 1, PAIRS[i][0]) &&
+        is_op_with(flow, index + 2, PAIRS[i][1], code_at(flow->code, index + 1)->arg))
       return index + 3;
   return NONE;
 }
@@ -129,7 +135,8 @@ uint32_t after_unbinding(const FlowGraph *flow, uint32_t index) {
 static uint32_t after_unhiding(const FlowGraph *flow, uint32_t index) {
   uint32_t stores = 0;
   for (;; index++) {
-    if (is_op(flow, index, OP_STORE_FAST) && flow->stacks->before[index]->kind == SLOT_SAVED_VARIABLE)
+    if (is_op(flow, index, OP_STORE_FAST) &&
+        flow->stacks->before[index]->kind == SLOT_SAVED_VARIABLE)
       stores++;
     else if (!is_op(flow, index, OP_SWAP) && !is_op(flow, index, OP_POP_TOP))
       return stores ? index : NONE;
@@ -147,7 +154,8 @@ uint32_t end_of_tidying(const FlowGraph *flow, uint32_t handler) {
   else if (end == NONE)
     end = after_unhiding(flow, handler);
   // 3.10 has no other sign that it is not a `finally` with the same two statements.
-  bool is_finally = !flow->code->version->has_exception_table && is_op_with(flow, end, OP_RERAISE, 0);
+  bool is_finally =
+      !flow->code->version->has_exception_table && is_op_with(flow, end, OP_RERAISE, 0);
   return is_op(flow, end, OP_RERAISE) && !is_finally ? end : NONE;
 }
 

@@ -62,7 +62,9 @@ static bool has_on_stack(const Stretch *stretch, const Slot *wanted) {
   const Slot *slot = stretch->stack;
   while (slot->depth > wanted->depth + 1)
     slot = slot->below;
-  return slot->depth >= wanted->depth && (slot_same_value(slot, wanted) || (slot->depth > wanted->depth && slot_same_value(slot->below, wanted)));
+  return slot->depth >= wanted->depth &&
+         (slot_same_value(slot, wanted) ||
+          (slot->depth > wanted->depth && slot_same_value(slot->below, wanted)));
 }
 
 static bool loop_keeps(const Nest *nest, const Stretch *stretch) {
@@ -82,14 +84,16 @@ static Nest *home_of(Nest *nest, const Stretch *stretch) {
     return home;
   for (; nest->outer; nest = nest->outer) {
     bool opens_region = nest->region != nest->outer->region;
-    if ((opens_region && !region_within(stretch->region, nest->region)) || (nest->loop && !loop_keeps(nest, stretch)))
+    if ((opens_region && !region_within(stretch->region, nest->region)) ||
+        (nest->loop && !loop_keeps(nest, stretch)))
       home = nest->outer;
   }
   return home;
 }
 
 static bool stands_in_place(const Nester *nester, Nest *nest, const Stretch *stretch) {
-  return stretch != nester->flow->end && !stretch->is_placed && stretch->forward_entries == 1 && home_of(nest, stretch) == nest;
+  return stretch != nester->flow->end && !stretch->is_placed && stretch->forward_entries == 1 &&
+         home_of(nest, stretch) == nest;
 }
 
 static void schedule_children(Nest *nest, const Stretch *stretch) {
@@ -165,9 +169,13 @@ static bool is_negative(const Node *condition) {
 
 static Stretch *place_if(Nester *nester, Nest *nest, Stretch *stretch, Node *test) {
   Stretch *yes = stretch->next[0], *no = stretch->next[1];
-  bool only_skips = yes == nester->flow->end || (yes->dominator == stretch && home_of(nest, yes) == nest) || is_negative(kid(test, 0));
-  bool swaps = stands_in_place(nester, nest, no) && (stands_in_place(nester, nest, yes) ? no->first < yes->first : only_skips);
-  swaps |= dominates(yes, stretch) && yes != nester->flow->end && !stands_in_place(nester, nest, no); // not `continue`, then `break`
+  bool only_skips = yes == nester->flow->end ||
+                    (yes->dominator == stretch && home_of(nest, yes) == nest) ||
+                    is_negative(kid(test, 0));
+  bool swaps = stands_in_place(nester, nest, no) &&
+               (stands_in_place(nester, nest, yes) ? no->first < yes->first : only_skips);
+  swaps |= dominates(yes, stretch) && yes != nester->flow->end &&
+           !stands_in_place(nester, nest, no); // not `continue`, then `break`
   if (swaps)
     test->kids.items[0] = node_negated(nester->forest, kid(test, 0));
   Nest body = nest_in(nest, &test->suites->body);
@@ -232,7 +240,8 @@ static Stretch *place_statements(Nester *nester, Nest *nest, Stretch *stretch) {
 
 static Stretch *place_while(Nester *nester, Nest *nest, Stretch *head) {
   Node *test = suite_only(&head->statements);
-  bool has_test = node_is(test, NODE_IF) && head->region == nest->region && loop_holds(head, head->next[0]) != loop_holds(head, head->next[1]);
+  bool has_test = node_is(test, NODE_IF) && head->region == nest->region &&
+                  loop_holds(head, head->next[0]) != loop_holds(head, head->next[1]);
   unsigned inside = has_test && loop_holds(head, head->next[1]);
   nester->forest->instr = has_test ? test->instr : NONE;
   Node *loop = node_new(nester->forest, NODE_WHILE);
@@ -243,7 +252,8 @@ static Stretch *place_while(Nester *nester, Nest *nest, Stretch *head) {
   loop->label = body.ending;
   suite_append(nest->suite, loop);
   if (has_test) {
-    node_add(nester->forest, loop, inside ? node_negated(nester->forest, kid(test, 0)) : kid(test, 0));
+    node_add(nester->forest, loop,
+             inside ? node_negated(nester->forest, kid(test, 0)) : kid(test, 0));
     head->ways_out = 0;
     fill_from(nester, &body, head->next[inside]);
     next = go_on(nester, nest, head->next[!inside]);
@@ -267,7 +277,8 @@ static Stretch *past_empty(Nest *nest, Stretch *stretch) {
 }
 
 // Gives the stretch that is reached if the clause does not match, or NULL.
-static Stretch *place_clause(Nester *nester, Nest *nest, Node *statement, Region *handling, Stretch *stretch) {
+static Stretch *place_clause(Nester *nester, Nest *nest, Node *statement, Region *handling,
+                             Stretch *stretch) {
   Node *clause = node_new(nester->forest, NODE_EXCEPT);
   Nest body = nest_in(nest, &clause->suites->body);
   body.region = handling;
@@ -327,7 +338,8 @@ static void place_try(Nester *nester, Nest *nest, Stretch *stretch, Region *regi
 
 static bool repeats_within(const Stretch *head, const Region *region) {
   for (uint32_t i = 0; i < head->sources.count; i++)
-    if (dominates(head, head->sources.items[i]) && !region_within(head->sources.items[i]->region, region))
+    if (dominates(head, head->sources.items[i]) &&
+        !region_within(head->sources.items[i]->region, region))
       return false;
   return true;
 }
@@ -344,17 +356,21 @@ static Stretch *place(Nester *nester, Nest *nest, Stretch *stretch) {
   bool is_free = only_returns(stretch) || !stretch->statements.first;
   Region *region = is_free || stretch->region == nest->region ? NULL : stretch->region;
   bool is_for = node_is(suite_only(&stretch->statements), NODE_FOR);
-  bool opens_loop = stretch->loop == stretch && !is_for && !is_looping(nest, stretch) && nest->depth <= MAX_DEPTH;
+  bool opens_loop =
+      stretch->loop == stretch && !is_for && !is_looping(nest, stretch) && nest->depth <= MAX_DEPTH;
   while (region && region->outer != nest->region)
     region = region->outer;
   if (opens_loop && (!region || !repeats_within(stretch, region)))
     return place_while(nester, nest, stretch);
   if (is_free || stretch->region == nest->region)
     return place_statements(nester, nest, stretch);
-  if (region && region->kind == REGION_TRY && !region->is_open && region->catcher && region->catcher->dominator == stretch)
+  if (region && region->kind == REGION_TRY && !region->is_open && region->catcher &&
+      region->catcher->dominator == stretch)
     place_try(nester, nest, stretch, region);
   else
-    flow_obstacle(nester->flow, region && region->kind == REGION_WITH ? "a with block that is carried" : "a jump into a try block");
+    flow_obstacle(nester->flow, region && region->kind == REGION_WITH
+                                    ? "a with block that is carried"
+                                    : "a jump into a try block");
   return NULL;
 }
 
@@ -374,7 +390,8 @@ static void lay_stretch(Nester *nester, Suite *suite, Stretch *stretch) {
   Node *last = stretch->statements.last;
   add_label(nester, suite, &stretch->label);
   if (stretch->region && stretch->region->catcher && last) {
-    Node *statement = node_new(nester->forest, NODE_TRY), *clause = node_new(nester->forest, NODE_EXCEPT);
+    Node *statement = node_new(nester->forest, NODE_TRY),
+         *clause = node_new(nester->forest, NODE_EXCEPT);
     statement->instr = clause->instr = NONE;
     add_goto(nester, &clause->suites->body, &stretch->region->catcher->label);
     suite_append(&statement->suites->handlers, clause);

@@ -33,7 +33,8 @@ static const Node *find_named(const Node *list, const char *name) {
   return NULL;
 }
 
-static bool print_annotation_of(Printer *printer, Signature *signature, const char *name, const char *before) {
+static bool print_annotation_of(Printer *printer, Signature *signature, const char *name,
+                                const char *before) {
   const Node *annotation = find_named(signature->annotations, name);
   Owner *owner = printer->owner;
   if (!annotation)
@@ -46,10 +47,12 @@ static bool print_annotation_of(Printer *printer, Signature *signature, const ch
   return true;
 }
 
-static void print_parameter(Printer *printer, Signature *signature, uint32_t slot, const Node *initial) {
+static void print_parameter(Printer *printer, Signature *signature, uint32_t slot,
+                            const Node *initial) {
   Owner *owner = printer->owner;
   print_variable(printer, slot);
-  bool is_annotated = print_annotation_of(printer, signature, code_variable_name(owner->body->code, slot), ": ");
+  bool is_annotated =
+      print_annotation_of(printer, signature, code_variable_name(owner->body->code, slot), ": ");
   if (!initial)
     return;
   put(printer, is_annotated ? " = " : "=");
@@ -62,12 +65,16 @@ static void print_parameter(Printer *printer, Signature *signature, uint32_t slo
 static void print_parameters(Printer *printer, Signature *signature) {
   const Code *code = printer->owner->body->code;
   const CodeHeader *header = &code->header;
-  uint32_t defaults = node_is(signature->defaults, NODE_TUPLE) ? signature->defaults->kids.count : 0;
+  uint32_t defaults =
+      node_is(signature->defaults, NODE_TUPLE) ? signature->defaults->kids.count : 0;
   uint32_t starred = header->argument_count + header->keyword_only_count;
   const char *comma = "";
-  for (uint32_t slot = 0; slot < header->argument_count && printer_ok(printer); slot++, comma = ", ") {
+  for (uint32_t slot = 0; slot < header->argument_count && printer_ok(printer);
+       slot++, comma = ", ") {
     put(printer, comma);
-    print_parameter(printer, signature, slot, defaults ? kid(signature->defaults, slot + defaults - header->argument_count) : NULL);
+    print_parameter(printer, signature, slot,
+                    defaults ? kid(signature->defaults, slot + defaults - header->argument_count)
+                             : NULL);
     put(printer, slot + 1 == header->positional_only_count ? ", /" : "");
   }
   if (header->flags & CO_VARARGS || header->keyword_only_count) {
@@ -76,9 +83,11 @@ static void print_parameters(Printer *printer, Signature *signature) {
   }
   if (header->flags & CO_VARARGS)
     print_parameter(printer, signature, starred++, NULL);
-  for (uint32_t slot = header->argument_count; slot < header->argument_count + header->keyword_only_count; slot++) {
+  for (uint32_t slot = header->argument_count;
+       slot < header->argument_count + header->keyword_only_count; slot++) {
     put(printer, comma);
-    print_parameter(printer, signature, slot, find_named(signature->keyword_defaults, code_variable_name(code, slot)));
+    print_parameter(printer, signature, slot,
+                    find_named(signature->keyword_defaults, code_variable_name(code, slot)));
   }
   if (header->flags & CO_VARKEYWORDS) {
     put_format(&printer->text, "%s**", comma);
@@ -93,21 +102,25 @@ static uint32_t item_count(const Node *list, uint32_t kids_each) {
 }
 
 static void check_all_printed(Printer *printer, const Signature *signature) {
-  uint32_t annotations = item_count(signature->annotations, node_is(signature->annotations, NODE_TUPLE) ? 2 : 1);
-  if (signature->printed != item_count(signature->defaults, 1) + item_count(signature->keyword_defaults, 1) + annotations)
+  uint32_t annotations =
+      item_count(signature->annotations, node_is(signature->annotations, NODE_TUPLE) ? 2 : 1);
+  if (signature->printed !=
+      item_count(signature->defaults, 1) + item_count(signature->keyword_defaults, 1) + annotations)
     inexact(printer, "defaults or annotations that are made apart from their function");
 }
 
 // From 3.14 the annotations are a function that ends by returning a dict.
 static Signature signature_of(Printer *printer, const Node *function, Owner *annotator) {
-  Signature signature = {part_of(printer, function, PART_DEFAULTS), part_of(printer, function, PART_KEYWORD_DEFAULTS),
+  Signature signature = {part_of(printer, function, PART_DEFAULTS),
+                         part_of(printer, function, PART_KEYWORD_DEFAULTS),
                          part_of(printer, function, PART_ANNOTATIONS), printer->owner};
   const Node *annotate = part_of(printer, function, PART_ANNOTATE);
   if (annotate)
     signature.annotations = annotate;
   if (node_is(annotate, NODE_FUNCTION) && owner_enter(printer, annotator, annotate)) {
     const Node *last = annotator->body->statements.last;
-    if (node_is(last, NODE_RETURN) && node_is(kid(last, 0), NODE_DICT) && last->previous == annotator->body->statements.first)
+    if (node_is(last, NODE_RETURN) && node_is(kid(last, 0), NODE_DICT) &&
+        last->previous == annotator->body->statements.first)
       signature.annotations = kid(last, 0);
     signature.annotator = annotator;
     annotator->sees_class = annotator->outer->body->kind == BODY_CLASS;
@@ -147,20 +160,26 @@ static void print_declarations(Printer *printer) {
   bool is_started = false;
   for (uint32_t i = 0, assigned = 0; i < body->globals.count && body->kind != BODY_MODULE; i++) {
     const char *name = body->globals.items[i]->text;
-    bool is_assigned = assigned < body->assigned_globals.count && strcmp(body->assigned_globals.items[assigned]->text, name) == 0;
+    bool is_assigned = assigned < body->assigned_globals.count &&
+                       strcmp(body->assigned_globals.items[assigned]->text, name) == 0;
     assigned += is_assigned;
     if (is_assigned || body->kind == BODY_CLASS || is_variable_outside(printer->owner, name))
       declare(printer, "global ", name, &is_started);
   }
   is_started = false;
-  for (uint32_t slot = 0; slot < body->code->variables.count && !printer->options->is_printed; slot++) {
+  for (uint32_t slot = 0; slot < body->code->variables.count && !printer->options->is_printed;
+       slot++) {
     const char *name = code_variable_name(body->code, slot);
-    bool is_implied = body->uses[slot] == USE_MENTIONED || (!body->uses[slot] && strcmp(name, "__class__") == 0 && names_super(body));
+    bool is_implied = body->uses[slot] == USE_MENTIONED ||
+                      (!body->uses[slot] && strcmp(name, "__class__") == 0 && names_super(body));
     if (body->code->variables.items[slot].kind & VARIABLE_FREE && !is_implied)
       declare(printer, "nonlocal ", name, &is_started);
   }
-  for (uint32_t slot = 0; slot < body->code->variables.count && body->kind == BODY_FUNCTION && !printer->options->is_printed; slot++) {
-    if (body->uses[slot] == USE_MENTIONED && !(body->code->variables.items[slot].kind & VARIABLE_FREE)) {
+  for (uint32_t slot = 0; slot < body->code->variables.count && body->kind == BODY_FUNCTION &&
+                          !printer->options->is_printed;
+       slot++) {
+    if (body->uses[slot] == USE_MENTIONED &&
+        !(body->code->variables.items[slot].kind & VARIABLE_FREE)) {
       start_line(printer);
       print_variable(printer, slot);
       put(printer, ": ...");
@@ -172,15 +191,18 @@ static void print_docstring(Printer *printer) {
   const Code *code = printer->owner->body->code;
   const Object *first = code->constants && code->constants->size ? code->constants->items[0] : NULL;
   bool is_marked = !code->version->marks_argument_kinds || code->header.flags & CO_HAS_DOCSTRING;
-  bool is_def = printer->owner->body->kind == BODY_FUNCTION && object_text(code->header.name)[0] != '<';
-  if (first && first->kind == OBJECT_STRING && is_marked && is_def && !printer->options->is_printed) {
+  bool is_def =
+      printer->owner->body->kind == BODY_FUNCTION && object_text(code->header.name)[0] != '<';
+  if (first && first->kind == OBJECT_STRING && is_marked && is_def &&
+      !printer->options->is_printed) {
     start_line(printer);
     print_constant(printer, first);
   }
 }
 
 static bool assigns_name(const Node *statement, const char *name) {
-  return node_is(sole_target(statement), NODE_NAME) && strcmp(sole_target(statement)->text, name) == 0;
+  return node_is(sole_target(statement), NODE_NAME) &&
+         strcmp(sole_target(statement)->text, name) == 0;
 }
 
 // What the compiler adds to every class body.
@@ -190,7 +212,8 @@ static bool is_implied_in_class(const Node *statement, bool is_leading) {
     return node_is(value, NODE_NAME) && strcmp(value->text, "__name__") == 0;
   if (assigns_name(statement, "__qualname__"))
     return is_leading;
-  return assigns_name(statement, "__firstlineno__") || assigns_name(statement, "__static_attributes__") ||
+  return assigns_name(statement, "__firstlineno__") ||
+         assigns_name(statement, "__static_attributes__") ||
          assigns_name(statement, "__classcell__") || assigns_name(statement, "__classdictcell__");
 }
 
@@ -201,18 +224,21 @@ static void print_body(Printer *printer) {
   print_docstring(printer);
   print_declarations(printer);
   uint32_t nth = 0;
-  for (const Node *statement = body->statements.first; statement && printer_ok(printer); statement = statement->next, nth++) {
+  for (const Node *statement = body->statements.first; statement && printer_ok(printer);
+       statement = statement->next, nth++) {
     bool is_first = lines == printer->result->lines.count;
     if (body->kind == BODY_CLASS && is_implied_in_class(statement, nth == 1))
       continue;
-    if (is_first && assigns_name(statement, "__doc__") && node_is_constant(kid(statement, 0), OBJECT_STRING)) {
+    if (is_first && assigns_name(statement, "__doc__") &&
+        node_is_constant(kid(statement, 0), OBJECT_STRING)) {
       start_line(printer);
       print_expression(printer, kid(statement, 0), LEVEL_ATOM);
     } else {
       print_statement(printer, statement);
     }
   }
-  if (body->code->header.flags & (CO_GENERATOR | CO_ASYNC_GENERATOR) && !body->yields && !printer->options->is_printed) {
+  if (body->code->header.flags & (CO_GENERATOR | CO_ASYNC_GENERATOR) && !body->yields &&
+      !printer->options->is_printed) {
     start_line(printer);
     put(printer, "if False: yield");
   }
@@ -270,7 +296,8 @@ static bool is_taken(const Owner *owner, const char *name) {
 // A function that is made in passing, as a resume function is, gets a def of its own name.
 static const char *name_temporary(Printer *printer, Temporary *temporary, const Node *function) {
   const char *name = as_identifier(printer, name_of_code(function));
-  if (!temporary->name && !is_taken(printer->owner, name) && APPEND(printer->arena, printer->owner->function_names, name))
+  if (!temporary->name && !is_taken(printer->owner, name) &&
+      APPEND(printer->arena, printer->owner->function_names, name))
     temporary->name = name;
   if (!temporary->name)
     temporary->name = arena_printf(printer->arena, "%s_%u_", name, ++printer->owner->temporaries);
@@ -282,8 +309,9 @@ static bool is_definition(const Node *node) {
 }
 
 static bool makes_class(const Node *node) {
-  return node_is(node, NODE_CALL) && node_is(kid(node, 0), NODE_BUILTIN) && is_definition(kid(node, 1)) &&
-         node_is_constant(kid(node, 2), OBJECT_STRING) && object_is_text(kid(node, 2)->object, name_of_code(kid(node, 1)));
+  return node_is(node, NODE_CALL) && node_is(kid(node, 0), NODE_BUILTIN) &&
+         is_definition(kid(node, 1)) && node_is_constant(kid(node, 2), OBJECT_STRING) &&
+         object_is_text(kid(node, 2)->object, name_of_code(kid(node, 1)));
 }
 
 static void print_class(Printer *printer, const Node *call) {
@@ -322,7 +350,8 @@ bool print_definition(Printer *printer, const Node *assignment) {
   const Node *target = sole_target(assignment), *value = kid(assignment, 0), *defined = value;
   while (!makes_class(defined) && node_is(defined, NODE_CALL) && defined->kids.count == 2)
     defined = kid(defined, 1);
-  bool is_passing = node_is(target, NODE_TEMPORARY) && node_is(value, NODE_FUNCTION) && strcmp(name_of_code(value), "<lambda>") != 0;
+  bool is_passing = node_is(target, NODE_TEMPORARY) && node_is(value, NODE_FUNCTION) &&
+                    strcmp(name_of_code(value), "<lambda>") != 0;
   if (!is_passing && (!node_is_name(target) || (!makes_class(defined) && !is_definition(defined))))
     return false;
   for (; value != defined; value = kid(value, 1)) {
@@ -339,7 +368,8 @@ bool print_definition(Printer *printer, const Node *assignment) {
   else if (is_passing)
     print_function(printer, defined, name_temporary(printer, target->temporary, defined));
   else // a private method's name is mangled again where its class is printed too
-    print_function(printer, defined, printer->owner->body->kind == BODY_CLASS ? name_of_code(defined) : target->text);
+    print_function(printer, defined,
+                   printer->owner->body->kind == BODY_CLASS ? name_of_code(defined) : target->text);
   return true;
 }
 
@@ -348,12 +378,15 @@ bool print_definition(Printer *printer, const Node *assignment) {
 // An expression has no room for declarations.
 static void check_needs_no_declarations(Printer *printer) {
   const Body *body = printer->owner->body, *outer = printer->owner->outer->body;
-  bool needs = body->reads_temporaries || (body->assigned_globals.count && outer->kind != BODY_MODULE);
+  bool needs =
+      body->reads_temporaries || (body->assigned_globals.count && outer->kind != BODY_MODULE);
   for (uint32_t i = 0; i < body->globals.count; i++)
     needs |= is_variable_outside(printer->owner, body->globals.items[i]->text);
   for (uint32_t slot = 0; slot < body->code->variables.count; slot++) {
     if (body->code->variables.items[slot].kind & VARIABLE_FREE && body->uses[slot] & USE_ASSIGNED)
-      needs |= !printer->owner->iterable || code_find_variable(outer->code, code_variable_name(body->code, slot), VARIABLE_FREE) != NONE;
+      needs |= !printer->owner->iterable ||
+               code_find_variable(outer->code, code_variable_name(body->code, slot),
+                                  VARIABLE_FREE) != NONE;
   }
   if (needs)
     inexact(printer, "a lambda or comprehension that needs statements");
@@ -372,7 +405,8 @@ void print_lambda(Printer *printer, const Node *function) {
     return;
   }
   const Node *statement = suite_only(&owner.body->statements);
-  bool only_yields = node_is(statement, NODE_EXPRESSION) && owner.body->yields && !owner.body->code->version->has_exception_table;
+  bool only_yields = node_is(statement, NODE_EXPRESSION) && owner.body->yields &&
+                     !owner.body->code->version->has_exception_table;
   if (!owner.body->statements.first || node_is(statement, NODE_RETURN) || only_yields) {
     check_needs_no_declarations(printer);
     put(printer, header_parameter_count(&owner.body->code->header) ? "lambda " : "lambda");
@@ -388,7 +422,8 @@ void print_lambda(Printer *printer, const Node *function) {
 }
 
 static bool starts_with_its_argument(const Node *clause) {
-  const Node *iterable = node_is(clause, NODE_FOR_CLAUSE) ? without_iterators(kid(clause, 0)) : NULL;
+  const Node *iterable =
+      node_is(clause, NODE_FOR_CLAUSE) ? without_iterators(kid(clause, 0)) : NULL;
   return node_is(iterable, NODE_VARIABLE) && strcmp(iterable->text, ".0") == 0;
 }
 
@@ -399,17 +434,18 @@ bool print_called_comprehension(Printer *printer, const Node *call, Standing sta
   bool has_brackets = standing == STANDS_IN_BRACKETS;
   Owner owner;
   if (!node_is(call, NODE_CALL) || !node_is(function, NODE_FUNCTION) || call->kids.count != 2 ||
-      !(function->object->code->header.flags & CO_COROUTINE) == (standing == STANDS_AWAITED) || strcmp(name_of_code(function), "<lambda>") == 0 ||
-      !owner_enter(printer, &owner, function))
+      !(function->object->code->header.flags & CO_COROUTINE) == (standing == STANDS_AWAITED) ||
+      strcmp(name_of_code(function), "<lambda>") == 0 || !owner_enter(printer, &owner, function))
     return false;
   const Node *statement = suite_only(&owner.body->statements);
-  bool is_generator = node_is(statement, NODE_ADD) && statement->number == NODE_YIELD && starts_with_its_argument(kid(statement, 1));
+  bool is_generator = node_is(statement, NODE_ADD) && statement->number == NODE_YIELD &&
+                      starts_with_its_argument(kid(statement, 1));
   const Node *value = node_is(statement, NODE_RETURN) ? kid(statement, 0) : NULL;
   bool is_display = node_is(value, NODE_COMPREHENSION) && starts_with_its_argument(kid(value, 0));
   owner.iterable = without_iterators(argument);
   if (is_generator || is_display)
     check_needs_no_declarations(printer);
-  
+
   if (is_generator) {
     put(printer, has_brackets ? "" : "(");
     print_comprehension(printer, statement, 1);

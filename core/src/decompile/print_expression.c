@@ -7,8 +7,9 @@ static Level binary_level(const char *symbol) {
   static const struct {
     const char *symbol;
     Level level;
-  } LEVELS[] = {{"|", LEVEL_BIT_OR}, {"^", LEVEL_BIT_XOR}, {"&", LEVEL_BIT_AND}, {"<<", LEVEL_SHIFT},
-                {">>", LEVEL_SHIFT}, {"+", LEVEL_SUM},     {"-", LEVEL_SUM},     {"**", LEVEL_POWER}};
+  } LEVELS[] = {{"|", LEVEL_BIT_OR}, {"^", LEVEL_BIT_XOR}, {"&", LEVEL_BIT_AND},
+                {"<<", LEVEL_SHIFT}, {">>", LEVEL_SHIFT},  {"+", LEVEL_SUM},
+                {"-", LEVEL_SUM},    {"**", LEVEL_POWER}};
   for (size_t i = 0; i < LENGTH(LEVELS); i++)
     if (strcmp(LEVELS[i].symbol, symbol) == 0)
       return LEVELS[i].level;
@@ -51,7 +52,8 @@ static Level level_of(const Node *node) {
 
 void print_variable(Printer *printer, uint32_t slot) {
   const Variable *variable = &printer->owner->body->code->variables.items[slot];
-  if (is_identifier(object_text(variable->name)) || variable->kind & (VARIABLE_CELL | VARIABLE_FREE))
+  if (is_identifier(object_text(variable->name)) ||
+      variable->kind & (VARIABLE_CELL | VARIABLE_FREE))
     print_name(printer, object_text(variable->name));
   else
     put_format(&printer->text, "___%u", slot);
@@ -59,14 +61,17 @@ void print_variable(Printer *printer, uint32_t slot) {
 
 static void print_temporary(Printer *printer, Temporary *temporary) {
   if (!temporary->name)
-    temporary->name = temporary->uses ? arena_printf(printer->arena, "___t%u", ++printer->owner->temporaries) : "___unused";
+    temporary->name = temporary->uses
+                          ? arena_printf(printer->arena, "___t%u", ++printer->owner->temporaries)
+                          : "___unused";
   put(printer, temporary->name ? temporary->name : "");
 }
 
 // ---- Lists of things ----
 
 static bool is_display(const Node *node, NodeKind holder) {
-  return node_is(node, NODE_LIST) || node_is(node, NODE_TUPLE) || (holder == NODE_SET && node_is(node, NODE_SET));
+  return node_is(node, NODE_LIST) || node_is(node, NODE_TUPLE) ||
+         (holder == NODE_SET && node_is(node, NODE_SET));
 }
 
 static void separate(Printer *printer, uint32_t *count) {
@@ -75,10 +80,13 @@ static void separate(Printer *printer, uint32_t *count) {
 
 static bool is_keyword(const Node *pair) {
   const Node *key = node_is(pair, NODE_PAIR) ? kid(pair, 0) : NULL;
-  return node_is_constant(key, OBJECT_STRING) && strlen(object_text(key->object)) == key->object->size && is_identifier(object_text(key->object));
+  return node_is_constant(key, OBJECT_STRING) &&
+         strlen(object_text(key->object)) == key->object->size &&
+         is_identifier(object_text(key->object));
 }
 
-static void print_items(Printer *printer, const Node *node, uint32_t first, NodeKind holder, uint32_t *count);
+static void print_items(Printer *printer, const Node *node, uint32_t first, NodeKind holder,
+                        uint32_t *count);
 
 // f(**{'a': 1, **more}) is f(a=1, **more), where the dict refuses a repeated key as a call does.
 static bool print_as_keywords(Printer *printer, const Node *dict, uint32_t *count) {
@@ -97,16 +105,19 @@ static bool print_as_keywords(Printer *printer, const Node *dict, uint32_t *coun
 
 // A starred display is spliced in: [*(1, 2), x] is [1, 2, x].
 static void print_item(Printer *printer, const Node *item, NodeKind holder, uint32_t *count) {
-  const Node *inner = item->kind == NODE_STAR ? spread_constant(printer, kid(item, 0)) : kid(item, 0);
+  const Node *inner =
+      item->kind == NODE_STAR ? spread_constant(printer, kid(item, 0)) : kid(item, 0);
   if (item->kind == NODE_STAR && is_display(inner, holder)) {
     print_items(printer, inner, 0, holder, count);
-  } else if (item->kind != NODE_DOUBLE_STAR || holder != NODE_CALL || !node_is(inner, NODE_DICT) || !print_as_keywords(printer, inner, count)) {
+  } else if (item->kind != NODE_DOUBLE_STAR || holder != NODE_CALL || !node_is(inner, NODE_DICT) ||
+             !print_as_keywords(printer, inner, count)) {
     separate(printer, count);
     print_expression(printer, item, LEVEL_TEST);
   }
 }
 
-static void print_items(Printer *printer, const Node *node, uint32_t first, NodeKind holder, uint32_t *count) {
+static void print_items(Printer *printer, const Node *node, uint32_t first, NodeKind holder,
+                        uint32_t *count) {
   for (uint32_t i = first; i < node->kids.count && printer_ok(printer); i++)
     print_item(printer, kid(node, i), holder, count);
 }
@@ -152,7 +163,9 @@ static void print_index(Printer *printer, const Node *index) {
 }
 
 static void print_subscript(Printer *printer, const Node *node) {
-  const Node *index = node_is_constant(kid(node, 1), OBJECT_TUPLE) ? spread_constant(printer, kid(node, 1)) : kid(node, 1);
+  const Node *index = node_is_constant(kid(node, 1), OBJECT_TUPLE)
+                          ? spread_constant(printer, kid(node, 1))
+                          : kid(node, 1);
   bool is_bare = node_is(index, NODE_TUPLE) && index->kids.count;
   for (uint32_t i = 0; is_bare && i < index->kids.count; i++)
     is_bare = !node_is(kid(index, i), NODE_STAR);
@@ -170,8 +183,9 @@ static void print_subscript(Printer *printer, const Node *node) {
 
 static bool is_plain_super(const Printer *printer, const Node *call) {
   const Node *class = kid(call, 1), *self = kid(call, 2);
-  return call->flag && node_is(class, NODE_VARIABLE) && strcmp(class->text, "__class__") == 0 && node_is(self, NODE_VARIABLE) &&
-         !self->number && printer->owner->body->code->header.argument_count && !printer->owner->iterable;
+  return call->flag && node_is(class, NODE_VARIABLE) && strcmp(class->text, "__class__") == 0 &&
+         node_is(self, NODE_VARIABLE) && !self->number &&
+         printer->owner->body->code->header.argument_count && !printer->owner->iterable;
 }
 
 static void print_call(Printer *printer, const Node *call) {
@@ -185,7 +199,8 @@ static void print_call(Printer *printer, const Node *call) {
 }
 
 // Shown as a call of a function, though there is none.
-static void print_unspelt(Printer *printer, const Node *node, const char *name, const char *reason) {
+static void print_unspelt(Printer *printer, const Node *node, const char *name,
+                          const char *reason) {
   inexact(printer, reason);
   put(printer, name ? name : "");
   put(printer, "(");
@@ -197,7 +212,9 @@ static void print_unspelt(Printer *printer, const Node *node, const char *name, 
 
 // `in` and `for` cannot tell a frozenset from a set, and the compiler makes the one of the other.
 static void print_collection(Printer *printer, const Node *node, Level level) {
-  print_expression(printer, node_is_constant(node, OBJECT_FROZENSET) ? spread_constant(printer, node) : node, level);
+  print_expression(printer,
+                   node_is_constant(node, OBJECT_FROZENSET) ? spread_constant(printer, node) : node,
+                   level);
 }
 
 void print_iterable(Printer *printer, const Node *iterator, Level level) {
@@ -243,7 +260,8 @@ static void print_prefixed(Printer *printer, const char *prefix, const Node *nod
   print_expression(printer, kid(node, 0), level);
 }
 
-static void print_infix(Printer *printer, const Node *left, Level left_level, const char *symbol, const Node *right, Level right_level) {
+static void print_infix(Printer *printer, const Node *left, Level left_level, const char *symbol,
+                        const Node *right, Level right_level) {
   print_expression(printer, left, left_level);
   put(printer, " ");
   put(printer, symbol);
@@ -276,7 +294,8 @@ static void print_operator(Printer *printer, const Node *node) {
     print_prefixed(printer, "not ", node, level);
     break;
   case NODE_BINARY:
-    print_infix(printer, kid(node, 0), level == LEVEL_POWER ? LEVEL_AWAIT : level, node->text, kid(node, 1), level == LEVEL_POWER ? LEVEL_UNARY : level + 1);
+    print_infix(printer, kid(node, 0), level == LEVEL_POWER ? LEVEL_AWAIT : level, node->text,
+                kid(node, 1), level == LEVEL_POWER ? LEVEL_UNARY : level + 1);
     break;
   case NODE_AND:
   case NODE_OR:
@@ -331,7 +350,8 @@ static void print_operator(Printer *printer, const Node *node) {
     print_unspelt(printer, node, node->text, "an instruction that Python has no spelling for");
     break;
   default:
-    print_unspelt(printer, node, node->kind == NODE_INCOMING ? "NEXT" : "UNKNOWN", "a loop that is under way");
+    print_unspelt(printer, node, node->kind == NODE_INCOMING ? "NEXT" : "UNKNOWN",
+                  "a loop that is under way");
   }
 }
 
@@ -363,12 +383,15 @@ static void print_bare(Printer *printer, const Node *node) {
     break;
   case NODE_GLOBAL:
   case NODE_NAME:
-    if (node->kind == NODE_NAME && printer->owner->body->kind == BODY_FUNCTION && !printer->owner->sees_class)
+    if (node->kind == NODE_NAME && printer->owner->body->kind == BODY_FUNCTION &&
+        !printer->owner->sees_class)
       inexact(printer, "an annotation that looks into its class");
     print_name(printer, node->text);
     break;
   case NODE_ATTRIBUTE: // 1.real would be read as a float
-    print_expression(printer, kid(node, 0), LEVEL_ATOM + (node_is_constant(kid(node, 0), OBJECT_INT) || node_is_constant(kid(node, 0), OBJECT_LONG)));
+    print_expression(printer, kid(node, 0),
+                     LEVEL_ATOM + (node_is_constant(kid(node, 0), OBJECT_INT) ||
+                                   node_is_constant(kid(node, 0), OBJECT_LONG)));
     put(printer, ".");
     print_name(printer, node->text);
     break;
@@ -407,7 +430,8 @@ static void print_bare(Printer *printer, const Node *node) {
 
 void print_expression(Printer *printer, const Node *node, Level level) {
   if (!node || printer->recursion >= MAX_BRACKETS)
-    inexact(printer, node ? "an expression that is nested too deeply" : "a NULL that is used as a value");
+    inexact(printer,
+            node ? "an expression that is nested too deeply" : "a NULL that is used as a value");
   if (!node || printer->recursion >= MAX_RECURSION || !printer_ok(printer)) {
     put(printer, node ? "..." : "NULL");
     return;

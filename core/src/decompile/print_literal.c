@@ -17,7 +17,9 @@ Level constant_level(const Object *value) {
   case OBJECT_FLOAT:
     return signbit(value->numbers[0]) ? LEVEL_UNARY : LEVEL_ATOM;
   case OBJECT_COMPLEX:
-    return value->numbers[0] == 0 && !signbit(value->numbers[0]) && !signbit(value->numbers[1]) ? LEVEL_ATOM : LEVEL_SUM;
+    return value->numbers[0] == 0 && !signbit(value->numbers[0]) && !signbit(value->numbers[1])
+               ? LEVEL_ATOM
+               : LEVEL_SUM;
   default:
     return LEVEL_ATOM;
   }
@@ -106,7 +108,8 @@ static void print_text_part(Printer *printer, const Object *string, char quote) 
     } else if (character >= ' ' && character < 0x7f) {
       put_byte(&printer->text, character);
     } else { // as its own literal has it, without the quotes
-      Object one = {OBJECT_STRING, .size = (uint32_t)(reader.at - from), .bytes = string->bytes + from};
+      Object one = {OBJECT_STRING, .size = (uint32_t)(reader.at - from),
+                    .bytes = string->bytes + from};
       const char *literal = literal_brief(printer->arena, &one, SIZE_MAX / 2);
       if (literal)
         put_bytes(&printer->text, literal + 1, strlen(literal) - 2);
@@ -117,7 +120,8 @@ static void print_text_part(Printer *printer, const Object *string, char quote) 
 static void print_part(Printer *printer, const Node *part, char quote, unsigned formats);
 
 static bool text_since_has(const Printer *printer, size_t start, char character) {
-  return printer->text.size > start && memchr(printer->text.bytes + start, character, printer->text.size - start);
+  return printer->text.size > start &&
+         memchr(printer->text.bytes + start, character, printer->text.size - start);
 }
 
 // Before 3.12 the expression cannot hold a backslash or the string's own quote.
@@ -132,11 +136,16 @@ static void print_field(Printer *printer, const Node *field, char quote, unsigne
   size_t start = printer->text.size;
   put(printer, "{");
   const Node *leftmost = value;
-  while (leftmost && leftmost->kids.count && (leftmost->kind < NODE_TUPLE || leftmost->kind > NODE_COMPREHENSION))
+  while (leftmost && leftmost->kids.count &&
+         (leftmost->kind < NODE_TUPLE || leftmost->kind > NODE_COMPREHENSION))
     leftmost = kid(leftmost, leftmost->kind == NODE_CHOICE);
-  put(printer, leftmost && leftmost->kind >= NODE_SET && leftmost->kind <= NODE_FUNCTION && leftmost->kind != NODE_JOINED ? " " : "");
+  put(printer, leftmost && leftmost->kind >= NODE_SET && leftmost->kind <= NODE_FUNCTION &&
+                       leftmost->kind != NODE_JOINED
+                   ? " "
+                   : "");
   print_expression(printer, value, LEVEL_OR);
-  if (!printer->options->version->nests_format_strings && (text_since_has(printer, start, '\\') || text_since_has(printer, start, quote)))
+  if (!printer->options->version->nests_format_strings &&
+      (text_since_has(printer, start, '\\') || text_since_has(printer, start, quote)))
     inexact(printer, "an f-string that this version's quotes cannot hold");
   if (conversion)
     put_format(&printer->text, "!%c", (char)conversion);

@@ -25,7 +25,8 @@ static bool is_name(const Node *node, const char *name) {
 // __annotations__['x'] = int is what `x: int` compiles to.
 static bool print_annotation(Printer *printer, const Node *statement) {
   const Node *target = sole_target(statement), *value = kid(statement, 0);
-  if (!node_is(target, NODE_SUBSCRIPT) || !is_name(kid(target, 0), "__annotations__") || !node_is_constant(kid(target, 1), OBJECT_STRING))
+  if (!node_is(target, NODE_SUBSCRIPT) || !is_name(kid(target, 0), "__annotations__") ||
+      !node_is_constant(kid(target, 1), OBJECT_STRING))
     return false;
   start_statement(printer, statement, "");
   print_name(printer, object_text(kid(target, 1)->object));
@@ -35,14 +36,17 @@ static bool print_annotation(Printer *printer, const Node *statement) {
 }
 
 void print_annotation_value(Printer *printer, const Node *value) {
-  const char *text = printer->annotations_are_text && node_is_constant(value, OBJECT_STRING) ? printable(printer->arena, object_text(value->object)) : NULL;
+  const char *text = printer->annotations_are_text && node_is_constant(value, OBJECT_STRING)
+                         ? printable(printer->arena, object_text(value->object))
+                         : NULL;
   if (text)
     put(printer, text);
   else
     print_expression(printer, value, LEVEL_TEST);
 }
 
-static void print_augmented(Printer *printer, const Node *statement, const Node *target, const Node *operation) {
+static void print_augmented(Printer *printer, const Node *statement, const Node *target,
+                            const Node *operation) {
   start_statement(printer, statement, "");
   mark(printer, operation, printer->text.size);
   print_expression(printer, target, LEVEL_ATOM);
@@ -77,7 +81,8 @@ static void print_addition(Printer *printer, const Node *add) {
   if (add->flag)
     inexact(printer, "keyword arguments that are gathered apart from their call");
   start_statement(printer, add, "");
-  if (node_is(element, NODE_PAIR) && !node_is_inert(kid(element, 0))) { // the key is evaluated first
+  if (node_is(element, NODE_PAIR) &&
+      !node_is_inert(kid(element, 0))) { // the key is evaluated first
     print_expression(printer, kid(add, 0), LEVEL_ATOM);
     print_after(printer, ".update({", element, LEVEL_TEST);
     put(printer, "})");
@@ -91,7 +96,8 @@ static void print_addition(Printer *printer, const Node *add) {
     print_after(printer, ".update({", element, LEVEL_TEST);
     put(printer, "})");
   } else if (node_is(element, NODE_STAR)) {
-    print_after(printer, add->number == NODE_LIST ? ".extend(" : ".update(", kid(element, 0), LEVEL_TEST);
+    print_after(printer, add->number == NODE_LIST ? ".extend(" : ".update(", kid(element, 0),
+                LEVEL_TEST);
     put(printer, ")");
   } else {
     print_after(printer, add->number == NODE_LIST ? ".append(" : ".add(", element, LEVEL_TEST);
@@ -125,7 +131,8 @@ static void print_add(Printer *printer, const Node *add) {
 static void print_module_name(Printer *printer, const Node *statement) {
   for (uint32_t dots = 0; dots < statement->number; dots++)
     put(printer, ".");
-  for (const char *part = statement->text; *part || (part == statement->text && !statement->number);) {
+  for (const char *part = statement->text;
+       *part || (part == statement->text && !statement->number);) {
     size_t size = strcspn(part, ".");
     const char *name = arena_printf(printer->arena, "%.*s", (int)size, part);
     print_name(printer, name ? name : "");
@@ -149,7 +156,8 @@ static void print_import(Printer *printer, const Node *statement) {
     const Node *name = kid(statement, i);
     put(printer, i ? ", " : "");
     print_name(printer, name->text);
-    print_after(printer, " as ", strcmp(name->text, kid(name, 0)->text) != 0 ? kid(name, 0) : NULL, LEVEL_ATOM);
+    print_after(printer, " as ", strcmp(name->text, kid(name, 0)->text) != 0 ? kid(name, 0) : NULL,
+                LEVEL_ATOM);
   }
 }
 
@@ -204,7 +212,8 @@ static void print_simple(Printer *printer, const Node *statement) {
 void print_block(Printer *printer, const Suite *suite) {
   put(printer, ":");
   printer->indent++;
-  for (const Node *statement = suite->first; statement && printer_ok(printer); statement = statement->next)
+  for (const Node *statement = suite->first; statement && printer_ok(printer);
+       statement = statement->next)
     print_statement(printer, statement);
   if (!suite->first) {
     start_line(printer);
@@ -306,5 +315,3 @@ void print_statement(Printer *printer, const Node *statement) {
   else
     print_simple(printer, statement);
 }
-
-

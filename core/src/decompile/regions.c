@@ -25,7 +25,8 @@ const Slot *kept_stack(const FlowGraph *flow, uint32_t handler) {
   if (!flow->code->version->has_exception_table)
     return slot_below(stack, 2 * EXCEPTION_TRIPLE);
   stack = stack->below;
-  return stack->depth && stack->kind == SLOT_LASTI && stack->producer == handler ? stack->below : stack;
+  return stack->depth && stack->kind == SLOT_LASTI && stack->producer == handler ? stack->below
+                                                                                 : stack;
 }
 
 uint32_t handler_of_saved(const FlowGraph *flow, const Slot *slot) {
@@ -76,12 +77,14 @@ static Region *find_region(FlowGraph *flow, uint32_t handler, unsigned depth) {
     return flow->regions[handler] = region_new(flow, REGION_TRY, handler, NULL);
   const Slot *top = flow->stacks->before[handler];
   bool has_table = flow->code->version->has_exception_table;
-  bool is_usual = !has_table || (code_op(flow->code, handler) == OP_PUSH_EXC_INFO && top->output == OUTPUT_CAUGHT);
+  bool is_usual = !has_table || (code_op(flow->code, handler) == OP_PUSH_EXC_INFO &&
+                                 top->output == OUTPUT_CAUGHT);
   if (!is_usual || depth > MAX_REGION_DEPTH || flow->obstacle) {
     flow_obstacle(flow, "a handler that no try statement has");
     return NULL;
   }
-  Region *outer = innermost(flow, real_handler(flow, handler), kept_stack(flow, handler), depth + 1);
+  Region *outer =
+      innermost(flow, real_handler(flow, handler), kept_stack(flow, handler), depth + 1);
   bool is_with = after_with_handler(flow, handler) != NONE;
   Region *region = region_new(flow, is_with ? REGION_WITH : REGION_TRY, handler, outer);
   if (region)

@@ -18,7 +18,8 @@ static void walk(Survey *survey, const Node *node, bool is_target);
 static void bind(Survey *survey, const Node *target, int change) {
   if (node_is(target, NODE_VARIABLE))
     survey->bound[target->number] += (uint32_t)change;
-  for (uint32_t i = 0; (node_is(target, NODE_TUPLE) || node_is(target, NODE_STAR)) && i < target->kids.count; i++)
+  for (uint32_t i = 0;
+       (node_is(target, NODE_TUPLE) || node_is(target, NODE_STAR)) && i < target->kids.count; i++)
     bind(survey, kid(target, i), change);
 }
 
@@ -66,7 +67,8 @@ static void note(Survey *survey, const Node *node, bool is_target) {
     (void)APPEND(survey->arena, body->assigned_globals, node);
   body->has_temporaries |= node->kind == NODE_TEMPORARY;
   body->reads_temporaries |= node->kind == NODE_TEMPORARY && node->temporary->uses;
-  body->yields |= node->kind == NODE_YIELD || node->kind == NODE_YIELD_FROM || (node->kind == NODE_ADD && node->number == NODE_YIELD);
+  body->yields |= node->kind == NODE_YIELD || node->kind == NODE_YIELD_FROM ||
+                  (node->kind == NODE_ADD && node->number == NODE_YIELD);
   if (node->kind == NODE_HIDE)
     body->obstacle = "a comprehension that is not in one piece";
   if (node->kind == NODE_BIND || node->kind == NODE_MATCHES || node->kind == NODE_CAUGHT)
@@ -119,7 +121,9 @@ static uint32_t sort_unique(const Node **names, uint32_t count) {
 static void merge_namesakes(Body *body) {
   for (uint32_t i = 1; i < body->code->variables.count; i++) {
     uint32_t one = body->by_name[i - 1].slot, other = body->by_name[i].slot;
-    bool is_free = (body->code->variables.items[one].kind | body->code->variables.items[other].kind) & VARIABLE_FREE;
+    bool is_free =
+        (body->code->variables.items[one].kind | body->code->variables.items[other].kind) &
+        VARIABLE_FREE;
     if (compare_slots(&body->by_name[i - 1], &body->by_name[i]) != 0)
       continue;
     if (is_free && body->uses[one] && body->uses[other] && !body->inexact)
@@ -130,15 +134,18 @@ static void merge_namesakes(Body *body) {
 }
 
 bool body_has_variable(const Body *body, const char *name) {
-  const NamedSlot *found = bsearch(&(NamedSlot){name}, body->by_name, body->code->variables.count, sizeof *found, compare_slots);
-  return found && (body->uses[found->slot] || body->code->variables.items[found->slot].kind & VARIABLE_FREE);
+  const NamedSlot *found = bsearch(&(NamedSlot){name}, body->by_name, body->code->variables.count,
+                                   sizeof *found, compare_slots);
+  return found &&
+         (body->uses[found->slot] || body->code->variables.items[found->slot].kind & VARIABLE_FREE);
 }
 
 static const char *find_conflict(const Body *body) {
   for (uint32_t i = 0; i < body->globals.count; i++)
     if (body_has_variable(body, body->globals.items[i]->text))
       return "a global and a variable of one name";
-  if (body->has_temporaries && (body->kind != BODY_FUNCTION || first_reader_of_locals(body->code) != NONE))
+  if (body->has_temporaries &&
+      (body->kind != BODY_FUNCTION || first_reader_of_locals(body->code) != NONE))
     return "a temporary that the namespace would show";
   return NULL;
 }
@@ -152,13 +159,15 @@ void body_survey(Arena *arena, Body *body) {
     return;
   for (uint32_t slot = 0; slot < count; slot++) {
     body->by_name[slot] = (NamedSlot){code_variable_name(body->code, slot), slot};
-    body->uses[slot] = slot < header_parameter_count(&body->code->header) ? USE_MENTIONED | USE_ASSIGNED : 0;
+    body->uses[slot] =
+        slot < header_parameter_count(&body->code->header) ? USE_MENTIONED | USE_ASSIGNED : 0;
   }
   qsort(body->by_name, count, sizeof(NamedSlot), compare_slots);
   walk_suite(&survey, &body->statements);
   merge_namesakes(body);
   body->globals.count = sort_unique(body->globals.items, body->globals.count);
-  body->assigned_globals.count = sort_unique(body->assigned_globals.items, body->assigned_globals.count);
+  body->assigned_globals.count =
+      sort_unique(body->assigned_globals.items, body->assigned_globals.count);
   if (!body->inexact)
     body->inexact = find_conflict(body);
 }

@@ -11,25 +11,29 @@
 Node *name_of(FlowGraph *flow, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
   if (code_info(flow->code, index)->operand == OPERAND_NAME) {
-    bool is_global = instr->op == OP_LOAD_GLOBAL || instr->op == OP_STORE_GLOBAL || instr->op == OP_DELETE_GLOBAL;
-    return node_text(&flow->forest, is_global ? NODE_GLOBAL : NODE_NAME, object_text(instr->value), NULL, NULL);
+    bool is_global = instr->op == OP_LOAD_GLOBAL || instr->op == OP_STORE_GLOBAL ||
+                     instr->op == OP_DELETE_GLOBAL;
+    return node_text(&flow->forest, is_global ? NODE_GLOBAL : NODE_NAME, object_text(instr->value),
+                     NULL, NULL);
   }
   bool is_cell = flow->code->variables.items[instr->arg].kind & (VARIABLE_CELL | VARIABLE_FREE);
   if (is_cell && code_info(flow->code, index)->operand == OPERAND_LOCAL)
     flow_inexact(flow, "a cell that is replaced");
-  Node *variable = node_text(&flow->forest, NODE_VARIABLE, code_variable_name(flow->code, instr->arg), NULL, NULL);
+  Node *variable = node_text(&flow->forest, NODE_VARIABLE,
+                             code_variable_name(flow->code, instr->arg), NULL, NULL);
   variable->number = instr->arg;
   return variable;
 }
 
 static const char *reason_for(Op op) {
-  if (op == OP_MATCH_CLASS || op == OP_MATCH_KEYS || op == OP_MATCH_MAPPING || op == OP_MATCH_SEQUENCE || op == OP_GET_LEN)
+  if (op == OP_MATCH_CLASS || op == OP_MATCH_KEYS || op == OP_MATCH_MAPPING ||
+      op == OP_MATCH_SEQUENCE || op == OP_GET_LEN)
     return "a match statement";
   if (op == OP_CHECK_EG_MATCH)
     return "except*";
   if (op == OP_BUILD_TEMPLATE || op == OP_BUILD_INTERPOLATION)
     return "a template string";
-  
+
   return "an instruction that Python has no spelling for";
 }
 
@@ -48,16 +52,19 @@ Node *operation_of(FlowGraph *flow, uint32_t index) {
   else if (info->operand == OPERAND_NUMBER && meaning && !meaning[0])
     meaning = arena_printf(flow->arena, "%u", instr->arg);
   const char *name = op_name(instr->op);
-  operation->text = meaning && meaning[0] ? arena_printf(flow->arena, "%s[%s]", name, meaning) : name;
+  operation->text =
+      meaning && meaning[0] ? arena_printf(flow->arena, "%s[%s]", name, meaning) : name;
   return operation;
 }
 
 // Its results from the top of the stack down, as unpacking assigns them.
 static Node *results_of(FlowGraph *flow, uint32_t index, bool jumped) {
   const Instr *instr = code_at(flow->code, index);
-  const Slot *slot = jumped || flow->is_joined[index + 1] ? stack_after(flow->arena, flow->stacks, index, jumped)
-                                                          : flow->stacks->before[index + 1];
-  uint32_t count = op_pushes(code_info(flow->code, index), instr->arg, jumped || instr_pushes_otherwise(instr));
+  const Slot *slot = jumped || flow->is_joined[index + 1]
+                         ? stack_after(flow->arena, flow->stacks, index, jumped)
+                         : flow->stacks->before[index + 1];
+  uint32_t count =
+      op_pushes(code_info(flow->code, index), instr->arg, jumped || instr_pushes_otherwise(instr));
   Node *targets = node_new(&flow->forest, NODE_TUPLE);
   for (; slot && count--; slot = slot->below) {
     bool is_own = slot->producer == index && !slot->merge && slot->output <= OUTPUT_LAST;
@@ -70,7 +77,8 @@ static Node *results_of(FlowGraph *flow, uint32_t index, bool jumped) {
 void assign_results(FlowGraph *flow, uint32_t index, bool jumped, Node *value, Suite *statements) {
   Node *targets = results_of(flow, index, jumped);
   Node *target = targets->kids.count > 1 ? targets : kid(targets, 0);
-  suite_append(statements, node_of(&flow->forest, target ? NODE_ASSIGN : NODE_EXPRESSION, value, target));
+  suite_append(statements,
+               node_of(&flow->forest, target ? NODE_ASSIGN : NODE_EXPRESSION, value, target));
 }
 
 static Node *operand(FlowGraph *flow, uint32_t index, uint32_t depth) {
@@ -85,7 +93,8 @@ static bool is_ever_loaded(FlowGraph *flow, uint32_t variable) {
   flow->budget -= flow->code->instrs.count;
   for (uint32_t i = 0; i < flow->code->instrs.count; i++) {
     const OpInfo *info = code_info(flow->code, i);
-    if (info->operand == OPERAND_LOCAL && info->access != ACCESS_STORE && code_at(flow->code, i)->arg == variable)
+    if (info->operand == OPERAND_LOCAL && info->access != ACCESS_STORE &&
+        code_at(flow->code, i)->arg == variable)
       return true;
   }
   return false;
@@ -108,8 +117,8 @@ static Node *bind_exception(FlowGraph *flow, uint32_t index) {
 static Node *store_name(FlowGraph *flow, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
   const Slot *top = flow->stacks->before[index];
-  if (!flow->is_literal && top->kind == SLOT_SAVED_VARIABLE && !top->merge && instr->op == OP_STORE_FAST &&
-      code_at(flow->code, top->producer)->arg == instr->arg)
+  if (!flow->is_literal && top->kind == SLOT_SAVED_VARIABLE && !top->merge &&
+      instr->op == OP_STORE_FAST && code_at(flow->code, top->producer)->arg == instr->arg)
     return NULL; // the comprehension's own scope puts it back
   Node *value = operand(flow, index, 0);
   if (node_is(value, NODE_CAUGHT))
@@ -182,7 +191,8 @@ static bool effect_of(FlowGraph *flow, uint32_t index, Node **statement) {
     return true;
   case OP_DELETE_ATTR:
   case OP_DELETE_SUBSCR:
-    *statement = node_of(forest, NODE_DELETE, place_of(flow, index, operands_of(flow, index, NODE_TUPLE), 0), NULL);
+    *statement = node_of(forest, NODE_DELETE,
+                         place_of(flow, index, operands_of(flow, index, NODE_TUPLE), 0), NULL);
     return true;
   case OP_UNPACK_SEQUENCE:
   case OP_UNPACK_EX:
@@ -208,8 +218,8 @@ static bool effect_of(FlowGraph *flow, uint32_t index, Node **statement) {
   case OP_LOAD_FAST_AND_CLEAR:
     return !flow->is_literal && (*statement = hide(flow, index));
   case OP_LOAD_LOCALS:
-    return code_op(flow->code, index + 1) == OP_LOAD_FROM_DICT_OR_DEREF && !flow->is_joined[index + 1] &&
-           !(flow->code->header.flags & CO_OPTIMIZED);
+    return code_op(flow->code, index + 1) == OP_LOAD_FROM_DICT_OR_DEREF &&
+           !flow->is_joined[index + 1] && !(flow->code->header.flags & CO_OPTIMIZED);
   case OP_SETUP_ANNOTATIONS: // the annotations that follow imply it
   case OP_LOAD_ASSERTION_ERROR:
   case OP_LOAD_BUILD_CLASS:
@@ -217,13 +227,15 @@ static bool effect_of(FlowGraph *flow, uint32_t index, Node **statement) {
   case OP_PUSH_EXC_INFO:
     return !flow->is_literal;
   default:
-    return instr_loads_constant(code_at(flow->code, index)) || instr_loads_cell(flow->code, code_at(flow->code, index));
+    return instr_loads_constant(code_at(flow->code, index)) ||
+           instr_loads_cell(flow->code, code_at(flow->code, index));
   }
 }
 
 // ---- Sequences ----
 
-static uint32_t suspend(FlowGraph *flow, uint32_t index, NodeKind kind, uint32_t next, Suite *statements) {
+static uint32_t suspend(FlowGraph *flow, uint32_t index, NodeKind kind, uint32_t next,
+                        Suite *statements) {
   Forest *forest = &flow->forest;
   if (kind == NODE_YIELD && flow->is_comprehension && code_op(flow->code, next) == OP_POP_TOP) {
     Node *element = node_of(forest, NODE_ADD, node_new(forest, NODE_NULL), operand(flow, index, 0));
@@ -232,14 +244,17 @@ static uint32_t suspend(FlowGraph *flow, uint32_t index, NodeKind kind, uint32_t
     return next;
   }
   Node *value = node_of(forest, kind, operand(flow, index, 0), NULL);
-  suite_append(statements, node_of(forest, NODE_ASSIGN, value, target_of(flow, stack_reaching(flow, next))));
+  suite_append(statements,
+               node_of(forest, NODE_ASSIGN, value, target_of(flow, stack_reaching(flow, next))));
   return next;
 }
 
 // An except clause's own end does this, and unbinds its name.
 static uint32_t leave_handler(FlowGraph *flow, uint32_t index) {
   const Slot *top = flow->stacks->before[index];
-  const Region *region = top->kind == SLOT_SAVED_EXCEPTION && !top->merge ? flow->regions[handler_of_saved(flow, top)] : NULL;
+  const Region *region = top->kind == SLOT_SAVED_EXCEPTION && !top->merge
+                             ? flow->regions[handler_of_saved(flow, top)]
+                             : NULL;
   const Indices *named = region && region->handling ? &region->handling->named : NULL;
   uint32_t next = named ? index + 1 : NONE;
   for (uint32_t i = 0; named && i + 1 < named->count; i += 2)
@@ -253,8 +268,10 @@ static uint32_t leave_handler(FlowGraph *flow, uint32_t index) {
 // From 3.14 a method's annotations look a name up in the class first, as the class body would.
 static uint32_t load_from_class(FlowGraph *flow, uint32_t index, Suite *statements) {
   Op next = code_op(flow->code, index + 1);
-  if (!object_is_text(flow->code->variables.items[code_at(flow->code, index)->arg].name, "__classdict__") ||
-      (next != OP_LOAD_FROM_DICT_OR_GLOBALS && next != OP_LOAD_FROM_DICT_OR_DEREF) || flow->is_joined[index + 1])
+  if (!object_is_text(flow->code->variables.items[code_at(flow->code, index)->arg].name,
+                      "__classdict__") ||
+      (next != OP_LOAD_FROM_DICT_OR_GLOBALS && next != OP_LOAD_FROM_DICT_OR_DEREF) ||
+      flow->is_joined[index + 1])
     return NONE;
   Node *name = node_text(&flow->forest, NODE_NAME, name_of(flow, index + 1)->text, NULL, NULL);
   assign_results(flow, index + 1, false, name, statements);
@@ -266,14 +283,17 @@ static uint32_t translate_sequence(FlowGraph *flow, uint32_t index, Suite *state
   const Suspension *suspension = suspension_of(&flow->suspensions, index);
   Op op = code_op(flow->code, index);
   if (suspension && suspension->first == index) {
-    bool delegates = suspension->send != NONE || code_op(flow->code, suspension->yield) == OP_YIELD_FROM;
+    bool delegates =
+        suspension->send != NONE || code_op(flow->code, suspension->yield) == OP_YIELD_FROM;
     NodeKind kind = flow->code->header.flags & CO_GENERATOR ? NODE_YIELD_FROM : NODE_AWAIT;
     return suspend(flow, index, delegates ? kind : NODE_YIELD, suspension->last + 1, statements);
   }
   if (op == OP_GET_AWAITABLE && after_await(flow, index) != NONE)
     return suspend(flow, index, NODE_AWAIT, after_await(flow, index), statements);
-  if (op == OP_LOAD_LOCALS && code_op(flow->code, index + 1) == OP_STORE_DEREF && !flow->is_function &&
-      object_is_text(flow->code->variables.items[code_at(flow->code, index + 1)->arg].name, "__classdict__"))
+  if (op == OP_LOAD_LOCALS && code_op(flow->code, index + 1) == OP_STORE_DEREF &&
+      !flow->is_function &&
+      object_is_text(flow->code->variables.items[code_at(flow->code, index + 1)->arg].name,
+                     "__classdict__"))
     return index + 2; // a class body that needs this has it by itself
   if (op == OP_LOAD_DEREF)
     return load_from_class(flow, index, statements);
@@ -285,7 +305,8 @@ static uint32_t translate_sequence(FlowGraph *flow, uint32_t index, Suite *state
   }
   if (flow->is_literal)
     return NONE;
-  return op == OP_POP_EXCEPT && flow->regions ? leave_handler(flow, index) : after_with_exit(flow, index);
+  return op == OP_POP_EXCEPT && flow->regions ? leave_handler(flow, index)
+                                              : after_with_exit(flow, index);
 }
 
 uint32_t translate(FlowGraph *flow, uint32_t index, Suite *statements) {
@@ -296,11 +317,13 @@ uint32_t translate(FlowGraph *flow, uint32_t index, Suite *statements) {
   next = index + 1;
   if (is_noise(flow, index)) {
     const Slot *top = flow->stacks->before[index];
-    if (code_op(flow->code, index) == OP_POP_TOP && (top->kind == SLOT_WITH_EXIT || top->kind == SLOT_SAVED_EXCEPTION))
+    if (code_op(flow->code, index) == OP_POP_TOP &&
+        (top->kind == SLOT_WITH_EXIT || top->kind == SLOT_SAVED_EXCEPTION))
       flow_obstacle(flow, "a block that is left midway");
     return next;
   }
-  Node *value = code_op(flow->code, index) == OP_MAKE_FUNCTION ? function_of(flow, index, &next) : NULL;
+  Node *value =
+      code_op(flow->code, index) == OP_MAKE_FUNCTION ? function_of(flow, index, &next) : NULL;
   if (!value && effect_of(flow, index, &statement)) {
     if (statement)
       suite_append(statements, statement);

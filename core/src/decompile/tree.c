@@ -14,7 +14,8 @@ Node *node_new(Forest *forest, NodeKind kind) {
 }
 
 Node *node_add(Forest *forest, Node *node, Node *kid) {
-  if (kid && arena_ok(forest->arena) && APPEND(forest->arena, node->kids, kid) && kid->height >= node->height)
+  if (kid && arena_ok(forest->arena) && APPEND(forest->arena, node->kids, kid) &&
+      kid->height >= node->height)
     node->height = (uint16_t)(kid->height + 1);
   return node;
 }
@@ -60,7 +61,8 @@ Node *node_define(Forest *forest, Temporary *temporary) {
 // Only `is` and `in` have an opposite: `not a < b` is not `a >= b`.
 static bool invert_comparison(Node *condition) {
   static const char *const OPPOSITES[] = {"is", "is not", "in", "not in"};
-  Node *link = condition->kind == NODE_COMPARE && condition->kids.count == 2 ? kid(condition, 1) : NULL;
+  Node *link =
+      condition->kind == NODE_COMPARE && condition->kids.count == 2 ? kid(condition, 1) : NULL;
   for (size_t i = 0; link && i < LENGTH(OPPOSITES); i++) {
     if (strcmp(link->text, OPPOSITES[i]) == 0) {
       link->text = OPPOSITES[i ^ 1];

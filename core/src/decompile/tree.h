@@ -20,7 +20,7 @@ typedef enum {
   NODE_ATTRIBUTE, // kid.`text`
   NODE_SUBSCRIPT,
   NODE_SLICE,
-  NODE_UNARY,    // `text` kid
+  NODE_UNARY, // `text` kid
   NODE_NOT,
   NODE_BINARY,   // kid `text` kid
   NODE_IN_PLACE, // the same, with `text` such as "+="
@@ -28,9 +28,9 @@ typedef enum {
   NODE_LINK,     // `text` kid
   NODE_AND,
   NODE_OR,
-  NODE_CHOICE, // condition, value if true, value if false
-  NODE_NAMED,  // value, then the name that := gives it
-  NODE_CALL,   // callee, then arguments
+  NODE_CHOICE,  // condition, value if true, value if false
+  NODE_NAMED,   // value, then the name that := gives it
+  NODE_CALL,    // callee, then arguments
   NODE_KEYWORD, // `text`=kid
   NODE_STAR,
   NODE_DOUBLE_STAR,
@@ -56,14 +56,14 @@ typedef enum {
 
   // Statements
   NODE_EXPRESSION,
-  NODE_ASSIGN,    // value, then targets
-  NODE_AUGMENT,   // target `text` value
+  NODE_ASSIGN,  // value, then targets
+  NODE_AUGMENT, // target `text` value
   NODE_DELETE,
-  NODE_ADD,       // container, then perhaps clauses, then an element; `number` as for a comprehension
-  NODE_IMPORT,    // `text` is the module; its kid is the name that it binds, without `as` if `flag`
-  NODE_FROM,      // `text` is the module; NODE_KEYWORDs, each of a name and its target
-  NODE_HIDE,      // an inlined comprehension hides variable `number`
-  NODE_BIND,      // the `as` of an except clause
+  NODE_ADD,    // container, then perhaps clauses, then an element; `number` as for a comprehension
+  NODE_IMPORT, // `text` is the module; its kid is the name that it binds, without `as` if `flag`
+  NODE_FROM,   // `text` is the module; NODE_KEYWORDs, each of a name and its target
+  NODE_HIDE,   // an inlined comprehension hides variable `number`
+  NODE_BIND,   // the `as` of an except clause
   NODE_RETURN,
   NODE_RAISE,
   NODE_RERAISE,
@@ -72,20 +72,27 @@ typedef enum {
   NODE_CONTINUE,
   NODE_GOTO,  // `label`
   NODE_LABEL, // `label`
-  
+
   // Compound statements, which have a `body`. Their `number` is the order of the last label inside
-  // them, and a loop's `label` is where `continue` leads. Those before NODE_WITH can have an `otherwise`.
+  // them, and a loop's `label` is where `continue` leads. Those before NODE_WITH can have an
+  // `otherwise`.
   NODE_IF,
-  NODE_WHILE,   // a condition, or none
-  NODE_FOR,     // iterable, target; `flag` for async
-  NODE_TRY,     // its `handlers` are NODE_EXCEPTs, or one NODE_FINALLY
-  NODE_WITH,    // manager, perhaps a target; `flag` for async
-  NODE_EXCEPT,  // perhaps a class, and then perhaps a name
+  NODE_WHILE,  // a condition, or none
+  NODE_FOR,    // iterable, target; `flag` for async
+  NODE_TRY,    // its `handlers` are NODE_EXCEPTs, or one NODE_FINALLY
+  NODE_WITH,   // manager, perhaps a target; `flag` for async
+  NODE_EXCEPT, // perhaps a class, and then perhaps a name
   NODE_FINALLY,
 } NodeKind;
 
 // As the bits of MAKE_FUNCTION's argument.
-typedef enum { PART_DEFAULTS = 1, PART_KEYWORD_DEFAULTS = 2, PART_ANNOTATIONS = 4, PART_CLOSURE = 8, PART_ANNOTATE = 16 } FunctionPart;
+typedef enum {
+  PART_DEFAULTS = 1,
+  PART_KEYWORD_DEFAULTS = 2,
+  PART_ANNOTATIONS = 4,
+  PART_CLOSURE = 8,
+  PART_ANNOTATE = 16
+} FunctionPart;
 
 // A value that lies on the stack. Most are folded into the expression that uses them.
 typedef struct {
@@ -122,7 +129,7 @@ struct Node {
   Node *previous, *next;
   struct Suites {
     Suite body, otherwise, handlers;
-  } *suites;
+  } * suites;
 };
 
 // Makes nodes. After memory has run out it gives a spare one, so that callers need no checks.

@@ -6,7 +6,8 @@
 #include "opcodes/operands.h"
 
 bool slot_same_value(const Slot *a, const Slot *b) {
-  return a->merge == b->merge && (a->merge || (a->producer == b->producer && a->output == b->output));
+  return a->merge == b->merge &&
+         (a->merge || (a->producer == b->producer && a->output == b->output));
 }
 
 static Temporary *temporary_in(FlowGraph *flow, Temporaries *list, uint32_t index) {
@@ -30,7 +31,8 @@ static const Suspension *awaited_by(const FlowGraph *flow, const Slot *slot, uns
     const Slot *input = slot->merge->inputs.items[i];
     if (input->merge == slot->merge)
       continue;
-    const Suspension *source = depth < MAX_MERGES && i < MAX_MERGES ? awaited_by(flow, input, depth + 1) : NULL;
+    const Suspension *source =
+        depth < MAX_MERGES && i < MAX_MERGES ? awaited_by(flow, input, depth + 1) : NULL;
     if (!source || (found && source != found))
       return NULL;
     found = source;
@@ -43,7 +45,8 @@ static const Slot *from_before_suspensions(const FlowGraph *flow, const Slot *sl
   for (uint32_t at = NONE; slot->merge && slot->merge->at < at;) {
     at = slot->merge->at;
     const Suspension *suspension = suspension_of(&flow->suspensions, at);
-    const Slot *operand = suspension && at != suspension->first ? flow->stacks->before[suspension->first] : NULL;
+    const Slot *operand =
+        suspension && at != suspension->first ? flow->stacks->before[suspension->first] : NULL;
     if (operand && slot->merge->depth < operand->depth)
       slot = slot_below(operand, operand->depth - slot->merge->depth);
   }
@@ -53,7 +56,8 @@ static const Slot *from_before_suspensions(const FlowGraph *flow, const Slot *sl
 static Temporary *temporary_of(FlowGraph *flow, const Slot *slot) {
   const void *shared = awaited_by(flow, slot, 0);
   shared = shared ? shared : slot->merge;
-  if (!shared && slot->output > OUTPUT_LAST) // apart from the results of the handler's first instruction
+  if (!shared &&
+      slot->output > OUTPUT_LAST) // apart from the results of the handler's first instruction
     shared = (const char *)code_at(flow->code, slot->producer) + (slot->output - OUTPUT_LAST);
   if (shared) {
     uint32_t *index = map_entry(flow->arena, &flow->merges, shared);
@@ -69,12 +73,14 @@ static Temporary *temporary_of(FlowGraph *flow, const Slot *slot) {
 }
 
 static bool is_null(const Slot *slot) {
-  return slot->holds & HOLDS_NULL && slot->kind != SLOT_SAVED_VARIABLE && slot->kind != SLOT_MAYBE_NULL;
+  return slot->holds & HOLDS_NULL && slot->kind != SLOT_SAVED_VARIABLE &&
+         slot->kind != SLOT_MAYBE_NULL;
 }
 
 static bool is_caught(const FlowGraph *flow, const Slot *slot) {
   const OpInfo *info = code_info(flow->code, slot->producer);
-  return slot->output == OUTPUT_CAUGHT || (info->flow == FLOW_SETUP && slot->output >= info->push_count);
+  return slot->output == OUTPUT_CAUGHT ||
+         (info->flow == FLOW_SETUP && slot->output >= info->push_count);
 }
 
 // An instruction that pushes an inert value has no statement: its node stands where it is used.
@@ -85,10 +91,13 @@ static Node *inert_value(FlowGraph *flow, const Slot *slot) {
     return NULL;
   if (instr_loads_constant(instr)) {
     const Object *value = instr_constant(flow->arena, instr);
-    return value ? node_constant(forest, value) : node_text(forest, NODE_BUILTIN, common_builtin_name(instr->arg), NULL, NULL);
+    return value ? node_constant(forest, value)
+                 : node_text(forest, NODE_BUILTIN, common_builtin_name(instr->arg), NULL, NULL);
   }
   if (instr->op == OP_LOAD_ASSERTION_ERROR || instr->op == OP_LOAD_BUILD_CLASS)
-    return node_text(forest, NODE_BUILTIN, instr->op == OP_LOAD_BUILD_CLASS ? "__build_class__" : "AssertionError", NULL, NULL);
+    return node_text(forest, NODE_BUILTIN,
+                     instr->op == OP_LOAD_BUILD_CLASS ? "__build_class__" : "AssertionError", NULL,
+                     NULL);
   if (!instr_loads_cell(flow->code, instr))
     return NULL;
   Node *cell = node_new(forest, NODE_CELL);
@@ -103,7 +112,9 @@ Node *value_of(FlowGraph *flow, const Slot *slot) {
   if (slot->kind == SLOT_MAYBE_NULL)
     flow_inexact(flow, "a slot that is NULL on some paths");
   if (!flow->is_literal && slot->kind >= SLOT_WITH_EXIT)
-    flow_obstacle(flow, slot->kind == SLOT_WITH_EXIT ? "a with block that is carried" : "a handler or comprehension that is carried");
+    flow_obstacle(flow, slot->kind == SLOT_WITH_EXIT
+                            ? "a with block that is carried"
+                            : "a handler or comprehension that is carried");
   if (!flow->is_literal && is_caught(flow, slot))
     return node_new(&flow->forest, NODE_CAUGHT);
   Node *value = inert_value(flow, slot);
@@ -124,9 +135,10 @@ void values_pass(FlowGraph *flow, const Slot *stack, const Slot *wanted, Suite *
   bool overlaps = false;
   while (stack->depth > wanted->depth)
     stack = stack->below;
-  for (; wanted->depth && wanted != stack && wanted->depth == stack->depth; wanted = wanted->below, stack = stack->below) {
-    if (!wanted->merge || is_null(wanted) || slot_same_value(wanted, stack) || awaited_by(flow, wanted, 0) ||
-        from_before_suspensions(flow, wanted) != wanted)
+  for (; wanted->depth && wanted != stack && wanted->depth == stack->depth;
+       wanted = wanted->below, stack = stack->below) {
+    if (!wanted->merge || is_null(wanted) || slot_same_value(wanted, stack) ||
+        awaited_by(flow, wanted, 0) || from_before_suspensions(flow, wanted) != wanted)
       continue;
     overlaps |= stack->merge && stack->merge->at == wanted->merge->at;
     Node *copy = node_of(forest, NODE_ASSIGN, value_of(flow, stack), target_of(flow, wanted));
@@ -150,6 +162,7 @@ const Slot *stack_reaching(FlowGraph *flow, uint32_t next) {
     return flow->stacks->before[next];
   const Suspension *suspension = suspension_of(&flow->suspensions, next - 1);
   bool leaves_by_jump = suspension && code_info(flow->code, next - 1)->flow == FLOW_JUMP;
-  const Slot *stack = stack_after(flow->arena, flow->stacks, leaves_by_jump ? suspension->send : next - 1, leaves_by_jump);
+  const Slot *stack = stack_after(flow->arena, flow->stacks,
+                                  leaves_by_jump ? suspension->send : next - 1, leaves_by_jump);
   return stack ? stack : flow->stacks->before[next];
 }

@@ -92,7 +92,8 @@ const char *operator_symbol(const Version *version, Op op, uint32_t arg) {
 }
 
 const char *common_builtin_name(uint32_t arg) {
-  static const char *const NAMES[] = {"AssertionError", "NotImplementedError", "tuple", "all", "any", "list", "set"};
+  static const char *const NAMES[] = {
+      "AssertionError", "NotImplementedError", "tuple", "all", "any", "list", "set"};
   return WORD(NAMES, arg);
 }
 

@@ -28,8 +28,11 @@ static void mark_instructions(Prober *prober) {
   for (uint32_t i = 0, start = code_body_start(code); i < code->instrs.count; i++) {
     const Suspension *suspension = suspension_of(&prober->suspensions, i);
     uint32_t handler = prober->stacks->before[i] ? stacks_handler_target(prober->stacks, i) : NONE;
-    prober->is_sealed[i] |= i < start || !prober->stacks->before[i] || code_group_start(code, i) != i || (suspension && suspension->first != i);
-    for (uint32_t nth = 0; code_op(code, i) == OP_FOR_ITER && nth < code->version->loop_end_length; nth++)
+    prober->is_sealed[i] |= i < start || !prober->stacks->before[i] ||
+                            code_group_start(code, i) != i ||
+                            (suspension && suspension->first != i);
+    for (uint32_t nth = 0; code_op(code, i) == OP_FOR_ITER && nth < code->version->loop_end_length;
+         nth++)
       prober->is_sealed[code_at(code, i)->target + nth] = true;
     if (handler != NONE)
       prober->catches[handler] = true;
@@ -47,7 +50,8 @@ static uint32_t push_slots(Prober *prober, uint32_t index, Json site) {
   const Slot *top = prober->stacks->before[index], *above = NULL;
   Json list = json_array(site, "slots");
   uint32_t pushed = 0;
-  for (const Slot *slot = top; slot->depth && top->depth - slot->depth < MAX_SLOTS; above = slot, slot = slot->below) {
+  for (const Slot *slot = top; slot->depth && top->depth - slot->depth < MAX_SLOTS;
+       above = slot, slot = slot->below) {
     bool is_taken = can_copy(prober->stacks->code, slot);
     Json row = json_object(list, NULL);
     json_string(row, "kind", slot_kind_key(slot->kind));
@@ -73,7 +77,8 @@ static uint32_t push_variables(Prober *prober, uint32_t index, uint32_t depth, J
   uint32_t pushed = 0;
   for (uint32_t slot = 0; state && slot < code->variables.count && pushed < MAX_VARIABLES; slot++) {
     bool is_cell = code->variables.items[slot].kind & (VARIABLE_CELL | VARIABLE_FREE);
-    bool has_cell = !is_cell && code_find_variable(code, code_variable_name(code, slot), VARIABLE_CELL) != NONE;
+    bool has_cell =
+        !is_cell && code_find_variable(code, code_variable_name(code, slot), VARIABLE_CELL) != NONE;
     Binding binding = binding_in(prober->bindings, state, slot);
     if (has_cell || !(binding & BINDING_BOUND) || (is_cell && binding != BINDING_BOUND))
       continue;
@@ -100,11 +105,15 @@ static Json describe_site(const Prober *prober, uint32_t index) {
   Json site = json_object(prober->probing->list, NULL);
   Json offsets = json_array(site, "offsets");
   json_number(site, "code", prober->id);
-  for (uint32_t i = suspension ? suspension->yield : index; i <= (suspension ? suspension->yield : last); i++)
+  for (uint32_t i = suspension ? suspension->yield : index;
+       i <= (suspension ? suspension->yield : last); i++)
     json_number(offsets, NULL, code_at(code, i)->origin);
   json_number(site, "depth", prober->stacks->before[index]->depth);
   bool shuffles = info->spread == SPREAD_SHUFFLES && code_op(code, last) != OP_COPY;
-  json_number(site, "pops", suspension ? 1 : op_pops(info, code_at(code, last)->arg) + (shuffles ? code_at(code, last)->arg : 0));
+  json_number(site, "pops",
+              suspension ? 1
+                         : op_pops(info, code_at(code, last)->arg) +
+                               (shuffles ? code_at(code, last)->arg : 0));
   json_bool(site, "catches", prober->catches[index]);
   json_bool(site, "starts", index == code_body_start(code));
   if (suspension)
@@ -117,6 +126,7 @@ static Json describe_site(const Prober *prober, uint32_t index) {
 static void emit_probe(Prober *prober, uint32_t index) {
   Builder *builder = &prober->builder;
   Json site = describe_site(prober, index);
+  builder->handler = NONE; // a handler may count on a variable that is not bound yet
   if (prober->probing->takes_values) {
     uint32_t count = push_slots(prober, index, site);
     count += push_variables(prober, index, prober->stacks->before[index]->depth + count, site);
@@ -129,7 +139,8 @@ static void emit_probe(Prober *prober, uint32_t index) {
   builder_add(builder, OP_STORE_SUBSCR, 0);
 }
 
-const Object *probe_function(Arena *arena, const Version *version, const Object *object, uint32_t id, Probing *probing) {
+const Object *probe_function(Arena *arena, const Version *version, const Object *object,
+                             uint32_t id, Probing *probing) {
   const Code *code = decode(arena, version, object->code, NULL);
   const Stacks *stacks = code ? stacks_analyse(arena, code, NULL) : NULL;
   const Graph *graph = stacks ? graph_build(arena, stacks, NULL) : NULL;

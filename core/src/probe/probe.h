@@ -18,4 +18,5 @@ typedef struct {
 } Probing;
 
 // NULL on failure.
-const Object *probe_function(Arena *arena, const Version *version, const Object *object, uint32_t id, Probing *probing);
+const Object *probe_function(Arena *arena, const Version *version, const Object *object,
+                             uint32_t id, Probing *probing);

@@ -20,7 +20,8 @@ static void report_line(const Decompiled *decompiled, uint32_t line, uint32_t *n
   Json spans = json_array(object, "spans"), own = {0};
   Columns columns = {(const uint8_t *)decompiled->text, decompiled->lines.items[line].start};
   Indices offsets = {0};
-  for (const TextMark *last = NULL; *next < decompiled->marks.count && decompiled->marks.items[*next].line == line; ++*next) {
+  for (const TextMark *last = NULL;
+       *next < decompiled->marks.count && decompiled->marks.items[*next].line == line; ++*next) {
     const TextMark *mark = &decompiled->marks.items[*next];
     (void)APPEND(object.arena, offsets, mark->offset);
     if (mark->start == mark->end)
@@ -29,7 +30,8 @@ static void report_line(const Decompiled *decompiled, uint32_t line, uint32_t *n
     if (is_new) {
       Json span = json_object(spans, NULL);
       json_number(span, "start", column_of(&columns, mark->start));
-      json_number(span, "end", column_of(&(Columns){columns.text, columns.at, columns.column}, mark->end));
+      json_number(span, "end",
+                  column_of(&(Columns){columns.text, columns.at, columns.column}, mark->end));
       own = json_array(span, "offsets");
     }
     if (is_new || last->offset != mark->offset)
@@ -52,6 +54,7 @@ void decompiled_report(const Decompiled *decompiled, const Functions *functions,
     Json row = json_object(lines, NULL);
     report_line(decompiled, line, &next, row);
     if (decompiled->lines.items[line].nested)
-      json_number(row, "nested", map_get(&functions->numbers, decompiled->lines.items[line].nested));
+      json_number(row, "nested",
+                  map_get(&functions->numbers, decompiled->lines.items[line].nested));
   }
 }

@@ -40,7 +40,10 @@ function currentOutcomes(): Outcome[] {
 }
 
 /** The entries of `at` and `skipAt` that were found at one of these breaks. */
-function storedAt({ found }: Outcome, breaks: { function: string; offset: number }[]): OffsetBreak[] {
+function storedAt(
+  { found }: Outcome,
+  breaks: { function: string; offset: number }[],
+): OffsetBreak[] {
   return found
     .filter((one) => breaks.some((other) => isSameSpot(one, other)))
     .map(({ stored }) => stored);
@@ -102,7 +105,9 @@ function cleared(outcome: Outcome, present: Break): Partial<View> {
   const remaining = withoutBreaks(at, storedAt(outcome, [present]));
   if (remaining.length < at.length) return { at: remaining };
   if (!present.marker) return { lines: without(lines, line) };
-  const hasTwin = breaks.some((one) => one.marker && one.line === line && !isSameSpot(one, present));
+  const hasTwin = breaks.some(
+    (one) => one.marker && one.line === line && !isSameSpot(one, present),
+  );
   if (hasTwin) return { skipAt: [...skipAt, entryFor(outcome, present.offset)] };
   return { skipMarkers: [...skipMarkers, line] };
 }

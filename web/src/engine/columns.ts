@@ -28,7 +28,9 @@ export const columns = computed((): Column[] => {
 
 /** Without those that are out of date, which must not steer anything. */
 export const outcomes = computed(() =>
-  columns.value.flatMap(({ outcome, isOutOfDate }) => (isOutOfDate.value ? [] : (outcome.value ?? []))),
+  columns.value.flatMap(({ outcome, isOutOfDate }) =>
+    isOutOfDate.value ? [] : (outcome.value ?? []),
+  ),
 );
 
 /** A saved page cannot compile, so it has only the versions that it carries. */

@@ -47,7 +47,9 @@ async function boot(runtime: Runtime): Promise<void> {
   const { url } = runtime;
   const loader: Promise<Loader> = import(/* @vite-ignore */ `${url}pyodide.mjs`);
   const cache = await snapshotCache(runtime);
-  const snapshot = (await cache?.match(url))?.arrayBuffer().then((buffer) => new Uint8Array(buffer));
+  const snapshot = (await cache?.match(url))
+    ?.arrayBuffer()
+    .then((buffer) => new Uint8Array(buffer));
   const options = snapshot ? { _loadSnapshot: snapshot } : { _makeSnapshot: Boolean(cache) };
   pyodide = await (await loader).loadPyodide({ indexURL: url, ...options });
   pyodide.runPython(helper);

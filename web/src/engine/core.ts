@@ -70,7 +70,12 @@ function slotFor(api: Api, input: Input, wanted: string): string {
   return wanted;
 }
 
-async function run(command: string, input: Input, options: AnyOptions, slot: string): Promise<Result> {
+async function run(
+  command: string,
+  input: Input,
+  options: AnyOptions,
+  slot: string,
+): Promise<Result> {
   const { api } = await core();
   return succeeded(await api.run(slotFor(api, input, slot), command, options));
 }
@@ -117,7 +122,11 @@ const MOST_REMEMBERED = 64;
 const answers = new WeakMap<Explored, Map<string, Promise<Answer<unknown>>>>();
 
 /** The input, options and slot with which to ask about one side. */
-function questionFor(outcome: Explored, side: Side, options: AnyOptions): [Input, AnyOptions, string] {
+function questionFor(
+  outcome: Explored,
+  side: Side,
+  options: AnyOptions,
+): [Input, AnyOptions, string] {
   const { input, output, report } = outcome;
   const { log, python } = outcome.options;
   // A log or a capture holds both sides.

@@ -48,5 +48,6 @@ export function checkEdits(
 const otherEdits = (target: Target): AssemblyEdit[] =>
   view.peek().assembly.filter((one) => !isForSameFunction(one, target));
 
-export const keepEdit = (made: AssemblyEdit): void => edit({ assembly: [...otherEdits(made), made] });
+export const keepEdit = (made: AssemblyEdit): void =>
+  edit({ assembly: [...otherEdits(made), made] });
 export const discardEdit = (target: Target): void => step({ assembly: otherEdits(target) });

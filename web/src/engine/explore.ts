@@ -86,7 +86,8 @@ export async function exploreModule(request: Request, pyc: Uint8Array): Promise<
   const ours = [...view.at, ...view.skipAt].filter((one) => !python || one.python === python);
   const spots = await findBreaks(pyc, ours, python !== undefined, python ?? FILE_SLOT);
   const found = ours.flatMap((stored, index) => (spots[index] ? { ...spots[index], stored } : []));
-  const among = (list: OffsetBreak[]): Spot[] => found.filter(({ stored }) => list.includes(stored));
+  const among = (list: OffsetBreak[]): Spot[] =>
+    found.filter(({ stored }) => list.includes(stored));
 
   const options = { ...optionsOf(view), python: undefined, at: among(view.at).map(toOption) };
   let explored = await explore(request, pyc, options);

@@ -34,7 +34,8 @@ async function isLog(text: string): Promise<boolean> {
 async function inputByContents(file: File): Promise<Partial<View>> {
   const text = tidy(await file.text());
   if (await isLog(text)) return { log: text };
-  if (text.includes("\0")) throw new Error("it is not UTF-8 text, and its name does not end in .pyc");
+  if (text.includes("\0"))
+    throw new Error("it is not UTF-8 text, and its name does not end in .pyc");
   return { source: await decodeSource(file) };
 }
 

@@ -2,6 +2,20 @@ import type { Lesson } from "./lesson";
 
 export const BASICS: Lesson[] = [
   {
+    id: "machine",
+    title: "A stack machine",
+    setting:
+      "Python does not run your text. It compiles it to small instructions, which work on a pile of values: the stack. Some put a value on top; others take values off, and put their result back.",
+    question: {
+      ask: "what is on the stack just before `f(2, 3)` returns?",
+      choices: ["2 and 3", "5", "nothing"],
+      answer: "5",
+    },
+    claim:
+      "Press Step through, then Forward, and watch the real values: `2` and `3` are pushed, the addition pops both and pushes `5`, and the return takes that away.",
+    view: { source: "def f(a, b):\n    return a + b\n", python: ["3.12"], call: "f(2, 3)" },
+  },
+  {
     id: "stack",
     title: "The value stack",
     setting:
@@ -36,6 +50,25 @@ export const BASICS: Lesson[] = [
       source: "def f(g, x):\n    return g(x)\n",
       python: ["3.10", "3.12", "3.13"],
       call: "f(abs, -1)",
+    },
+  },
+  {
+    id: "specialisation",
+    title: "Specialisation",
+    setting:
+      "From 3.11 the interpreter watches what an instruction meets, and swaps in a faster form for those types while the program runs.",
+    question: {
+      ask: "after 100 turns over whole numbers, what has the multiplication become?",
+      choices: ["BINARY_OP", "BINARY_OP_MULTIPLY_INT"],
+      answer: "BINARY_OP_MULTIPLY_INT",
+    },
+    claim:
+      "Press Run, then switch on “Show counts and specialised instructions” under the output. Each row says how often it ran. Change the call to `f(0.5)`, and the same row is specialised for floats, or not at all.",
+    view: {
+      source:
+        "def f(x):\n    total = 0\n    for _ in range(100):\n        total += x * x\n    return total\n",
+      python: ["3.12"],
+      call: "f(3)",
     },
   },
   {

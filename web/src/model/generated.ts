@@ -1,5 +1,5 @@
 // What a run of generated instructions does, in a few words. Backticks mark code.
-import type { Crossing, ExploreReport, Piece } from "../../../wasm/report";
+import type { Crossing, ExploreReport, Instruction, Piece } from "../../../wasm/report";
 import type { CodeCell } from "./cells";
 import { counted, listed } from "./words";
 
@@ -14,8 +14,9 @@ const hasRole =
 export const endsHandOver = hasRole("return-result");
 export const isPrologue = hasRole("prologue");
 /** What TorchDynamo does to keep its own books, as against running the user's program. */
-export const isBookkeeping = hasRole("prefix", "prologue", "prologue-flag", "bookkeeping");
-const reachesResume = hasRole("call-resume");
+export const isBookkeeping = ({ role = "" }: Instruction): boolean =>
+  ["prefix", "prologue-flag"].includes(role);
+const reachesResume = hasRole("call-resume", "next-part");
 
 const isOnStack = ({ stackIndex }: Crossing): boolean => stackIndex !== null;
 const isNull = ({ way, what }: Crossing): boolean => way === "rebuilt" && what.includes("NULL");

@@ -52,7 +52,11 @@ function assignLanes(arrows: Arrow[]): Arrow[] {
   return arrows;
 }
 
-function arrowsOf(listing: Listing, places: Places, headings: Map<ExceptionRange, number>): Arrow[] {
+function arrowsOf(
+  listing: Listing,
+  places: Places,
+  headings: Map<ExceptionRange, number>,
+): Arrow[] {
   const jumps = listing.instructions.flatMap(({ start, target }): Arrow[] => {
     if (target === undefined) return [];
     const from = rowAt(places, start);

@@ -34,3 +34,6 @@ export function runsOf<Item>(items: Item[], joins: (last: Item, item: Item) => b
   }
   return runs;
 }
+
+export const toggled = <Item>(items: Item[], item: Item): Item[] =>
+  items.includes(item) ? items.filter((one) => one !== item) : [...items, item];

@@ -6,7 +6,14 @@ import { endOf } from "../model/light";
 import type { Frame, Transcript } from "./transcript";
 
 /** The roles of the instructions at which a frame only waits for another part of its function. */
-const WAITING_ROLES = ["call-resume", "call-graph", "driver-call", "driver-finish", "driver-suspend", "call-inner-resume"];
+const WAITING_ROLES = [
+  "call-resume",
+  "call-graph",
+  "driver-call",
+  "driver-finish",
+  "driver-suspend",
+  "call-inner-resume",
+];
 const MADE_BY_SPLIT = /torch_dynamo_resume_in_|__compiled_fn_|__start_of_/;
 
 /** Of the functions that the frames are in. */
@@ -14,7 +21,11 @@ async function piecesIn(frames: Frame[], outcome: Outcome): Promise<(Piece & { i
   const names = new Set(frames.map(({ name }) => name));
   const entries = outcome.report.functions.filter(({ name }) => names.has(name));
   const answers = entries.map((entry) =>
-    askAbout<ExploreReport>(outcome, "original", "explore", { ...outcome.options, function: entry.function, bytes: false }),
+    askAbout<ExploreReport>(outcome, "original", "explore", {
+      ...outcome.options,
+      function: entry.function,
+      bytes: false,
+    }),
   );
   return (await Promise.all(answers)).flatMap(({ report }) => report.pieces);
 }
@@ -32,7 +43,10 @@ async function framesThatCount(frames: Frame[], outcome: Outcome): Promise<Frame
 
 /** Drops the frames that only wait for a resume function or graph, which a split cannot avoid. */
 export async function withoutHandOvers(run: Transcript, outcome: Outcome): Promise<Transcript> {
-  const chain = run.exceptions?.map(async (raised) => ({ ...raised, frames: await framesThatCount(raised.frames, outcome) }));
+  const chain = run.exceptions?.map(async (raised) => ({
+    ...raised,
+    frames: await framesThatCount(raised.frames, outcome),
+  }));
   return { ...run, exceptions: chain && (await Promise.all(chain)) };
 }
 
@@ -42,7 +56,8 @@ const blurred = (text = ""): string => text.replace(/ at 0x[0-9a-f]{5,}(?=>|; |,
 const READINGS = {
   output: ({ output }: Transcript) => blurred(output),
   result: ({ result }: Transcript) => blurred(result),
-  exception: ({ exceptions = [] }: Transcript) => blurred(exceptions.map(({ text, link }) => text + link).join("\n")),
+  exception: ({ exceptions = [] }: Transcript) =>
+    blurred(exceptions.map(({ text, link }) => text + link).join("\n")),
   "traceback lines": ({ exceptions = [] }: Transcript) =>
     exceptions.map(({ frames }) => frames.map(({ line }) => line)).join(";"),
 };

@@ -107,11 +107,15 @@ export function runInSandbox(
       if ("output" in message) {
         if (output.append(message.output)) onOutput(output.text);
         else finish({ cutShort: "Stopped at the limit of 1 MB of output." });
-      } else if ("steps" in message) steps.push(...message.steps.slice(0, MOST_STEPS - steps.length));
+      } else if ("steps" in message)
+        steps.push(...message.steps.slice(0, MOST_STEPS - steps.length));
       else if ("ending" in message) finish({ ...message.ending, readClock: message.readClock });
       else if ("wantsInput" in message) finish(message);
       else if ("crash" in message) finish({ cutShort: crashWords(message.crash) });
-      else timer ??= setTimeout(finish, 1000 * seconds, { cutShort: `Stopped at the time limit of ${seconds} s.` });
+      else
+        timer ??= setTimeout(finish, 1000 * seconds, {
+          cutShort: `Stopped at the time limit of ${seconds} s.`,
+        });
     };
     worker.onmessage = ({ data }) => {
       const message = ++messages < MOST_MESSAGES ? messageFrom(data) : undefined;

@@ -124,7 +124,8 @@ class Host {
     };
     Date.now = () => read(realDate, clockStart ?? 0);
     performance.now = () => read(realTimer, 1_000_000);
-    if (clockStart !== undefined) Object.defineProperty(performance, "timeOrigin", { value: clockStart });
+    if (clockStart !== undefined)
+      Object.defineProperty(performance, "timeOrigin", { value: clockStart });
     post({ started: true });
   };
 }

@@ -1,17 +1,17 @@
 // Run, Stop and Step: the state that the Output region shows.
 import { computed, effect, signal } from "@preact/signals";
 import { columns, isCurrent, type Outcome } from "../engine/columns";
+import type { Side } from "../engine/core";
 import { currentKey, type Key } from "../engine/request";
+import { type Annotations, annotations } from "../model/annotations";
 import { messageOf } from "../state/notices";
 import { documentId, view } from "../state/store";
 import { withoutHandOvers } from "./compare";
+import { annotate, type Recording, record, SIDES } from "./recording";
 import { kitFor, runInSandbox } from "./sandbox";
 import type { Job } from "./sandbox.worker";
 import type { Transcript } from "./transcript";
 import { judge, type Runner, type Verdict } from "./verdict";
-import { annotate, type Recording, record, SIDES } from "./recording";
-import { type Annotations, annotations } from "../model/annotations";
-import type { Side } from "../engine/core";
 
 export interface Run {
   /** Of the request whose code was run. */
@@ -43,7 +43,11 @@ let stopper = new AbortController();
 export const isRunOutOfDate = computed(() => {
   const current = run.value;
   if (!current) return false;
-  const isShown = !current.outcome || columns.value.some(({ outcome }) => outcome.value?.report.python === current.outcome?.report.python);
+  const isShown =
+    !current.outcome ||
+    columns.value.some(
+      ({ outcome }) => outcome.value?.report.python === current.outcome?.report.python,
+    );
   return !isCurrent(current) || !isShown || current.call !== view.value.call.trim();
 });
 
@@ -65,7 +69,8 @@ effect(() => {
 });
 
 effect(() => {
-  annotations.value = showsSpecialised.value && !isRunOutOfDate.value ? run.value?.annotations : undefined;
+  annotations.value =
+    showsSpecialised.value && !isRunOutOfDate.value ? run.value?.annotations : undefined;
 });
 
 async function runnableOutcome(): Promise<Outcome> {
@@ -73,8 +78,10 @@ async function runnableOutcome(): Promise<Outcome> {
   const all = columns.peek();
   const column = all.find(({ python }) => python === runPython.peek()) ?? all[0];
   const outcome = await column?.trusted();
-  if (!outcome) throw new Error(`There is nothing to run. ${column?.trouble.peek()?.message ?? ""}`);
-  if (outcome.report.log) throw new Error("A log cannot be run: it does not hold the program's constants.");
+  if (!outcome)
+    throw new Error(`There is nothing to run. ${column?.trouble.peek()?.message ?? ""}`);
+  if (outcome.report.log)
+    throw new Error("A log cannot be run: it does not hold the program's constants.");
   if (!outcome.report.runnable) throw new Error("The edited text has faults, so it is not run.");
   return outcome;
 }
@@ -82,7 +89,10 @@ async function runnableOutcome(): Promise<Outcome> {
 type Update = (change: Partial<Run>) => void;
 
 /** Shows both sides' output while they run. */
-function liveOutput(update: Update): { onOutput: (side: number, output: string) => void; end: () => void } {
+function liveOutput(update: Update): {
+  onOutput: (side: number, output: string) => void;
+  end: () => void;
+} {
   const transcripts: Transcript[] = [0, 1].map(() => ({ output: "", steps: [] }));
   let timer: ReturnType<typeof setTimeout> | undefined;
   const show = (): void => {
@@ -99,7 +109,11 @@ function liveOutput(update: Update): { onOutput: (side: number, output: string) 
   };
 }
 
-async function runBoth({ call, input, records }: Run, stopped: AbortSignal, update: Update): Promise<void> {
+async function runBoth(
+  { call, input, records }: Run,
+  stopped: AbortSignal,
+  update: Update,
+): Promise<void> {
   const outcome = await runnableOutcome();
   update({ key: outcome.key, outcome });
   const kit = await kitFor(outcome.report.python);
@@ -147,7 +161,14 @@ export async function start(records: boolean, input: Job["input"] = []): Promise
   const update: Update = (change) => {
     if (stopper === own && run.peek()) run.value = { ...(run.peek() as Run), ...change };
   };
-  const asked = { key: currentKey.peek(), call: view.peek().call.trim(), input, records, isRunning: true, transcripts: [] };
+  const asked = {
+    key: currentKey.peek(),
+    call: view.peek().call.trim(),
+    input,
+    records,
+    isRunning: true,
+    transcripts: [],
+  };
   run.value = asked;
   await runBoth(asked, own.signal, update).catch((error) => update({ refusal: messageOf(error) }));
   update({ isRunning: false });

@@ -33,7 +33,13 @@ export const moments = computed((): Moment[] => {
     const site = shown.sites[step.site];
     if (!site) return [];
     const piece = steppedSide.value === "original" ? undefined : pieces.get(site.code);
-    return site.offsets.map((offset) => ({ step, site, piece, listing: listingOf(made, piece), offset }));
+    return site.offsets.map((offset) => ({
+      step,
+      site,
+      piece,
+      listing: listingOf(made, piece),
+      offset,
+    }));
   });
 });
 
@@ -62,14 +68,16 @@ export function seek(direction: 1 | -1, passes: (one: Moment) => boolean): boole
 
 export function stepOver(direction: 1 | -1): void {
   const depth = moment.peek()?.step.frames.length ?? 0;
-  if (!seek(direction, ({ step }) => step.frames.length <= depth)) goTo(stepIndex.peek() + direction);
+  if (!seek(direction, ({ step }) => step.frames.length <= depth))
+    goTo(stepIndex.peek() + direction);
 }
 
 /** The next time that the chosen row runs, or else the last time. */
 export function runToChosenRow(): void {
   const focus = selection.peek();
   if (!isCodeFocus(focus)) return;
-  const isThere = ({ piece, offset }: Moment): boolean => piece === focus.piece && offset >= focus.start && offset < focus.end;
+  const isThere = ({ piece, offset }: Moment): boolean =>
+    piece === focus.piece && offset >= focus.start && offset < focus.end;
   if (!seek(1, isThere)) seek(-1, isThere);
 }
 
@@ -80,7 +88,8 @@ export const momentBefore = computed((): Moment | undefined => {
   for (let index = stepIndex.value - 1; index >= 0; index--) {
     const one = moments.value[index] as Moment;
     if (one.step === now.step) return undefined;
-    if (one.site.code === now.site.code && one.step.frames.length === now.step.frames.length) return one;
+    if (one.site.code === now.site.code && one.step.frames.length === now.step.frames.length)
+      return one;
   }
   return undefined;
 });
@@ -93,5 +102,8 @@ recording.subscribe(() => {
 effect(() => {
   const now = moment.value;
   const instruction = now && instructionOf(now);
-  if (instruction) untracked(() => adjust({ selection: focusOn(report.peek()?.python ?? "", now.piece, instruction) }));
+  if (instruction)
+    untracked(() =>
+      adjust({ selection: focusOn(report.peek()?.python ?? "", now.piece, instruction) }),
+    );
 });

@@ -3,7 +3,12 @@ import * as v from "valibot";
 
 const MOST_JSON = 32 << 20;
 
-const Frame = v.object({ id: v.number(), name: v.string(), offset: v.number(), line: v.nullable(v.number()) });
+const Frame = v.object({
+  id: v.number(),
+  name: v.string(),
+  offset: v.number(),
+  line: v.nullable(v.number()),
+});
 const Raised = v.object({
   text: v.string(),
   frames: v.pipe(v.array(Frame), v.maxLength(5000)),

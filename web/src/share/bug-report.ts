@@ -14,7 +14,8 @@ type Printer = (outcome: Outcome, side: Side, id: number) => Promise<string>;
 const MOST_CHARACTERS = 65_536;
 const MOST_LINK = 30_000;
 
-const NO_LINK = "No link to this view can be given here. Attach it instead: File, Save as web page.";
+const NO_LINK =
+  "No link to this view can be given here. Attach it instead: File, Save as web page.";
 const CARRIED = "The bytecode came with the view, and was not checked against the source.";
 
 const pythonOf = ({ python, outcome }: Result): string | undefined =>
@@ -73,7 +74,9 @@ async function printSide(outcome: Outcome, side: Side, print: Printer): Promise<
   let text = "";
   for (const listing of side === "original" ? [original] : pieces) {
     if (!listing || text.length > MOST_CHARACTERS) break;
-    const printed = await print(outcome, side, listing.id).catch((error) => `# ${messageOf(error)}`);
+    const printed = await print(outcome, side, listing.id).catch(
+      (error) => `# ${messageOf(error)}`,
+    );
     text += `${printed.trimEnd()}\n\n`;
   }
   return text.trimEnd();
@@ -104,13 +107,21 @@ function troubleLine({ message, where }: Trouble): string {
 function findingsIn({ report, edits }: Outcome): string[] {
   const listings = [...(report.original ? [report.original] : []), ...report.pieces];
   const faults = listings.flatMap(({ name, faults }) =>
-    faults.map(({ offset, cause }) => `${name}${offset === null ? "" : `, offset ${offset}`}: ${cause}`),
+    faults.map(
+      ({ offset, cause }) => `${name}${offset === null ? "" : `, offset ${offset}`}: ${cause}`,
+    ),
   );
   return [
     ...faults,
-    ...report.refusals.map((one) => `${one.function}, offset ${one.offset}: not split: ${one.reason}`),
-    ...(report.assemblyFaults ?? []).map(({ line, cause }) => `edited text, line ${line}: ${cause}`),
-    ...edits.filter(({ isApplied }) => !isApplied).map(({ stored }) => `the edited text of ${stored.function} is left out`),
+    ...report.refusals.map(
+      (one) => `${one.function}, offset ${one.offset}: not split: ${one.reason}`,
+    ),
+    ...(report.assemblyFaults ?? []).map(
+      ({ line, cause }) => `edited text, line ${line}: ${cause}`,
+    ),
+    ...edits
+      .filter(({ isApplied }) => !isApplied)
+      .map(({ stored }) => `the edited text of ${stored.function} is left out`),
   ];
 }
 
@@ -123,7 +134,9 @@ function findingsOf(results: Result[]): Paragraph[] {
     ];
     return found.map((finding) => (python ? `Python ${python}: ${finding}` : finding));
   });
-  return lines.length ? ["Findings:", { text: lines.join("\n") }] : ["The verifier found no faults."];
+  return lines.length
+    ? ["Findings:", { text: lines.join("\n") }]
+    : ["The verifier found no faults."];
 }
 
 const sourceOf = ({ source }: View): Block[] =>

@@ -27,7 +27,9 @@ function savedAddress(): string | undefined {
 
 /** Where other people can open a link. A page that Python wrote has no such place until it is hosted. */
 export function siteAddress(): string | undefined {
-  const hosted = location.protocol.startsWith("http") ? location.origin + location.pathname : undefined;
+  const hosted = location.protocol.startsWith("http")
+    ? location.origin + location.pathname
+    : undefined;
   return IS_VIEWER ? (savedAddress() ?? hosted) : hosted;
 }
 

@@ -41,14 +41,25 @@ function startsInString(source: string): boolean[] {
 export function wrappedInFunction(shown: View, breakLines: number[]): Partial<View> {
   const lines = shown.source.trimEnd().split("\n");
   const inString = startsInString(shown.source);
-  const first = Math.max(0, lines.findIndex((line) => !/^(\s*(#.*)?|(import|from) [^(\\]*)$/.test(line)));
+  const first = Math.max(
+    0,
+    lines.findIndex((line) => !/^(\s*(#.*)?|(import|from) [^(\\]*)$/.test(line)),
+  );
   let name = "main";
   while (new RegExp(`\\b${name}\\b`).test(shown.source)) name += "_";
   const body = lines.map((line, index) => (line && !inString[index] ? `    ${line}` : line));
   const moved = (line: number): number => (line > first ? line + 1 : line);
   const unmarked = breakLines.filter((line) => !lines[line - 1]?.includes("graph_break"));
   return {
-    source: [...lines.slice(0, first), `def ${name}():`, ...body.slice(first), "", "", `${name}()`, ""].join("\n"),
+    source: [
+      ...lines.slice(0, first),
+      `def ${name}():`,
+      ...body.slice(first),
+      "",
+      "",
+      `${name}()`,
+      "",
+    ].join("\n"),
     lines: [...new Set([...shown.lines, ...unmarked])].map(moved),
     skipMarkers: shown.skipMarkers.map(moved),
     at: [],

@@ -145,7 +145,9 @@ export function viewFrom(stored: unknown): View {
 
 function isDefault(key: string, value: unknown): boolean {
   const blank = BLANK[key as keyof View];
-  return typeof value === "object" ? JSON.stringify(value) === JSON.stringify(blank) : value === blank;
+  return typeof value === "object"
+    ? JSON.stringify(value) === JSON.stringify(blank)
+    : value === blank;
 }
 
 /** Without what is at its default, and with the exact versions that show it. */

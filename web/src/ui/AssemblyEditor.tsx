@@ -18,7 +18,8 @@ async function startingText({ report, input, output, edits }: Outcome): Promise<
   return {
     python: report.python,
     function: report.function,
-    code: applied?.code ?? (await fingerprintOfFunction(input as Uint8Array, report, report.function)),
+    code:
+      applied?.code ?? (await fingerprintOfFunction(input as Uint8Array, report, report.function)),
     text: applied?.stored.text ?? (await assemblyOf(output, report.pieces[0]?.id ?? 0)),
   };
 }
@@ -53,7 +54,8 @@ export function AssemblyEditor({ outcome }: { outcome: Outcome }): JSX.Element {
       const typed = editor.current?.state.doc.toString();
       const kept = view.peek().assembly.find((one) => isForSameFunction(one, next));
       const isSameCode = start && isForSameFunction(start, next) && start.code === next.code;
-      if (isWanted && !(isSameCode && (typed === next.text || typed === kept?.text))) setStart(next);
+      if (isWanted && !(isSameCode && (typed === next.text || typed === kept?.text)))
+        setStart(next);
     };
     startingText(outcome).then(take, (error) => notifyError("text", error));
     return () => {

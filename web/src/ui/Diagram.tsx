@@ -87,7 +87,7 @@ export function Diagram({
     );
   const { width = 0, height = 44 } = layout ?? {};
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll its pane
     <figure class="diagram" tabIndex={0} aria-label={label}>
       <svg
         aria-hidden="true"

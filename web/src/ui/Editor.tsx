@@ -7,15 +7,15 @@ import { classHighlighter } from "@lezer/highlight";
 import { computed, effect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { columns, outcomes } from "../engine/columns";
 import { toggleLine } from "../engine/breaks";
+import { columns, outcomes } from "../engine/columns";
 import { readAs } from "../engine/files";
-import { light } from "../model/light";
+import { light, sourceLineToShow } from "../model/light";
 import { adjust, documentId, hover, inputKind, view } from "../state/store";
-import { sourceEdits } from "./source-edits";
 import type { Focus } from "../state/view";
 import { basics, setText } from "./codemirror";
 import { FunctionPicker } from "./FunctionPicker";
+import { sourceEdits } from "./source-edits";
 import { diagnosticsOf, markBreaks, markLit, placeOf, sourceMarks } from "./source-marks";
 
 const text = computed(() => view.value.log ?? view.value.source);
@@ -77,10 +77,7 @@ function mount(parent: HTMLElement): () => void {
       sourceMarks,
       lineNumbers({ domEventHandlers: { mousedown: (one, line) => toggleAt(one, line.from) } }),
       Prec.high(
-        keymap.of([
-          { key: "F9", run: (one) => toggleAt(one, one.state.selection.main.head) },
-          
-        ]),
+        keymap.of([{ key: "F9", run: (one) => toggleAt(one, one.state.selection.main.head) }]),
       ),
       EditorView.updateListener.of(onUpdate),
       EditorView.domEventObservers({
@@ -112,6 +109,13 @@ function mount(parent: HTMLElement): () => void {
         effects: markLit(editor.state.doc, isPython.value ? light.value.positions : []),
       }),
     ),
+    effect(() => {
+      const line = sourceLineToShow.value?.line ?? 0;
+      if (isPython.peek() && line >= 1 && line <= editor.state.doc.lines)
+        editor.dispatch({
+          effects: EditorView.scrollIntoView(editor.state.doc.line(line).from, { yMargin: 40 }),
+        });
+    }),
     effect(() => editor.dispatch({ effects: markBreaks(editor.state.doc, breakLines.value) })),
     effect(() =>
       editor.dispatch(setDiagnostics(editor.state, diagnosticsOf(editor.state.doc, columns.value))),

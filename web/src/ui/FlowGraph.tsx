@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Outcome } from "../engine/columns";
-import { spelling } from "../model/align";
+import { spelling } from "../model/cells";
 import { endOf, light, listingOf } from "../model/light";
 import { shortened } from "../model/words";
 import { adjust } from "../state/store";

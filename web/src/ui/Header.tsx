@@ -2,10 +2,11 @@ import type { JSX } from "preact";
 import { LESSONS, openLesson } from "../lessons/lessons";
 import { copyBugReport, copyLink } from "../share/clipboard";
 import { theme, typeSize } from "../state/storage";
-import { adjust, isEmbedded, view } from "../state/store";
+import { adjust, inputKind, isEmbedded, view } from "../state/store";
 import { FileMenu } from "./FileMenu";
-import { Licences } from "./ShareItems";
 import { Menu } from "./Menu";
+import { Options } from "./Options";
+import { Licences } from "./ShareItems";
 import { Switch } from "./Switch";
 import { VersionPicker } from "./VersionPicker";
 
@@ -64,6 +65,7 @@ export function Header(): JSX.Element {
         op<span>split</span>
       </h1>
       <VersionPicker />
+      {!isEmbedded && ["source", "pyc"].includes(inputKind.value) && <Options />}
       {isEmbedded ? (
         <nav>
           <button

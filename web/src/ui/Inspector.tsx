@@ -1,13 +1,13 @@
 // The chosen instruction: what it does, and the stack and locals around it.
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+
 import type { Instruction, StackSlot, StateReport } from "../../../wasm/report";
+import { breakAt, toggleInstruction, whyNoBreak } from "../engine/breaks";
 import { type Outcome, outcomes } from "../engine/columns";
-import { ask } from "../engine/core";
-import { breakAt, toggleInstruction, whyNoBreak } from "../model/breaks";
 import { instructionsIn, selection } from "../model/light";
-import { positionWords, spaced } from "../model/words";
+import { opcodeBytes, positionWords } from "../model/words";
 import { adjust } from "../state/store";
+import { useAnswer } from "./useAnswer";
 
 const MOST_SLOTS = 30;
 
@@ -75,22 +75,14 @@ function Details({
   piece: number | undefined;
   instruction: Instruction;
 }): JSX.Element {
-  const { report, input, output } = outcome;
-  const { op, offset, purpose, position, bytes, origin } = instruction;
-  const [state, setState] = useState<StateReport>();
-  useEffect(() => {
-    const id = (piece === undefined ? report.original : report.pieces[piece])?.id;
-    const source = report.log ? { log: true, python: report.python } : {};
-    const answer = ask<StateReport>("state", piece === undefined || report.log ? input : output, {
-      ...source,
-      function: `@${id}`,
-      at: offset,
-    });
-    answer.then(
-      (result) => setState(result.report),
-      () => setState(undefined),
-    );
-  }, [outcome, piece, offset]);
+  const { report } = outcome;
+  const { op, offset, purpose, position, origin, meaning } = instruction;
+  const id = (piece === undefined ? report.original : report.pieces[piece])?.id;
+  const side = piece === undefined ? "original" : "rewritten";
+  const state = useAnswer<StateReport>(outcome, side, "state", {
+    function: `@${id}`,
+    at: offset,
+  }).report;
   return (
     <>
       <div class="bar">
@@ -100,8 +92,7 @@ function Details({
         <span class="quiet">
           offset {offset}
           {origin !== undefined && origin !== offset && ` (was ${origin})`} ·{" "}
-          {positionWords(position)} ·{" "}
-          <code>{spaced(bytes.slice(2 * (offset - instruction.start)).slice(0, 4))}</code>
+          {positionWords(position)} · <code>{opcodeBytes(instruction)}</code>
         </span>
         <button
           type="button"
@@ -123,6 +114,7 @@ function Details({
             {report.python} docs
           </a>
         </p>
+        {meaning && meaning.length > 40 && <code>{meaning}</code>}
         {purpose && <p class="purpose">Here it {purpose}.</p>}
         {state?.reachable === false && <p class="quiet">No path is known to reach it.</p>}
         <div class="stacks">
@@ -142,8 +134,10 @@ export function Inspector(): JSX.Element {
   const outcome = outcomes.value.find(({ report }) => report.python === focus?.python);
   const [instruction] = focus ? instructionsIn(focus) : [];
   return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section
-      class={instruction ? "card inspector" : "card inspector idle"}
+      tabIndex={0}
+      class={instruction ? "inspector" : "inspector idle"}
       aria-label="Chosen instruction"
       aria-live="polite"
     >

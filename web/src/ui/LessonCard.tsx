@@ -2,20 +2,10 @@ import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { assemblyFor, LESSONS, type Lesson, openLesson } from "../lessons/lessons";
-import { step, view } from "../state/store";
-
-/** Backticks mark code. */
-function Prose({ text }: { text: string }): JSX.Element {
-  return (
-    <>
-      {text
-        .split(/(`[^`]*`)/)
-        .map((part, index) =>
-          index % 2 ? <code key={`${index} ${part}`}>{part.slice(1, -1)}</code> : part,
-        )}
-    </>
-  );
-}
+import { preference } from "../state/storage";
+import { EXAMPLE, isEmbedded, step, view } from "../state/store";
+import { Message } from "./Notices";
+import { Prose } from "./Prose";
 
 function Replay({ lesson }: { lesson: Lesson }): JSX.Element {
   const shown = view.value.assembly[0]?.text;
@@ -98,6 +88,26 @@ function Card({ lesson }: { lesson: Lesson }): JSX.Element {
 
 const current = computed(() => LESSONS.find(({ id }) => id === view.value.lesson));
 
+const welcome = preference("welcome", "due");
+const isExample = computed(() => view.value.source === EXAMPLE.source);
+
+function Welcome(): JSX.Element {
+  const begin = (): void => {
+    welcome.set("seen");
+    openLesson(LESSONS[0] as Lesson);
+  };
+  return (
+    <Message
+      text="New to bytecode? The lessons start with a stack machine."
+      action={{ label: "Start", run: begin }}
+      onClose={() => welcome.set("seen")}
+    />
+  );
+}
+
 export function LessonCard(): JSX.Element | null {
-  return current.value ? <Card key={current.value.id} lesson={current.value} /> : null;
+  if (current.value) return <Card key={current.value.id} lesson={current.value} />;
+  return welcome.value.value === "due" && isExample.value && !isEmbedded && !IS_VIEWER ? (
+    <Welcome />
+  ) : null;
 }

@@ -1,8 +1,8 @@
 // The region Original or Rewritten: its heading, around instructions or Python.
 import type { ComponentChildren, JSX, Ref } from "preact";
 import type { ExploreReport } from "../../../wasm/report";
+import type { Side } from "../engine/core";
 
-export type Side = "original" | "rewritten";
 const TITLES = { original: "Original", rewritten: "Rewritten" };
 
 function provenance({ log, assemblyFaults, pieces }: ExploreReport): string {

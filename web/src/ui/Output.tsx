@@ -32,7 +32,8 @@ function VerdictLine({ verdict }: { verdict: Verdict }): JSX.Element {
   if (kind === "unsure" && transcripts[1].reachedBreak === false)
     return (
       <p class="verdict unsure">
-        <strong>{words}</strong> No hand-over ran, so this run says nothing about the split. Give a call that gets to the break.
+        <strong>{words}</strong> No hand-over ran, so this run says nothing about the split. Give a
+        call that gets to the break.
       </p>
     );
   return (
@@ -55,7 +56,8 @@ function VerdictLine({ verdict }: { verdict: Verdict }): JSX.Element {
 
 function tracebackOf({ frames, text, link }: Raised): string {
   const rows = frames.slice(-MOST_FRAMES).map(({ name, line }) => `  line ${line}, in ${name}\n`);
-  const skipped = frames.length > MOST_FRAMES ? `  … ${frames.length - MOST_FRAMES} earlier frames\n` : "";
+  const skipped =
+    frames.length > MOST_FRAMES ? `  … ${frames.length - MOST_FRAMES} earlier frames\n` : "";
   return `Traceback:\n${skipped}${rows.join("")}${text}${LINKS[link]}`;
 }
 
@@ -88,7 +90,15 @@ function InputBox({ run: { records, input } }: { run: Run }): JSX.Element {
   };
   return (
     <form class="controls" onSubmit={send}>
-      <input type="text" name="line" class="call" aria-label="Input" placeholder="The program waits for a line" autocomplete="off" ref={(box) => box?.focus()} />
+      <input
+        type="text"
+        name="line"
+        class="call"
+        aria-label="Input"
+        placeholder="The program waits for a line"
+        autocomplete="off"
+        ref={(box) => box?.focus()}
+      />
       <button type="submit">Send</button>
       <button type="button" onClick={() => start(records, [...input, false])}>
         End the input
@@ -119,20 +129,31 @@ function Status({ run: { isRunning, verdict } }: { run: Run }): JSX.Element | nu
 export function Output({ run }: { run: Run }): JSX.Element {
   const { refusal, transcripts, verdict, records, isRunning } = run;
   const limitation = limitationOf(transcripts[0]);
-  const isSilent = transcripts.every(({ output, result, exceptions }) => !output && result === undefined && !exceptions);
-  const waits = !isRunning && !isRunOutOfDate.value && transcripts.some(({ wantsInput }) => wantsInput);
+  const isSilent = transcripts.every(
+    ({ output, result, exceptions }) => !output && result === undefined && !exceptions,
+  );
+  const waits =
+    !isRunning && !isRunOutOfDate.value && transcripts.some(({ wantsInput }) => wantsInput);
   return (
     <>
-      {refusal && !isRunOutOfDate.value && <Message isError={refusal !== "Stopped."} text={refusal} />}
+      {refusal && !isRunOutOfDate.value && (
+        <Message isError={refusal !== "Stopped."} text={refusal} />
+      )}
       <div role="status">
         <Status run={run} />
       </div>
       {limitation && <Message text={limitation} />}
-      {verdict && isSilent && !records && <p class="quiet">Nothing was printed. Give a call to run one of the functions.</p>}
+      {verdict && isSilent && !records && (
+        <p class="quiet">Nothing was printed. Give a call to run one of the functions.</p>
+      )}
       {waits && <InputBox run={run} />}
       <div class={isRunOutOfDate.value ? "sides out-of-date" : "sides"}>
         {transcripts.map((transcript, side) => (
-          <Side key={side ? "rewritten" : "original"} title={side ? "rewritten" : "original"} transcript={transcript} />
+          <Side
+            key={side ? "rewritten" : "original"}
+            title={side ? "rewritten" : "original"}
+            transcript={transcript}
+          />
         ))}
       </div>
     </>

@@ -1,7 +1,10 @@
 // What one version has to say about the source and the breaks.
+
+import { computed } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Column, Outcome, Trouble } from "../engine/columns";
-import { toggled } from "../model/breaks";
+import { type Column, columns, type Outcome, type Trouble } from "../engine/columns";
+import { discardEdit } from "../engine/edits";
+import { toggled } from "../model/search";
 import { fixFor } from "../state/fixes";
 import type { Notice } from "../state/notices";
 import { edit, step, view } from "../state/store";
@@ -34,11 +37,15 @@ function breakRemarks({ report }: Outcome): Remark[] {
   const unlike = new Set(
     points.flatMap(({ offset, dynamo }) => (broken.has(offset) && dynamo) || []),
   );
+  const isOwn = (one: { function: string }): number => Number(one.function === report.function);
+  const ownFirst = [...refusals].sort((a, b) => isOwn(b) - isOwn(a));
+  const others = refusals.length - MOST_SHOWN;
   return [
-    ...refusals.slice(0, MOST_SHOWN).map((one) => ({
+    ...ownFirst.slice(0, MOST_SHOWN).map((one) => ({
       isError: true,
       text: `No split in ${place(one.function, one.offset)}: ${one.reason}.`,
     })),
+    ...(others > 0 ? [{ text: `Other breaks that were refused: ${others}.` }] : []),
     ...emptyLines.map((line) => ({
       isError: true,
       text: `Line ${line} has no instruction at which to break.`,
@@ -62,12 +69,7 @@ function codeRemarks({ report }: Outcome): Remark[] {
       );
   const isMissing =
     wanted && !report.function.endsWith(wanted) && !report.function.startsWith(wanted);
-  const discard = (): void =>
-    step({
-      assembly: view
-        .peek()
-        .assembly.filter((one) => one.python !== report.python || one.function !== report.function),
-    });
+  const discard = (): void => discardEdit(report);
   return [
     ...faults.slice(0, MOST_SHOWN).map((text) => ({ isError: true, text: `${text}.` })),
     ...(report.assemblyFaults
@@ -88,19 +90,103 @@ function codeRemarks({ report }: Outcome): Remark[] {
   ];
 }
 
-export function Remarks({ column }: { column: Column }): JSX.Element {
+/** An option that is on, and left no trace in the pieces or in another function. */
+function idleRemarks({ report, options }: Outcome): Remark[] {
+  const { pieces, breaks, refusals, idlePasses } = report;
+  const isWhollyShown = breaks.every((one) => one.function === report.function) && !refusals.length;
+  const hasRole = (role: string): boolean =>
+    pieces.some(({ instructions }) => instructions.some((one) => one.role === role));
+  const idle = [
+    options.with === "reenter" &&
+      !hasRole("enter-context") &&
+      !hasRole("exit-context") &&
+      "Re-enter contexts changed nothing: no break is in a with block that can be entered again.",
+    options.graphCall &&
+      !hasRole("call-graph") &&
+      "Graph call changed nothing: there is no straight-line code to move before a break.",
+    options.nested &&
+      !pieces.some(({ kind, resume }) => kind === "inner-head" || resume?.callee) &&
+      "Nested breaks changed nothing here: no function that is called holds a break.",
+    (options.guard || options.around) &&
+      !breaks.length &&
+      "The guard or template changed nothing, as there is no break.",
+  ];
+  const texts = [
+    idlePasses,
+    ...(isWhollyShown && !report.log && !report.assemblyFaults ? idle : []),
+  ];
+  return texts.flatMap((text) => (text ? { text: text.endsWith(".") ? text : `${text}.` } : []));
+}
+
+function logRemarks({ report: { log } }: Outcome): Remark[] {
+  const problems = log?.problems
+    .slice(0, MOST_SHOWN)
+    .map(({ line, cause }) => `Line ${line} of the log was left out: ${cause}.`);
+  return [log?.doubt, ...(problems ?? [])].flatMap((text) => (text ? { text } : []));
+}
+
+function remarksOf(column: Column): Remark[] {
   const trouble = column.trouble.value;
-  const outcome = column.outcome.value;
-  const remarks = trouble
-    ? [troubleRemark(column, trouble)]
-    : outcome
-      ? [...codeRemarks(outcome), ...breakRemarks(outcome)]
-      : [];
+  const outcome = column.isOutOfDate.value ? undefined : column.outcome.value;
+  const found = outcome
+    ? [codeRemarks, breakRemarks, idleRemarks, logRemarks].flatMap((find) => find(outcome))
+    : [];
+  return [...(trouble ? [troubleRemark(column, trouble)] : found), ...documentRemarks(column)];
+}
+
+const allRemarks = computed(
+  () => new Map(columns.value.map((column) => [column, remarksOf(column)])),
+);
+
+/** Those that several versions make, each with the versions that make it. */
+const sharedRemarks = computed(() => {
+  const groups = new Map<string, { remark: Remark; makers: Column[]; runs: (() => void)[] }>();
+  for (const [column, remarks] of allRemarks.value)
+    for (const remark of remarks) {
+      const group = groups.get(remark.text) ?? { remark, makers: [], runs: [] };
+      if (!group.makers.includes(column)) group.makers.push(column);
+      if (remark.action) group.runs.push(remark.action.run);
+      groups.set(remark.text, group);
+    }
+  return new Map([...groups].filter(([, { makers }]) => makers.length > 1));
+});
+
+function List({ remarks }: { remarks: Remark[] }): JSX.Element {
   return (
     <div class="remarks">
-      {[...remarks, ...documentRemarks(column)].map((remark) => (
+      {remarks.map((remark) => (
         <Message key={remark.text} {...remark} />
       ))}
     </div>
+  );
+}
+
+export function SharedRemarks(): JSX.Element {
+  const remarks = [...sharedRemarks.value.values()].map(({ remark, makers, runs }): Remark => {
+    const who =
+      makers.length < columns.value.length
+        ? `${makers.map(({ python }) => python).join(", ")}: `
+        : "";
+    // A repair of the source is made once. Anything else is each version's own.
+    const run = (): void => {
+      const { source } = view.peek();
+      for (const one of runs) if (view.peek().source === source) one();
+    };
+    return {
+      ...remark,
+      text: who + remark.text,
+      action: remark.action && { ...remark.action, run },
+    };
+  });
+  return <List remarks={remarks} />;
+}
+
+export function OwnRemarks({ column }: { column: Column }): JSX.Element {
+  return (
+    <List
+      remarks={
+        allRemarks.value.get(column)?.filter(({ text }) => !sharedRemarks.value.has(text)) ?? []
+      }
+    />
   );
 }

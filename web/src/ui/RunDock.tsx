@@ -1,7 +1,17 @@
 // Under the source: the Run bar, the stepper or the chosen instruction, and the output.
 import type { JSX } from "preact";
 import { columns } from "../engine/columns";
-import { clearRun, isRunOutOfDate, run, runPython, showSpecialised, showsSpecialised, start, stop, timeLimit } from "../run/session";
+import {
+  clearRun,
+  isRunOutOfDate,
+  run,
+  runPython,
+  showSpecialised,
+  showsSpecialised,
+  start,
+  stop,
+  timeLimit,
+} from "../run/session";
 import { isStepping, moment, recording } from "../run/stepping";
 import { adjust, view } from "../state/store";
 import { Inspector } from "./Inspector";
@@ -13,7 +23,7 @@ import { Switch } from "./Switch";
 function RunBar(): JSX.Element {
   const current = run.value;
   const pythons = columns.value.flatMap(({ python }) => python ?? []);
-  
+
   return (
     <div class="controls run-bar">
       <button type="button" class="primary" onClick={() => start(false)}>
@@ -92,7 +102,11 @@ function OutputPane(): JSX.Element {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section class="output" aria-label="Output" tabIndex={0}>
       {isStepping.value && <OutputSoFar />}
-      {current ? <Output run={current} /> : <p class="quiet">Nothing runs until you ask. Both programs then run in a sandbox.</p>}
+      {current ? (
+        <Output run={current} />
+      ) : (
+        <p class="quiet">Nothing runs until you ask. Both programs then run in a sandbox.</p>
+      )}
       {canCount && (
         <Switch on={showsSpecialised.value} onChange={showSpecialised}>
           Show counts and specialised instructions

@@ -2,7 +2,13 @@
 import type { JSX } from "preact";
 import { type Column, columns } from "../engine/columns";
 import { copyEmbedLink } from "../share/clipboard";
-import { DOWNLOADS, saveView, saveViewerLicences, saveWebPage, startDownload } from "../share/downloads";
+import {
+  DOWNLOADS,
+  saveView,
+  saveViewerLicences,
+  saveWebPage,
+  startDownload,
+} from "../share/downloads";
 
 function Downloads({ column }: { column: Column }): JSX.Element | null {
   const outcome = column.outcome.value;

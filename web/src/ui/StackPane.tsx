@@ -1,7 +1,14 @@
 // One moment of a recording: the frames, and the innermost one's stack and locals.
 import type { JSX } from "preact";
 import { run } from "../run/session";
-import { instructionOf, isHandOver, type Moment, moment, momentBefore, steppedSide } from "../run/stepping";
+import {
+  instructionOf,
+  isHandOver,
+  type Moment,
+  moment,
+  momentBefore,
+  steppedSide,
+} from "../run/stepping";
 
 interface SlotValue {
   kind: string;
@@ -37,7 +44,11 @@ function localsOf({ site, step }: Moment): [name: string, text: string][] {
   });
 }
 
-const LEAVING = { returns: ", which returns", raises: ", which raises", suspends: ", which suspends the frame" };
+const LEAVING = {
+  returns: ", which returns",
+  raises: ", which raises",
+  suspends: ", which suspends the frame",
+};
 
 function sentenceFor(now: Moment, before: Moment | undefined): string {
   const name = now.listing?.name ?? "?";
@@ -45,7 +56,8 @@ function sentenceFor(now: Moment, before: Moment | undefined): string {
   if (isHandOver(now)) return `Hand-over: ${name} starts with these values. ${next}`;
   if (now.site.starts) return `${name} is called. ${next}`;
   if (before?.site.leaves === "suspends") return `${name} was suspended, and goes on. ${next}`;
-  if (before && now.site.catches) return `${instructionOf(before)?.op} raised, and the stack is unwound to a handler. ${next}`;
+  if (before && now.site.catches)
+    return `${instructionOf(before)?.op} raised, and the stack is unwound to a handler. ${next}`;
   return next;
 }
 
@@ -65,13 +77,26 @@ function frameNames({ step }: Moment): string[] {
 function Slots({ now, before }: { now: Moment; before: Moment | undefined }): JSX.Element {
   const slots = slotsOf(now);
   const kept = keptOf(now, before);
-  const popped = before && !now.site.catches ? slotsOf(before).slice(0, before.site.depth - kept) : [];
+  const popped =
+    before && !now.site.catches ? slotsOf(before).slice(0, before.site.depth - kept) : [];
   return (
     <figure class="stack">
-      {popped.length > 0 && <p class="popped">popped {popped.map(({ text }) => text).reverse().join(", ")}</p>}
+      {popped.length > 0 && (
+        <p class="popped">
+          popped{" "}
+          {popped
+            .map(({ text }) => text)
+            .reverse()
+            .join(", ")}
+        </p>
+      )}
       <ol>
         {slots.map(({ kind, what, text }, nth) => (
-          <li key={now.site.depth - nth} class={now.site.depth - nth > kept ? `${kind} pushed` : kind} title={what}>
+          <li
+            key={now.site.depth - nth}
+            class={now.site.depth - nth > kept ? `${kind} pushed` : kind}
+            title={what}
+          >
             <code>{text}</code>
           </li>
         ))}
@@ -111,7 +136,13 @@ export function StackPane(): JSX.Element {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section class="stack-pane" aria-label="Stack" tabIndex={0}>
-      {now ? <Frame now={now} /> : <p class="empty">{run.value?.outcome?.report.function} did not run. Call it in the source, or give a call.</p>}
+      {now ? (
+        <Frame now={now} />
+      ) : (
+        <p class="empty">
+          {run.value?.outcome?.report.function} did not run. Call it in the source, or give a call.
+        </p>
+      )}
     </section>
   );
 }

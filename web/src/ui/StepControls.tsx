@@ -3,7 +3,17 @@ import type { JSX } from "preact";
 import type { Side } from "../engine/core";
 import { SIDES } from "../run/recording";
 import { MOST_STEPS } from "../run/sandbox";
-import { goTo, isHandOver, moments, recording, runToChosenRow, seek, stepIndex, stepOver, steppedSide } from "../run/stepping";
+import {
+  goTo,
+  isHandOver,
+  moments,
+  recording,
+  runToChosenRow,
+  seek,
+  stepIndex,
+  stepOver,
+  steppedSide,
+} from "../run/stepping";
 
 /** With Shift, each goes the other way. */
 const KEYS: Record<string, (direction: 1 | -1) => void> = {
@@ -16,15 +26,29 @@ const KEYS: Record<string, (direction: 1 | -1) => void> = {
 export function stepByKey(event: KeyboardEvent): void {
   const isTyping = (event.target as Element).closest("input[type=text], select, [contenteditable]");
   const action = KEYS[event.key.toLowerCase()];
-  if (!action || isTyping || !recording.peek() || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!action || isTyping || !recording.peek() || event.ctrlKey || event.metaKey || event.altKey)
+    return;
   event.preventDefault();
   action(event.shiftKey ? -1 : 1);
 }
 
-function Jump({ label, name, go }: { label: string; name: string; go: (direction: 1 | -1) => void }): JSX.Element {
+function Jump({
+  label,
+  name,
+  go,
+}: {
+  label: string;
+  name: string;
+  go: (direction: 1 | -1) => void;
+}): JSX.Element {
   return (
     <span class="jump-pair">
-      <button type="button" aria-label={`Previous ${name}`} title={`Shift+${label[0]}`} onClick={() => go(-1)}>
+      <button
+        type="button"
+        aria-label={`Previous ${name}`}
+        title={`Shift+${label[0]}`}
+        onClick={() => go(-1)}
+      >
         ‹
       </button>
       <button type="button" aria-label={`Next ${name}`} title={label[0]} onClick={() => go(1)}>
@@ -53,12 +77,23 @@ export function StepControls(): JSX.Element {
         <Jump label="Hand-over" name="hand-over" go={(direction) => seek(direction, isHandOver)} />
       </div>
       <div class="controls">
-        <select aria-label="Program to step through" value={steppedSide.value} onChange={({ currentTarget }) => switchSide(currentTarget.value)}>
+        <select
+          aria-label="Program to step through"
+          value={steppedSide.value}
+          onChange={({ currentTarget }) => switchSide(currentTarget.value)}
+        >
           {SIDES.map((side) => (
             <option key={side}>{side}</option>
           ))}
         </select>
-        <input type="range" aria-label="Step" min={0} max={count - 1} value={stepIndex.value} onInput={({ currentTarget }) => goTo(currentTarget.valueAsNumber)} />
+        <input
+          type="range"
+          aria-label="Step"
+          min={0}
+          max={count - 1}
+          value={stepIndex.value}
+          onInput={({ currentTarget }) => goTo(currentTarget.valueAsNumber)}
+        />
         <span class="quiet" title={isCapped ? "No more steps than these are recorded." : undefined}>
           {Math.min(stepIndex.value + 1, count)} of {count}
           {isCapped && "+"}

@@ -5,17 +5,20 @@ import type {
   Encoding,
   ExceptionRange,
   ExploreReport,
-  Instruction,
   LineEntry,
   Listing,
 } from "../../../wasm/report";
-import { endOf, light } from "../model/light";
+import { between, type Light, light, selectionLight } from "../model/light";
 import { handlerWords, positionWords, spaced } from "../model/words";
-import { adjust, view } from "../state/store";
+import { linesFor, topsOf } from "../model/wrap";
+import { adjust } from "../state/store";
 import type { CodeFocus } from "../state/view";
-import { Grid } from "./Grid";
+import { Grid, type Rows } from "./Grid";
+import { useRoom } from "./metrics";
 import { Scroller } from "./Scroller";
 import { Switch } from "./Switch";
+import { showsTableBytes } from "./settings";
+import { subject } from "./subject";
 
 type Entry = ExceptionRange | LineEntry;
 
@@ -44,36 +47,41 @@ function itemsOf(
   });
 }
 
-function cellsOf(item: Item): JSX.Element {
+function textOf(item: Item): [lead: string, rest: string] {
   if (item.kind === "entry") {
     const { entry } = item;
-    return (
-      <>
-        <td class="span">
-          {entry.start}–{entry.end}
-        </td>
-        <td>{"target" in entry ? handlerWords(entry) : positionWords(entry.position)}</td>
-      </>
-    );
+    return [
+      `${entry.start}–${entry.end}`,
+      "target" in entry ? handlerWords(entry) : positionWords(entry.position),
+    ];
   }
-  if (item.kind !== "part") return <td title={item.text}>{item.text}</td>;
+  if (item.kind !== "part") return ["", item.text];
   const { bytes, name, stored, value } = item.field;
-  const words = `${name}: ${stored}${value === stored ? "" : ` → ${value}`}`;
-  return (
-    <td title={words}>
-      <b>{spaced(bytes)}</b> {words}
-    </td>
-  );
+  return [spaced(bytes), `${name}: ${stored}${value === stored ? "" : ` → ${value}`}`];
 }
 
-function covered({ instructions }: Listing, { start, end }: Entry): Instruction[] {
-  let first = 0;
-  for (let high = instructions.length; first < high; ) {
-    const middle = (first + high) >> 1;
-    if (endOf(instructions[middle] as Instruction) <= start) first = middle + 1;
-    else high = middle;
-  }
-  return instructions.slice(first, first + (end - start) / 2).filter((one) => one.start < end);
+function rowsOf(items: Item[], room: number): Rows {
+  const texts = items.map(textOf);
+  return {
+    tops: topsOf(items.length, (row) => linesFor(texts[row]?.join(" ").trim() ?? "", room - 2)),
+    focusOf: (row) => {
+      const item = items[row];
+      return item?.kind === "entry" ? item.focus : undefined;
+    },
+    draw: (row) => (
+      <td>
+        <span class="span">{texts[row]?.[0]}</span> {texts[row]?.[1]}
+      </td>
+    ),
+  };
+}
+
+function isLit(item: Item | undefined, { shinesOn }: Light): boolean {
+  if (item?.kind !== "entry") return false;
+  const { python, piece, start, end } = item.focus;
+  return between(item.listing, start, end).some((one) =>
+    shinesOn(python, piece, one, piece === undefined ? one.offset : one.origin),
+  );
 }
 
 function Side({
@@ -85,62 +93,71 @@ function Side({
   label: string;
   items: Item[];
 }): JSX.Element {
-  const { shinesOn } = light.value;
-  const isLit = (item: Item): boolean =>
-    item.kind === "entry" &&
-    covered(item.listing, item.entry).some((one) =>
-      shinesOn(
-        item.focus.python,
-        item.focus.piece,
-        one,
-        item.focus.piece === undefined ? one.offset : one.origin,
-      ),
-    );
+  const [room, measure] = useRoom();
+  const rows = useMemo(() => rowsOf(items, room), [items, room]);
+  const shining = light.value;
   return (
-    <div>
-      <p class="caption">{title}</p>
-      <Scroller kind="table">
+    <Scroller subject={subject.value}>
+      <div ref={measure}>
+        <p class="caption">{title}</p>
         <Grid
           label={label}
-          items={items}
-          focusOf={(item) => (item.kind === "entry" ? item.focus : undefined)}
-          classOf={(item) => (isLit(item) ? "entry lit" : item.kind)}
-          cells={cellsOf}
-          sought={isLit}
+          rows={rows}
+          lookOf={(row) => (isLit(items[row], shining) ? "entry lit" : (items[row]?.kind ?? ""))}
+          counterpart={() => items.findIndex((item) => isLit(item, selectionLight.peek()))}
         />
-      </Scroller>
-    </div>
+      </div>
+    </Scroller>
   );
 }
 
-function Table({
-  title,
-  note,
+const TABLES = {
+  exceptions: { title: "Exception table", key: "exceptionTable" },
+  lines: { title: "Line table", key: "lineTable" },
+} as const;
+
+function noteOn(
+  table: keyof typeof TABLES,
+  { python, hasExceptionTable, log }: ExploreReport,
+): string {
+  if (table === "lines")
+    return log
+      ? "lines as the log shows them; ends are exclusive"
+      : "ends are exclusive; columns are UTF-8 bytes";
+  if (!hasExceptionTable) return `${python} has no exception table: these are its blocks' ranges`;
+  return ["3.11", "3.12"].includes(python)
+    ? "ends are exclusive; dis prints them 2 lower"
+    : "ends are exclusive";
+}
+
+export function Table({
   report,
   table,
 }: {
-  title: string;
-  note: string;
   report: ExploreReport;
-  table: "exceptionTable" | "lineTable";
+  table: keyof typeof TABLES;
 }): JSX.Element {
   const { python, original, pieces, log, hasExceptionTable } = report;
+  const { title, key } = TABLES[table];
   const [before, after] = useMemo(
     () => [
-      original ? itemsOf(python, original, undefined, original[table]) : [],
+      original ? itemsOf(python, original, undefined, original[key]) : [],
       pieces.flatMap((piece, index): Item[] => [
-        ...(pieces.length > 1 ? [{ kind: "heading", text: piece.name } as const] : []),
-        ...itemsOf(python, piece, index, piece[table]),
+        ...(pieces.length > 1
+          ? [{ kind: "heading", text: piece.name.replace(/^torch_dynamo_/, "…") } as const]
+          : []),
+        ...itemsOf(python, piece, index, piece[key]),
       ]),
     ],
-    [report],
+    [report, key],
   );
   return (
-    <section class="card table" aria-label={title}>
-      <div class="bar">
+    <section class="table" aria-label={title}>
+      <div class="table-head">
         <h3>{title}</h3>
-        {!log && (hasExceptionTable || table === "lineTable") && (
-          <Switch on={view.value.tableBytes} onChange={(on) => adjust({ tableBytes: on })}>
+        <span class="quiet">{noteOn(table, report)}</span>
+        {!log && (hasExceptionTable || table === "lines") && (
+          <Switch on={showsTableBytes.value} onChange={(on) => adjust({ tableBytes: on })}>
             Bytes
           </Switch>
         )}
@@ -149,28 +166,6 @@ function Table({
         <Side title="original" label="Entries as compiled" items={before} />
         <Side title="rewritten" label="Entries after rewriting" items={after} />
       </div>
-      <p class="foot">{note}</p>
     </section>
-  );
-}
-
-export function Tables({ report }: { report: ExploreReport }): JSX.Element {
-  const ranges = report.hasExceptionTable
-    ? "Offsets → handler, and the stack depth it keeps. Ends are exclusive."
-    : `Python ${report.python} has no exception table. These are the ranges that its block instructions protect. Ends are exclusive.`;
-  return (
-    <div class="tables">
-      <Table title="Exception table" note={ranges} report={report} table="exceptionTable" />
-      <Table
-        title="Line table"
-        note={
-          report.log
-            ? "The lines that the log shows. Ends are exclusive."
-            : "Offsets, then line:column. Ends are exclusive; columns count UTF-8 bytes."
-        }
-        report={report}
-        table="lineTable"
-      />
-    </div>
   );
 }

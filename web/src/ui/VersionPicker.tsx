@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { outcomes } from "../engine/columns";
-import { toggled } from "../model/breaks";
+import { availablePythons, outcomes } from "../engine/columns";
+import { toggled } from "../model/search";
 import { step, view } from "../state/store";
 import { PYTHONS } from "../state/view";
 
@@ -26,8 +26,9 @@ function LogVersion(): JSX.Element {
 }
 
 export function VersionPicker(): JSX.Element {
-  const { python: chosen, log, pyc, file } = view.value;
+  const { python: chosen, log, pyc, capture, file } = view.value;
   if (log !== undefined) return <LogVersion />;
+  if (capture !== undefined) return <p class="quiet">A recording of TorchDynamo</p>;
   if (pyc !== undefined)
     return <p class="quiet">{file || "A .pyc file"}, which has its own version</p>;
   const toggle = (python: string, box: HTMLInputElement): void => {
@@ -45,6 +46,7 @@ export function VersionPicker(): JSX.Element {
           <input
             type="checkbox"
             checked={chosen.includes(python)}
+            disabled={!availablePythons.value.includes(python)}
             onChange={({ currentTarget }) => toggle(python, currentTarget)}
           />
           <span>{python}</span>

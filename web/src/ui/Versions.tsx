@@ -1,36 +1,51 @@
-// One group for each chosen version: at full width, or in columns aligned by source line.
-import { computed } from "@preact/signals";
+// One group for each chosen version. A single one has its panes side by side; several have a column
+// each, in which one pane leads and is compared across them.
 import type { JSX } from "preact";
 import { type Column, columns, type Outcome } from "../engine/columns";
 import { compilerFor } from "../engine/compiler";
-import { alignByOrigin, type Cell, type CodeCell } from "../model/align";
-import { alignByLine } from "../model/versions";
-import { view } from "../state/store";
-import { openedFolds } from "./CodeGrid";
-import { Legend, Listings, toColumns } from "./Listings";
+import { adjust } from "../state/store";
+import { ColumnListing } from "./ColumnListing";
+import { Divider } from "./Divider";
+import { isPhone } from "./metrics";
+import { PairedListings } from "./PairedListings";
 import { Panels } from "./Panels";
-import { Remarks } from "./Remarks";
-import { Tables } from "./Tables";
+import { PairedPython, PythonColumn } from "./PythonListing";
+import { OwnRemarks, SharedRemarks } from "./Remarks";
+import { Strip } from "./Strip";
+import { Switch } from "./Switch";
+import {
+  isInColumns,
+  isStacked,
+  isUnfolded,
+  leadingPane,
+  PANES,
+  type Pane,
+  showsPython,
+} from "./settings";
+import { Table } from "./Tables";
+import { Tabs } from "./Tabs";
 
-const alignments = new WeakMap<Outcome, [Cell, Cell][]>();
+const FORMS = [
+  { id: "instructions", title: "Instructions" },
+  { id: "python", title: "Python" },
+] as const;
 
-function alignmentOf(outcome: Outcome): [Cell, Cell][] {
-  const rows = alignments.get(outcome) ?? alignByOrigin(outcome.report);
-  alignments.set(outcome, rows);
-  return rows;
-}
-
-const caches = computed(() => view.value.caches);
-const compares = computed(() => columns.value.length > 1 && !view.value.stacked);
-
-const comparison = computed(() => {
-  const shown = compares.value ? columns.value.flatMap((column) => column.outcome.value ?? []) : [];
-  const originals = shown.map((outcome) =>
-    alignmentOf(outcome).flatMap(([cell]): CodeCell[] => (cell.kind === "code" ? [cell] : [])),
+function FormControls(): JSX.Element {
+  return (
+    <div class="form-controls">
+      <Switch on={isUnfolded.value} onChange={(unfolded) => adjust({ unfolded })}>
+        Unfold
+      </Switch>
+      <Tabs
+        label="Show the code as"
+        look="segments"
+        choices={FORMS}
+        chosen={showsPython.value ? "python" : "instructions"}
+        onChoose={(show) => adjust({ show })}
+      />
+    </div>
   );
-  const cells = toColumns(alignByLine(originals), shown.length, caches.value, openedFolds.value);
-  return new Map(shown.map((outcome, index) => [outcome, cells[index]]));
-});
+}
 
 function Progress({ python }: { python: string }): JSX.Element | null {
   const share = compilerFor(python).progress.value;
@@ -42,48 +57,97 @@ function Progress({ python }: { python: string }): JSX.Element | null {
   );
 }
 
-function Version({ column }: { column: Column }): JSX.Element {
+function PaneOf({ pane, outcome }: { pane: Pane; outcome: Outcome }): JSX.Element {
+  if (pane === "exceptions" || pane === "lines")
+    return <Table report={outcome.report} table={pane} />;
+  return showsPython.value ? (
+    <PythonColumn outcome={outcome} side={pane} />
+  ) : (
+    <ColumnListing outcome={outcome} side={pane} />
+  );
+}
+
+function ColumnPanes({ outcome }: { outcome: Outcome }): JSX.Element {
+  const order = [
+    leadingPane.value,
+    ...PANES.map(({ id }) => id).filter((id) => id !== leadingPane.value),
+  ];
+  return (
+    <>
+      {order.map((pane) => (
+        <div
+          key={pane}
+          class={`card pane of-${pane}${pane === leadingPane.value ? " leading" : ""}`}
+        >
+          <PaneOf pane={pane} outcome={outcome} />
+        </div>
+      ))}
+    </>
+  );
+}
+
+function WidePanes({ outcome }: { outcome: Outcome }): JSX.Element {
+  return (
+    <div class="panes">
+      <div class="card pane listings">
+        {showsPython.value ? (
+          <PairedPython outcome={outcome} />
+        ) : (
+          <PairedListings outcome={outcome} />
+        )}
+      </div>
+      <Divider name="listings" axis="y" label="Height of the listings" />
+      <Panels outcome={outcome} />
+    </div>
+  );
+}
+
+function Version({ column, isNarrow }: { column: Column; isNarrow: boolean }): JSX.Element {
   const outcome = column.outcome.value;
   const python = column.python ?? outcome?.report.python;
   const exact = column.python && RUNTIMES[column.python]?.exact;
   return (
-    // biome-ignore lint/a11y/useSemanticElements: a fieldset cannot be a subgrid
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset cannot be laid out as this must be
     <div
       role="group"
-      class={column.trouble.value ? "version stale" : "version"}
+      class={column.isOutOfDate.value ? "version stale" : "version"}
       aria-label={python ? `Python ${python}` : "File"}
     >
       <div class="title">
         <h2>{python ? `Python ${exact ?? python}` : "Reading the file"}</h2>
         {column.python && <Progress python={column.python} />}
-        {!compares.value && outcome && (
-          <Legend compares={false} isLog={Boolean(outcome.report.log)} />
-        )}
+        {!isNarrow && outcome && <Strip report={outcome.report} />}
+        {!isInColumns.value && <FormControls />}
       </div>
-      <Remarks column={column} />
-      {outcome && (
-        <>
-          <Listings
-            outcome={outcome}
-            aligned={alignmentOf(outcome)}
-            compared={comparison.value.get(outcome)}
-            caches={caches.value}
-          />
-          <Tables report={outcome.report} />
-          <Panels outcome={outcome} />
-        </>
-      )}
+      <OwnRemarks column={column} />
+      {outcome && (isNarrow ? <ColumnPanes outcome={outcome} /> : <WidePanes outcome={outcome} />)}
     </div>
   );
 }
 
 export function Versions(): JSX.Element {
+  const isNarrow = isInColumns.value && (!isStacked.value || isPhone.value);
+  const way = isStacked.value ? "stacked" : "compared";
   return (
     <>
-      {compares.value && <Legend compares />}
-      <div class={compares.value ? "versions compared" : "versions"}>
+      {isInColumns.value && (
+        <div class="toolbar">
+          {isNarrow && (
+            <Tabs
+              label="Compare"
+              look="segments"
+              choices={PANES}
+              chosen={leadingPane.value}
+              onChoose={(compare) => adjust({ compare })}
+            />
+          )}
+          <FormControls />
+        </div>
+      )}
+      <SharedRemarks />
+      <div class={isInColumns.value ? `versions ${way}` : "versions"}>
         {columns.value.map((column) => (
-          <Version key={column.python ?? "file"} column={column} />
+          <Version key={column.python ?? "file"} column={column} isNarrow={isNarrow} />
         ))}
       </div>
     </>

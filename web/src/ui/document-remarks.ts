@@ -35,7 +35,10 @@ function leftOutRemark({ stored, fits }: Edit): Remark {
   if (fits)
     return {
       text: `The edited text of ${name} is left out, here and in Run, while another function is chosen.`,
-      action: { label: `Choose ${name}`, run: () => step({ function: name, selection: undefined }) },
+      action: {
+        label: `Choose ${name}`,
+        run: () => step({ function: name, selection: undefined }),
+      },
     };
   return {
     text: `Out of date: the edited text of ${name} was written for other code, so it is left out.`,
@@ -59,7 +62,10 @@ function topLevelRemark({ report, key }: Outcome): Remark | undefined {
   const lines = report.breaks.flatMap((one) => (one.function === module ? (one.line ?? []) : []));
   return {
     text: "Only a function can be split, and this break is in top-level code.",
-    action: { label: "Wrap it in a function", run: () => edit(wrappedInFunction(view.peek(), lines)) },
+    action: {
+      label: "Wrap it in a function",
+      run: () => edit(wrappedInFunction(view.peek(), lines)),
+    },
   };
 }
 

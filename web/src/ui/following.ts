@@ -1,7 +1,13 @@
 // Keeps each break with its statement while the source is edited. A break whose statement is gone
 // is lost, and undo brings it back with the text.
 import { invertedEffects } from "@codemirror/commands";
-import { type Extension, type Line, StateEffect, type Text, type Transaction } from "@codemirror/state";
+import {
+  type Extension,
+  type Line,
+  StateEffect,
+  type Text,
+  type Transaction,
+} from "@codemirror/state";
 import type { OffsetBreak, View } from "../state/view";
 
 export type Marks = Pick<View, "lines" | "skipMarkers" | "at" | "skipAt">;
@@ -13,7 +19,9 @@ type Mark =
 
 function listOf(marks: Marks): Mark[] {
   return [
-    ...(["lines", "skipMarkers"] as const).flatMap((field) => marks[field].map((line) => ({ field, line }))),
+    ...(["lines", "skipMarkers"] as const).flatMap((field) =>
+      marks[field].map((line) => ({ field, line })),
+    ),
     ...(["at", "skipAt"] as const).flatMap((field) =>
       marks[field].map((stored) => ({ field, line: stored.place?.line, stored })),
     ),
@@ -25,7 +33,9 @@ function marksOf(list: Mark[]): Marks {
   for (const mark of list) {
     if ("stored" in mark) {
       const { stored, line = 0 } = mark;
-      marks[mark.field].push(stored.place ? { ...stored, place: { ...stored.place, line } } : stored);
+      marks[mark.field].push(
+        stored.place ? { ...stored, place: { ...stored.place, line } } : stored,
+      );
     } else if (!marks[mark.field].includes(mark.line)) marks[mark.field].push(mark.line);
   }
   return marks;
@@ -111,13 +121,17 @@ export function follow(transaction: Transaction, marks: Marks): Followed {
 }
 
 /** Puts the marks that an edit loses into the undo history. */
-export function undoableMarks(marksBefore: (transaction: Transaction) => Marks | undefined): Extension {
+export function undoableMarks(
+  marksBefore: (transaction: Transaction) => Marks | undefined,
+): Extension {
   return invertedEffects.of((transaction) => {
     const marks = transaction.docChanged ? marksBefore(transaction) : undefined;
     const { doc } = transaction.startState;
     const lost = marks ? follow(transaction, marks).lost : [];
     return lost.flatMap((mark) =>
-      mark.line && mark.line <= doc.lines ? bringBack.of({ mark, position: doc.line(mark.line).from }) : [],
+      mark.line && mark.line <= doc.lines
+        ? bringBack.of({ mark, position: doc.line(mark.line).from })
+        : [],
     );
   });
 }

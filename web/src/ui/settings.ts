@@ -26,6 +26,8 @@ export type Pane = (typeof PANES)[number]["id"];
 /** The pane that comes first in each column. Unless one was picked, it is where the split is. */
 export const leadingPane = computed((): Pane => {
   const picked = PANES.find(({ id }) => id === view.value.compare);
-  const isSplit = columns.value.some(({ outcome }) => (outcome.value?.report.pieces.length ?? 0) > 1);
+  const isSplit = columns.value.some(
+    ({ outcome }) => (outcome.value?.report.pieces.length ?? 0) > 1,
+  );
   return picked?.id ?? (isSplit ? "rewritten" : "original");
 });

@@ -54,7 +54,9 @@ function takeEdit(transaction: Transaction): void {
   const keepsBreaks = hasText && marks.lines.length + marks.at.length > 0;
   hover.value = undefined;
   edit({
-    ...(inputKind.peek() === "log" ? { log: text } : { source: text, pyc: undefined, capture: undefined }),
+    ...(inputKind.peek() === "log"
+      ? { log: text }
+      : { source: text, pyc: undefined, capture: undefined }),
     ...marks,
     ...(!hasText && { at: [], skipAt: [] }),
     ...(isWhole && { lesson: "", file: "" }),
@@ -70,6 +72,7 @@ export const sourceEdits: Extension = [
   undoableMarks((transaction) => (isByUser(transaction) ? currentMarks() : undefined)),
   EditorView.updateListener.of(({ transactions }) => {
     for (const transaction of transactions)
-      if (transaction.docChanged && isByUser(transaction)) queueMicrotask(() => takeEdit(transaction));
+      if (transaction.docChanged && isByUser(transaction))
+        queueMicrotask(() => takeEdit(transaction));
   }),
 ];

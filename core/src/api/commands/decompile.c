@@ -6,7 +6,8 @@
 #include "report/python_json.h"
 
 // Gives how much it added.
-static size_t show(Job *job, Arena *arena, const Decompiled *decompiled, uint32_t function, Json list) {
+static size_t show(Job *job, Arena *arena, const Decompiled *decompiled, uint32_t function,
+                   Json list) {
   if (job_option(job, OPTION_JSON)) {
     Json object = json_object(json_start(arena), NULL);
     json_string(object, "function", job_name(job, function));
@@ -27,7 +28,8 @@ static size_t show(Job *job, Arena *arena, const Decompiled *decompiled, uint32_
 static bool is_wanted(const Job *job, uint32_t chosen, uint32_t function) {
   uint32_t parent = job->functions.list.items[function].parent;
   bool is_outermost = parent == NONE || (job->log.root && parent == 0);
-  return job_covers(job, chosen, function) && (chosen != NONE || is_outermost || job_option(job, OPTION_JSON));
+  return job_covers(job, chosen, function) &&
+         (chosen != NONE || is_outermost || job_option(job, OPTION_JSON));
 }
 
 void command_decompile(Job *job) {
@@ -38,9 +40,12 @@ void command_decompile(Job *job) {
   Json list = json_array(report, "functions");
   Arena scratch = arena_scratch(job->arena);
   size_t size = 0;
-  for (uint32_t i = 0; i < job->functions.list.count && arena_ok(job->arena) && output_within_limit(job->arena, &job->module, size); i++) {
+  for (uint32_t i = 0; i < job->functions.list.count && arena_ok(job->arena) &&
+                       output_within_limit(job->arena, &job->module, size);
+       i++) {
     const Object *object = job->functions.list.items[i].object;
-    DecompileOptions options = {job->module.version, log_is_printed(&job->log, object), output_limit(&job->module)};
+    DecompileOptions options = {job->module.version, log_is_printed(&job->log, object),
+                                output_limit(&job->module)};
     Decompiled decompiled;
     if (is_wanted(job, chosen, i) && decompile(&scratch, object, &options, &decompiled))
       size += show(job, &scratch, &decompiled, i, list);

@@ -13,7 +13,8 @@ static const Object *probe_if_wanted(void *context, uint32_t number, const Objec
   Request *request = context;
   if (!request->is_wanted[number])
     return object;
-  return probe_function(request->job->arena, request->job->module.version, object, number, &request->probing);
+  return probe_function(request->job->arena, request->job->module.version, object, number,
+                        &request->probing);
 }
 
 void command_probe(Job *job) {
@@ -21,9 +22,12 @@ void command_probe(Job *job) {
     return;
   const char *kind = job_option(job, OPTION_PROBES);
   Json report = job_report_start(job);
-  Request request = {job, NEW(job->arena, bool, job->functions.list.count), {!kind || strcmp(kind, "steps") == 0, 0, json_array(report, "sites")}};
+  Request request = {job,
+                     NEW(job->arena, bool, job->functions.list.count),
+                     {!kind || strcmp(kind, "steps") == 0, 0, json_array(report, "sites")}};
   for (uint32_t i = 0; i < job->options[OPTION_FUNCTION].count && arena_ok(job->arena); i++) {
-    uint32_t function = functions_find(job->arena, &job->functions, job->options[OPTION_FUNCTION].items[i]);
+    uint32_t function =
+        functions_find(job->arena, &job->functions, job->options[OPTION_FUNCTION].items[i]);
     if (function != NONE)
       request.is_wanted[function] = true;
   }
