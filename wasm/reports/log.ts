@@ -16,8 +16,7 @@ export interface FrameSummary extends LogFrame {
   file: string | null;
   firstLine: number | null;
   hasBytecode: boolean;
-  /** The frame whose break was inside this function, which it had tried to inline. */
-  inlinedBy: string | null;
+  
   /** The guards that failed, if that is why it was compiled again. */
   recompile: string | null;
   /** Why TorchDynamo gave up on it, if it did. */
@@ -44,7 +43,7 @@ export interface GraphBreak {
   link: string | null;
   /** The calls that led to it, outermost first. */
   stack: StackEntry[];
-  /** The compile id of its frame, or the frame's name where the log has no ids. */
+  /** The compile id of its frame. */
   frame: string | null;
   /** The `function` of its frame. */
   function: string | null;

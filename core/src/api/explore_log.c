@@ -1,56 +1,79 @@
 // The frames of a log, and one of them in full.
 #include "api/explore_log.h"
 
-#include "api/split_request.h"
+#include "api/log_report.h"
+#include "base/utf8.h"
+#include "report/split_json.h"
+#include "text/log_roles.h"
 
-static const Object *first_code(const LogFrame *frame) {
-  return frame->original ? frame->original : frame->modified;
+static void report_chosen(Job *job, const OverviewFrame *chosen, Json object) {
+  const Compilation *compilation = chosen && chosen->compilation ? chosen->compilation : &(Compilation){0};
+  const Object *code = chosen && chosen->frame ? chosen->frame->original : NULL;
+  const char *source = code ? log_source(&job->log, object_text(code->code->header.filename)) : NULL;
+  json_lines(object, "graph", lines_joined(job->arena, &compilation->graph));
+  json_lines(object, "guards", lines_joined(job->arena, &compilation->guards));
+  json_lines(object, "source", source && is_utf8((const uint8_t *)source, strlen(source)) ? source : NULL);
 }
 
-static const char *frame_name(Job *job, uint32_t frame) {
-  return frame == NONE ? NULL
-                       : job_name(job, map_get(&job->functions.numbers,
-                                               first_code(&job->log.frames.items[frame])));
+static void report_functions(const Overview *overview, Json list) {
+  for (uint32_t i = 0; i < overview->frames.count && overview->frames.items[i].frame; i++) {
+    const OverviewFrame *one = &overview->frames.items[i];
+    Json row = json_object(list, NULL);
+    json_string(row, "function", one->function);
+    json_string(row, "name", one->name);
+    json_number(row, "firstLine", (one->frame->original ? one->frame->original : one->frame->modified)->code->header.first_line);
+    Json frame = json_object(row, "frame");
+    json_string(frame, "id", one->id);
+    json_index(frame, "rank", (uint32_t)one->frame->rank);
+    json_string(frame, "caller", one->frame->caller == NONE ? NULL : overview->frames.items[one->frame->caller].function);
+  }
 }
 
-static void report_log(Job *job, Json report) {
-  const Log *log = &job->log;
-  Json about = json_object(report, "log");
-  json_bool(about, "fromTorch", log->is_from_torch);
-  json_number(about, "lines", log->lines);
-  json_number(about, "linesUnderstood", log->lines_understood);
-  Json fitting = json_array(about, "pythons");
-  for (size_t i = 0; i < VERSION_COUNT; i++)
-    if (log->fitting >> i & 1)
-      json_string(fitting, NULL, version_at(i)->name);
+static void report_modified(Job *job, const LogFrame *frame, Json list) {
+  Listing original = {0}, modified;
+  if ((frame->original && !job_listing(job, job->arena, frame->original, &original)) || !job_listing(job, job->arena, frame->modified, &modified))
+    return;
+  if (modified.stacks)
+    modified.written = roles_of_modified(job->arena, modified.code, original.stacks ? original.code : NULL);
+  Json object = json_object(list, NULL);
+  json_index(object, "id", map_get(&job->functions.numbers, frame->modified));
+  piece_report(&(Piece){.kind = PIECE_WHOLE, .object = frame->modified}, job->names, object);
+  listing_report(&modified, object);
+}
+
+static const OverviewFrame *chosen_frame(Job *job, const Overview *overview) {
+  const char *name = job_option(job, OPTION_FUNCTION);
+  uint32_t function = job_function_if_any(job);
+  for (uint32_t i = 0; name && i < overview->frames.count; i++) {
+    const OverviewFrame *one = &overview->frames.items[i];
+    if (strcmp(one->function, function == NONE ? name : job_name(job, function)) == 0)
+      return one;
+  }
+  return overview->frames.count ? overview->frames.items : NULL;
 }
 
 void explore_log(Job *job, Json report) {
-  const LogFrame *frames = job->log.frames.items;
-  uint32_t function = job_function_if_any(job);
-  uint32_t chosen = 0;
-  Json list = json_array(report, "functions");
-  for (uint32_t i = 0; i < job->log.frames.count; i++) {
-    const Object *code = first_code(&frames[i]);
-    Json row = json_object(list, NULL);
-    json_string(row, "function", frame_name(job, i));
-    json_string(row, "name", object_text(code->code->header.name));
-    json_number(row, "firstLine", code->code->header.first_line);
-    Json frame = json_object(row, "frame");
-    json_string(frame, "id", frames[i].id);
-    json_index(frame, "rank", (uint32_t)frames[i].rank);
-    json_string(frame, "caller", frame_name(job, frames[i].caller));
-    chosen = map_get(&job->functions.numbers, code) == function ? i : chosen;
-  }
-  json_string(report, "function", frame_name(job, chosen));
-  if (frames[chosen].original)
-    job_report_original(job, frames[chosen].original, report);
-  Piece modified = {.kind = PIECE_WHOLE, .object = frames[chosen].modified};
-  job_report_pieces(job, &(Split){.pieces = {&modified, modified.object != NULL}}, &job->functions,
-                    json_array(report, "pieces"));
+  Overview overview;
+  if (!overview_make(job, &overview))
+    return;
+  const OverviewFrame *chosen = chosen_frame(job, &overview);
+  const LogFrame *frame = chosen ? chosen->frame : NULL;
+  report_functions(&overview, json_array(report, "functions"));
+  json_string(report, "function", chosen ? chosen->function : "");
+  if (frame && frame->original)
+    job_report_original(job, frame->original, report);
+  Json pieces = json_array(report, "pieces");
+  if (frame && frame->modified)
+    report_modified(job, frame, pieces);
   json_array(report, "points");
   json_array(report, "breaks");
   json_array(report, "refusals");
   json_array(report, "emptyLines");
-  report_log(job, report);
+  Json about = json_object(report, "log");
+  json_bool(about, "fromTorch", job->log.is_from_torch);
+  json_number(about, "lines", job->log.lines);
+  json_number(about, "linesUnderstood", job->log.lines_understood);
+  reading_report(job, about);
+  overview_report(job, &overview, about);
+  report_chosen(job, chosen, json_object(about, "chosen"));
 }

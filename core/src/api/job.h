@@ -14,6 +14,7 @@ struct Job {
   LIST(const char *) options[OPTION_COUNT]; // every value given; "" for a switch
   opsplit_result *result;
   Input *kept;
+  bool needs_no_bytecode; // a log that has none will do
   // After job_load. These are copies of what is kept, so a command may replace them.
   Module module;
   Functions functions;

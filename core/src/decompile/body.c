@@ -3,6 +3,7 @@
 
 #include "code/decode.h"
 #include "decompile/body.h"
+#include "format/literal.h"
 #include "rewrite/passes.h"
 
 #include <string.h>
@@ -91,12 +92,27 @@ static void guess_header(Arena *arena, Code *code) {
       uses_names ? code->header.flags & ~(uint32_t)CO_OPTIMIZED : code->header.flags | CO_OPTIMIZED;
 }
 
+// A log has each constant as its text. Those that are literals become values.
+static void read_constants(Arena *arena, Code *code) {
+  for (uint32_t i = 0; i < code->instrs.count && arena_ok(arena); i++) {
+    Instr *instr = &code->instrs.items[i];
+    if (code_info(code, i)->operand != OPERAND_CONSTANT || instr->value->kind != OBJECT_PRINTED)
+      continue;
+    Reader text = {.bytes = instr->value->bytes, .size = instr->value->size};
+    const Object *value = literal_read(arena, code->version, &text, NULL);
+    if (!error_catch(arena->error, ERROR_INPUT, &(Error){0}) && !error_catch(arena->error, ERROR_LIMIT, &(Error){0}) && value && !reader_left(&text))
+      instr->value = value;
+  }
+}
+
 Body *body_make(Arena *arena, const Object *object, const DecompileOptions *options) {
   const Version *version = options->version;
   Code *code = passes_run(arena, decode(arena, version, object->code, NULL), 1U << PASS_UNFUSE,
                           &(Scope){version});
-  if (code && options->is_printed)
+  if (code && options->is_printed) {
     guess_header(arena, code);
+    read_constants(arena, code);
+  }
   const Stacks *stacks = code ? stacks_analyse(arena, code, NULL) : NULL;
   Body *body = stacks ? NEW(arena, Body, 1) : NULL;
   FlowGraph flow;

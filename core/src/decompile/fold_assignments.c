@@ -20,6 +20,13 @@ static void remove_kid(Node *node, uint32_t index) {
     node->kids.items[index] = node->kids.items[index + 1];
 }
 
+static bool has_no_effect(const Node *value) {
+  for (uint32_t i = 0; i < value->kids.count; i++)
+    if (!has_no_effect(kid(value, i)))
+      return false;
+  return node_is_inert(value) || value->kind == NODE_LIST || value->kind == NODE_TUPLE;
+}
+
 static bool drop_unused(Suite *suite) {
   Node *statement = suite->last;
   const Node *first = statement->kind == NODE_ASSIGN ? kid(statement, 1) : NULL;
@@ -30,7 +37,7 @@ static bool drop_unused(Suite *suite) {
   remove_kid(statement, 1);
   if (statement->kids.count == 1)
     statement->kind = NODE_EXPRESSION;
-  if (statement->kind == NODE_EXPRESSION && node_is_inert(kid(statement, 0))) {
+  if (statement->kind == NODE_EXPRESSION && has_no_effect(kid(statement, 0))) {
     forget_uses(kid(statement, 0));
     suite_remove(suite, statement);
   }
@@ -221,9 +228,9 @@ static bool is_plain_local(const FlowGraph *flow, const Node *node) {
 
 // t = x; flag = False  becomes  flag = False; t = x, so that t can be folded. A prologue ends so.
 // Only a handler could tell the two apart.
-static bool hoist_constant(const FlowGraph *flow, Suite *suite) {
+static bool hoist_constant(FlowGraph *flow, Suite *suite) {
   Node *statement = suite->last, *target = sole_target(statement), *after = statement->previous;
-  if (flow->regions || !is_plain_local(flow, target) || !node_is(kid(statement, 0), NODE_CONSTANT))
+  if (!is_plain_local(flow, target) || !node_is(kid(statement, 0), NODE_CONSTANT) || region_at(flow, statement->instr))
     return false;
   for (uint32_t passed = 0;
        passed < MAX_PARALLEL && temporary_assigned(after) && is_plain_local(flow, kid(after, 0)) &&

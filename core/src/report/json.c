@@ -28,7 +28,7 @@ void json_string(Json parent, const char *key, const char *text) {
 }
 
 void json_lines(Json parent, const char *key, const char *text) {
-  add(parent, key, cJSON_String, text);
+  add(parent, key, text ? cJSON_String : cJSON_NULL, text);
 }
 
 // cJSON's own numbers are doubles, which it prints and parses back: most of a report's time.

@@ -86,6 +86,12 @@ static void print_instructions(const Listing *listing, Buffer *buffer) {
   int32_t line = -2;
   for (uint32_t i = 0; i < listing->code->instrs.count && arena_ok(listing->arena); i++) {
     const Instr *instr = code_at(listing->code, i);
+    const char *specialised = listing_specialised(listing, i);
+    if (printed_lacks(listing->printed, instr->origin)) {
+      bool is_first = !i || !printed_lacks(listing->printed, instr[-1].origin);
+      put_text(buffer, is_first ? "       (the listing is partial: instructions are missing here)\n" : "");
+      continue;
+    }
     const char *meaning = printable(listing->arena, listing_meaning(listing, i));
     int64_t argument = listing_argument(listing, i);
     if (instr->position.line == line || instr->position.line < 0)
@@ -93,7 +99,7 @@ static void print_instructions(const Listing *listing, Buffer *buffer) {
     else
       put_format(buffer, "%6d", instr->position.line);
     line = instr->position.line;
-    put_format(buffer, " %6u  %-*s", instr->origin, argument < 0 ? 0 : 26, op_name(instr->op));
+    put_format(buffer, " %6u  %-*s", instr->origin, argument < 0 ? 0 : 26, specialised ? specialised : op_name(instr->op));
     if (argument >= 0)
       put_format(buffer, " %4lld", (long long)argument);
     if (meaning && *meaning)

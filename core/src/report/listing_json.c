@@ -29,6 +29,8 @@ static void report_instruction(const Listing *listing, uint32_t index, Json row)
   json_number(row, "offset", instr->origin);
   json_number(row, "start", start);
   json_string(row, "op", op_name(instr->op));
+  if (listing_specialised(listing, index))
+    json_string(row, "specialised", listing_specialised(listing, index));
   if (argument >= 0) {
     json_number(row, "arg", argument);
     json_string(row, "meaning", listing_meaning(listing, index));
@@ -89,10 +91,12 @@ static void report_lines(const Listing *listing, Json list) {
   LineReader lines = line_reader(listing->code->version, table, listing->object->header.first_line);
   EntryBytes bytes;
   for (LineSpan span, next; line_entry_read(&lines, &span, &bytes);) {
-    for (LineReader ahead = lines; listing->is_printed && line_entry_read(&ahead, &next, NULL) &&
-                                   next.position.line == span.position.line;
+    for (LineReader ahead = lines; listing->printed && line_entry_read(&ahead, &next, NULL) &&
+                                   position_same(next.position, span.position);
          lines = ahead)
       span.end = next.end;
+    if (printed_lacks(listing->printed, span.start) && printed_lacks(listing->printed, span.end - 1))
+      continue;
     Json row = json_object(list, NULL);
     report_line(&span, row);
     if (listing->shows_bytes)
@@ -148,14 +152,25 @@ void fault_report(const Fault *fault, Json object) {
   json_string(object, "cause", fault->message);
 }
 
+static void report_gaps(const Printed *printed, Json list) {
+  for (uint32_t i = 0; i < printed->gaps.count; i++) {
+    Json row = json_object(list, NULL);
+    json_number(row, "start", printed->gaps.items[i].start);
+    json_index(row, "end", printed->gaps.items[i].end);
+  }
+}
+
 void listing_report(const Listing *listing, Json object) {
   json_string(object, "name", object_text(listing->object->header.name));
   json_number(object, "firstLine", listing->object->header.first_line);
-  if (!listing->is_printed)
+  if (!listing->printed)
     report_fields(listing, json_object(object, "fields"));
   Json instructions = json_array(object, "instructions");
   for (uint32_t i = 0; i < listing->code->instrs.count; i++)
-    report_instruction(listing, i, json_object(instructions, NULL));
+    if (!printed_lacks(listing->printed, code_at(listing->code, i)->origin))
+      report_instruction(listing, i, json_object(instructions, NULL));
+  if (printed_is_partial(listing->printed))
+    report_gaps(listing->printed, json_array(object, "gaps"));
   report_ranges(listing, json_array(object, "exceptionTable"));
   report_lines(listing, json_array(object, "lineTable"));
   report_blocks(listing, json_array(object, "blocks"));

@@ -33,7 +33,7 @@ static void report_variables(const Listing *listing, uint32_t index, Json list) 
     json_bool(row, "cell", is_cell);
     // Other functions can fill and empty a cell, and a log does not say what is a parameter.
     json_string(row, "binding",
-                is_cell || listing->is_printed ? NULL
+                is_cell || listing->printed ? NULL
                                                : BINDINGS[binding_in(facts.slots, bound, slot)]);
   }
 }

@@ -7,6 +7,7 @@
 #include "text/log.h"
 
 #include "base/scan.h"
+#include "opcodes/specialised.h"
 
 enum { MAX_PREFIX = 400, MAX_RANKS = 4096 };
 
@@ -16,6 +17,7 @@ typedef struct {
   Indices open;  // by rank + 1: the section that its lines go to
   Reader prefix; // of the last heading
   uint32_t line_number;
+  Log *log;
 } Finder;
 
 static bool scan_count(Reader *reader, uint32_t *count) {
@@ -37,29 +39,96 @@ bool log_scan_place(Reader *reader, LogPlace *place) {
   return true;
 }
 
-static bool scan_row(Reader line, LogRow *row) {
-  *row = (LogRow){.label = NONE};
+// ---- Rows ----
+
+static bool scan_coordinate(Reader *reader, const char *before, int32_t *value) {
+  uint32_t count = NONE;
+  bool found = (!before || scan_text(reader, before)) && (scan_text(reader, "?") || (is_digit(peek_byte(reader)) && scan_count(reader, &count)));
+  *value = (int32_t)count;
+  return found;
+}
+
+// 7:4-7:12, as `dis` prints with show_positions.
+static bool scan_position(Reader *line, Position *position) {
+  Reader ahead = *line;
+  scan_blanks(&ahead);
+  if (!scan_coordinate(&ahead, NULL, &position->line) || !scan_coordinate(&ahead, ":", &position->column) ||
+      !scan_coordinate(&ahead, "-", &position->end_line) || !scan_coordinate(&ahead, ":", &position->end_column) ||
+      position->end_line < position->line)
+    return false;
+  *line = ahead;
+  return true;
+}
+
+static bool scan_margin(Reader *line, LogRow *row) {
+  row->has_position = scan_position(line, &row->position);
   for (LogPlace place;;) {
-    if (row->number_count < 2 && log_scan_place(&line, &place)) {
+    if (row->number_count < 2 && log_scan_place(line, &place)) {
       *(place.is_label ? &row->label : &row->numbers[row->number_count++]) = place.number;
-      if (place.is_label && !scan_text(&line, ":"))
+      if (place.is_label && !scan_text(line, ":"))
         return false;
-    } else if (!scan_text(&line, ">>") && !scan_text(&line, "-->")) {
-      if (row->has_no_line ||
-          !(row->has_no_line = scan_text(&line, "--") || scan_text(&line, "None")))
-        break;
+    } else if (!scan_text(line, ">>") && !scan_text(line, "-->")) {
+      if (row->has_no_line || !(scan_text(line, "--") || scan_text(line, "None")))
+        return true;
+      row->has_no_line = true;
     }
   }
-  Reader name = scan_word(&line, "");
+}
+
+static void look_up(Reader name, LogRow *row) {
   row->op = (uint8_t)op_named((const char *)name.bytes, name.size);
+  for (size_t i = 0; row->op == OP_INVALID && version_at(i); i++) {
+    const Specialised *form = specialised_named(version_at(i), (const char *)name.bytes, name.size);
+    row->op = form ? form->base : OP_INVALID;
+    row->specialised = form ? form->name : NULL;
+  }
+}
+
+static bool is_note(Reader rest) {
+  return scan_blanks(&rest) || scan_text(&rest, "<") || scan_text(&rest, "#") || scan_text(&rest, "//") || scan_text(&rest, "←");
+}
+
+// It ends at the last bracket that only a note follows. A constant that prints over several lines
+// may have none, and is kept as far as its first line goes.
+static void take_meaning(Reader line, LogRow *row) {
+  size_t end = line.size;
+  while (end > line.at && (line.bytes[end - 1] != ')' || !is_note((Reader){line.bytes, line.size, end})))
+    end--;
+  row->meaning = line.bytes + line.at;
+  row->meaning_size = (uint32_t)(end > line.at ? end - 1 - line.at : reader_left(&line));
+}
+
+static bool looks_like_opcode(Reader name) {
+  for (size_t i = 0; i < name.size; i++)
+    if (name.bytes[i] >= 'a')
+      return false;
+  return name.size >= 3 && name.bytes[0] >= 'A' && name.bytes[0] <= 'Z';
+}
+
+typedef enum { ROW_NONE, ROW_READ, ROW_CACHE, ROW_UNREADABLE } RowKind;
+
+static RowKind scan_row(Reader line, LogRow *row) {
+  enum { LEAST_MARGIN = 8 };
+  size_t start = line.at;
+  *row = (LogRow){.label = NONE};
+  if (!scan_margin(&line, row))
+    return ROW_NONE;
+  Reader name = scan_word(&line, "");
+  bool has_margin = line.at - name.size - start >= LEAST_MARGIN;
+  if (!looks_like_opcode(name))
+    return ROW_NONE;
+  if (name.size == strlen("CACHE") && memcmp(name.bytes, "CACHE", name.size) == 0)
+    return ROW_CACHE;
+  look_up(name, row);
   row->has_argument = scan_count(&line, &row->argument);
   while (line.size > line.at && line.bytes[line.size - 1] <= ' ')
     line.size--;
-  if (row->has_argument && scan_text(&line, "(") && line.bytes[line.size - 1] == ')') {
-    row->meaning = line.bytes + line.at;
-    row->meaning_size = (uint32_t)reader_left(&line) - 1;
-  }
-  return row->op != OP_INVALID && (row->meaning || scan_blanks(&line));
+  if (row->has_argument && scan_text(&line, "("))
+    take_meaning(line, row);
+  bool is_whole = row->meaning || is_note(line);
+  if (row->op != OP_INVALID && is_whole)
+    return ROW_READ;
+  return has_margin && (is_whole || row->op != OP_INVALID) ? ROW_UNREADABLE : ROW_NONE;
 }
 
 static bool scan_range(Reader line, LogRange *range) {
@@ -102,7 +171,8 @@ static bool scan_torch_heading(Finder *finder, Reader line, LogSection *section)
                   : scan_past(&line, "MODIFIED BYTECODE ") ? SECTION_MODIFIED
                                                            : SECTION_PLAIN;
   size_t name = line.at;
-  if (section->kind == SECTION_PLAIN || !scan_past(&line, " "))
+  // Up to PyTorch 2.1 a resume function is called "<resume in f>".
+  if (section->kind == SECTION_PLAIN || !scan_past(&line, scan_text(&(Reader){line.bytes, line.size, name}, "<resume in") ? "> " : " "))
     return false;
   size_t file = line.at;
   int64_t number = 0;
@@ -157,21 +227,61 @@ static LogSection *section_for(Finder *finder, int32_t rank, const LogSection *f
   return open && *open != NONE ? &finder->sections->items[*open] : NULL;
 }
 
+static bool is_prefix_op(const LogRow *row) {
+  return (row->op == OP_RESUME && !(row->argument & 3)) || row->op == OP_COPY_FREE_VARS || row->op == OP_MAKE_CELL || row->op == OP_RETURN_GENERATOR;
+}
+
+// Plain `dis` gives no heading where one listing follows another.
+static bool starts_listing(const LogSection *section, const LogRow *row) {
+  if (section->kind != SECTION_PLAIN || !section->rows.count)
+    return false;
+  Op last = section->rows.items[section->rows.count - 1].op;
+  bool has_ended = last == OP_RETURN_VALUE || last == OP_RETURN_CONST || last == OP_RERAISE || last == OP_RAISE_VARARGS ||
+                   last == OP_JUMP_BACKWARD || last == OP_JUMP_BACKWARD_NO_INTERRUPT;
+  return section->ranges.count || (row->number_count == 2 && row->numbers[1] == 0) || (has_ended && is_prefix_op(row));
+}
+
+static bool add_row(Finder *finder, LogRow *row, int32_t rank) {
+  LogSection *section = section_for(finder, rank, NULL);
+  if (section && starts_listing(section, row))
+    section = section_for(finder, rank, &(LogSection){.line = 1, .rank = rank});
+  if (!section || section->kind == SECTION_INLINED)
+    return section != NULL;
+  // From 3.13 there are no offsets to show that the start is missing, but all code has a prefix.
+  bool starts_midway = !section->rows.count && section->kind == SECTION_PLAIN && !is_prefix_op(row) && row->number_count < 2;
+  row->text_line = finder->line_number;
+  row->follows_gap = section->ends_in_gap || starts_midway;
+  section->ends_in_gap = false;
+  return APPEND(finder->arena, section->rows, *row);
+}
+
+static bool add_gap(Finder *finder, int32_t rank, const char *problem) {
+  const uint32_t *open = open_section(finder, rank);
+  LogSection *section = open && *open != NONE ? &finder->sections->items[*open] : NULL;
+  if (!section || section->kind == SECTION_INLINED || section->ranges.count)
+    return false;
+  section->ends_in_gap = true;
+  if (problem)
+    log_problem(finder->arena, finder->log, finder->line_number, problem);
+  return true;
+}
+
+static bool is_elision(Reader line) {
+  return (scan_text(&line, "...") || scan_text(&line, "…") || scan_text(&line, "[...]")) && scan_blanks(&line);
+}
+
 static bool take_content(Finder *finder, Reader line, int32_t rank) {
   LogRow row;
   LogRange range;
-  bool is_row = scan_row(line, &row);
-  if (!is_row && !scan_range(line, &range))
-    return scan_text(&line, "ExceptionTable:");
+  RowKind kind = scan_row(line, &row);
+  if (kind == ROW_READ)
+    return add_row(finder, &row, rank);
+  if (kind == ROW_UNREADABLE || is_elision(line))
+    return add_gap(finder, rank, kind == ROW_UNREADABLE ? "it looks like an instruction, but is none of any supported Python" : NULL);
+  if (!scan_range(line, &range))
+    return kind == ROW_CACHE || scan_text(&line, "ExceptionTable:");
   LogSection *section = section_for(finder, rank, NULL);
-  // Plain `dis` gives no heading where one listing follows another.
-  bool restarts = is_row && section && section->kind == SECTION_PLAIN && section->rows.count &&
-                  (section->ranges.count || (row.number_count == 2 && row.numbers[1] == 0));
-  if (restarts)
-    section = section_for(finder, rank, &(LogSection){.line = 1, .rank = rank});
-  row.text_line = finder->line_number;
-  return section && (is_row ? APPEND(finder->arena, section->rows, row)
-                            : APPEND(finder->arena, section->ranges, range));
+  return section && APPEND(finder->arena, section->ranges, range);
 }
 
 // The same but for its digits, which are times and process numbers.
@@ -187,10 +297,15 @@ static bool take_line(Finder *finder, Reader line) {
   if (scan_torch_heading(finder, line, &heading) ||
       (heading.kind = SECTION_PLAIN, scan_dis_heading(finder->arena, line, &heading)))
     return section_for(finder, heading.rank, &heading) != NULL;
+  // With TORCH_LOGS=+dynamo, an inlined function's listing follows. It is no frame.
+  Reader inlining = line;
+  heading.kind = SECTION_INLINED;
+  if (scan_past(&inlining, "] INLINING <code object"))
+    return section_for(finder, heading.rank, &heading) != NULL;
   if (has_prefix_like(line, finder->prefix))
     line.at = finder->prefix.size;
   for (size_t at = line.at; at < line.size && at < MAX_PREFIX; at++)
-    if ((at == line.at || strchr("]|:", line.bytes[at - 1])) &&
+    if ((at == line.at || strchr("]|:+>", line.bytes[at - 1])) &&
         take_content(finder, (Reader){line.bytes, line.size, at}, heading.rank))
       return true;
   return false;
@@ -219,11 +334,13 @@ static Reader without_decoration(Arena *arena, Reader line) {
 }
 
 bool log_find_sections(Arena *arena, Reader text, LogSections *sections, Log *log) {
-  Finder finder = {arena, sections};
+  Finder finder = {arena, sections, .log = log};
+  EventReader events = {arena, &log->events};
   while (reader_left(&text) && arena_ok(arena)) {
     Reader line = without_decoration(arena, read_line(&text));
     finder.line_number++;
-    log->lines_understood += take_line(&finder, line);
+    bool is_event = log_events_take(&events, line, rank_of(line));
+    log->lines_understood += is_event || take_line(&finder, line);
     log->lines += !scan_blanks(&line);
   }
   return arena_ok(arena);

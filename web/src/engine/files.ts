@@ -4,6 +4,7 @@ import type { ExploreReport } from "../../../wasm/report";
 import { messageOf } from "../state/notices";
 import { edit, notifyNotOpened, open, view } from "../state/store";
 import { BLANK, DEFAULT_PYTHON, tidy, type View, viewOfPage, viewOfSaved } from "../state/view";
+import { logMentions } from "./beside";
 import { compilerFor, MOST_SOURCE, SOURCE_LIMIT } from "./compiler";
 import { ask } from "./core";
 import { FILE_SLOT } from "./explore";
@@ -72,7 +73,10 @@ export async function openFile(file: File): Promise<void> {
   lastAskedFor = file;
   try {
     const opened = await readFile(file);
-    if (lastAskedFor === file) open(opened);
+    const others = view.peek().sources.filter((one) => one.file !== file.name);
+    if (lastAskedFor !== file) return;
+    if (opened.source && logMentions(file.name)) edit({ sources: [...others, { file: file.name, text: opened.source }] });
+    else open(opened);
   } catch (error) {
     notifyNotOpened(error);
   }

@@ -14,8 +14,9 @@ const hasRole =
 export const endsHandOver = hasRole("return-result");
 export const isPrologue = hasRole("prologue");
 /** What TorchDynamo does to keep its own books, as against running the user's program. */
-export const isBookkeeping = ({ role = "" }: Instruction): boolean =>
-  ["prefix", "prologue-flag"].includes(role);
+export const isBookkeeping = (instructions: Instruction[]): boolean =>
+  instructions.some(({ role }) => role === "prologue-flag") &&
+  instructions.every(({ role = "" }) => ["prefix", "prologue", "prologue-flag", "jump-in"].includes(role));
 const reachesResume = hasRole("call-resume", "next-part");
 
 const isOnStack = ({ stackIndex }: Crossing): boolean => stackIndex !== null;
@@ -24,13 +25,13 @@ const isNull = ({ way, what }: Crossing): boolean => way === "rebuilt" && what.i
 /** As short as it can be said, for the strip. */
 export function crossingName(crossing: Crossing): string {
   if (isNull(crossing)) return "NULL";
-  return crossing.what.replace(/^the result of calling (\S+)$/, "$1(…)").replace(/^the /, "");
+  return crossing.what.replace(/^the result of calling (\S+)$/, "$1(…)").replace(/^the (local )?/, "");
 }
 
 function handOverWords(crossings: Crossing[]): string {
   const passed = crossings.filter(({ way }) => way !== "rebuilt");
   const values = passed.filter(isOnStack).length;
-  const names = passed.filter((one) => !isOnStack(one)).map(({ what }) => quoted(what));
+  const names = passed.filter((one) => !isOnStack(one)).map((one) => quoted(crossingName(one)));
   const things = [
     ...(values ? [counted(values, "value")] : []),
     ...(names.length > MOST_NAMED ? [counted(names.length, "variable")] : names),

@@ -66,7 +66,7 @@ function linesOf(
 
 function withoutBookkeeping(lines: PythonLineRow[]): PythonRow[] {
   const isKept = (line: PythonLineRow, index: number): boolean =>
-    !index || !line.purpose || line.text.endsWith(":") || !line.instructions.every(isBookkeeping);
+    !index || !line.purpose || line.text.endsWith(":") || !isBookkeeping(line.instructions);
   const kept = lines.filter(isKept);
   const count = lines.length - kept.length;
   return count

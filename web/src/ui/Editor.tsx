@@ -11,16 +11,18 @@ import { toggleLine } from "../engine/breaks";
 import { columns, outcomes } from "../engine/columns";
 import { readAs } from "../engine/files";
 import { light, sourceLineToShow } from "../model/light";
-import { adjust, documentId, hover, inputKind, view } from "../state/store";
+import { sourceBeside } from "../engine/beside";
+import { adjust, documentId, edit, hover, inputKind, view } from "../state/store";
 import type { Focus } from "../state/view";
 import { basics, setText } from "./codemirror";
 import { FunctionPicker } from "./FunctionPicker";
 import { sourceEdits } from "./source-edits";
 import { diagnosticsOf, markBreaks, markLit, placeOf, sourceMarks } from "./source-marks";
 
-const text = computed(() => view.value.log ?? view.value.source);
+const text = computed(() => sourceBeside.value ?? view.value.log ?? view.value.source);
+const isBeside = computed(() => sourceBeside.value !== undefined);
 /** Python source, which a .pyc from the Python package comes with too. */
-const isPython = computed(() => inputKind.value === "source" || view.value.source !== "");
+const isPython = computed(() => inputKind.value === "source" || view.value.source !== "" || isBeside.value);
 const HINTS = {
   source: "Paste Python, a TORCH_LOGS=bytecode log or dis output, or drop a file.",
   pyc: "A .pyc file has no source.",
@@ -57,19 +59,22 @@ function onPointer(event: MouseEvent, editor: EditorView): void {
 }
 
 function toggleAt(editor: EditorView, offset: number): true {
-  if (isPython.peek()) toggleLine(editor.state.doc.lineAt(offset).number);
+  if (isPython.peek() && !isBeside.peek()) toggleLine(editor.state.doc.lineAt(offset).number);
   return true;
 }
 
+/** Each document gets an editor of its own, so undo never leads into another. */
+const editorId = computed(() => `${documentId.value} ${isBeside.value}`);
+
 function mount(parent: HTMLElement): () => void {
-  const id = documentId.peek();
+  const id = editorId.peek();
   const mode = new Compartment();
   const editor = new EditorView({
     parent,
     doc: text.peek(),
     extensions: [
       basics("Source"),
-      EditorState.readOnly.of(IS_VIEWER),
+      EditorState.readOnly.of(IS_VIEWER || isBeside.peek()),
       sourceEdits,
       mode.of([]),
       indentUnit.of("    "),
@@ -93,7 +98,7 @@ function mount(parent: HTMLElement): () => void {
   );
   const stops = [
     effect(() => {
-      if (text.value !== editor.state.doc.toString() && documentId.peek() === id)
+      if (text.value !== editor.state.doc.toString() && editorId.peek() === id)
         setText(editor, text.value);
     }),
     effect(() =>
@@ -129,12 +134,11 @@ function mount(parent: HTMLElement): () => void {
 
 export function Editor(): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
-  // Each document gets an editor of its own, so undo never leads into another.
-  useLayoutEffect(() => mount(host.current as HTMLElement), [documentId.value]);
+  useLayoutEffect(() => mount(host.current as HTMLElement), [editorId.value]);
   return (
     <div class="card editor">
       <div class="bar">
-        <h2>{inputKind.value === "log" ? "Log" : "Source"}</h2>
+        <h2>{inputKind.value === "log" && !isBeside.value ? "Log" : "Source"}</h2>
         <FunctionPicker />
       </div>
       <div class="text" ref={host} />
@@ -144,9 +148,16 @@ export function Editor(): JSX.Element {
           To break: <code>graph_break()</code>, a line number, or F9.
         </p>
       )}
-      {!IS_VIEWER && inputKind.value === "log" && (
+      {inputKind.value === "log" && isBeside.value && (
         <p class="foot">
-          Read as a log.{" "}
+          <button type="button" class="link" onClick={() => edit({ sources: [] })}>
+            Show the log instead
+          </button>
+        </p>
+      )}
+      {!IS_VIEWER && inputKind.value === "log" && !isBeside.value && (
+        <p class="foot">
+          Drop its .py here to link it.{" "}
           <button type="button" class="link" onClick={() => readAs(false)}>
             Read it as Python
           </button>

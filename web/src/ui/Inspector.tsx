@@ -134,8 +134,8 @@ export function Inspector(): JSX.Element {
   const outcome = outcomes.value.find(({ report }) => report.python === focus?.python);
   const [instruction] = focus ? instructionsIn(focus) : [];
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
       tabIndex={0}
       class={instruction ? "inspector" : "inspector idle"}
       aria-label="Chosen instruction"

@@ -44,10 +44,16 @@ void command_decompile(Job *job) {
                        output_within_limit(job->arena, &job->module, size);
        i++) {
     const Object *object = job->functions.list.items[i].object;
-    DecompileOptions options = {job->module.version, log_is_printed(&job->log, object),
-                                output_limit(&job->module)};
-    Decompiled decompiled;
-    if (is_wanted(job, chosen, i) && decompile(&scratch, object, &options, &decompiled))
+    const Printed *printed = log_printed(&job->log, object);
+    DecompileOptions options = {job->module.version, printed != NULL, output_limit(&job->module)};
+    Decompiled decompiled = {"", .inexact = "code that does not verify"};
+    Error fault;
+    bool is_shown = is_wanted(job, chosen, i);
+    if (is_shown && printed_is_partial(printed))
+      decompiled = (Decompiled){"", .inexact = "instructions that the log leaves out"};
+    else if (is_shown && !decompile(&scratch, object, &options, &decompiled))
+      is_shown = printed && error_catch(job->arena->error, ERROR_BYTECODE, &fault); // it spoils no other frame
+    if (is_shown)
       size += show(job, &scratch, &decompiled, i, list);
     arena_reset(&scratch);
   }

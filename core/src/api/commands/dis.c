@@ -1,5 +1,5 @@
 // `dis`: lists instructions and tables.
-#include "api/job.h"
+#include "api/log_report.h"
 
 // Gives how much it added.
 static size_t show_listing(Job *job, const Listing *listing, uint32_t function, Json list) {
@@ -22,6 +22,10 @@ void command_dis(Job *job) {
     return;
   Json report = job_report_start(job);
   Json list = json_array(report, "functions");
+  if (job->log.root && job_option(job, OPTION_JSON))
+    reading_report(job, json_object(report, "log"));
+  else if (job->log.root)
+    reading_print(job);
   Arena scratch = arena_scratch(job->arena);
   Error undecoded = {0};
   size_t size = 0;
@@ -31,7 +35,7 @@ void command_dis(Job *job) {
     if (job_covers(job, chosen, i) &&
         job_listing(job, &scratch, job->functions.list.items[i].object, &listing)) {
       size += show_listing(job, &listing, i, list);
-      if (!listing.stacks)
+      if (!listing.stacks && !listing.printed)
         faults_none(&(Arena){.error = &undecoded}, &listing.faults, &listing.object->header);
     }
     arena_reset(&scratch);

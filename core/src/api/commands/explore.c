@@ -147,6 +147,7 @@ static void explore_module(Job *job, Json report) {
 }
 
 void command_explore(Job *job) {
+  job->needs_no_bytecode = true;
   if (!job_load(job))
     return;
   Json report = job_report_start(job);
