@@ -63,6 +63,7 @@ lint() {
   check for_each tidy "${c_files[@]}"
   check biome ci --error-on-warnings --colors=off
   check tsc -p .
+  check node scripts/check-baseline.mjs
   check "$TOOLS/linters/bin/ruff" check --quiet
   check "$TOOLS/linters/bin/ruff" format --check --quiet
   check "$TOOLS/linters/bin/mypy" --strict "${python_source[@]}"
@@ -106,6 +107,20 @@ run_test() {
 
 in_cpython() { OPSPLIT_LIBRARY=$PWD/build/native/libopsplit.so "$TOOLS/python-$1/bin/python" tests/python/main.py; }
 
+sweep_torch() {
+  local release
+  for release in 2.10 2.14; do
+    check env "OPSPLIT_LIBRARY=$PWD/build/native/libopsplit.so" "$TOOLS/torch-$release/bin/python" tests/torch/run_splits.py
+  done
+}
+
+sweep_browsers() {
+  need_chromium
+  need firefox-esr:firefox-esr WebKitWebDriver:webkit2gtk-driver xvfb-run:xvfb xauth:xauth
+  conda_env geckodriver geckodriver
+  check env FORCE_COLOR=0 playwright test --config tests/browser/playwright.config.mjs --workers 1 other-browsers
+}
+
 # Native interpreters are several times quicker, and a second judge beside Pyodide's.
 run_sweep() {
   local python
@@ -117,7 +132,9 @@ run_sweep() {
   check for_each in_cpython "${PYTHONS[@]}"
   check unit_test memory
   test_api
+  sweep_torch
   sweep_package
+  sweep_browsers
   conclude
 }
 

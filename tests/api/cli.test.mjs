@@ -76,7 +76,7 @@ test("dis prints instructions and both tables", () => {
     expect(stdout).toMatch(part);
 });
 
-test("--random is repeatable, and splits every plain function", () => {
+test("--random is repeatable, and splits every function", () => {
   const split = (seed) =>
     JSON.parse(
       opsplit("split", small, "-o", "random.pyc", "--random", seed, "--json").stdout,
@@ -87,11 +87,12 @@ test("--random is repeatable, and splits every plain function", () => {
     split("1")
       .map(([name]) => name)
       .sort(),
-  ).toEqual(["f", "f.<locals>.<lambda>", "inner", "wrap"]);
+  ).toEqual(["f", "f.<locals>.<lambda>", "inner", "pieces", "wrap"]);
 });
 
 test.each([
-  [1, /generator cannot be split/, ["split", small, "--function", "pieces", "--at", "6"]],
+  [1, /driver/, ["split", small, "--function", "pieces", "--at", "6", "--hand-over", "call"]],
+  [2, /--guard/, ["split", small, "--guard", ""]],
   [1, /no instruction starts/, ["split", small, "--function", "f", "--at", "9"]],
   [1, /line 2 has no point/, ["split", small, "--line", "2"]],
   [2, /no function is named g; choose from/, ["split", small, "--function", "g"]],

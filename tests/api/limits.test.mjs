@@ -68,7 +68,7 @@ const CORES = {
       name,
       `${folder}/input`,
       ...Object.keys(options).map((key) => `--${key}`),
-      ...(/dis|explore/.test(name) ? [] : ["-o", "/dev/null"]),
+      ...(/dis|explore|decompile|breaks/.test(name) ? [] : ["-o", "/dev/null"]),
     ];
     const { status, stderr } = command("bash", [
       "-c",
@@ -91,6 +91,8 @@ describe.each(Object.keys(CORES))("%s", (kind) => {
   test.each([
     ["a .pyc of 64 MB", "rewrite", ofSize, 64 * MB, /limit of 64 MB/],
     ["a log of 64 MB", "dis", log, 64 * MB, /limit of 64 MB/, { log: true }],
+    ["the breaks of a log of 64 MB", "breaks", log, 64 * MB, /limit of 64 MB/],
+    ["objects 2,000 deep, as Python", "decompile", nested, 2000, /limit of 2,000/],
     ["objects 2,000 deep, rewritten", "rewrite", nested, 2000, /limit of 2,000/],
     ["objects 2,000 deep, as text", "text", nested, 2000, /limit of 2,000/],
     ["objects 2,000 deep, explored", "explore", nested, 2000, /limit of 2,000/],
@@ -123,6 +125,6 @@ describe.each(Object.keys(CORES))("%s", (kind) => {
 
   test("references that double sixty times cost little", () => {
     for (const name of ["rewrite", "dis", "explore"]) expect(run(name, doubling)).toBe("done");
-    expect(run("text", doubling)).toMatch(/^2: .*limit/);
+    for (const name of ["text", "decompile"]) expect(run(name, doubling)).toMatch(/^2: .*limit/);
   });
 });

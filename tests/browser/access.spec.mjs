@@ -17,9 +17,9 @@ const overflow = (page) => page.evaluate(() => document.documentElement.scrollWi
 test("axe finds nothing serious, in light or dark", async ({ app, page }) => {
   await app.open();
   await app.run("Step through");
-  await page.getByText("How to split").click();
+  await app.button("Options").click();
   expect(await seriousFindings(page)).toEqual([]);
-  await app.choose("Lessons", /^10\./);
+  await app.choose("Lessons", /NULL at the wrong moment/);
   await app.check("3.12");
   await expect(app.region("Original")).toHaveCount(2);
   await app.button("File").click();
@@ -49,7 +49,7 @@ test("by keyboard alone: choose an instruction, break there, and run", async ({ 
 test("at phone width nothing overflows, and both listings can be read", async ({ app, page }) => {
   await page.setViewportSize({ width: 375, height: 700 });
   await app.open();
-  for (const name of ["Rewritten", "Original"]) {
+  for (const name of ["Original", "Rewritten"]) {
     await app.rows(name, "BINARY_OP").click();
     await expect(app.inspector.getByRole("heading")).toBeInViewport();
     expect((await app.region(name).boundingBox()).width).toBeLessThan(375);

@@ -1,5 +1,3 @@
-import { load } from "../../build/dist/index.js";
-import { boot } from "../../scripts/pyodide.mjs";
 import { expect, pythons, read, stateOf, test } from "./explorer.mjs";
 
 const CLEAN = "def f(é):\n\treturn 'ü' + -é\n";
@@ -58,6 +56,7 @@ test("a pasted log shows its frames, and its version can be changed", async ({ a
     .button(/^torch_dynamo_resume_in_f_at_6/)
     .first()
     .click();
+  await app.button("What crosses").click();
   await expect(app.group()).toContainText("This frame resumes f");
   await expect(app.alert.first()).toContainText("its handler keeps 3 slots");
   await page.getByRole("combobox", { name: "Read the log as" }).selectOption("3.11");
@@ -72,39 +71,4 @@ test("plain dis output can be dropped or pasted", async ({ app }) => {
   await expect(app.region("Original", "3.13")).toContainText("UNARY_NEGATIVE");
   await app.paste(read("build/corpus/templates-3.11.log", "utf8"));
   await expect(app.region("Original", "3.11")).toContainText("MAKE_FUNCTION");
-});
-
-test("the bug report fits, keeps text as text, and ends with the link", async ({ app, page }) => {
-  const source = `def f():\n    graph_break()\n    return """\n\`\`\`\n# </details><b>"""\n`;
-  for (const text of [
-    source,
-    source.replace("    graph", `${"    g(1, 2)\n".repeat(2000)}    graph`),
-  ]) {
-    await app.open({ source: text });
-    await page.evaluate(() => navigator.clipboard.writeText(""));
-    await app.button("Copy bug report").click();
-    await expect.poll(app.clipboard).toContain("<details>");
-    const report = await app.clipboard();
-    const outsideFences = report.replace(/^(`{3,})\w*\n.*?\n\1$/gms, "");
-    expect(report.length).toBeLessThanOrEqual(65_536);
-    expect(outsideFences).not.toMatch(/^#|<b>|`/m);
-    expect(outsideFences).toMatch(/opsplit \d.*Python 3\.13\.2.*original.*rewritten.*no faults/s);
-    expect(stateOf(report.split("\n").at(-1)).source).toBe(text);
-  }
-});
-
-test("the .pyc, the report and the reproducer can be downloaded", async ({ app }) => {
-  await app.open({
-    source: "def f():\n    graph_break()\n    return \"é\\\\ %CALL% '''\"\n",
-    call: "f()",
-  });
-  const report = JSON.parse(await app.download("JSON report"));
-  const { functions } = (await load()).dis(await app.download("Rewritten .pyc"));
-  expect(functions.slice(1).map(({ name }) => name)).toEqual(report.pieces.map(({ name }) => name));
-  const printed = [];
-  (await boot("3.13", { stdout: (line) => printed.push(line) })).runPython(
-    String(await app.download("Reproducer .py")),
-  );
-  const result = `result: "é\\\\ %CALL% '''"`;
-  expect(printed).toEqual(["== original ==", result, "== rewritten ==", result]);
 });

@@ -23,11 +23,13 @@ export async function startHost() {
   const files = sirv(`${root}build/site`, { etag: true });
   const requests = [];
   const overrides = new Map();
+  const redirects = new Map();
   const server = createServer((request, response) => {
     const path = request.url.replace(PREFIX, "");
     const body = overrides.get(path);
     requests.push(path);
-    if (body === null || path === request.url) response.writeHead(503).end();
+    if (redirects.has(path)) response.writeHead(302, { Location: redirects.get(path) }).end();
+    else if (body === null || path === request.url) response.writeHead(503).end();
     else if (body)
       response
         .writeHead(200, { "Content-Type": path.endsWith(".js") ? "text/javascript" : "text/html" })
@@ -43,5 +45,11 @@ export async function startHost() {
     server.close();
     server.closeAllConnections();
   };
-  return { url: `http://127.0.0.1:${server.address().port}${PREFIX}/`, requests, overrides, stop };
+  return {
+    url: `http://127.0.0.1:${server.address().port}${PREFIX}/`,
+    requests,
+    overrides,
+    redirects,
+    stop,
+  };
 }

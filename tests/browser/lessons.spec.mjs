@@ -11,6 +11,16 @@ async function stackAtCall(app, python) {
 }
 
 const CLAIMS = {
+  "A stack machine": [
+    "5",
+    async (app) => {
+      await app.run("Step through");
+      for (let step = 0; step < 3; step++) await app.button("Forward").click();
+      const stack = app.page.getByRole("region", { name: "Stack" });
+      await expect(stack).toContainText(/RETURN_VALUE.*popped 2, 3/);
+      await expect(stack.getByRole("figure").getByRole("listitem")).toHaveText(["5"]);
+    },
+  ],
   "The value stack": [
     "3",
     async (app) => {
@@ -35,6 +45,14 @@ const CLAIMS = {
       await expect(await stackAtCall(app, "3.13")).toHaveText(["x", /NULL/, "g"]);
     },
   ],
+  Specialisation: [
+    "BINARY_OP_MULTIPLY_INT",
+    async (app) => {
+      await app.run();
+      await app.check("Show counts and specialised instructions");
+      await expect(app.rows("Original", "BINARY_OP_MULTIPLY_INT")).toContainText("×100");
+    },
+  ],
   "Exception tables": [
     "only a NOP",
     async (app) => {
@@ -54,6 +72,11 @@ const CLAIMS = {
     "x",
     (app) => expect(crossing(app, "").locator("code")).toHaveText(["___stack0", "y", "a"]),
   ],
+  "The split as Python": [
+    "parameters",
+    (app) =>
+      expect(app.region("Rewritten")).toContainText("return ___stack0(___stack1, ___stack2 or 0)"),
+  ],
   "A branch": [
     "2",
     async (app) => {
@@ -71,7 +94,8 @@ const CLAIMS = {
         "enter exit → None",
         `${"enter exit ".repeat(3)}→ None`,
       ]);
-      await app.page.getByText("How to split").first().click();
+      await expect(app.output).toContainText("The cause is re-entering");
+      await app.button(/^Options/).click();
       await app.page.getByRole("checkbox", { name: "Re-enter contexts" }).uncheck();
       await app.run();
       await expect(app.output).toContainText("The two runs agree");
@@ -86,6 +110,15 @@ const CLAIMS = {
     async (app) => {
       await app.run();
       await expect(app.output.locator("pre")).toHaveText(["→ 1", "→ 2"]);
+    },
+  ],
+  "Generators and the driver": [
+    "in the driver",
+    async (app) => {
+      await app.check("Unfold");
+      await expect(app.rows("Rewritten", "YIELD_VALUE")).toHaveCount(1);
+      await app.run();
+      await expect(app.output.locator("pre")).toHaveText(["→ [0, 1, 2]", "→ [0, 1, 2]"]);
     },
   ],
   "A real fault: a NULL at the wrong moment": [

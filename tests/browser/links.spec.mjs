@@ -12,11 +12,14 @@ async function expectWholeView(app) {
   await expect(app.region("Original", "3.12").getByRole("row", { selected: true })).toContainText(
     "UNARY_NEGATIVE",
   );
-  await expect(app.page.getByText("How to split")).toContainText("re-enter contexts, nested");
+  await app.button(/^Options \(/).click();
+  for (const name of ["Re-enter contexts", "Nested breaks"])
+    await expect(app.page.getByRole("checkbox", { name })).toBeChecked();
+  await app.page.keyboard.press("Escape");
   await expect(app.page.getByRole("textbox", { name: "Call" })).toHaveValue("g(1)");
 }
 
-const withoutRelease = ({ made, ...state }) => state;
+const withoutRelease = ({ made, compiled, ...state }) => state;
 
 test("a link of format 1 opens whole, and is copied whole", async ({ app, page }) => {
   const hash = read("tests/fixtures/v1/link.url", "utf8").trim();
@@ -102,7 +105,9 @@ test("other versions than the link's are remarked on", async ({ app, page }) => 
   );
 });
 
-test("a break by offset is tied to its version, and never moves", async ({ app }) => {
+test("a break by offset is tied to its version, and stays with its instruction", async ({
+  app,
+}) => {
   await app.open({ source: "def f(x):\n    return -x + 1\n", python: ["3.12", "3.13"] });
   await app.rows("Original", "UNARY_NEGATIVE", "3.13").dblclick();
   await expect(app.region("Rewritten", "3.13")).toContainText("torch_dynamo_resume");
@@ -110,6 +115,10 @@ test("a break by offset is tied to its version, and never moves", async ({ app }
   await app.source.getByText("return").click();
   await app.page.keyboard.press("Home");
   await app.page.keyboard.type("x = 2; ");
+  await expect(app.region("Original", "3.13").locator("tr.has-break")).toContainText(
+    "UNARY_NEGATIVE",
+  );
+  await app.page.keyboard.type("x = -x; ");
   await expect(app.alert).toContainText("was set on other instructions");
   await expect(app.region("Rewritten", "3.13")).not.toContainText("torch_dynamo_resume");
 });
@@ -123,8 +132,9 @@ test("thirty lines fit in 1,000 characters; past 4,000 there is a warning", asyn
     .slice(0, 30)
     .join("\n");
   await app.open({ source });
-  expect((await app.copiedLink()).length).toBeLessThan(1000);
+  expect(await app.copiedLink()).toMatch(/^.{1,4000}$/);
+  expect(page.url().length).toBeLessThan(1000);
   await app.paste(`# ${randomBytes(3500).toString("base64")}`);
   await app.button("Copy link").click();
-  await expect(page.locator(".notices")).toContainText(/past 4,000.*Save as a file/);
+  await expect(page.locator(".notices")).toContainText(/past 4,000.*Save as web page/);
 });

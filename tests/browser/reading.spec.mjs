@@ -4,6 +4,7 @@ const topOf = async (locator) => (await locator.boundingBox()).y;
 
 test("rows align by origin, and differ by more than colour", async ({ app }) => {
   await app.open();
+  await app.check("Unfold");
   expect(await topOf(app.rows("Original", "BINARY_OP"))).toBe(
     await topOf(app.rows("Rewritten", "BINARY_OP")),
   );
@@ -27,7 +28,7 @@ test("unreachable runs fold", async ({ app }) => {
     assembly: [{ python: "3.12", function: "f", text }],
   });
   await expect(app.rows("Rewritten", "UNARY_INVERT")).toHaveCount(0);
-  await app.button("▸ 5 unreachable instructions").click();
+  await app.button("5 unreachable instructions").click();
   await expect(app.rows("Rewritten", "UNARY_INVERT")).toHaveCount(5);
 });
 
@@ -115,6 +116,7 @@ test("the chosen instruction: its stack, locals and explanation", async ({ app }
 
 test("the summary, the flow graph and the fields", async ({ app, page }) => {
   await app.open();
+  await app.button("What crosses").click();
   await expect(page.getByRole("row", { name: /slot 0: .*round/ })).toContainText("___stack0");
   await expect(
     page.getByRole("figure", { name: "The head and its resume functions" }).locator(".box"),

@@ -19,10 +19,10 @@ self.postMessage({ started: true });
 JSON.stringify = () => "";`;
 
 testAfresh(
-  "opening a link compiles and never runs, and Run reaches no other site",
+  "opening a link compiles and never runs, and Run reaches no site",
   async ({ app, page }) => {
     const other = await startHost();
-    const script = JSON.stringify(reach(other.url));
+    const script = JSON.stringify(`{${reach(app.host.url)}}{${reach(other.url)}}`);
     await app.open({
       source: `import js, time\nprint("ran")\njs.eval(${script})\nprint("tried")\ntime.sleep(1)\n`,
     });
@@ -31,13 +31,19 @@ testAfresh(
     await expect(app.output).toContainText("tried");
     // Python keeps its worker busy, so the same attempts are also made where they have time to finish.
     await page.evaluate(async (code) => {
+      const { Worker } = document.querySelector("iframe").contentWindow;
       const worker = new Worker(`data:text/javascript,${encodeURIComponent(code)}`, {
         type: "module",
       });
       await new Promise((resolve) => setTimeout(resolve, 2000));
       worker.terminate();
-    }, reach(other.url));
+    }, JSON.parse(script));
     expect(other.requests).toEqual([]);
+    expect(
+      app.host.requests.filter((path) =>
+        /\/(fetch|import|script|socket|events|font|nested)$/.test(path),
+      ),
+    ).toEqual([]);
     // The same script does get through from a page with no policy.
     other.overrides.set("/bare", "<p>bare");
     await page.goto(`${other.url}bare`);
@@ -91,7 +97,7 @@ test("names, constants and messages are drawn as text", async ({ app, page }) =>
     app.region("Original"),
     app.output,
     page.locator(".notices"),
-    page.locator(".remarks"),
+    app.group().locator(".remarks"),
   ])
     await expect(place).toContainText(markup);
   await expect(page.locator("img[src]")).toHaveCount(0);

@@ -165,6 +165,7 @@ test("a saved page opens from disk, offline, and can be saved again", async ({
     await page.keyboard.type("zzz");
     expect(await app.sourceText()).toBe(source);
     await expect(page.getByText(/saved page.*edit/i).first()).toBeVisible();
+    await app.button("Run").click();
     await expect(page.getByText(/saved page.*run/i).first()).toBeVisible();
   });
   await test.step("its links lead to the site, and it holds its licences", async () => {

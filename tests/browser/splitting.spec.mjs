@@ -19,7 +19,7 @@ testAfresh("paste a module and see its split on all six versions", async ({ app,
       { timeout: 90_000 },
     );
     await expect(app.region("Original", python)).toContainText("graph_break");
-    await expect(app.region("Exception table", python)).toContainText(/\d+–\d+→ \d+, depth 0/);
+    await expect(app.region("Exception table", python)).toContainText(/\d+–\d+ → \d+, depth 0/);
     await expect(app.region("Line table", python)).toContainText(
       python === "3.10" ? "line 5" : "5:15–56",
     );
@@ -33,9 +33,7 @@ testAfresh("paste a module and see its split on all six versions", async ({ app,
 test("the opening example is shown before any Python is loaded", async ({ app }) => {
   await app.page.route("**/pyodide/**", (route) => route.abort());
   await app.open();
-  await expect(app.region("Rewritten")).toContainText(
-    "restores the NULL of the pending call to round",
-  );
+  await expect(app.region("Rewritten")).toContainText("restores 3 values and a NULL");
 });
 
 test("a syntax error stays in its version's column", async ({ app }) => {
@@ -73,14 +71,19 @@ test("breaks by line and by instruction, and why there can be none", async ({ ap
   await app.rows("Original", "RETURN_VALUE").locator(".dot").click();
   await expect(app.alert).toContainText("ends the function");
   await line(6).click();
-  await expect(app.alert).toContainText("a generator cannot be split");
+  await expect(headings).toHaveText(["h", "__start_of_h", "torch_dynamo_resume_in_h_at_6"]);
   await expect(page.getByRole("combobox", { name: "Function" })).toHaveValue("h");
 });
 
 test("each way of splitting can be switched on", async ({ app, page }) => {
-  await app.open({ ...pycView("small", "3.12"), function: "inner" });
+  await app.open({
+    ...pycView("small", "3.12"),
+    function: "inner",
+    unfolded: true,
+    panel: "crossings",
+  });
   await expect(app.group()).toContainText("re-enters");
-  await page.getByText("How to split").click();
+  await app.button("Options").click();
   await app.check("Re-enter contexts");
   await expect(app.region("Rewritten")).toContainText(/enters/);
   await page.getByRole("textbox", { name: "Guard" }).fill("restore");
@@ -97,6 +100,7 @@ test("the graph call, and a break where TorchDynamo would not resume", async ({ 
     source:
       "def f(x):\n    y = x * 2 + 1\n    graph_break()\n    for n in y:\n        graph_break()\n",
     graphCall: true,
+    unfolded: true,
   });
   await expect(app.region("Rewritten")).toContainText(/graph_out_\d.*__compiled_fn_1/);
   await expect(app.group().getByRole("status")).toContainText(/TorchDynamo.*loop/);
@@ -104,6 +108,7 @@ test("the graph call, and a break where TorchDynamo would not resume", async ({ 
 
 test("with no break, Rewritten shows what a pass does", async ({ app, page }) => {
   await app.open({ source: "def f(x):\n    return x[1:x]\n" });
+  await app.button("Options").click();
   await page.getByText("Passes").click();
   await app.check(/^slices BINARY_SLICE and STORE_SLICE become/);
   await expect(app.rows("Rewritten", "BUILD_SLICE")).toHaveClass(/changed/);

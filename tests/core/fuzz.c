@@ -65,7 +65,17 @@ void fuzz_pyc(Reader input) {
   char seed[24];
   (void)snprintf(seed, sizeof seed, "%zu", input.size);
   bool is_sound = succeeds("verify", input, (Options){{"json"}});
-  switch (input.size % 6) {
+  switch (input.size % 9) {
+  case 6:
+    change("split", input, is_sound, (Options){{"random", seed}, {"hand-over", "driver"}});
+    break;
+  case 7:
+    change("split", input, is_sound, (Options){{"random", seed}, {"like", "torch-2.14"}});
+    break;
+  case 8:
+    change("probe", input, is_sound, (Options){{"json"}, {"function", "@1"}});
+    change("standalone", input, is_sound, NULL);
+    break;
   case 0:
     change("rewrite", input, is_sound, NULL);
     change("rewrite", input, true, (Options){{"passes", "none"}});
@@ -91,6 +101,15 @@ void fuzz_pyc(Reader input) {
     opsplit_result_free(text);
   }
   }
+}
+
+// Code that verifies always has a text, unless that is past a limit.
+void fuzz_decompile(Reader input) {
+  opsplit_result *result = run("decompile", input, (Options){{"json"}});
+  opsplit_status status = opsplit_result_status(result);
+  require(status == OPSPLIT_OK || status == OPSPLIT_LIMIT || !succeeds("verify", input, NULL),
+          "no text for sound code", result);
+  opsplit_result_free(result);
 }
 
 // The first byte picks the version, and the rest is the table of a small function.
@@ -136,6 +155,7 @@ void fuzz_assembly(Reader input) {
 }
 
 void fuzz_log(Reader input) {
+  succeeds(input.size % 2 ? "breaks" : "decompile", input, (Options){{"log"}, {"json"}});
   const char *python = version_at(input.size / 3 % VERSION_COUNT)->name;
   if (input.size % 3 == 0)
     succeeds("explore", input, (Options){{"log"}, {"json"}});

@@ -85,6 +85,12 @@ static void commands_on_a_pyc(void **state) {
       {"explore", {{"function", "inner"}}},
       {"dis", {{"function", "inner"}, {"json"}, {"bytes"}}},
       {"split", {{"function", "f"}, {"line", "23"}}},
+      {"split", {{"function", "pieces"}, {"random", "1"}}},
+      {"split", {{"function", "inner"}, {"like", "torch-2.14"}}},
+      {"decompile", {{"function", "inner"}, {"json"}}},
+      {"decompile", {{"function", "f"}}},
+      {"probe", {{"function", "inner"}}},
+      {"standalone"},
       {"dis"},
       {"verify", {{"json"}}},
       {"rewrite"},
@@ -115,6 +121,18 @@ static void commands_on_text(void **state) {
       fail_each_allocation(run_command, &log);
     }
   }
+}
+
+static void the_breaks_of_a_log(void **state) {
+  (void)state;
+  static const char LOG[] = "[0/0] [__graph_breaks] Graph break in user code at m.py:3\n"
+                            "[0/0] [__graph_breaks] Graph Break Reason: print\n"
+                            "[0/0] [__graph_breaks]   Hint: do not\n"
+                            "[0/1] [__recompiles] Recompiling function f in m.py:1\n";
+  static Work work = {"breaks", {{"json"}}, .python = "any"};
+  work.input.size = strlen(LOG);
+  memcpy(work.input.bytes, LOG, work.input.size);
+  fail_each_allocation(run_command, &work);
 }
 
 static opsplit_result *build(const Work *work) {
@@ -150,8 +168,8 @@ static void the_builder(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(commands_on_a_pyc),
-                                     cmocka_unit_test(commands_on_text),
-                                     cmocka_unit_test(the_builder)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(commands_on_a_pyc), cmocka_unit_test(commands_on_text),
+      cmocka_unit_test(the_breaks_of_a_log), cmocka_unit_test(the_builder)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,7 +16,14 @@ from test_generated import behaviour, generated
 from test_library import WORKLOADS, outcomes
 
 NUMBER = re.compile(r"\d+")
-MIDWAY = ["LOAD_CONST", "LOAD_CLOSURE", "LOAD_FAST", "LOAD_FAST_BORROW", "BUILD_TUPLE", "MAKE_FUNCTION"]
+MIDWAY = [
+    "LOAD_CONST",
+    "LOAD_CLOSURE",
+    "LOAD_FAST",
+    "LOAD_FAST_BORROW",
+    "BUILD_TUPLE",
+    "MAKE_FUNCTION",
+]
 TOUR = (TESTS / "programs/decompiling.py").read_text()
 
 
@@ -90,8 +97,8 @@ class Running(unittest.TestCase):
             with self.subTest(point["offset"]):
                 result, closure = execute(recompiled(code))["f"]("ab", 1)
                 self.assertEqual((result, closure()), (["AB2AB2", "a", "b"], "AB2AB2"))
-                # Just before a keyword call, or midway through making a closure, no text can resume.
-                is_midway = ops[point["offset"]] in MIDWAY
+                # No text can resume just before a keyword call, or while a closure is made.
+                is_midway = ops[point["offset"]].startswith(MIDWAY)
                 self.assertTrue(entries[id(head)]["exact"] or is_midway, ops[point["offset"]])
 
 

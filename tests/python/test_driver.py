@@ -38,7 +38,8 @@ class Driver(unittest.TestCase):
     def test_a_break_in_a_loop_hands_over_each_time_on_a_flat_stack(self):
         source = (
             "import sys\ndef f():\n  for n in range(3000):\n    graph_break()\n"
-            "    frames.append(sys._getframe())\n  return {one.f_back.f_code.co_name for one in frames}"
+            "    frames.append(sys._getframe())\n"
+            "  return {one.f_back.f_code.co_name for one in frames}"
         )
         frames = []
         self.assertEqual(execute(split(source, hand_over="driver"), frames=frames)["f"](), {"f"})

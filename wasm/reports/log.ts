@@ -16,7 +16,7 @@ export interface FrameSummary extends LogFrame {
   file: string | null;
   firstLine: number | null;
   hasBytecode: boolean;
-  
+
   /** The guards that failed, if that is why it was compiled again. */
   recompile: string | null;
   /** Why TorchDynamo gave up on it, if it did. */

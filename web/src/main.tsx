@@ -28,4 +28,14 @@ async function start(): Promise<void> {
   }, QUIET_TIME);
 }
 
-start();
+// The newest things that the page needs stand for all the rest.
+const isNewEnough =
+  "CompressionStream" in window &&
+  "findLast" in [] &&
+  CSS.supports("selector(:has(a))") &&
+  CSS.supports("height: 1lh");
+const tooOld = document.getElementById("too-old");
+if (isNewEnough) {
+  tooOld?.remove();
+  start();
+} else tooOld?.setAttribute("role", "alert");

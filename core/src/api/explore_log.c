@@ -7,12 +7,15 @@
 #include "text/log_roles.h"
 
 static void report_chosen(Job *job, const OverviewFrame *chosen, Json object) {
-  const Compilation *compilation = chosen && chosen->compilation ? chosen->compilation : &(Compilation){0};
+  const Compilation *compilation =
+      chosen && chosen->compilation ? chosen->compilation : &(Compilation){0};
   const Object *code = chosen && chosen->frame ? chosen->frame->original : NULL;
-  const char *source = code ? log_source(&job->log, object_text(code->code->header.filename)) : NULL;
+  const char *source =
+      code ? log_source(&job->log, object_text(code->code->header.filename)) : NULL;
   json_lines(object, "graph", lines_joined(job->arena, &compilation->graph));
   json_lines(object, "guards", lines_joined(job->arena, &compilation->guards));
-  json_lines(object, "source", source && is_utf8((const uint8_t *)source, strlen(source)) ? source : NULL);
+  json_lines(object, "source",
+             source && is_utf8((const uint8_t *)source, strlen(source)) ? source : NULL);
 }
 
 static void report_functions(const Overview *overview, Json list) {
@@ -21,20 +24,26 @@ static void report_functions(const Overview *overview, Json list) {
     Json row = json_object(list, NULL);
     json_string(row, "function", one->function);
     json_string(row, "name", one->name);
-    json_number(row, "firstLine", (one->frame->original ? one->frame->original : one->frame->modified)->code->header.first_line);
+    json_number(row, "firstLine",
+                (one->frame->original ? one->frame->original : one->frame->modified)
+                    ->code->header.first_line);
     Json frame = json_object(row, "frame");
     json_string(frame, "id", one->id);
     json_index(frame, "rank", (uint32_t)one->frame->rank);
-    json_string(frame, "caller", one->frame->caller == NONE ? NULL : overview->frames.items[one->frame->caller].function);
+    json_string(frame, "caller",
+                one->frame->caller == NONE ? NULL
+                                           : overview->frames.items[one->frame->caller].function);
   }
 }
 
 static void report_modified(Job *job, const LogFrame *frame, Json list) {
   Listing original = {0}, modified;
-  if ((frame->original && !job_listing(job, job->arena, frame->original, &original)) || !job_listing(job, job->arena, frame->modified, &modified))
+  if ((frame->original && !job_listing(job, job->arena, frame->original, &original)) ||
+      !job_listing(job, job->arena, frame->modified, &modified))
     return;
   if (modified.stacks)
-    modified.written = roles_of_modified(job->arena, modified.code, original.stacks ? original.code : NULL);
+    modified.written =
+        roles_of_modified(job->arena, modified.code, original.stacks ? original.code : NULL);
   Json object = json_object(list, NULL);
   json_index(object, "id", map_get(&job->functions.numbers, frame->modified));
   piece_report(&(Piece){.kind = PIECE_WHOLE, .object = frame->modified}, job->names, object);

@@ -17,29 +17,37 @@ bool overview_make(Job *job, Overview *overview) {
     if (number != NONE)
       overview->of_compilation[number] = i;
     (void)APPEND(job->arena, overview->frames,
-                 (OverviewFrame){frame, number == NONE ? NULL : &compilations[number], function, object_text(first_code(frame)->code->header.name), frame->id});
+                 (OverviewFrame){frame, number == NONE ? NULL : &compilations[number], function,
+                                 object_text(first_code(frame)->code->header.name), frame->id});
   }
   for (uint32_t i = 0; i < log->events.compilations.count && arena_ok(job->arena); i++) {
     const Compilation *one = &compilations[i];
     if (overview->of_compilation[i] != NONE)
       continue;
-    const char *function = one->rank < 0 ? arena_printf(job->arena, "frame %s", one->id) : arena_printf(job->arena, "frame %s of rank %d", one->id, one->rank);
+    const char *function =
+        one->rank < 0 ? arena_printf(job->arena, "frame %s", one->id)
+                      : arena_printf(job->arena, "frame %s of rank %d", one->id, one->rank);
     overview->of_compilation[i] = overview->frames.count;
-    (void)APPEND(job->arena, overview->frames, (OverviewFrame){NULL, one, function, one->name, one->id});
+    (void)APPEND(job->arena, overview->frames,
+                 (OverviewFrame){NULL, one, function, one->name, one->id});
   }
   return arena_ok(job->arena);
 }
 
 const OverviewFrame *overview_frame_of(const Overview *overview, const GraphBreak *graph_break) {
-  return graph_break->compilation == NONE ? NULL : &overview->frames.items[overview->of_compilation[graph_break->compilation]];
+  return graph_break->compilation == NONE
+             ? NULL
+             : &overview->frames.items[overview->of_compilation[graph_break->compilation]];
 }
 
 const char *overview_outcome(const Overview *overview, const GraphBreak *graph_break) {
   const OverviewFrame *frame = overview_frame_of(overview, graph_break);
   if (graph_break->gives_up || (frame && frame->compilation->skipped))
     return "skipped";
-  if (frame && frame->frame)
-    return frame->frame->modified ? "resumed" : NULL;
+  // PyTorch 2.10 gives up on a loop without a word: it neither traces again nor prints modified
+  // code.
+  if (frame && frame->frame && (frame->frame->modified || !frame->compilation->restarted))
+    return frame->frame->modified ? "resumed" : "skipped";
   return frame && frame->compilation->restarted ? "resumed" : NULL;
 }
 
@@ -48,16 +56,19 @@ const char *overview_advice(const Log *log) {
   for (uint32_t i = 0; i < log->frames.count; i++)
     has_resume |= log->frames.items[i].caller != NONE || !log->frames.items[i].modified;
   if (!log->frames.count)
-    return "This log has no bytecode. Run again with TORCH_LOGS=bytecode,graph_breaks to see each split.";
+    return "This log has no bytecode. Run again with TORCH_LOGS=bytecode,graph_breaks to see each "
+           "split.";
   if (!log->events.breaks.count && (has_resume || !log->is_from_torch) && !log->capture)
-    return "This log does not say why anything broke. Run with TORCH_LOGS=bytecode,graph_breaks to see the reasons.";
+    return "This log does not say why anything broke. Run with TORCH_LOGS=bytecode,graph_breaks to "
+           "see the reasons.";
   return NULL;
 }
 
 const char *lines_joined(Arena *arena, const TextLines *lines) {
   Buffer text = {.error = arena->error};
   for (uint32_t i = 0; i < lines->count && arena_ok(arena); i++) {
-    const char *line = printable(arena, arena_printf(arena, "%.*s", (int)lines->items[i].size, lines->items[i].bytes));
+    const char *line = printable(
+        arena, arena_printf(arena, "%.*s", (int)lines->items[i].size, lines->items[i].bytes));
     put_text(&text, line ? line : "");
     put_text(&text, "\n");
   }
@@ -96,7 +107,10 @@ static void report_frame(const Overview *overview, const OverviewFrame *one, Jso
   json_string(row, "name", one->name);
   json_string(row, "id", one->id);
   json_index(row, "rank", (uint32_t)(one->frame ? one->frame->rank : compilation->rank));
-  json_string(row, "caller", one->frame && one->frame->caller != NONE ? overview->frames.items[one->frame->caller].function : NULL);
+  json_string(row, "caller",
+              one->frame && one->frame->caller != NONE
+                  ? overview->frames.items[one->frame->caller].function
+                  : NULL);
   json_string(row, "file", header ? object_text(header->filename) : compilation->file);
   json_index(row, "firstLine", (uint32_t)(header ? header->first_line : compilation->line));
   json_bool(row, "hasBytecode", one->frame != NULL);
@@ -123,8 +137,13 @@ const char *reading_doubt(Job *job) {
   put_text(&words, "This text fits Python ");
   for (size_t i = 0, named = 0; i < VERSION_COUNT; i++)
     if (log->fitting >> i & 1)
-      put_format(&words, "%s%s", !named++ ? "" : log->fitting >> (i + 1) ? ", " : " and ", version_at(i)->name);
-  put_format(&words, ", and is read as %s. %s on that choice.", log->version->name, log->lacks_offsets ? "The offsets and bytes depend" : "The bytes depend");
+      put_format(&words, "%s%s",
+                 !named++                  ? ""
+                 : log->fitting >> (i + 1) ? ", "
+                                           : " and ",
+                 version_at(i)->name);
+  put_format(&words, ", and is read as %s. %s on that choice.", log->version->name,
+             log->lacks_offsets ? "The offsets and bytes depend" : "The bytes depend");
   return buffer_finish(&words, job->arena);
 }
 
@@ -146,5 +165,6 @@ void reading_print(Job *job) {
   if (doubt)
     put_format(&job->result->report, "# %s\n", doubt);
   for (uint32_t i = 0; i < job->log.problems.count; i++)
-    put_format(&job->result->report, "# Line %u was left out: %s.\n", job->log.problems.items[i].line, job->log.problems.items[i].cause);
+    put_format(&job->result->report, "# Line %u was left out: %s.\n",
+               job->log.problems.items[i].line, job->log.problems.items[i].cause);
 }

@@ -100,7 +100,8 @@ static void read_constants(Arena *arena, Code *code) {
       continue;
     Reader text = {.bytes = instr->value->bytes, .size = instr->value->size};
     const Object *value = literal_read(arena, code->version, &text, NULL);
-    if (!error_catch(arena->error, ERROR_INPUT, &(Error){0}) && !error_catch(arena->error, ERROR_LIMIT, &(Error){0}) && value && !reader_left(&text))
+    if (!error_catch(arena->error, ERROR_INPUT, &(Error){0}) &&
+        !error_catch(arena->error, ERROR_LIMIT, &(Error){0}) && value && !reader_left(&text))
       instr->value = value;
   }
 }

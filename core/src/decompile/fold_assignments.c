@@ -230,7 +230,8 @@ static bool is_plain_local(const FlowGraph *flow, const Node *node) {
 // Only a handler could tell the two apart.
 static bool hoist_constant(FlowGraph *flow, Suite *suite) {
   Node *statement = suite->last, *target = sole_target(statement), *after = statement->previous;
-  if (!is_plain_local(flow, target) || !node_is(kid(statement, 0), NODE_CONSTANT) || region_at(flow, statement->instr))
+  if (!is_plain_local(flow, target) || !node_is(kid(statement, 0), NODE_CONSTANT) ||
+      region_at(flow, statement->instr))
     return false;
   for (uint32_t passed = 0;
        passed < MAX_PARALLEL && temporary_assigned(after) && is_plain_local(flow, kid(after, 0)) &&

@@ -89,7 +89,8 @@ static void print_instructions(const Listing *listing, Buffer *buffer) {
     const char *specialised = listing_specialised(listing, i);
     if (printed_lacks(listing->printed, instr->origin)) {
       bool is_first = !i || !printed_lacks(listing->printed, instr[-1].origin);
-      put_text(buffer, is_first ? "       (the listing is partial: instructions are missing here)\n" : "");
+      put_text(buffer,
+               is_first ? "       (the listing is partial: instructions are missing here)\n" : "");
       continue;
     }
     const char *meaning = printable(listing->arena, listing_meaning(listing, i));
@@ -99,7 +100,8 @@ static void print_instructions(const Listing *listing, Buffer *buffer) {
     else
       put_format(buffer, "%6d", instr->position.line);
     line = instr->position.line;
-    put_format(buffer, " %6u  %-*s", instr->origin, argument < 0 ? 0 : 26, specialised ? specialised : op_name(instr->op));
+    put_format(buffer, " %6u  %-*s", instr->origin, argument < 0 ? 0 : 26,
+               specialised ? specialised : op_name(instr->op));
     if (argument >= 0)
       put_format(buffer, " %4lld", (long long)argument);
     if (meaning && *meaning)

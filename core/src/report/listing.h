@@ -15,8 +15,9 @@ typedef struct {
   ExceptionEntries ranges; // on 3.10, those that its blocks protect
   // Set by the caller:
   const Code *written; // what it was assembled from, for origins and purposes
-  const Printed *printed; // if it was made from a log: then only instructions, ranges and lines are true
-  bool shows_bytes;    // of the tables
+  const Printed
+      *printed;     // if it was made from a log: then only instructions, ranges and lines are true
+  bool shows_bytes; // of the tables
 } Listing;
 
 bool listing_make(Arena *arena, const Version *version, const CodeObject *object, Listing *listing);

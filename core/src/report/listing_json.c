@@ -95,7 +95,8 @@ static void report_lines(const Listing *listing, Json list) {
                                    position_same(next.position, span.position);
          lines = ahead)
       span.end = next.end;
-    if (printed_lacks(listing->printed, span.start) && printed_lacks(listing->printed, span.end - 1))
+    if (printed_lacks(listing->printed, span.start) &&
+        printed_lacks(listing->printed, span.end - 1))
       continue;
     Json row = json_object(list, NULL);
     report_line(&span, row);

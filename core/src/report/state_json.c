@@ -34,7 +34,7 @@ static void report_variables(const Listing *listing, uint32_t index, Json list) 
     // Other functions can fill and empty a cell, and a log does not say what is a parameter.
     json_string(row, "binding",
                 is_cell || listing->printed ? NULL
-                                               : BINDINGS[binding_in(facts.slots, bound, slot)]);
+                                            : BINDINGS[binding_in(facts.slots, bound, slot)]);
   }
 }
 

@@ -47,7 +47,10 @@ static Evidence weigh(Arena *arena, const LogSections *sections, const Version *
     evidence.first_misfit = evidence.first_misfit ? evidence.first_misfit : misfit;
     if (section->rows.count && !misfit && verified++ < MAX_VERIFIED) {
       evidence.faults += has_fault(&scratch, section, version);
-      evidence.is_unusual |= version->dis_prints_labels && section->rows.items[section->rows.count - 1].number_count + section->rows.items[0].number_count > 2;
+      evidence.is_unusual |=
+          version->dis_prints_labels && section->rows.items[section->rows.count - 1].number_count +
+                                                section->rows.items[0].number_count >
+                                            2;
     }
     arena_free(&scratch);
   }
@@ -61,14 +64,20 @@ static int compare_evidence(const Evidence *a, const Evidence *b) {
 }
 
 static const char *misfit_words(Arena *arena, const LogRow *row, const Version *wanted) {
-  return arena_printf(arena, "%s, as printed here, does not fit %s%s: its name, offset or argument differs, or lines before it are missing",
-                      op_name(row->op), wanted ? "Python " : "any supported Python", wanted ? wanted->name : "");
+  return arena_printf(arena,
+                      "%s, as printed here, does not fit %s%s: its name, offset or argument "
+                      "differs, or lines before it are missing",
+                      op_name(row->op), wanted ? "Python " : "any supported Python",
+                      wanted ? wanted->name : "");
 }
 
 static bool refuse(Arena *arena, const Evidence *all, const LogRow *row, const Version *wanted) {
   const LogRow *oldest = all[0].first_misfit;
   if (oldest && log_is_old_jump(oldest))
-    return fail(arena->error, ERROR_INPUT, oldest->text_line, "%s counts bytes here, so this is from before Python 3.10, the oldest that opsplit reads", op_name(oldest->op));
+    return fail(
+        arena->error, ERROR_INPUT, oldest->text_line,
+        "%s counts bytes here, so this is from before Python 3.10, the oldest that opsplit reads",
+        op_name(oldest->op));
   for (size_t i = 0; i < VERSION_COUNT && !wanted; i++)
     row = all[i].first_misfit->text_line > row->text_line ? all[i].first_misfit : row;
   const char *words = misfit_words(arena, row, wanted);
@@ -76,7 +85,8 @@ static bool refuse(Arena *arena, const Evidence *all, const LogRow *row, const V
 }
 
 // Of those that fit equally, the newest that PyTorch runs on.
-static bool choose_version(Arena *arena, const LogSections *sections, const Version *wanted, Log *log) {
+static bool choose_version(Arena *arena, const LogSections *sections, const Version *wanted,
+                           Log *log) {
   Evidence all[VERSION_COUNT];
   size_t best = 0, chosen = 0;
   uint32_t listings = 0;
@@ -85,7 +95,8 @@ static bool choose_version(Arena *arena, const LogSections *sections, const Vers
   for (size_t i = 0; i < VERSION_COUNT; i++) {
     all[i] = weigh(arena, sections, version_at(i));
     int order = compare_evidence(&all[i], &all[best]);
-    if (order < 0 || (!order && version_at(i)->dynamo_supported && all[i].is_unusual <= all[best].is_unusual))
+    if (order < 0 ||
+        (!order && version_at(i)->dynamo_supported && all[i].is_unusual <= all[best].is_unusual))
       best = i;
     chosen = version_at(i) == wanted ? i : chosen;
   }
@@ -110,7 +121,8 @@ static LogFrame *frame_awaiting(Log *log, const LogSection *section) {
     LogFrame *frame = &log->frames.items[i];
     const CodeHeader *header = &code_of(frame)->header;
     bool same_id = !frame->id || !section->id || strcmp(frame->id, section->id) == 0;
-    if (!frame->modified && frame->rank == section->rank && same_id && header->first_line == section->line && object_same(header->name, section->name))
+    if (!frame->modified && frame->rank == section->rank && same_id &&
+        header->first_line == section->line && object_same(header->name, section->name))
       return frame;
   }
   return NULL;
@@ -120,7 +132,8 @@ static LogFrame *frame_awaiting(Log *log, const LogSection *section) {
 static Reader base_name(const Object *name) {
   static const char START[] = "torch_dynamo_resume_in_", OLD_START[] = "<resume in ";
   Reader base = {.bytes = name->bytes, .size = name->size};
-  if (strncmp(object_text(name), OLD_START, strlen(OLD_START)) == 0 && name->size > strlen(OLD_START))
+  if (strncmp(object_text(name), OLD_START, strlen(OLD_START)) == 0 &&
+      name->size > strlen(OLD_START))
     return (Reader){name->bytes, name->size - 1, strlen(OLD_START)};
   if (strncmp(object_text(name), START, strlen(START)) != 0)
     return base;
@@ -142,18 +155,21 @@ static int32_t last_line(const Version *version, const CodeObject *code) {
 static bool is_same_function(const LogFrame *frame, const LogFrame *other) {
   const CodeHeader *header = &code_of(frame)->header, *others = &code_of(other)->header;
   Reader base = base_name(header->name), other_base = base_name(others->name);
-  return other->rank == frame->rank && object_same(others->filename, header->filename) && reader_left(&base) == reader_left(&other_base) &&
+  return other->rank == frame->rank && object_same(others->filename, header->filename) &&
+         reader_left(&base) == reader_left(&other_base) &&
          memcmp(base.bytes + base.at, other_base.bytes + other_base.at, reader_left(&base)) == 0;
 }
 
 // "1/1" is the frame "1/0", compiled again.
 static bool is_recompiled_from(const LogFrame *frame, const LogFrame *earlier) {
-  return frame->id && earlier->id && strncmp(frame->id, earlier->id, strcspn(frame->id, "/") + 1) == 0;
+  return frame->id && earlier->id &&
+         strncmp(frame->id, earlier->id, strcspn(frame->id, "/") + 1) == 0;
 }
 
 static bool calls_resume(const Object *code) {
   for (uint32_t i = 0; code && i < code->code->names->size; i++)
-    if (strncmp(object_text(code->code->names->items[i]), "__resume_at_", strlen("__resume_at_")) == 0)
+    if (strncmp(object_text(code->code->names->items[i]), "__resume_at_", strlen("__resume_at_")) ==
+        0)
       return true;
   return false;
 }
@@ -169,7 +185,8 @@ static uint32_t find_caller(const Log *log, uint32_t index, const int32_t *break
     if (is_recompiled_from(frame, earlier))
       return earlier->caller;
     bool is_namesake = object_same(code_of(earlier)->header.name, header->name);
-    if (on_line == NONE && break_lines[i] == header->first_line && (!is_namesake || calls_resume(earlier->modified)))
+    if (on_line == NONE && break_lines[i] == header->first_line &&
+        (!is_namesake || calls_resume(earlier->modified)))
       on_line = i;
     nearest = nearest == NONE && !is_namesake ? i : nearest;
   }
@@ -192,7 +209,9 @@ static void add_section(Arena *arena, Log *log, const LogSection *section, const
   if (frame)
     frame->modified = code;
   else
-    (void)APPEND(arena, log->frames, (LogFrame){modified ? NULL : code, modified ? code : NULL, section->id, section->rank});
+    (void)APPEND(
+        arena, log->frames,
+        (LogFrame){modified ? NULL : code, modified ? code : NULL, section->id, section->rank});
 }
 
 static const Object *gather(Arena *arena, const Log *log) {
@@ -200,10 +219,12 @@ static const Object *gather(Arena *arena, const Log *log) {
   Printed printed;
   for (uint32_t i = 0; i < log->frames.count; i++) {
     const LogFrame *frame = &log->frames.items[i];
-    if ((frame->original && !APPEND(arena, all, frame->original)) || (frame->modified && !APPEND(arena, all, frame->modified)))
+    if ((frame->original && !APPEND(arena, all, frame->original)) ||
+        (frame->modified && !APPEND(arena, all, frame->modified)))
       return NULL;
   }
-  const Object *empty = log_code(arena, &(LogSection){.name = object_string(arena, "<log>")}, log->version, &(size_t){BASE_BUDGET}, &printed);
+  const Object *empty = log_code(arena, &(LogSection){.name = object_string(arena, "<log>")},
+                                 log->version, &(size_t){BASE_BUDGET}, &printed);
   if (!empty)
     return NULL;
   CodeObject root = *empty->code;
@@ -214,12 +235,14 @@ static const Object *gather(Arena *arena, const Log *log) {
 // ---- Text ----
 
 // A listing that does not fit is left out, and spoils no other.
-static void read_section(Arena *arena, Arena *scratch, Log *log, const LogSection *section, size_t *budget) {
+static void read_section(Arena *arena, Arena *scratch, Log *log, const LogSection *section,
+                         size_t *budget) {
   const LogRow *misfit = log_misfit(scratch, section, log->version);
   Printed printed;
   if (misfit) {
     const char *words = misfit_words(arena, misfit, log->version);
-    log_problem(arena, log, misfit->text_line, words ? arena_printf(arena, "%s. So is the rest of its listing", words) : NULL);
+    log_problem(arena, log, misfit->text_line,
+                words ? arena_printf(arena, "%s. So is the rest of its listing", words) : NULL);
     return;
   }
   const Object *code = log_code(scratch, section, log->version, budget, &printed);
@@ -234,7 +257,8 @@ static void read_section(Arena *arena, Arena *scratch, Log *log, const LogSectio
 static void read_text(Arena *arena, Reader text, const Version *version, Log *log) {
   LogSections sections = {0};
   size_t budget = BASE_BUDGET + text.size;
-  if (!log_find_sections(arena, text, &sections, log) || !choose_version(arena, &sections, version, log))
+  if (!log_find_sections(arena, text, &sections, log) ||
+      !choose_version(arena, &sections, version, log))
     return;
   Arena scratch = arena_scratch(arena);
   for (uint32_t i = 0; i < sections.count && arena_ok(arena); i++) {
@@ -255,16 +279,20 @@ static void read_capture(Arena *arena, const uint8_t *bytes, size_t size, Log *l
   if (!pyc_read(arena, bytes, size, &module))
     return;
   const Object *parts = module.root->code->constants;
-  if (!object_is_text(module.root->code->header.name, "<capture>") || !parts->size || parts->items[0]->kind != OBJECT_STRING) {
+  if (!object_is_text(module.root->code->header.name, "<capture>") || !parts->size ||
+      parts->items[0]->kind != OBJECT_STRING) {
     fail(arena->error, ERROR_INPUT, NONE, "this is a .pyc file, not a log");
     return;
   }
   log->version = module.version;
   log->fitting = 1U << (module.version - version_at(0));
   log->capture = parts;
-  log_find_sections(arena, text_reader(parts->items[0]->bytes, parts->items[0]->size), &sections, log);
-  for (uint32_t i = 0, next = 1; i < sections.count && next < parts->size && parts->items[next]->kind == OBJECT_CODE; i++) {
-    bool has_code = sections.items[i].kind == SECTION_ORIGINAL || sections.items[i].kind == SECTION_MODIFIED;
+  log_find_sections(arena, text_reader(parts->items[0]->bytes, parts->items[0]->size), &sections,
+                    log);
+  for (uint32_t i = 0, next = 1;
+       i < sections.count && next < parts->size && parts->items[next]->kind == OBJECT_CODE; i++) {
+    bool has_code =
+        sections.items[i].kind == SECTION_ORIGINAL || sections.items[i].kind == SECTION_MODIFIED;
     // A copy, as a frame that is compiled again has the same original.
     const Object *code = has_code ? object_code(arena, parts->items[next++]->code) : NULL;
     if (code)
@@ -275,7 +303,8 @@ static void read_capture(Arena *arena, const uint8_t *bytes, size_t size, Log *l
 const char *log_source(const Log *log, const char *file) {
   for (uint32_t i = 0; log->capture && i < log->capture->size; i++) {
     const Object *pair = log->capture->items[i];
-    if (pair->kind == OBJECT_TUPLE && pair->size == 2 && object_is_text(pair->items[0], file) && pair->items[1]->kind == OBJECT_STRING)
+    if (pair->kind == OBJECT_TUPLE && pair->size == 2 && object_is_text(pair->items[0], file) &&
+        pair->items[1]->kind == OBJECT_STRING)
       return object_text(pair->items[1]);
   }
   return NULL;
@@ -285,13 +314,15 @@ bool log_read(Arena *arena, const uint8_t *text, size_t size, const Version *ver
   *log = (Log){0};
   if (!input_within_limit(arena, size, "log"))
     return false;
-  if (size > 4 && text[2] == '\r' && text[3] == '\n' && version_of_magic((uint16_t)(text[0] | text[1] << 8)))
+  if (size > 4 && text[2] == '\r' && text[3] == '\n' &&
+      version_of_magic((uint16_t)(text[0] | text[1] << 8)))
     read_capture(arena, text, size, log);
   else
     read_text(arena, text_reader(text, size), version, log);
   log->is_from_torch |= log->events.compilations.count || log->events.breaks.count;
   if (!log->frames.count && !log->is_from_torch)
-    fail(arena->error, ERROR_INPUT, NONE, "no bytecode listing was found: expected the output of dis, or of TORCH_LOGS=bytecode");
+    fail(arena->error, ERROR_INPUT, NONE,
+         "no bytecode listing was found: expected the output of dis, or of TORCH_LOGS=bytecode");
   if (arena_ok(arena))
     find_callers(arena, log);
   log->root = arena_ok(arena) ? gather(arena, log) : NULL;

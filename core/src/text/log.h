@@ -112,8 +112,10 @@ const LogRow *log_misfit(Arena *arena, const LogSection *section, const Version 
 // Whether the row is a jump as Python 3.9 and earlier print them.
 bool log_is_old_jump(const LogRow *row);
 // `budget` is how many table entries and bytes may yet be made up for what the text skips.
-const Object *log_code(Arena *arena, const LogSection *section, const Version *version, size_t *budget, Printed *printed);
+const Object *log_code(Arena *arena, const LogSection *section, const Version *version,
+                       size_t *budget, Printed *printed);
 
 static inline Reader log_meaning_of(const LogRow *row) {
-  return (Reader){.bytes = row->meaning ? row->meaning : (const uint8_t *)"", .size = row->meaning_size};
+  return (Reader){.bytes = row->meaning ? row->meaning : (const uint8_t *)"",
+                  .size = row->meaning_size};
 }

@@ -88,13 +88,18 @@ static uint32_t first_free_slot(const Tables *tables, const uint8_t *kinds) {
 static uint8_t *kinds_shown(const Tables *tables) {
   const Layout *layout = tables->layout;
   uint8_t *kinds = NEW(layout->arena, uint8_t, tables->locals.count);
-  for (uint32_t i = 0; kinds && layout->version->has_one_variable_list && i < layout->section->rows.count; i++) {
+  bool is_past_prefix = false; // a resume function holds its original's prefix too, as dead code
+  for (uint32_t i = 0;
+       kinds && layout->version->has_one_variable_list && i < layout->section->rows.count; i++) {
     const LogRow *row = &layout->section->rows.items[i];
     const OpInfo *info = op_info(layout->version, row->op);
+    is_past_prefix |= row->op == OP_RESUME;
     if (row->argument >= tables->locals.count)
       continue;
     if (info->operand == OPERAND_CELL)
-      kinds[row->argument] |= info->access == ACCESS_WRAP ? VARIABLE_CELL | VARIABLE_LOCAL : VARIABLE_FREE;
+      kinds[row->argument] |= info->access == ACCESS_WRAP && !is_past_prefix
+                                  ? VARIABLE_CELL | VARIABLE_LOCAL
+                                  : VARIABLE_FREE;
     else if (info->operand == OPERAND_LOCAL && info->access == ACCESS_STORE)
       kinds[row->argument] |= VARIABLE_LOCAL;
   }
@@ -113,8 +118,10 @@ static void declare_variables(Tables *tables, Code *code) {
   if (unseen)
     put_at(tables, &tables->cells, unseen - 1, NULL);
   for (uint32_t slot = 0; slot < tables->locals.count; slot++) {
-    uint8_t kind = VARIABLE_LOCAL | (kinds[slot] & (VARIABLE_CELL | VARIABLE_FREE) ? VARIABLE_CELL : 0);
-    (void)APPEND(arena, code->variables, (Variable){tables->locals.items[slot], slot < first_free ? kind : VARIABLE_FREE});
+    uint8_t kind =
+        VARIABLE_LOCAL | (kinds[slot] & (VARIABLE_CELL | VARIABLE_FREE) ? VARIABLE_CELL : 0);
+    (void)APPEND(arena, code->variables,
+                 (Variable){tables->locals.items[slot], slot < first_free ? kind : VARIABLE_FREE});
   }
   for (uint32_t slot = 0; slot < tables->cells.count; slot++)
     (void)APPEND(arena, code->variables, (Variable){tables->cells.items[slot], VARIABLE_FREE});
@@ -144,15 +151,21 @@ static const Object *write_lines(const Layout *layout) {
     const LogRow *row = &section->rows.items[i];
     bool has_line = row->number_count > layout->has_offsets;
     int32_t line = has_line ? (int32_t)row->numbers[0] : -1;
-    bool starts_span = !i || has_line || row->has_no_line || row->has_position || layout->offsets[i] > end;
-    if (layout->offsets[i] > end && !APPEND(layout->arena, spans, (LineSpan){end, layout->offsets[i], {-1, -1, -1, -1}}))
+    bool starts_span =
+        !i || has_line || row->has_no_line || row->has_position || layout->offsets[i] > end;
+    if (layout->offsets[i] > end &&
+        !APPEND(layout->arena, spans, (LineSpan){end, layout->offsets[i], {-1, -1, -1, -1}}))
       return NULL;
-    if (starts_span && !APPEND(layout->arena, spans, (LineSpan){layout->offsets[i], 0, row->has_position ? row->position : (Position){line, line, -1, -1}}))
+    if (starts_span &&
+        !APPEND(layout->arena, spans,
+                (LineSpan){layout->offsets[i], 0,
+                           row->has_position ? row->position : (Position){line, line, -1, -1}}))
       return NULL;
     spans.items[spans.count - 1].end = log_row_end(layout, i);
   }
   uint32_t end = layout->offsets[section->rows.count];
-  if (layout->size > end && !APPEND(layout->arena, spans, (LineSpan){end, layout->size, {-1, -1, -1, -1}}))
+  if (layout->size > end &&
+      !APPEND(layout->arena, spans, (LineSpan){end, layout->size, {-1, -1, -1, -1}}))
     return NULL;
   return line_table_write(layout->arena, layout->version, spans.items, spans.count, section->line);
 }
@@ -199,7 +212,8 @@ const Object *log_code(Arena *arena, const LogSection *section, const Version *v
   if (!log_lay_out(arena, section, version, &layout))
     return NULL;
   if (layout.size / 8 > *budget) {
-    fail(arena->error, ERROR_LIMIT, NONE, "the log's offsets are past the limit for a text of its length");
+    fail(arena->error, ERROR_LIMIT, NONE,
+         "the log's offsets are past the limit for a text of its length");
     return NULL;
   }
   *budget -= layout.size / 8;

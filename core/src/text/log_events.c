@@ -1,6 +1,6 @@
 //   V1226 20:58:47.463 11497 torch/_dynamo/guards.py:12] [1/0_1] [__guards] GUARDS:      TORCH_LOGS
-//   V1226 ...py:5342] {"artifact": {"name": "..."}, "frame_id": 1, ...}                  TORCH_TRACE
-//   <tab>its payload
+//   V1226 ...py:5342] {"artifact": {"name": "..."}, "frame_id": 1, ...} TORCH_TRACE <tab>its
+//   payload
 #include "text/log_events.h"
 
 #include "base/scan.h"
@@ -14,7 +14,8 @@ enum { MAX_PREFIX = 400, MAX_TEXT = 2000, MAX_ID = 1 << 20, MAX_LISTED = 50 };
 static bool scan_compile_id(Reader *line, LogRecord *record) {
   Reader ahead = *line;
   int64_t frame, compile;
-  if (!is_digit(peek_byte(&ahead)) || !scan_integer(&ahead, 0, MAX_ID, &frame) || !scan_text(&ahead, "/"))
+  if (!is_digit(peek_byte(&ahead)) || !scan_integer(&ahead, 0, MAX_ID, &frame) ||
+      !scan_text(&ahead, "/"))
     return false;
   Reader rest = scan_word(&ahead, "");
   const uint8_t *attempt = memchr(rest.bytes, '_', rest.size);
@@ -27,7 +28,11 @@ static bool scan_compile_id(Reader *line, LogRecord *record) {
 }
 
 static Topic topic_named(Reader name) {
-  static const char *const NAMES[] = {[TOPIC_BYTECODE] = "__bytecode", "__graph_breaks", "__recompiles", "__graph_code", "__guards"};
+  static const char *const NAMES[] = {[TOPIC_BYTECODE] = "__bytecode",
+                                      "__graph_breaks",
+                                      "__recompiles",
+                                      "__graph_code",
+                                      "__guards"};
   for (Topic topic = TOPIC_BYTECODE; topic < LENGTH(NAMES); topic++)
     if (name.size == strlen(NAMES[topic]) && memcmp(name.bytes, NAMES[topic], name.size) == 0)
       return topic;
@@ -63,7 +68,8 @@ static const void *key_of(int32_t rank, int64_t frame, int64_t compile) {
 uint32_t log_events_find(const LogEvents *events, int32_t rank, const char *id) {
   Reader reader = {.bytes = (const uint8_t *)id, .size = id ? strlen(id) : 0};
   int64_t frame, compile;
-  if (!id || !scan_integer(&reader, 0, MAX_ID, &frame) || !scan_text(&reader, "/") || !scan_integer(&reader, 0, MAX_ID, &compile))
+  if (!id || !scan_integer(&reader, 0, MAX_ID, &frame) || !scan_text(&reader, "/") ||
+      !scan_integer(&reader, 0, MAX_ID, &compile))
     return NONE;
   uint32_t number = map_get(&events->numbers, key_of(rank, frame, compile));
   return number != NONE && events->compilations.items[number].rank == rank ? number : NONE;
@@ -71,7 +77,9 @@ uint32_t log_events_find(const LogEvents *events, int32_t rank, const char *id) 
 
 static Compilation *compilation_of(EventReader *reader, const LogRecord *record, int32_t rank) {
   LogEvents *events = reader->events;
-  uint32_t *number = record->frame < 0 ? NULL : map_entry(reader->arena, &events->numbers, key_of(rank, record->frame, record->compile));
+  uint32_t *number = record->frame < 0 ? NULL
+                                       : map_entry(reader->arena, &events->numbers,
+                                                   key_of(rank, record->frame, record->compile));
   if (number && *number == NONE) {
     const char *id = arena_printf(reader->arena, "%d/%d", (int)record->frame, (int)record->compile);
     if (!id || !APPEND(reader->arena, events->compilations, (Compilation){id, rank, .line = -1}))
@@ -92,7 +100,9 @@ static const char *text_of(Arena *arena, Reader text) {
 // Up to the mark, which it then moves past. NULL if that is not there.
 static const char *text_before(Arena *arena, Reader *text, const char *mark) {
   size_t start = text->at;
-  return scan_past(text, mark) ? text_of(arena, (Reader){text->bytes, text->at - strlen(mark), start}) : NULL;
+  return scan_past(text, mark)
+             ? text_of(arena, (Reader){text->bytes, text->at - strlen(mark), start})
+             : NULL;
 }
 
 // "FILE:LINE", where the file's name may hold colons.
@@ -101,7 +111,8 @@ static const char *scan_place(Arena *arena, Reader text, int32_t *line) {
   int64_t number = -1;
   while (colon > text.at && text.bytes[colon - 1] != ':')
     colon--;
-  bool has_line = colon > text.at && scan_integer(&(Reader){text.bytes, text.size, colon}, 0, INT32_MAX, &number);
+  bool has_line = colon > text.at &&
+                  scan_integer(&(Reader){text.bytes, text.size, colon}, 0, INT32_MAX, &number);
   *line = (int32_t)number;
   return text_of(arena, (Reader){text.bytes, has_line ? colon - 1 : text.size, text.at});
 }
@@ -117,6 +128,10 @@ static void take_stack_line(Arena *arena, GraphBreak *open, Reader text) {
     entry.name = scan_text(&text, ", in") ? text_of(arena, text) : "";
     if (entry.file && open->stack.count < MAX_LISTED)
       (void)APPEND(arena, open->stack, entry);
+    if (entry.file && open->is_placed_by_stack) {
+      open->file = entry.file;
+      open->line = entry.line;
+    }
   } else if (open->stack.count && !open->stack.items[open->stack.count - 1].text) {
     open->stack.items[open->stack.count - 1].text = text_of(arena, text);
   }
@@ -129,7 +144,8 @@ static bool mentions(Reader text, const char *words) {
 // The first words may only announce the reason, which then has a line of its own.
 static void take_reason(EventReader *reader, GraphBreak *open, Reader text) {
   open->gives_up |= mentions(text, "Skipping the function") || mentions(text, "Skipping the frame");
-  bool announces = mentions(text, "Encountered graph break") || mentions(text, "Graph break encountered");
+  bool announces =
+      mentions(text, "Encountered graph break") || mentions(text, "Graph break encountered");
   reader->part = announces ? PART_REASON : PART_DETAILS;
   if (!announces)
     open->reason = text_of(reader->arena, text);
@@ -149,17 +165,26 @@ static void take_detail(Arena *arena, GraphBreak *open, Reader text) {
 
 // A frame that is traced again tells of its break again.
 static bool repeats_last(const LogEvents *events, const GraphBreak *fresh) {
-  const GraphBreak *last = events->breaks.count ? &events->breaks.items[events->breaks.count - 1] : NULL;
-  return last && fresh->compilation != NONE && last->compilation == fresh->compilation && last->line == fresh->line &&
-         last->file && fresh->file && strcmp(last->file, fresh->file) == 0;
+  const GraphBreak *last =
+      events->breaks.count ? &events->breaks.items[events->breaks.count - 1] : NULL;
+  return last && fresh->compilation != NONE && last->compilation == fresh->compilation &&
+         last->line == fresh->line && last->file && fresh->file &&
+         strcmp(last->file, fresh->file) == 0;
 }
 
 static bool start_break(EventReader *reader, Compilation *compilation, Reader text) {
   LogEvents *events = reader->events;
-  if (!scan_text(&text, "Graph break") || !scan_past(&text, "in user code at"))
+  bool starts = scan_text(&text, "Graph break");
+  bool is_skip =
+      starts && mentions(text, "results in a skip"); // PyTorch 2.10 gives its place later
+  if (!is_skip && (!starts || !scan_past(&text, "in user code at")))
     return false;
   GraphBreak fresh = {compilation ? (uint32_t)(compilation - events->compilations.items) : NONE};
-  fresh.file = scan_place(reader->arena, text, &fresh.line);
+  if (is_skip && scan_text(&text, ":"))
+    fresh = (GraphBreak){fresh.compilation, .reason = text_of(reader->arena, text), .line = -1,
+                         .gives_up = true, .is_placed_by_stack = true};
+  else
+    fresh.file = scan_place(reader->arena, text, &fresh.line);
   if (repeats_last(events, &fresh))
     fresh.gives_up = events->breaks.items[--events->breaks.count].gives_up;
   reader->open_break = APPEND(reader->arena, events->breaks, fresh) ? events->breaks.count : 0;
@@ -173,7 +198,8 @@ static void take_break_line(EventReader *reader, Compilation *compilation, Reade
   GraphBreak *open = &reader->events->breaks.items[reader->open_break - 1];
   if (scan_text(&text, "Graph Break Reason:") || scan_text(&text, "Reason:")) {
     take_reason(reader, open, text);
-  } else if (scan_text(&text, "User code traceback:")) {
+  } else if (scan_text(&text, "User code traceback:") ||
+             scan_text(&text, "The graph break occurred in")) {
     reader->part = PART_STACK;
   } else if (mentions(text, "While handling this graph break")) {
     reader->part = PART_LATER_REASON;
@@ -195,8 +221,10 @@ static void take_break_line(EventReader *reader, Compilation *compilation, Reade
 
 // ---- Records ----
 
-static void take_name(Arena *arena, Compilation *compilation, Reader text, const char *before, const char *after) {
-  if (!compilation->name && scan_past(&text, before) && (compilation->name = text_before(arena, &text, after)))
+static void take_name(Arena *arena, Compilation *compilation, Reader text, const char *before,
+                      const char *after) {
+  if (!compilation->name && scan_past(&text, before) &&
+      (compilation->name = text_before(arena, &text, after)))
     compilation->file = scan_place(arena, text, &compilation->line);
 }
 
@@ -233,12 +261,17 @@ static void take_start(EventReader *reader, Compilation *compilation, Reader jso
     last = json;
   int64_t line = -1, file = member(last, "\"filename\":");
   compilation->line = scan_integer(&last, 0, INT32_MAX, &line) ? (int32_t)line : -1;
-  compilation->name = scan_past(&last, "\"name\": \"") ? text_before(reader->arena, &last, "\"") : NULL;
-  compilation->file = file >= 0 && file < reader->strings.count ? reader->strings.items[file] : NULL;
+  compilation->name =
+      scan_past(&last, "\"name\": \"") ? text_before(reader->arena, &last, "\"") : NULL;
+  compilation->file =
+      file >= 0 && file < reader->strings.count ? reader->strings.items[file] : NULL;
 }
 
 static bool take_trace_header(EventReader *reader, Reader line, int32_t rank) {
-  static const char *const KINDS[] = {[TOPIC_BREAKS] = "\"dynamo_graph_break_reason\"", "\"recompile_reasons\"", "{\"dynamo_output_graph\"", "{\"dynamo_cpp_guards_str\""};
+  static const char *const KINDS[] = {[TOPIC_BREAKS] = "\"dynamo_graph_break_reason\"",
+                                      "\"recompile_reasons\"",
+                                      "{\"dynamo_output_graph\"",
+                                      "{\"dynamo_cpp_guards_str\""};
   Reader start = {line.bytes, line.size < MAX_PREFIX ? line.size : MAX_PREFIX};
   if (!scan_past(&start, "] {\""))
     return false;
@@ -251,7 +284,8 @@ static bool take_trace_header(EventReader *reader, Reader line, int32_t rank) {
     return false;
   int64_t frame = member(json, "\"frame_id\":"), compile = member(json, "\"frame_compile_id\":");
   reader->events->is_trace = true;
-  reader->header = (LogRecord){TOPIC_OTHER, compile < 0 || frame > MAX_ID ? -1 : frame, compile, member(json, "\"attempt\":") > 0};
+  reader->header = (LogRecord){TOPIC_OTHER, compile < 0 || frame > MAX_ID ? -1 : frame, compile,
+                               member(json, "\"attempt\":") > 0};
   for (Topic topic = TOPIC_BREAKS; topic < LENGTH(KINDS); topic++)
     reader->header.topic = mentions(json, KINDS[topic]) ? topic : reader->header.topic;
   Compilation *compilation = compilation_of(reader, &reader->header, rank);

@@ -28,7 +28,7 @@ typedef struct {
   uint32_t compilation; // or NONE
   const char *file, *reason, *explanation, *context, *link;
   int32_t line;
-  bool gives_up;
+  bool gives_up, is_placed_by_stack;
   LIST(const char *) hints;
   LIST(StackEntry) stack;
 } GraphBreak;
@@ -40,7 +40,15 @@ typedef struct {
   bool is_trace;
 } LogEvents;
 
-typedef enum { TOPIC_NONE, TOPIC_BYTECODE, TOPIC_BREAKS, TOPIC_RECOMPILES, TOPIC_GRAPH, TOPIC_GUARDS, TOPIC_OTHER } Topic;
+typedef enum {
+  TOPIC_NONE,
+  TOPIC_BYTECODE,
+  TOPIC_BREAKS,
+  TOPIC_RECOMPILES,
+  TOPIC_GRAPH,
+  TOPIC_GUARDS,
+  TOPIC_OTHER
+} Topic;
 
 // One line, without its prefix.
 typedef struct {
@@ -56,7 +64,7 @@ bool log_record_of(Reader line, LogRecord *record);
 typedef struct {
   Arena *arena;
   LogEvents *events;
-  LogRecord header; // in a TORCH_TRACE file: of the payload that is being read
+  LogRecord header;    // in a TORCH_TRACE file: of the payload that is being read
   uint32_t open_break; // + 1, or 0
   enum { PART_DETAILS, PART_REASON, PART_LATER_REASON, PART_LATER_DETAILS, PART_STACK } part;
   LIST(const char *) strings; // a TORCH_TRACE file's file names, by number

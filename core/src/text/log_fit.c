@@ -23,13 +23,15 @@ static bool has_offsets(const LogSection *section, const Version *version) {
 }
 
 uint32_t log_row_end(const Layout *layout, uint32_t index) {
-  return layout->offsets[index] + 2 + 2U * layout->version->encodings[layout->section->rows.items[index].op].caches;
+  return layout->offsets[index] + 2 +
+         2U * layout->version->encodings[layout->section->rows.items[index].op].caches;
 }
 
 uint32_t log_offset_of(const Layout *layout, LogPlace place) {
   if (!place.is_label)
     return place.number;
-  return place.number < layout->section->rows.count + MAX_LABEL_GAP ? layout->labels[place.number] : NONE;
+  return place.number < layout->section->rows.count + MAX_LABEL_GAP ? layout->labels[place.number]
+                                                                    : NONE;
 }
 
 static int64_t target_by_argument(const Layout *layout, uint32_t index) {
@@ -41,7 +43,8 @@ static int64_t target_by_argument(const Layout *layout, uint32_t index) {
 
 static bool printed_target(const LogRow *row, LogPlace *place) {
   Reader meaning = log_meaning_of(row);
-  return (scan_text(&meaning, "to") || scan_text(&meaning, "from")) && log_scan_place(&meaning, place);
+  return (scan_text(&meaning, "to") || scan_text(&meaning, "from")) &&
+         log_scan_place(&meaning, place);
 }
 
 // `gap` is the size to give to the first gap whose size the text does not state.
@@ -51,7 +54,8 @@ static void place_rows(Layout *layout, uint32_t gap) {
     const LogRow *row = &section->rows.items[i];
     uint32_t stated = layout->has_offsets ? row->numbers[row->number_count - 1] : 0;
     layout->offsets[i] = end;
-    if (layout->has_offsets && (!i || row->follows_gap) && stated > end && stated < MAX_OFFSET && stated % 2 == 0)
+    if (layout->has_offsets && (!i || row->follows_gap) && stated > end && stated < MAX_OFFSET &&
+        stated % 2 == 0)
       layout->offsets[i] = stated;
     if (!layout->has_offsets && row->follows_gap) {
       layout->offsets[i] += gap;
@@ -82,9 +86,14 @@ bool log_lay_out(Arena *arena, const LogSection *section, const Version *version
   uint32_t count = section->rows.count;
   bool has_labels = false;
   for (uint32_t i = 0; i < count; i++)
-    has_labels |= section->rows.items[i].label != NONE || op_has_target(op_info(version, section->rows.items[i].op));
+    has_labels |= section->rows.items[i].label != NONE ||
+                  op_has_target(op_info(version, section->rows.items[i].op));
   has_labels |= section->ranges.count > 0;
-  *layout = (Layout){arena, section, version, has_offsets(section, version), NEW(arena, uint32_t, count + 1),
+  *layout = (Layout){arena,
+                     section,
+                     version,
+                     has_offsets(section, version),
+                     NEW(arena, uint32_t, count + 1),
                      arena_nones(arena, has_labels ? count + MAX_LABEL_GAP : 0)};
   if (!arena_ok(arena))
     return false;
@@ -93,12 +102,15 @@ bool log_lay_out(Arena *arena, const LogSection *section, const Version *version
   if (shortfall && shortfall < MAX_OFFSET)
     place_rows(layout, 2 + (uint32_t)shortfall);
   layout->size = layout->offsets[count];
-  bool is_cut = section->ends_in_gap || (count && op_falls_through(op_info(version, section->rows.items[count - 1].op)));
+  bool is_cut = section->ends_in_gap ||
+                (count && op_falls_through(op_info(version, section->rows.items[count - 1].op)));
   for (uint32_t i = 0; i < count; i++) {
     const LogRow *row = &section->rows.items[i];
     LogPlace place;
     int64_t target = op_has_target(op_info(version, row->op)) ? target_by_argument(layout, i) : 0;
-    bool is_printed = target && printed_target(row, &place) && (place.is_label ? log_offset_of(layout, place) == NONE : place.number == target);
+    bool is_printed =
+        target && printed_target(row, &place) &&
+        (place.is_label ? log_offset_of(layout, place) == NONE : place.number == target);
     if (is_printed && target >= layout->size && target < MAX_OFFSET)
       layout->size = (uint32_t)target + 2;
   }
@@ -113,7 +125,8 @@ bool log_is_old_jump(const LogRow *row) {
   LogPlace place;
   if (!version_has(version_at(0), row->op) || !op_has_target(info) || !row->number_count)
     return false;
-  return !printed_target(row, &place) || place.number == row->numbers[row->number_count - 1] + 2 + row->argument;
+  return !printed_target(row, &place) ||
+         place.number == row->numbers[row->number_count - 1] + 2 + row->argument;
 }
 
 static bool jump_fits(const Layout *layout, uint32_t index) {
@@ -121,12 +134,14 @@ static bool jump_fits(const Layout *layout, uint32_t index) {
   if (!printed_target(&layout->section->rows.items[index], &place))
     return layout->version->has_exception_table; // 3.10 always prints it, and 3.9 does not
   uint32_t printed = log_offset_of(layout, place);
-  return place.is_label == layout->version->dis_prints_labels && (printed == NONE || printed == target_by_argument(layout, index));
+  return place.is_label == layout->version->dis_prints_labels &&
+         (printed == NONE || printed == target_by_argument(layout, index));
 }
 
 bool log_find_name(const Layout *layout, const LogRow *row, Reader *name) {
   unsigned bits = op_info(layout->version, row->op)->flag_bits;
-  const char *form = name_with_flags(layout->arena, layout->version, row->op, "*", row->argument & ((1U << bits) - 1));
+  const char *form = name_with_flags(layout->arena, layout->version, row->op, "*",
+                                     row->argument & ((1U << bits) - 1));
   *name = log_meaning_of(row);
   if (!form || !row->meaning)
     return true;
@@ -141,11 +156,13 @@ bool log_find_name(const Layout *layout, const LogRow *row, Reader *name) {
 
 // An operator's number means something else in another version.
 static bool operator_fits(const Layout *layout, const LogRow *row) {
-  if (!row->meaning || (row->op != OP_COMPARE_OP && row->op != OP_BINARY_OP && row->op != OP_LOAD_COMMON_CONSTANT))
+  if (!row->meaning ||
+      (row->op != OP_COMPARE_OP && row->op != OP_BINARY_OP && row->op != OP_LOAD_COMMON_CONSTANT))
     return true;
   const OpInfo *info = op_info(layout->version, row->op);
   const char *meaning = number_meaning(layout->arena, layout->version, row->op, row->argument);
-  bool is_same = !meaning || (strlen(meaning) == row->meaning_size && memcmp(meaning, row->meaning, row->meaning_size) == 0);
+  bool is_same = !meaning || (strlen(meaning) == row->meaning_size &&
+                              memcmp(meaning, row->meaning, row->meaning_size) == 0);
   return row->argument <= info->most && (is_same || row->op == OP_LOAD_COMMON_CONSTANT);
 }
 
@@ -154,14 +171,18 @@ static bool row_fits(const Layout *layout, uint32_t index) {
   const Version *version = layout->version;
   const OpInfo *info = op_info(version, row->op);
   bool needs_argument = info->operand != OPERAND_NONE;
-  bool is_in_place = layout->has_offsets ? row->numbers[row->number_count - 1] == layout->offsets[index] : version->dis_prints_labels;
-  if (!version_has(version, row->op) || needs_argument != row->has_argument || !is_in_place || (row->label != NONE && !version->dis_prints_labels))
+  bool is_in_place = layout->has_offsets
+                         ? row->numbers[row->number_count - 1] == layout->offsets[index]
+                         : version->dis_prints_labels;
+  if (!version_has(version, row->op) || needs_argument != row->has_argument || !is_in_place ||
+      (row->label != NONE && !version->dis_prints_labels))
     return false;
   if (row->specialised && !specialised_named(version, row->specialised, strlen(row->specialised)))
     return false;
   if (op_has_target(info))
     return jump_fits(layout, index);
-  return info->operand == OPERAND_NAME ? log_find_name(layout, row, &(Reader){0}) : operator_fits(layout, row);
+  return info->operand == OPERAND_NAME ? log_find_name(layout, row, &(Reader){0})
+                                       : operator_fits(layout, row);
 }
 
 const LogRow *log_misfit(Arena *arena, const LogSection *section, const Version *version) {
@@ -174,6 +195,8 @@ const LogRow *log_misfit(Arena *arena, const LogSection *section, const Version 
   for (uint32_t i = 0; i < section->rows.count; i++)
     if (!row_fits(&layout, i))
       return &section->rows.items[i];
-  bool tables_fit = !section->ranges.count || (version->has_exception_table && section->ranges.items[0].start.is_label == version->dis_prints_labels);
+  bool tables_fit = !section->ranges.count ||
+                    (version->has_exception_table &&
+                     section->ranges.items[0].start.is_label == version->dis_prints_labels);
   return tables_fit ? NULL : &section->rows.items[section->rows.count - 1];
 }

@@ -43,7 +43,9 @@ bool log_scan_place(Reader *reader, LogPlace *place) {
 
 static bool scan_coordinate(Reader *reader, const char *before, int32_t *value) {
   uint32_t count = NONE;
-  bool found = (!before || scan_text(reader, before)) && (scan_text(reader, "?") || (is_digit(peek_byte(reader)) && scan_count(reader, &count)));
+  bool found =
+      (!before || scan_text(reader, before)) &&
+      (scan_text(reader, "?") || (is_digit(peek_byte(reader)) && scan_count(reader, &count)));
   *value = (int32_t)count;
   return found;
 }
@@ -52,9 +54,10 @@ static bool scan_coordinate(Reader *reader, const char *before, int32_t *value) 
 static bool scan_position(Reader *line, Position *position) {
   Reader ahead = *line;
   scan_blanks(&ahead);
-  if (!scan_coordinate(&ahead, NULL, &position->line) || !scan_coordinate(&ahead, ":", &position->column) ||
-      !scan_coordinate(&ahead, "-", &position->end_line) || !scan_coordinate(&ahead, ":", &position->end_column) ||
-      position->end_line < position->line)
+  if (!scan_coordinate(&ahead, NULL, &position->line) ||
+      !scan_coordinate(&ahead, ":", &position->column) ||
+      !scan_coordinate(&ahead, "-", &position->end_line) ||
+      !scan_coordinate(&ahead, ":", &position->end_column) || position->end_line < position->line)
     return false;
   *line = ahead;
   return true;
@@ -85,14 +88,16 @@ static void look_up(Reader name, LogRow *row) {
 }
 
 static bool is_note(Reader rest) {
-  return scan_blanks(&rest) || scan_text(&rest, "<") || scan_text(&rest, "#") || scan_text(&rest, "//") || scan_text(&rest, "←");
+  return scan_blanks(&rest) || scan_text(&rest, "<") || scan_text(&rest, "#") ||
+         scan_text(&rest, "//") || scan_text(&rest, "←");
 }
 
 // It ends at the last bracket that only a note follows. A constant that prints over several lines
 // may have none, and is kept as far as its first line goes.
 static void take_meaning(Reader line, LogRow *row) {
   size_t end = line.size;
-  while (end > line.at && (line.bytes[end - 1] != ')' || !is_note((Reader){line.bytes, line.size, end})))
+  while (end > line.at &&
+         (line.bytes[end - 1] != ')' || !is_note((Reader){line.bytes, line.size, end})))
     end--;
   row->meaning = line.bytes + line.at;
   row->meaning_size = (uint32_t)(end > line.at ? end - 1 - line.at : reader_left(&line));
@@ -172,7 +177,9 @@ static bool scan_torch_heading(Finder *finder, Reader line, LogSection *section)
                                                            : SECTION_PLAIN;
   size_t name = line.at;
   // Up to PyTorch 2.1 a resume function is called "<resume in f>".
-  if (section->kind == SECTION_PLAIN || !scan_past(&line, scan_text(&(Reader){line.bytes, line.size, name}, "<resume in") ? "> " : " "))
+  if (section->kind == SECTION_PLAIN ||
+      !scan_past(&line,
+                 scan_text(&(Reader){line.bytes, line.size, name}, "<resume in") ? "> " : " "))
     return false;
   size_t file = line.at;
   int64_t number = 0;
@@ -228,7 +235,8 @@ static LogSection *section_for(Finder *finder, int32_t rank, const LogSection *f
 }
 
 static bool is_prefix_op(const LogRow *row) {
-  return (row->op == OP_RESUME && !(row->argument & 3)) || row->op == OP_COPY_FREE_VARS || row->op == OP_MAKE_CELL || row->op == OP_RETURN_GENERATOR;
+  return (row->op == OP_RESUME && !(row->argument & 3)) || row->op == OP_COPY_FREE_VARS ||
+         row->op == OP_MAKE_CELL || row->op == OP_RETURN_GENERATOR;
 }
 
 // Plain `dis` gives no heading where one listing follows another.
@@ -236,9 +244,11 @@ static bool starts_listing(const LogSection *section, const LogRow *row) {
   if (section->kind != SECTION_PLAIN || !section->rows.count)
     return false;
   Op last = section->rows.items[section->rows.count - 1].op;
-  bool has_ended = last == OP_RETURN_VALUE || last == OP_RETURN_CONST || last == OP_RERAISE || last == OP_RAISE_VARARGS ||
-                   last == OP_JUMP_BACKWARD || last == OP_JUMP_BACKWARD_NO_INTERRUPT;
-  return section->ranges.count || (row->number_count == 2 && row->numbers[1] == 0) || (has_ended && is_prefix_op(row));
+  bool has_ended = last == OP_RETURN_VALUE || last == OP_RETURN_CONST || last == OP_RERAISE ||
+                   last == OP_RAISE_VARARGS || last == OP_JUMP_BACKWARD ||
+                   last == OP_JUMP_BACKWARD_NO_INTERRUPT;
+  return section->ranges.count || (row->number_count == 2 && row->numbers[1] == 0) ||
+         (has_ended && is_prefix_op(row));
 }
 
 static bool add_row(Finder *finder, LogRow *row, int32_t rank) {
@@ -248,7 +258,8 @@ static bool add_row(Finder *finder, LogRow *row, int32_t rank) {
   if (!section || section->kind == SECTION_INLINED)
     return section != NULL;
   // From 3.13 there are no offsets to show that the start is missing, but all code has a prefix.
-  bool starts_midway = !section->rows.count && section->kind == SECTION_PLAIN && !is_prefix_op(row) && row->number_count < 2;
+  bool starts_midway = !section->rows.count && section->kind == SECTION_PLAIN &&
+                       !is_prefix_op(row) && row->number_count < 2;
   row->text_line = finder->line_number;
   row->follows_gap = section->ends_in_gap || starts_midway;
   section->ends_in_gap = false;
@@ -267,7 +278,8 @@ static bool add_gap(Finder *finder, int32_t rank, const char *problem) {
 }
 
 static bool is_elision(Reader line) {
-  return (scan_text(&line, "...") || scan_text(&line, "…") || scan_text(&line, "[...]")) && scan_blanks(&line);
+  return (scan_text(&line, "...") || scan_text(&line, "…") || scan_text(&line, "[...]")) &&
+         scan_blanks(&line);
 }
 
 static bool take_content(Finder *finder, Reader line, int32_t rank) {
@@ -277,7 +289,10 @@ static bool take_content(Finder *finder, Reader line, int32_t rank) {
   if (kind == ROW_READ)
     return add_row(finder, &row, rank);
   if (kind == ROW_UNREADABLE || is_elision(line))
-    return add_gap(finder, rank, kind == ROW_UNREADABLE ? "it looks like an instruction, but is none of any supported Python" : NULL);
+    return add_gap(finder, rank,
+                   kind == ROW_UNREADABLE
+                       ? "it looks like an instruction, but is none of any supported Python"
+                       : NULL);
   if (!scan_range(line, &range))
     return kind == ROW_CACHE || scan_text(&line, "ExceptionTable:");
   LogSection *section = section_for(finder, rank, NULL);

@@ -36,7 +36,8 @@ static Code *copy_of(Arena *arena, const Code *code) {
   return copy;
 }
 
-static void give_role(Arena *arena, Code *code, uint32_t first, uint32_t end, Role role, const char *subject) {
+static void give_role(Arena *arena, Code *code, uint32_t first, uint32_t end, Role role,
+                      const char *subject) {
   const Purpose *purpose = purpose_new(arena, role, subject);
   for (uint32_t i = first; i < end && i < code->instrs.count; i++)
     code->instrs.items[i].purpose = purpose;
@@ -49,11 +50,13 @@ static uint32_t break_in_original(const Code *modified, const Code *original, ui
     unsigned long offset = strtoul(name_at(modified, resume) + strlen(RESUME), NULL, 10);
     least = offset < least ? offset : least;
   }
-  return original && least && least < NONE ? code_index_of_origin(original, (uint32_t)least - 1) : NONE;
+  return original && least && least < NONE ? code_index_of_origin(original, (uint32_t)least - 1)
+                                           : NONE;
 }
 
 // Its copy is the first instruction to have its line, or else the last one like it.
-static uint32_t find_copy(const Code *modified, uint32_t from, uint32_t end, const Code *original, uint32_t index) {
+static uint32_t find_copy(const Code *modified, uint32_t from, uint32_t end, const Code *original,
+                          uint32_t index) {
   const Instr *model = code_at(original, index);
   const OpInfo *info = code_info(original, index);
   uint32_t found = NONE;
@@ -64,7 +67,8 @@ static uint32_t find_copy(const Code *modified, uint32_t from, uint32_t end, con
       continue;
     found = i;
     uint32_t first = code_group_start(modified, i);
-    if (first && instr->position.line == model->position.line && code_at(modified, first - 1)->position.line != model->position.line)
+    if (first && instr->position.line == model->position.line &&
+        code_at(modified, first - 1)->position.line != model->position.line)
       break;
   }
   return found;
@@ -74,7 +78,8 @@ static void mark_rebuilding(Arena *arena, Code *code, uint32_t first, uint32_t e
   give_role(arena, code, first, end, ROLE_REBUILD, "the graph's outputs");
   for (uint32_t i = first; i < end; i++) {
     Op op = code_op(code, i);
-    if (op == OP_STORE_ATTR || op == OP_STORE_GLOBAL || op == OP_STORE_DEREF || op == OP_DELETE_ATTR)
+    if (op == OP_STORE_ATTR || op == OP_STORE_GLOBAL || op == OP_STORE_DEREF ||
+        op == OP_DELETE_ATTR)
       give_role(arena, code, i, i + 1, ROLE_SIDE_EFFECT, NULL);
   }
 }
@@ -87,7 +92,8 @@ static void mark_hand_overs(Arena *arena, Code *code, uint32_t first) {
       give_role(arena, code, i, i + 1, ROLE_MAKE_RESUME, NULL);
     if (resume == NONE || code_op(code, i) != OP_RETURN_VALUE || !code_info(code, i - 1)->is_call)
       continue;
-    give_role(arena, code, code_group_start(code, i - 1), i, ROLE_CALL_RESUME, name_at(code, resume));
+    give_role(arena, code, code_group_start(code, i - 1), i, ROLE_CALL_RESUME,
+              name_at(code, resume));
     give_role(arena, code, i, i + 1, ROLE_RETURN_RESULT, NULL);
   }
 }

@@ -14,5 +14,7 @@ export const sourceBeside = computed((): string | undefined => {
 
 /** Whether the open log has a frame in a file of that name. */
 export function logMentions(name: string): boolean {
-  return Boolean(outcomes.peek()[0]?.report.log?.frames.some(({ file }) => baseName(file ?? "") === name));
+  return Boolean(
+    outcomes.peek()[0]?.report.log?.frames.some(({ file }) => baseName(file ?? "") === name),
+  );
 }

@@ -75,7 +75,8 @@ export async function openFile(file: File): Promise<void> {
     const opened = await readFile(file);
     const others = view.peek().sources.filter((one) => one.file !== file.name);
     if (lastAskedFor !== file) return;
-    if (opened.source && logMentions(file.name)) edit({ sources: [...others, { file: file.name, text: opened.source }] });
+    if (opened.source && logMentions(file.name))
+      edit({ sources: [...others, { file: file.name, text: opened.source }] });
     else open(opened);
   } catch (error) {
     notifyNotOpened(error);

@@ -26,6 +26,7 @@ export const SPLITS: Lesson[] = [
       source: "def f(x, y):\n    a = x + 1\n    graph_break()\n    return a * y\n",
       python: ["3.12"],
       call: "f(2, 5)",
+      panel: "crossings",
     },
   },
   {
@@ -60,6 +61,7 @@ export const SPLITS: Lesson[] = [
       python: ["3.12"],
       lines: [2],
       call: "f(0, 'yes', 'no')",
+      panel: "crossings",
     },
   },
   {
@@ -91,6 +93,7 @@ export const SPLITS: Lesson[] = [
     view: {
       source:
         "def f():\n    count = 0\n\n    def bump():\n        nonlocal count\n        count += 1\n\n    graph_break()\n    bump()\n    return count\n",
+      panel: "crossings",
       python: ["3.12"],
       call: "f()",
     },

@@ -16,7 +16,9 @@ export const isPrologue = hasRole("prologue");
 /** What TorchDynamo does to keep its own books, as against running the user's program. */
 export const isBookkeeping = (instructions: Instruction[]): boolean =>
   instructions.some(({ role }) => role === "prologue-flag") &&
-  instructions.every(({ role = "" }) => ["prefix", "prologue", "prologue-flag", "jump-in"].includes(role));
+  instructions.every(({ role = "" }) =>
+    ["prefix", "prologue", "prologue-flag", "jump-in"].includes(role),
+  );
 const reachesResume = hasRole("call-resume", "next-part");
 
 const isOnStack = ({ stackIndex }: Crossing): boolean => stackIndex !== null;
@@ -25,7 +27,9 @@ const isNull = ({ way, what }: Crossing): boolean => way === "rebuilt" && what.i
 /** As short as it can be said, for the strip. */
 export function crossingName(crossing: Crossing): string {
   if (isNull(crossing)) return "NULL";
-  return crossing.what.replace(/^the result of calling (\S+)$/, "$1(…)").replace(/^the (local )?/, "");
+  return crossing.what
+    .replace(/^the result of calling (\S+)$/, "$1(…)")
+    .replace(/^the (local )?/, "");
 }
 
 function handOverWords(crossings: Crossing[]): string {

@@ -7,11 +7,11 @@ import { classHighlighter } from "@lezer/highlight";
 import { computed, effect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { sourceBeside } from "../engine/beside";
 import { toggleLine } from "../engine/breaks";
 import { columns, outcomes } from "../engine/columns";
 import { readAs } from "../engine/files";
 import { light, sourceLineToShow } from "../model/light";
-import { sourceBeside } from "../engine/beside";
 import { adjust, documentId, edit, hover, inputKind, view } from "../state/store";
 import type { Focus } from "../state/view";
 import { basics, setText } from "./codemirror";
@@ -22,7 +22,9 @@ import { diagnosticsOf, markBreaks, markLit, placeOf, sourceMarks } from "./sour
 const text = computed(() => sourceBeside.value ?? view.value.log ?? view.value.source);
 const isBeside = computed(() => sourceBeside.value !== undefined);
 /** Python source, which a .pyc from the Python package comes with too. */
-const isPython = computed(() => inputKind.value === "source" || view.value.source !== "" || isBeside.value);
+const isPython = computed(
+  () => inputKind.value === "source" || view.value.source !== "" || isBeside.value,
+);
 const HINTS = {
   source: "Paste Python, a TORCH_LOGS=bytecode log or dis output, or drop a file.",
   pyc: "A .pyc file has no source.",

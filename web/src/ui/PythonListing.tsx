@@ -73,8 +73,7 @@ function linesOfRow(row: PythonRow, pieces: Piece[], room: number): number {
   if (row.kind === "heading") return linesOfHeading(pieces[row.piece] as Piece, room);
   if (row.kind === "remark") return linesForProse(row.text, room - MARGINS);
   return (
-    Math.ceil(Math.max(1, row.text.length) / Math.max(8, room - MARGINS)) +
-    (row.purpose ? linesFor(row.purpose, room - MARGINS) : 0)
+    linesFor(row.text, room - MARGINS) + (row.purpose ? linesFor(row.purpose, room - MARGINS) : 0)
   );
 }
 

@@ -30,7 +30,8 @@ static void print_break(Job *job, const Overview *overview, const GraphBreak *on
 void command_breaks(Job *job) {
   Overview overview;
   job->needs_no_bytecode = true;
-  if (!APPEND(job->arena, job->options[OPTION_LOG], "") || !job_load(job) || !overview_make(job, &overview))
+  if (!APPEND(job->arena, job->options[OPTION_LOG], "") || !job_load(job) ||
+      !overview_make(job, &overview))
     return;
   if (job_option(job, OPTION_JSON)) {
     Json report = json_object(json_start(job->arena), NULL);
@@ -41,5 +42,7 @@ void command_breaks(Job *job) {
   for (uint32_t i = 0; i < job->log.events.breaks.count; i++)
     print_break(job, &overview, &job->log.events.breaks.items[i]);
   const char *advice = overview_advice(&job->log);
-  put_field(job, "", advice || job->log.events.breaks.count ? advice : "This log tells of no graph break.", "\n");
+  put_field(job, "",
+            advice || job->log.events.breaks.count ? advice : "This log tells of no graph break.",
+            "\n");
 }

@@ -52,7 +52,8 @@ void command_decompile(Job *job) {
     if (is_shown && printed_is_partial(printed))
       decompiled = (Decompiled){"", .inexact = "instructions that the log leaves out"};
     else if (is_shown && !decompile(&scratch, object, &options, &decompiled))
-      is_shown = printed && error_catch(job->arena->error, ERROR_BYTECODE, &fault); // it spoils no other frame
+      is_shown = printed &&
+                 error_catch(job->arena->error, ERROR_BYTECODE, &fault); // it spoils no other frame
     if (is_shown)
       size += show(job, &scratch, &decompiled, i, list);
     arena_reset(&scratch);

@@ -27,7 +27,8 @@ void command_verify(Job *job) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < job->functions.list.count && arena_ok(job->arena); i++) {
     Faults faults = {0};
-    if (job_covers(job, chosen, i) && !printed_is_partial(log_printed(&job->log, job->functions.list.items[i].object)))
+    if (job_covers(job, chosen, i) &&
+        !printed_is_partial(log_printed(&job->log, job->functions.list.items[i].object)))
       verify_object(&scratch, job->module.version, function_code(&job->functions, i), &faults);
     for (uint32_t nth = 0; nth < faults.count; nth++, count++)
       show_fault(job, i, faults.items[nth], list);
