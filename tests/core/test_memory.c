@@ -4,6 +4,7 @@
 #include "opcodes/opcodes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static long allocations, doomed = -1, alive;
 

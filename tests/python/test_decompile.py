@@ -16,14 +16,7 @@ from test_generated import behaviour, generated
 from test_library import WORKLOADS, outcomes
 
 NUMBER = re.compile(r"\d+")
-MIDWAY = [
-    "LOAD_CONST",
-    "LOAD_CLOSURE",
-    "LOAD_FAST",
-    "LOAD_FAST_BORROW",
-    "BUILD_TUPLE",
-    "MAKE_FUNCTION",
-]
+MIDWAY = ("LOAD_CONST", "LOAD_CLOSURE", "LOAD_FAST", "BUILD_TUPLE", "MAKE_FUNCTION")
 TOUR = (TESTS / "programs/decompiling.py").read_text()
 
 
