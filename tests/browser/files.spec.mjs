@@ -50,7 +50,7 @@ test("a .pyc of each version is split with no Pyodide", async ({ app, page }) =>
 test("a pasted log shows its frames, and its version can be changed", async ({ app, page }) => {
   await app.open();
   await app.paste(read("tests/fixtures/logs/torch-2.10.0-python-3.14.log", "utf8"));
-  await expect(app.region("Rewritten", "3.14")).toContainText("__compiled_fn_");
+  await expect(app.region("Rewritten", "3.14")).toContainText("calls the compiled graph");
   await expect(app.rows("Original", "RESUME").locator(".depth")).toHaveText("[0]");
   await app
     .button(/^torch_dynamo_resume_in_f_at_6/)

@@ -115,7 +115,7 @@ test("a log opens on why it broke, and its source can be opened beside it", asyn
   await expect(app.region("Rewritten")).toContainText("__resume_at_");
   await app.drop("item_twice_on_a_line.py", "#\ndef f(x, y):\n    three\n    four\n    five\n");
   await expect(app.source).toContainText("five");
-  await app.rows("Original", "(max").hover();
+  await app.rows("Original", "(max").first().hover();
   await expect(app.source.locator(".lit")).toContainText(["five"]);
   await app.drop("trace.log", read("tests/fixtures/breaks/break_in_helper-2.14.trace"));
   await expect(overview).toContainText(/no bytecode.*helper \[1\/0\]/);

@@ -115,8 +115,8 @@ const CLAIMS = {
   "Generators and the driver": [
     "in the driver",
     async (app) => {
-      await app.check("Unfold");
-      await expect(app.rows("Rewritten", "YIELD_VALUE")).toHaveCount(1);
+      await app.button("Python").click();
+      await expect(app.region("Rewritten")).toContainText(/def f\(\).*yield/s);
       await app.run();
       await expect(app.output.locator("pre")).toHaveText(["→ [0, 1, 2]", "→ [0, 1, 2]"]);
     },

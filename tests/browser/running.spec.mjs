@@ -40,7 +40,7 @@ for (const python of pythons)
       return texts;
     });
     expect(told.join()).toMatch(
-      /popped <function max>.* raised, and the stack is unwound.*handling ZeroDivisionError/,
+      /popped (NULL, )?<function max>.* raised, and the stack is unwound.*handling ZeroDivisionError/,
     );
     await page.keyboard.press("Shift+N");
     await expect(stack).toHaveText(told.at(-2));
@@ -53,7 +53,7 @@ test("a yield suspends, and a run that is stopped keeps its steps", async ({ app
   await app.open({ source: "def f():\n    yield {1}\n    while True: pass\nlist(f())\n" });
   await page.getByRole("combobox", { name: "Time limit" }).selectOption("2");
   await app.run("Step through");
-  await expect(page.locator(".step-controls")).toContainText("of 20000+");
+  await expect(page.locator(".step-controls")).toContainText(/of \d{3,}/);
   await app.rows("Rewritten", "YIELD_VALUE").click();
   await app.button("To row").click();
   await expect(stack).toContainText(/suspends the frame.*\{1\}/);

@@ -43,9 +43,12 @@ const largeContents = createStore("opsplit", "drafts");
 /** What was last put in IndexedDB, so that a click in a large log does not write it again. */
 let lastLarge: { id: string; contents: Contents; written: Promise<void> } | undefined;
 
-/** Goes up when a draft is deleted, or another tab changes one. */
+/** Goes up when this tab or another changes a draft. */
 const revision = signal(0);
-addEventListener("storage", () => revision.value++);
+function noteChange(): void {
+  revision.value = revision.peek() + 1;
+}
+addEventListener("storage", noteChange);
 
 const recordOf = (id: string): DraftRecord => JSON.parse(localStorage[PREFIX + id]);
 
@@ -85,6 +88,7 @@ export async function readDraft(id: string): Promise<View> {
 
 function writeRecord(id: string, record: Omit<DraftRecord, "time">): void {
   localStorage.setItem(PREFIX + id, JSON.stringify({ time: Date.now(), ...record }));
+  noteChange();
 }
 
 async function saveLarge(id: string, view: View): Promise<void> {
@@ -111,5 +115,5 @@ export async function saveDraft(id: string, view: View): Promise<void> {
 export function deleteDraft(id: string): void {
   forgetLarge(id);
   localStorage.removeItem(PREFIX + id);
-  revision.value++;
+  noteChange();
 }
