@@ -94,7 +94,10 @@ async function firstVisit() {
       gzipSync(readFileSync(`${root}build/site${path === "/" ? "/index.html" : path}`)).length,
   );
   row("First visit, until the example is shown", beside(median(times), bare), "0.10 ×");
-  const carried = { source: "def f(x): graph_break()", compiled: { 3.13: runtimes["3.13"].example } };
+  const carried = {
+    source: "def f(x): graph_break()",
+    compiled: { 3.13: runtimes["3.13"].example },
+  };
   const linked = await repeat(ROUNDS, () => inNewProfile((page) => visit(page, carried)));
   row("First visit, with a link that carries code", beside(median(linked), bare), "0.15 ×");
   row(
@@ -136,7 +139,7 @@ async function openForTyping(page, lines, python, show) {
 /** Types a letter, or takes it away again, and gives the time until the panes show that. */
 async function editOnce(page, round, show) {
   const name = round % 2 ? "v" : "vx";
-  
+
   const text = show === "python" ? `return ${name}\n` : `(${name})`;
   await page.evaluate((wanted) => void Object.assign(self, { done: self.painted(wanted) }), text);
   await page.keyboard.press(round % 2 ? "Backspace" : "x");
@@ -145,8 +148,14 @@ async function editOnce(page, round, show) {
 
 async function editing(page, show) {
   await openForTyping(page, 200, ["3.13"], show);
-  const times = await repeat(60, (round) => page.waitForTimeout(100).then(() => editOnce(page, round, show)));
-  row(`An edit in 200 lines, as ${show}`, `${median(times).toFixed(0).padStart(8)} ms at the median`, "33 ms");
+  const times = await repeat(60, (round) =>
+    page.waitForTimeout(100).then(() => editOnce(page, round, show)),
+  );
+  row(
+    `An edit in 200 lines, as ${show}`,
+    `${median(times).toFixed(0).padStart(8)} ms at the median`,
+    "33 ms",
+  );
 }
 
 /** The page's own work for an event: until its scripts and its layout are done. */
@@ -158,7 +167,9 @@ function workOf(page, selector, type, options = {}) {
         await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
         const targets = document.querySelectorAll(where);
         const start = performance.now();
-        targets[round % Math.min(9, targets.length)].dispatchEvent(new PointerEvent(kind, { bubbles: true, ...settings }));
+        targets[round % Math.min(9, targets.length)].dispatchEvent(
+          new PointerEvent(kind, { bubbles: true, ...settings }),
+        );
         await new Promise((resolve) => setTimeout(resolve));
         document.body.getBoundingClientRect();
         times.push(performance.now() - start);
@@ -171,7 +182,12 @@ function workOf(page, selector, type, options = {}) {
 
 async function longFunction(page) {
   const source = `def f(x):\n    graph_break()\n${"    x = abs(x)\n".repeat(1250)}    return x\n`;
-  const show = (work, times) => row(`${work}, in 5,000 instructions`, `${median(times).toFixed(0).padStart(8)} ms at the median`, "16 ms");
+  const show = (work, times) =>
+    row(
+      `${work}, in 5,000 instructions`,
+      `${median(times).toFixed(0).padStart(8)} ms at the median`,
+      "16 ms",
+    );
   await visit(page, { source, call: "f(1)", unfolded: true });
   await page.waitForTimeout(3000);
   show("Hovering", await workOf(page, "[aria-label=Original] td.op", "pointermove"));
@@ -182,7 +198,10 @@ async function longFunction(page) {
 }
 
 async function recording(page) {
-  await visit(page, { source: "def f():\n    graph_break()\n    for n in range(4000): x = -n\n", call: "f()" });
+  await visit(page, {
+    source: "def f():\n    graph_break()\n    for n in range(4000): x = -n\n",
+    call: "f()",
+  });
   await page.waitForTimeout(3000);
   const timeOf = async (name) => {
     const start = performance.now();
@@ -190,27 +209,46 @@ async function recording(page) {
     await page.getByRole("button", { name: "Stop", disabled: true }).waitFor({ timeout: 120_000 });
     return performance.now() - start;
   };
-  const extra = await repeat(ROUNDS, async () => (await timeOf("Step through")) - 2 * (await timeOf("Run")));
-  row("Recording 20,000 steps, past the boots", `${median(extra).toFixed(0).padStart(8)} ms`, "1000 ms");
+  const extra = await repeat(
+    ROUNDS,
+    async () => (await timeOf("Step through")) - 2 * (await timeOf("Run")),
+  );
+  row(
+    "Recording 20,000 steps, past the boots",
+    `${median(extra).toFixed(0).padStart(8)} ms`,
+    "1000 ms",
+  );
 }
 
 async function largeLog(page) {
   const frames = readFileSync(`${root}tests/fixtures/breaks/item_twice_on_a_line-2.14.log`, "utf8");
-  const filler = "V1226 20:58:47.463000 11497 torch/_dynamo/symbolic_convert.py:1728] [0/0] [__trace_bytecode] TRACE CALL 0 []\n";
+  const filler =
+    "V1226 20:58:47.463000 11497 torch/_dynamo/symbolic_convert.py:1728] [0/0] [__trace_bytecode] TRACE CALL 0 []\n";
   await visit(page);
   for (const copies of [31, 125]) {
-    const renumbered = (nth) => (frames + filler.repeat(700)).replace(/\[(\d)\/0/g, (_, id) => `[${4 * nth + Number(id)}/0`);
-    const buffer = Buffer.from(Array.from({ length: copies }, (_, nth) => renumbered(nth)).join(""));
-    await page.evaluate((text) => void Object.assign(self, { log: new File([text], "big.log") }), buffer.toString());
+    const renumbered = (nth) =>
+      (frames + filler.repeat(700)).replace(/\[(\d)\/0/g, (_, id) => `[${4 * nth + Number(id)}/0`);
+    const buffer = Buffer.from(
+      Array.from({ length: copies }, (_, nth) => renumbered(nth)).join(""),
+    );
+    await page.evaluate(
+      (text) => void Object.assign(self, { log: new File([text], "big.log") }),
+      buffer.toString(),
+    );
     const time = await page.evaluate(async (count) => {
       const dataTransfer = new DataTransfer();
       dataTransfer.items.add(self.log);
       const start = performance.now();
       document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-      while (!document.querySelector(".overview h2")?.textContent.includes(`${count} frames`)) await new Promise(requestAnimationFrame);
+      while (!document.querySelector(".overview h2")?.textContent.includes(`${count} frames`))
+        await new Promise(requestAnimationFrame);
       return performance.now() - start;
     }, 4 * copies);
-    row(`A log of ${(buffer.length / 1e6).toFixed(0)} MB and ${4 * copies} frames`, `${time.toFixed(0).padStart(8)} ms`, "1000 ms for 20 MB");
+    row(
+      `A log of ${(buffer.length / 1e6).toFixed(0)} MB and ${4 * copies} frames`,
+      `${time.toFixed(0).padStart(8)} ms`,
+      "1000 ms for 20 MB",
+    );
   }
 }
 
@@ -259,7 +297,8 @@ async function memory(page) {
 const PARTS = {
   first: firstVisit,
   return: () => repeat(pythons.length, (nth) => returnVisit(pythons[nth])),
-  edit: () => repeat(2, (nth) => inNewProfile((page) => editing(page, nth ? "python" : "instructions"))),
+  edit: () =>
+    repeat(2, (nth) => inNewProfile((page) => editing(page, nth ? "python" : "instructions"))),
   long: () => inNewProfile(longFunction),
   record: () => inNewProfile(recording),
   log: () => inNewProfile(largeLog),

@@ -88,7 +88,7 @@ class Passes(unittest.TestCase):
         saved = 0
         for _, module, pyc in library(sample=4):
             thinned = run("rewrite", pyc, passes="thin-lines").output
-            for before, after in zip(walk(module), walk(load(thinned))):
+            for before, after in zip(walk(module), walk(load(thinned)), strict=True):
                 self.assertEqual(positions(after), positions(before))
                 self.assertEqual(after.co_code, before.co_code)
                 saved += len(before.co_linetable) - len(after.co_linetable)

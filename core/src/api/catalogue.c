@@ -21,9 +21,9 @@ static const OptionInfo OPTIONS[OPTION_COUNT] = {
 
 static const Command COMMANDS[] = {
 #define COMMAND(name, files, options, summary)                                                     \
-  {#name, command_##name, files, options, summary, false},
+  {#name, command_##name, options, summary, files, false},
 #define PAGE_COMMAND(name, files, options, summary)                                                \
-  {#name, command_##name, files, options, summary, true},
+  {#name, command_##name, options, summary, files, true},
 #include "api/commands.def"
 };
 

@@ -29,9 +29,9 @@ typedef struct Job Job;
 typedef struct {
   const char *name;
   void (*run)(Job *job);
-  CommandFiles files;
   uint64_t options; // a bit for each Option
   const char *summary;
+  CommandFiles files;
   bool is_for_page;
 } Command;
 

@@ -24,9 +24,7 @@ static void report_functions(const Overview *overview, Json list) {
     Json row = json_object(list, NULL);
     json_string(row, "function", one->function);
     json_string(row, "name", one->name);
-    json_number(row, "firstLine",
-                (one->frame->original ? one->frame->original : one->frame->modified)
-                    ->code->header.first_line);
+    json_number(row, "firstLine", one->frame->first->code->header.first_line);
     Json frame = json_object(row, "frame");
     json_string(frame, "id", one->id);
     json_index(frame, "rank", (uint32_t)one->frame->rank);

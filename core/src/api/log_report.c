@@ -2,10 +2,6 @@
 
 #include "base/utf8.h"
 
-static const Object *first_code(const LogFrame *frame) {
-  return frame->original ? frame->original : frame->modified;
-}
-
 bool overview_make(Job *job, Overview *overview) {
   const Log *log = &job->log;
   const Compilation *compilations = log->events.compilations.items;
@@ -13,12 +9,12 @@ bool overview_make(Job *job, Overview *overview) {
   for (uint32_t i = 0; i < log->frames.count && arena_ok(job->arena); i++) {
     const LogFrame *frame = &log->frames.items[i];
     uint32_t number = log_events_find(&log->events, frame->rank, frame->id);
-    const char *function = job_name(job, map_get(&job->functions.numbers, first_code(frame)));
+    const char *function = job_name(job, map_get(&job->functions.numbers, frame->first));
     if (number != NONE)
       overview->of_compilation[number] = i;
     (void)APPEND(job->arena, overview->frames,
                  (OverviewFrame){frame, number == NONE ? NULL : &compilations[number], function,
-                                 object_text(first_code(frame)->code->header.name), frame->id});
+                                 object_text(frame->first->code->header.name), frame->id});
   }
   for (uint32_t i = 0; i < log->events.compilations.count && arena_ok(job->arena); i++) {
     const Compilation *one = &compilations[i];
@@ -102,7 +98,7 @@ static void report_break(const Overview *overview, const GraphBreak *one, Json r
 
 static void report_frame(const Overview *overview, const OverviewFrame *one, Json row) {
   const Compilation *compilation = one->compilation ? one->compilation : &(Compilation){.line = -1};
-  const CodeHeader *header = one->frame ? &first_code(one->frame)->code->header : NULL;
+  const CodeHeader *header = one->frame ? &one->frame->first->code->header : NULL;
   json_string(row, "function", one->function);
   json_string(row, "name", one->name);
   json_string(row, "id", one->id);

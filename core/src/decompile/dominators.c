@@ -64,9 +64,10 @@ static bool improve_dominator(Stretch *stretch) {
 static void number_tree(FlowGraph *flow) {
   Stretch **all = flow->ordered.items;
   for (uint32_t i = flow->ordered.count; i-- > 1;) {
-    all[i]->dominator->last_number += all[i]->last_number + 1; // for now, how many it dominates
-    all[i]->next_sibling = all[i]->dominator->first_child;
-    all[i]->dominator->first_child = all[i];
+    Stretch *dominator = all[i]->dominator ? all[i]->dominator : all[0];
+    dominator->last_number += all[i]->last_number + 1; // for now, how many it dominates
+    all[i]->next_sibling = dominator->first_child;
+    dominator->first_child = all[i];
   }
   for (uint32_t i = 0; i < flow->ordered.count; i++) {
     uint32_t number = all[i]->first_number + 1;

@@ -28,7 +28,7 @@ static bool leads_to(const Node *next, const Onward *outer, const Target *label)
       if (next->label == label)
         return true;
     if (next || !outer)
-      return node_is(next, NODE_GOTO) && next->label == label;
+      return next && next->kind == NODE_GOTO && next->label == label;
     next = outer->next;
     outer = outer->outer;
   }

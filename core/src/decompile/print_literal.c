@@ -169,7 +169,7 @@ static void print_part(Printer *printer, const Node *part, char quote, unsigned 
     print_text_part(printer, part->object, quote);
   else if (part && part->kind != NODE_JOINED)
     print_field(printer, part, quote, formats);
-  for (uint32_t i = 0; node_is(part, NODE_JOINED) && i < part->kids.count; i++)
+  for (uint32_t i = 0; part && part->kind == NODE_JOINED && i < part->kids.count; i++)
     print_part(printer, kid(part, i), quote, formats);
 }
 

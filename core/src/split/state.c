@@ -63,12 +63,12 @@ static uint32_t find_carried_depth(const Prepared *prepared, const Break *at, co
 // The blocks are those before the claimant's `resume`.
 static bool lay_out_stack(Claimant *claimant, const Slot *top, State *state) {
   const Prepared *prepared = claimant->prepared;
-  if (prepared->recipes.known)
+  if (prepared->recipes.known && claimant->at)
     claimant->carried_depth = find_carried_depth(prepared, claimant->at, top);
   const Stacks *stacks = prepared->stacks;
   LayoutRequest request = {prepared->facts.slots, top,
                            stacks->blocks ? stacks->blocks[claimant->resume] : NULL,
-                           prepared->reenters ? claim_manager : NULL, claimant};
+                           prepared->reenters && claimant->at ? claim_manager : NULL, claimant};
   *state = (State){0};
   if (!top)
     return fail(prepared->arena->error, ERROR_BYTECODE, NONE, "the stack underflows at the break");

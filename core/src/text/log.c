@@ -79,7 +79,8 @@ static bool refuse(Arena *arena, const Evidence *all, const LogRow *row, const V
         "%s counts bytes here, so this is from before Python 3.10, the oldest that opsplit reads",
         op_name(oldest->op));
   for (size_t i = 0; i < VERSION_COUNT && !wanted; i++)
-    row = all[i].first_misfit->text_line > row->text_line ? all[i].first_misfit : row;
+    if (all[i].first_misfit && all[i].first_misfit->text_line > row->text_line)
+      row = all[i].first_misfit;
   const char *words = misfit_words(arena, row, wanted);
   return words && fail(arena->error, ERROR_INPUT, row->text_line, "%s", words);
 }
@@ -112,14 +113,14 @@ static bool choose_version(Arena *arena, const LogSections *sections, const Vers
 
 // ---- Frames ----
 
-static const CodeObject *code_of(const LogFrame *frame) {
-  return (frame->original ? frame->original : frame->modified)->code;
+static const CodeHeader *header_of(const LogFrame *frame) {
+  return &frame->first->code->header;
 }
 
 static LogFrame *frame_awaiting(Log *log, const LogSection *section) {
   for (uint32_t i = log->frames.count; i-- > 0 && log->frames.count - i < MAX_DISTANCE;) {
     LogFrame *frame = &log->frames.items[i];
-    const CodeHeader *header = &code_of(frame)->header;
+    const CodeHeader *header = header_of(frame);
     bool same_id = !frame->id || !section->id || strcmp(frame->id, section->id) == 0;
     if (!frame->modified && frame->rank == section->rank && same_id &&
         header->first_line == section->line && object_same(header->name, section->name))
@@ -153,7 +154,7 @@ static int32_t last_line(const Version *version, const CodeObject *code) {
 }
 
 static bool is_same_function(const LogFrame *frame, const LogFrame *other) {
-  const CodeHeader *header = &code_of(frame)->header, *others = &code_of(other)->header;
+  const CodeHeader *header = header_of(frame), *others = header_of(other);
   Reader base = base_name(header->name), other_base = base_name(others->name);
   return other->rank == frame->rank && object_same(others->filename, header->filename) &&
          reader_left(&base) == reader_left(&other_base) &&
@@ -176,7 +177,7 @@ static bool calls_resume(const Object *code) {
 
 static uint32_t find_caller(const Log *log, uint32_t index, const int32_t *break_lines) {
   const LogFrame *frame = &log->frames.items[index];
-  const CodeHeader *header = &code_of(frame)->header;
+  const CodeHeader *header = header_of(frame);
   uint32_t on_line = NONE, nearest = NONE;
   for (uint32_t i = index; base_name(header->name).at && i-- > 0 && index - i < MAX_DISTANCE;) {
     const LogFrame *earlier = &log->frames.items[i];
@@ -184,7 +185,7 @@ static uint32_t find_caller(const Log *log, uint32_t index, const int32_t *break
       continue;
     if (is_recompiled_from(frame, earlier))
       return earlier->caller;
-    bool is_namesake = object_same(code_of(earlier)->header.name, header->name);
+    bool is_namesake = object_same(header_of(earlier)->name, header->name);
     if (on_line == NONE && break_lines[i] == header->first_line &&
         (!is_namesake || calls_resume(earlier->modified)))
       on_line = i;
@@ -209,9 +210,9 @@ static void add_section(Arena *arena, Log *log, const LogSection *section, const
   if (frame)
     frame->modified = code;
   else
-    (void)APPEND(
-        arena, log->frames,
-        (LogFrame){modified ? NULL : code, modified ? code : NULL, section->id, section->rank});
+    (void)APPEND(arena, log->frames,
+                 (LogFrame){modified ? NULL : code, modified ? code : NULL, code, section->id,
+                            section->rank});
 }
 
 static const Object *gather(Arena *arena, const Log *log) {

@@ -12,6 +12,7 @@
 
 typedef struct {
   const Object *original, *modified; // either may be NULL
+  const Object *first;               // whichever of them the log shows first
   const char *id;                    // such as "0/0", or NULL
   int32_t rank;                      // -1 for none
   uint32_t caller;                   // the frame that hands over to this resume frame, or NONE

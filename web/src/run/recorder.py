@@ -17,7 +17,12 @@ STEPS_IN_MESSAGE = 100
 MOST_ITEMS = 40
 MOST_CHARACTERS = 200
 
-BRACKETS = {tuple: "()", list: "[]", set: "{}", frozenset: "{}"}
+BRACKETS: dict[type, tuple[str, str]] = {
+    tuple: ("(", ")"),
+    list: ("[", "]"),
+    set: ("{", "}"),
+    frozenset: ("{", "}"),
+}
 # Types are told apart by identity, as even comparing two can run a metaclass's code.
 PLAIN = set(map(id, (float, complex, bool, range, type(None), type(...), type(NotImplemented))))
 NAMED = set(map(id, (types.FunctionType, types.BuiltinFunctionType, types.MethodDescriptorType)))
@@ -35,7 +40,7 @@ def show_container(value: Any, depth: int) -> str:
     kind = type(value)
     if not value:
         return repr(value)
-    opening, closing = BRACKETS.get(kind, "{}")
+    opening, closing = BRACKETS.get(kind, ("{", "}"))
     if depth < 0:
         return f"{opening}…{closing}"
     if kind is dict:

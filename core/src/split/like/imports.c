@@ -58,7 +58,7 @@ static Imports *imports_known(Arena *arena, Scope *scope) {
 static DottedName global_name(Arena *arena, Scope *scope, const Object *name) {
   Imports *imports = imports_known(arena, scope);
   uint32_t number = imports ? pool_search(&imports->names, name) : NONE;
-  if (!imports || number == NONE)
+  if (!imports || number == NONE || !arena_ok(arena))
     return (DottedName){0};
   // The search adds a name that it does not find. Such a name stands for itself.
   if (number == imports->origins.count &&

@@ -74,7 +74,7 @@ const bool *managers_entered(Arena *arena, const Release *release, Scope *scope,
   Search search = {arena, stacks, managers_made(arena, release, scope, stacks),
                    NEW(arena, bool, code->variables.count)};
   bool *entered = NEW(arena, bool, code->instrs.count);
-  if (!arena_ok(arena))
+  if (!search.made || !arena_ok(arena))
     return NULL;
   find_other_values(&search);
   for (uint32_t i = 0; i < code->instrs.count; i++) {

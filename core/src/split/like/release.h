@@ -35,17 +35,17 @@ typedef struct {
 typedef const Bits *LivenessRule(Arena *arena, const Stacks *stacks, uint32_t index);
 
 typedef struct {
-  const char *name;      // as `--like` takes it
-  const char *title;     // for people
-  uint8_t newest_python; // the minor version
+  const char *name;  // as `--like` takes it
+  const char *title; // for people
   const ResumeNames *names;
   LivenessRule *live_before;
-  // Its locals are parameters in the order in which they were assigned, not that of their slots.
-  bool passes_locals_as_assigned;
-  PassSet passes;               // beside passes_before_split
   const KnownManager *managers; // up to one with no name
   // Where it resumes, beside calls and tests of truth; up to OP_INVALID.
   const Op *resumes_at;
+  PassSet passes;        // beside passes_before_split
+  uint8_t newest_python; // the minor version
+  // Its locals are parameters in the order in which they were assigned, not that of their slots.
+  bool passes_locals_as_assigned;
   // A break in an inlined list or dict comprehension takes effect when that has ended.
   bool resumes_after_comprehension;
 } Release;
