@@ -118,7 +118,7 @@ test("a log opens on why it broke, and its source can be opened beside it", asyn
   await app.rows("Original", "(max").first().hover();
   await expect(app.source.locator(".lit")).toContainText(["five"]);
   await app.drop("trace.log", read("tests/fixtures/breaks/break_in_helper-2.14.trace"));
-  await expect(overview).toContainText(/no bytecode.*helper \[1\/0\]/);
+  await expect(overview).toContainText(/no bytecode.*helper \[1\/0\]/s);
 });
 
 test("a browser that is too old is told so", async ({ page, host }) => {

@@ -65,8 +65,9 @@ class Running(unittest.TestCase):
                 pyc = generated(seed, kind, maker=Spellable if seed % 8 else Generator)
                 exact += report("decompile", pyc, function="f")["functions"][0]["exact"]
                 with self.subTest(seed=seed, kind=kind):
-                    found = behaviour(dump(recompiled(load(pyc))), places=False)
-                    self.assertTrue(found == behaviour(pyc, places=False))
+                    # What a dropped generator held may die at once, or only with its cycle.
+                    found = behaviour(dump(recompiled(load(pyc))), places=False, collects=True)
+                    self.assertTrue(found == behaviour(pyc, places=False, collects=True))
         self.assertGreater(exact, 80)
         figure(f"{exact} generated functions are exact, and behave the same")
 

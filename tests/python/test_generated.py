@@ -48,7 +48,7 @@ def drive(running, chance, note):
             note(step.send, None)
 
 
-def run_once(code, start, lifetimes, places):
+def run_once(code, start, lifetimes, places, collects):
     trail = [None] * start
     log = []
 
@@ -72,17 +72,21 @@ def run_once(code, start, lifetimes, places):
 
     names = execute(code, trail=trail, fuel=[0, 1, 1] * 9, freed=freed)
     note(call)
+    if collects:
+        gc.collect(0)
     return list(log), list(trail)
 
 
-def behaviour(pyc, lifetimes=False, places=True, loader=load):
-    """The collector is off, as it would free cycles at any moment."""
+def behaviour(pyc, lifetimes=False, places=True, loader=load, collects=False):
+    """The collector is off, as it would free cycles at any moment. `collects` runs it last."""
     hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
     gc.disable()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            outcomes = [run_once(loader(pyc), start, lifetimes, places) for start in range(5)]
+            outcomes = [
+                run_once(loader(pyc), start, lifetimes, places, collects) for start in range(5)
+            ]
             gc.collect(0)
             return outcomes
     finally:

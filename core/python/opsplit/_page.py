@@ -20,6 +20,7 @@ View = dict[str, Any]
 
 # The page's build leaves this element empty, and web/src/share/saved-page.ts reads it.
 VIEW_ELEMENT = '<script type="application/json" id="saved-view">{}</script>'
+SAVED_FORMAT = 1
 MOST_LINKED_BYTES = 8 << 20
 NOTEBOOK_HEIGHT = 720
 
@@ -27,7 +28,7 @@ NOTEBOOK_HEIGHT = 720
 def page_of(view: View) -> str:
     viewer = Path(__file__).with_name("viewer.html").read_text(encoding="utf-8")
     # Without a "<", no text can end the element or open a comment in it.
-    data = json.dumps({"view": view}).replace("<", "\\u003c")
+    data = json.dumps({"opsplit": SAVED_FORMAT, "view": view}).replace("<", "\\u003c")
     return viewer.replace(VIEW_ELEMENT.format(""), VIEW_ELEMENT.format(data), 1)
 
 

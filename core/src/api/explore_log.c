@@ -40,8 +40,8 @@ static void report_modified(Job *job, const LogFrame *frame, Json list) {
       !job_listing(job, job->arena, frame->modified, &modified))
     return;
   if (modified.stacks)
-    modified.written =
-        roles_of_modified(job->arena, modified.code, original.stacks ? original.code : NULL);
+    modified.written = roles_of_modified(job->arena, &job->scope, modified.code,
+                                         original.stacks ? original.code : NULL);
   Json object = json_object(list, NULL);
   json_index(object, "id", map_get(&job->functions.numbers, frame->modified));
   piece_report(&(Piece){.kind = PIECE_WHOLE, .object = frame->modified}, job->names, object);

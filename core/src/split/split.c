@@ -90,9 +90,9 @@ static void sort_breaks(Prepared *prepared) {
 // ---- One function ----
 
 // A part holds the one that it calls, and marshal allows only so many levels.
-static bool within_call_limit(const Prepared *prepared, const Object *part) {
-  enum { ROOM_FOR_MODULE = 4 };
-  if (prepared->uses_driver || !part || part->height + ROOM_FOR_MODULE <= MAX_NESTING)
+// Each of its holders takes two: the code object, and its tuple of constants.
+static bool within_call_limit(const Prepared *prepared, const Object *part, uint32_t holders) {
+  if (prepared->uses_driver || !part || part->height + 2 * holders < MAX_NESTING)
     return true;
   return fail(
       prepared->arena->error, ERROR_LIMIT, NONE,
@@ -101,7 +101,14 @@ static bool within_call_limit(const Prepared *prepared, const Object *part) {
       header_title(&prepared->code->header));
 }
 
-static bool write_parts(const Plan *plan, Output *output) {
+static uint32_t count_enclosing(const Functions *functions, uint32_t function) {
+  uint32_t count = 0;
+  while ((function = functions->list.items[function].parent) != NONE)
+    count++;
+  return count;
+}
+
+static bool write_parts(const Plan *plan, uint32_t enclosing, Output *output) {
   const Prepared *prepared = plan->prepared;
   Arena *arena = prepared->arena;
   *output = (Output){plan,
@@ -119,7 +126,7 @@ static bool write_parts(const Plan *plan, Output *output) {
     const Object *object = part_write(stays ? arena : &scratch, output, &plan->parts.items[number],
                                       false, &output->codes[number]);
     arena_reset(&scratch);
-    if (within_call_limit(prepared, object))
+    if (within_call_limit(prepared, object, enclosing + (number > 0)))
       output->objects[number] = verified(arena, prepared->code->version, object);
   }
   arena_free(&scratch);
@@ -134,7 +141,7 @@ static const Object *cut(Splitter *splitter, Prepared *prepared, uint32_t functi
   Output output;
   sort_breaks(prepared);
   if (!prepare(prepared, &splitter->graphs_made) || !plan_make(prepared, &plan) ||
-      !write_parts(&plan, &output))
+      !write_parts(&plan, count_enclosing(prepared->scope->functions, function), &output))
     return NULL;
   Piece driver = {.kind = PIECE_HEAD};
   Piece inner = {.kind = PIECE_INNER_HEAD};

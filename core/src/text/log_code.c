@@ -70,7 +70,8 @@ static void note_row(Tables *tables, const LogRow *row) {
     put_at(tables, apart ? &tables->cells : &tables->locals, row->argument,
            string_of(arena, meaning));
   }
-  if (row->op == OP_COPY_FREE_VARS)
+  // A later one is the original's, which a resume function holds as dead code.
+  if (row->op == OP_COPY_FREE_VARS && !tables->free_count)
     tables->free_count = row->argument;
   if (row->op == OP_RETURN_GENERATOR || row->op == OP_GEN_START || row->op == OP_YIELD_VALUE)
     tables->flags |= CO_GENERATOR;

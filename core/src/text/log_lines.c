@@ -247,8 +247,8 @@ static bool starts_listing(const LogSection *section, const LogRow *row) {
   bool has_ended = last == OP_RETURN_VALUE || last == OP_RETURN_CONST || last == OP_RERAISE ||
                    last == OP_RAISE_VARARGS || last == OP_JUMP_BACKWARD ||
                    last == OP_JUMP_BACKWARD_NO_INTERRUPT;
-  return section->ranges.count || (row->number_count == 2 && row->numbers[1] == 0) ||
-         (has_ended && is_prefix_op(row));
+  return section->ranges.count || row->op == OP_GEN_START ||
+         (row->number_count == 2 && row->numbers[1] == 0) || (has_ended && is_prefix_op(row));
 }
 
 static bool add_row(Finder *finder, LogRow *row, int32_t rank) {

@@ -5,6 +5,7 @@
 #include "text/log_roles.h"
 
 #include "code/decode.h"
+#include "split/like/release.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,14 +45,31 @@ static void give_role(Arena *arena, Code *code, uint32_t first, uint32_t end, Ro
 }
 
 // A resume function is named by the offset that it starts at, which is just after the break.
-static uint32_t break_in_original(const Code *modified, const Code *original, uint32_t resume) {
+static uint32_t offset_after_break(const Code *modified, uint32_t resume) {
   unsigned long least = NONE;
   for (; resume != NONE; resume = find_name(modified, resume + 1, RESUME)) {
     unsigned long offset = strtoul(name_at(modified, resume) + strlen(RESUME), NULL, 10);
     least = offset < least ? offset : least;
   }
-  return original && least && least < NONE ? code_index_of_origin(original, (uint32_t)least - 1)
-                                           : NONE;
+  return (uint32_t)least;
+}
+
+// The original instruction that ends at that offset as the release counts, or NONE. From 3.11,
+// Dynamo counts after its passes have run, and leaves out EXTENDED_ARG.
+static uint32_t ending_at(Arena *arena, Scope *scope, const Release *release, const Code *original,
+                          uint32_t offset) {
+  const Version *version = original->version;
+  if (!version_has(version, OP_RESUME))
+    return offset && offset != NONE ? code_index_of_origin(original, offset - 1) : NONE;
+  Code copy = *original;
+  const Code *code =
+      passes_run(arena, &copy, passes_before_split(version) | release->passes, scope);
+  for (uint32_t i = 0, end = 0; code && i < code->instrs.count && end < offset; i++) {
+    end += 2 + 2U * version->encodings[code_op(code, i)].caches;
+    if (end == offset && code_at(code, i)->origin != NONE)
+      return code_index_of_origin(original, code_at(code, i)->origin);
+  }
+  return NONE;
 }
 
 // Its copy is the first instruction to have its line, or else the last one like it.
@@ -70,6 +88,28 @@ static uint32_t find_copy(const Code *modified, uint32_t from, uint32_t end, con
     if (first && instr->position.line == model->position.line &&
         code_at(modified, first - 1)->position.line != model->position.line)
       break;
+  }
+  return found;
+}
+
+typedef struct {
+  uint32_t original, copy;
+} Breaking;
+
+// A log does not name its release, so each is tried. If two disagree, nothing is claimed.
+static Breaking find_breaking(Arena *arena, Scope *scope, const Code *modified,
+                              const Code *original, uint32_t from, uint32_t resume) {
+  Breaking found = {NONE, NONE};
+  uint32_t offset = offset_after_break(modified, resume);
+  for (size_t i = 0; original && resume != NONE && release_at(i); i++) {
+    uint32_t index = ending_at(arena, scope, release_at(i), original, offset);
+    if (index == NONE || !release_resumes_at(release_at(i), original, index))
+      continue;
+    uint32_t copy = find_copy(modified, from, resume, original, index);
+    if (copy != NONE && found.copy != NONE && found.original != index)
+      return (Breaking){NONE, NONE};
+    if (copy != NONE)
+      found = (Breaking){index, copy};
   }
   return found;
 }
@@ -99,7 +139,8 @@ static void mark_hand_overs(Arena *arena, Code *code, uint32_t first) {
 }
 
 // What cannot be told for certain gets no role.
-const Code *roles_of_modified(Arena *arena, const Code *modified, const Code *original) {
+const Code *roles_of_modified(Arena *arena, Scope *scope, const Code *modified,
+                              const Code *original) {
   Code *code = copy_of(arena, modified);
   if (!code)
     return NULL;
@@ -111,12 +152,11 @@ const Code *roles_of_modified(Arena *arena, const Code *modified, const Code *or
     give_role(arena, code, next, outputs + 1, ROLE_CALL_TRACED, NULL);
     next = outputs + 1;
   }
-  uint32_t broken = break_in_original(modified, original, resume);
-  uint32_t copy = broken == NONE ? NONE : find_copy(modified, next, resume, original, broken);
-  if (copy != NONE) {
-    mark_rebuilding(arena, code, next, code_group_start(code, copy));
-    code->instrs.items[copy].origin = code_at(original, broken)->origin;
-    mark_hand_overs(arena, code, copy + 1);
+  Breaking breaking = find_breaking(arena, scope, modified, original, next, resume);
+  if (breaking.copy != NONE) {
+    mark_rebuilding(arena, code, next, code_group_start(code, breaking.copy));
+    code->instrs.items[breaking.copy].origin = code_at(original, breaking.original)->origin;
+    mark_hand_overs(arena, code, breaking.copy + 1);
   } else if (resume != NONE) {
     mark_hand_overs(arena, code, resume);
   }

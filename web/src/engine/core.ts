@@ -144,6 +144,11 @@ export async function askText(
   return (await run(command, ...questionFor(outcome, side, options))).report;
 }
 
+/** The rewritten module, made to run where nothing defines its markers. */
+export async function standaloneOf(outcome: Explored): Promise<Uint8Array<ArrayBuffer>> {
+  return (await run("standalone", ...questionFor(outcome, "rewritten", {}))).output;
+}
+
 /** Runs a command on the code that an outcome shows. The answer is remembered with the outcome. */
 export function askAbout<Report>(
   outcome: Explored,

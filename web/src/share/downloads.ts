@@ -1,6 +1,6 @@
 // The files that the page hands out. Each is made from the view as it is when it is asked for.
 import type { Column, Outcome } from "../engine/columns";
-import { askAbout } from "../engine/core";
+import { standaloneOf } from "../engine/core";
 import { viewWithCode } from "../engine/sharing";
 import { dismiss, messageOf, notifyError } from "../state/notices";
 import { view } from "../state/store";
@@ -25,7 +25,7 @@ export const DOWNLOADS: Download[] = [
     label: "Rewritten .pyc",
     isOfferedFor: canRun,
     ending: (python) => `.${python}.pyc`,
-    contents: async (outcome) => (await askAbout(outcome, "rewritten", "standalone")).output,
+    contents: standaloneOf,
   },
   {
     label: "JSON report",

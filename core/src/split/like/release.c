@@ -1,6 +1,7 @@
 // The table of releases. docs/dynamo.md says where in PyTorch each column is found.
 #include "split/like/release.h"
 
+#include "opcodes/operands.h"
 #include "split/like/locals.h"
 
 static const ResumeNames NAMES = {"torch_dynamo_resume_in_",
@@ -81,4 +82,23 @@ const Release *release_required(Arena *arena, const char *name) {
   if (known)
     fail(arena->error, ERROR_USAGE, NONE, "--like takes one of %s, not '%.40s'", known, name);
   return NULL;
+}
+
+static bool tests_truth(Op op) {
+  const char *name = op_name(op);
+  return strstr(name, "_IF_TRUE") || strstr(name, "_IF_FALSE");
+}
+
+// break_graph_if_unsupported and generic_jump
+bool release_resumes_at(const Release *release, const Code *code, uint32_t index) {
+  const OpInfo *info = code_info(code, index);
+  Op op = code_op(code, index);
+  uint32_t subscript = 0;
+  if (op == OP_BINARY_OP && operator_named(code->version, "[]", &subscript) == op &&
+      code_at(code, index)->arg == subscript)
+    op = OP_BINARY_SUBSCR;
+  for (const Op *listed = release->resumes_at; *listed != OP_INVALID; listed++)
+    if (*listed == op)
+      return true;
+  return info->is_call || (info->flow == FLOW_BRANCH && tests_truth(op));
 }

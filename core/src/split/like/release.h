@@ -54,6 +54,8 @@ typedef struct {
 const Release *release_at(size_t index);
 // An unknown name is ERROR_USAGE.
 const Release *release_required(Arena *arena, const char *name);
+// Whether it can resume after this kind of instruction, wherever that stands.
+bool release_resumes_at(const Release *release, const Code *code, uint32_t index);
 
 // Without `--like`, names and verdicts are those of the oldest.
 static inline const Release *release_or_default(const Release *like) {

@@ -1,7 +1,6 @@
 // Each rule names the function of torch/_dynamo/symbolic_convert.py that decides it.
 #include "split/like/verdicts.h"
 
-#include "opcodes/operands.h"
 #include "split/contexts.h"
 #include "split/like/comprehensions.h"
 #include "split/like/managers.h"
@@ -15,25 +14,7 @@ typedef struct {
   const char *other_instruction;      // the verdict on one that it never resumes at
 } Judge;
 
-// ---- The instruction: break_graph_if_unsupported and generic_jump ----
-
-static bool tests_truth(Op op) {
-  const char *name = op_name(op);
-  return strstr(name, "_IF_TRUE") || strstr(name, "_IF_FALSE");
-}
-
-static bool resumes_at(const Release *release, const Code *code, uint32_t index) {
-  const OpInfo *info = code_info(code, index);
-  Op op = code_op(code, index);
-  uint32_t subscript = 0;
-  if (op == OP_BINARY_OP && operator_named(code->version, "[]", &subscript) == op &&
-      code_at(code, index)->arg == subscript)
-    op = OP_BINARY_SUBSCR;
-  for (const Op *listed = release->resumes_at; *listed != OP_INVALID; listed++)
-    if (*listed == op)
-      return true;
-  return info->is_call || (info->flow == FLOW_BRANCH && tests_truth(op));
-}
+// ---- The instruction ----
 
 // create_call_resume_at
 static const char *return_verdict(const Code *code, uint32_t index) {
@@ -89,7 +70,7 @@ static const char *verdict_at(const Judge *judge, uint32_t index, bool is_in_loo
   if (is_in_try(judge->stacks, index))
     return "TorchDynamo does not resume inside a try block, an exception handler or an inlined "
            "comprehension";
-  if (!resumes_at(judge->release, code, index))
+  if (!release_resumes_at(judge->release, code, index))
     return judge->other_instruction;
   return return_verdict(code, index) ? return_verdict(code, index) : with_verdict(judge, index);
 }
