@@ -1,8 +1,8 @@
 // What the page hands out: bug reports, downloads and the saved page.
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { load } from "../../build/dist/index.js";
-import { boot } from "../../scripts/pyodide.mjs";
-import { expect, read, stateOf, test } from "./explorer.mjs";
+import { expect, read, root, stateOf, test } from "./explorer.mjs";
 
 const core = await load();
 
@@ -16,10 +16,11 @@ async function bugReport(app) {
 const outsideFences = (report) => report.replace(/^(`{3,})\w*\n.*?\n\1$/gms, "");
 
 /** Gives the lines that it prints, in a fresh interpreter. */
-async function printedBy(script) {
-  const printed = [];
-  (await boot("3.13", { stdout: (line) => printed.push(line) })).runPython(script);
-  return printed;
+function printedBy(script) {
+  const program = `import { boot } from "./scripts/pyodide.mjs";
+    (await boot("3.13")).runPython(process.argv[1]);`;
+  const words = ["--input-type=module", "-e", program, script];
+  return execFileSync("node", words, { cwd: root, encoding: "utf8" }).trimEnd().split("\n");
 }
 
 /** Text that does not compress, so that its link is long. */
@@ -100,7 +101,7 @@ test("downloads run, and are of the program in view", async ({ app, page }) => {
     const names = core.dis(pyc).functions.map(({ name }) => name);
     expect(names.slice(1)).toEqual(report.pieces.map(({ name }) => name));
     const script = `import marshal; exec(marshal.loads(bytes.fromhex("${pyc.toString("hex")}")[16:]))`;
-    expect(await printedBy(script)).toEqual(["4.0 5"]);
+    expect(printedBy(script)).toEqual(["4.0 5"]);
   });
   await test.step("a reproducer pickles the program's own class, and keeps text as text", async () => {
     const text = `"é\\\\ %CALL% '''"`;
@@ -109,7 +110,7 @@ test("downloads run, and are of the program in view", async ({ app, page }) => {
       call: "f()",
     });
     await expect(app.region("Rewritten")).toContainText("resume_in_f");
-    const printed = await printedBy(String(await app.download("Reproducer .py")));
+    const printed = printedBy(String(await app.download("Reproducer .py")));
     expect(printed).toEqual([
       "== original ==",
       `result: ${text}`,

@@ -62,8 +62,11 @@ static Merge *merge_sources(Arena *arena, uint32_t at, SlotPair pair) {
   Merge *merge = pair.known->merge;
   if (!merge || merge->at != at || merge->depth != pair.known->depth) {
     merge = arena_copy(arena, &(Merge){.at = at, .depth = pair.known->depth}, 1, sizeof *merge);
-    if (!merge || !APPEND(arena, merge->inputs, pair.known))
+    if (!merge)
       return NULL;
+    merge->inputs.items = merge->first_inputs;
+    merge->inputs.capacity = LENGTH(merge->first_inputs);
+    merge->inputs.items[merge->inputs.count++] = pair.known;
   }
   return APPEND(arena, merge->inputs, pair.incoming) ? merge : NULL;
 }
@@ -217,7 +220,10 @@ static bool run_instruction(Analysis *analysis, uint32_t index) {
                  op_name(instr->op));
   stack = machine_step(&analysis->machine, index, stack, false);
   bool straight = stack && !(analysis->marks[index + 1] & IS_JOIN);
-  (straight ? record : arrive)(analysis, index + 1, stack, blocks);
+  if (straight)
+    record(analysis, index + 1, stack, blocks);
+  else
+    arrive(analysis, index + 1, stack, blocks);
   return straight;
 }
 

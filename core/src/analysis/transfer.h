@@ -6,6 +6,7 @@
 struct Merge {
   uint32_t at, depth, seen_by;
   LIST(const Slot *) inputs;
+  const Slot *first_inputs[2]; // where the list starts out, as most merges have no more
 };
 
 // Hands out slots and counts the work, which a few bytes of UNPACK_SEQUENCE or SWAP could

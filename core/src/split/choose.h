@@ -4,8 +4,6 @@
 #include "analysis/describe.h"
 #include "split/split.h"
 
-typedef LIST(Location) Locations;
-
 // In each below, `function` may be NONE for the whole module.
 
 // Leaves out those on `skipped_lines`.

@@ -11,6 +11,34 @@ bool is_marker(const Stacks *stacks, uint32_t index) {
          call_plain_argument_count(stacks->code, index) == 0;
 }
 
+static const char **verdicts_of(Arena *arena, const SplitSubject *subject, Stacks *stacks) {
+  const SplitOptions *options = &subject->options;
+  return dynamo_verdicts(arena, release_or_default(options->like), subject->scope, stacks,
+                         !options->like && !options->reenter);
+}
+
+const Location *first_unlike_dynamo(Arena *arena, const SplitSubject *subject,
+                                    const Locations *breaks, const char **verdict) {
+  Arena scratch = arena_scratch(arena);
+  const Code *code = NULL;
+  const char **verdicts = NULL;
+  const Location *found = NULL;
+  for (uint32_t i = 0; !found && i < breaks->count && arena_ok(arena); i++) {
+    const Location *at = &breaks->items[i];
+    if (i == 0 || at->function != at[-1].function) {
+      arena_reset(&scratch);
+      code = decode(&scratch, subject->module->version,
+                    function_code(subject->functions, at->function), NULL);
+      Stacks *stacks = code ? stacks_analyse(&scratch, code, NULL) : NULL;
+      verdicts = stacks ? verdicts_of(&scratch, subject, stacks) : NULL;
+    }
+    *verdict = verdicts ? verdicts[instruction_at(code, at->offset)] : NULL;
+    found = *verdict ? at : NULL;
+  }
+  arena_free(&scratch);
+  return found;
+}
+
 bool points_find(Arena *arena, const SplitSubject *subject, uint32_t function, Points *points) {
   const CodeObject *object = function_code(subject->functions, function);
   Candidate candidate;
@@ -22,14 +50,10 @@ bool points_find(Arena *arena, const SplitSubject *subject, uint32_t function, P
   if (!candidate.refusal && !faults_none(arena, &faults, &object->header))
     candidate.refusal = refusal_from_error(arena);
   const Code *code = candidate.original;
-  const SplitOptions *options = &subject->options;
   Stacks *stacks = stacks_analyse(arena, code, &(Faults){0});
   // Broken code has no call that is safe to look into.
   bool sound = stacks && !faults.count;
-  const char **dynamo =
-      sound ? dynamo_verdicts(arena, release_or_default(options->like), subject->scope, stacks,
-                              !options->like && !options->reenter)
-            : NULL;
+  const char **dynamo = sound ? verdicts_of(arena, subject, stacks) : NULL;
   for (uint32_t i = 0, prefix = code_body_start(code); stacks && i < code->instrs.count; i++) {
     const Instr *instr = code_at(code, i);
     if (!not_a_point(code, i, prefix, stacks->before[i] != NULL))

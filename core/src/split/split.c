@@ -21,6 +21,7 @@ typedef struct {
   Callees callees;
   Callee *inner; // by function; with `nested` alone
   uint32_t graphs_made;
+  LIST(const Object *) unverified; // what was written for the function in hand
 } Splitter;
 
 static void refuse(Splitter *splitter, uint32_t function, uint32_t offset, const char *reason) {
@@ -127,16 +128,20 @@ static bool write_parts(const Plan *plan, uint32_t enclosing, Output *output) {
                                       false, &output->codes[number]);
     arena_reset(&scratch);
     if (within_call_limit(prepared, object, enclosing + (number > 0)))
-      output->objects[number] = verified(arena, prepared->code->version, object);
+      output->objects[number] = object;
   }
   arena_free(&scratch);
   return arena_ok(arena);
 }
 
+static void verify_later(Splitter *splitter, const Object *object) {
+  if (object)
+    (void)APPEND(splitter->arena, splitter->unverified, object);
+}
+
 // Gives the head. With `nests`, callers can split through the function.
 static const Object *cut(Splitter *splitter, Prepared *prepared, uint32_t function, bool nests) {
   Arena *arena = prepared->arena;
-  const Version *version = prepared->code->version;
   Plan plan;
   Output output;
   sort_breaks(prepared);
@@ -146,12 +151,15 @@ static const Object *cut(Splitter *splitter, Prepared *prepared, uint32_t functi
   Piece driver = {.kind = PIECE_HEAD};
   Piece inner = {.kind = PIECE_INNER_HEAD};
   if (prepared->uses_driver)
-    driver.object = verified(arena, version, driver_write(arena, &output, &driver.code));
+    driver.object = driver_write(arena, &output, &driver.code);
   if (nests) {
-    inner.object =
-        verified(arena, version, part_write(arena, &output, plan.parts.items, true, &inner.code));
+    inner.object = part_write(arena, &output, plan.parts.items, true, &inner.code);
     splitter->inner[function] = (Callee){function, output.objects[0], inner.object};
   }
+  for (uint32_t i = 0; i < plan.parts.count; i++)
+    verify_later(splitter, output.objects[i]);
+  verify_later(splitter, driver.object);
+  verify_later(splitter, inner.object);
   Split split = {.function = function};
   if (arena_ok(arena) && prepared->is_described &&
       split_summarise(&output, &driver, &inner, &split))
@@ -219,6 +227,21 @@ static const Object *split_function(Splitter *splitter, Arena *arena, uint32_t f
 
 // ---- The module ----
 
+// This waits until the function's own analyses are freed, as it needs as much memory again.
+// If a part does not verify, the split is taken back and its breaks are refused.
+static bool parts_verify(Splitter *splitter, Arena *scratch, uint32_t function) {
+  for (uint32_t i = 0; i < splitter->unverified.count && arena_ok(scratch); i++)
+    verified(scratch, splitter->subject->module->version, splitter->unverified.items[i]);
+  const char *reason = refusal_from_error(scratch);
+  if (!reason)
+    return true;
+  for (uint32_t i = 0; i < splitter->offsets[function].count; i++)
+    refuse(splitter, function, splitter->offsets[function].items[i], reason);
+  if (splitter->subject->options.nested)
+    splitter->inner[function] = (Callee){0};
+  return false;
+}
+
 static void replace_functions(Splitter *splitter, const Indices *order) {
   const SplitSubject *subject = splitter->subject;
   Arena scratch = arena_scratch(splitter->arena);
@@ -229,9 +252,16 @@ static void replace_functions(Splitter *splitter, const Indices *order) {
     bool described = splitter->described == DESCRIBE_ALL || splitter->described == function;
     Arena *arena = described ? splitter->arena : &scratch;
     const Object *head = NULL;
+    uint32_t splits_before = splitter->result->splits.count;
+    splitter->unverified.count = 0;
     if (object && (splitter->offsets[function].count ||
                    (subject->options.nested && !split_refusal_of_kind(&object->code->header))))
       head = split_function(splitter, arena, function, object);
+    arena_reset(&scratch);
+    if (head && !parts_verify(splitter, &scratch, function)) {
+      splitter->result->splits.count = splits_before;
+      head = NULL;
+    }
     splitter->replaced[function] =
         head || !arena_ok(arena) ? head : keep_whole(splitter, arena, function, object);
     arena_reset(&scratch);

@@ -62,6 +62,7 @@ uint32_t instruction_at(const Code *decoded, uint32_t offset);
 typedef struct {
   uint32_t function, offset;
 } Location;
+typedef LIST(Location) Locations;
 
 typedef struct {
   Location at;
@@ -124,3 +125,7 @@ typedef struct {
 // All that it emits is verified. False only for an error; a refusal is none.
 bool split_module(Arena *arena, const SplitSubject *subject, const Location *breaks, size_t count,
                   uint32_t described, SplitResult *result);
+
+// The first of the breaks, which have been split, at which TorchDynamo would not resume; or NULL.
+const Location *first_unlike_dynamo(Arena *arena, const SplitSubject *subject,
+                                    const Locations *breaks, const char **verdict);

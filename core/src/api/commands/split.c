@@ -21,25 +21,12 @@ static void report_splits(Job *job, const SplitResult *result) {
 
 // Remarks on the first break at which TorchDynamo would not resume.
 static void note_verdicts(Job *job, const Locations *breaks) {
-  Arena scratch = arena_scratch(job->arena);
-  Points points = {0};
   const char *verdict = NULL;
-  const Location *at = breaks->items;
-  for (; !verdict && at < breaks->items + breaks->count && arena_ok(job->arena); at++) {
-    if (at == breaks->items || at->function != at[-1].function) {
-      arena_reset(&scratch);
-      points = (Points){0};
-      points_find(&scratch, &job->subject, at->function, &points);
-    }
-    for (uint32_t i = 0; i < points.count; i++)
-      if (points.items[i].offset == at->offset)
-        verdict = points.items[i].dynamo_refusal;
-  }
+  const Location *at = first_unlike_dynamo(job->arena, &job->subject, breaks, &verdict);
   Error *error = job->arena->error;
-  if (verdict && arena_ok(job->arena))
+  if (at && arena_ok(job->arena))
     (void)snprintf(error->message, sizeof error->message, "%.80s, offset %u is split, but %s",
-                   job_name(job, at[-1].function), at[-1].offset, verdict);
-  arena_free(&scratch);
+                   job_name(job, at->function), at->offset, verdict);
 }
 
 void command_split(Job *job) {
