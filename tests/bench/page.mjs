@@ -197,25 +197,22 @@ async function longFunction(page) {
   show("One step", await workOf(page, ".step-controls button[title=N]", "click"));
 }
 
+/** A turn of the loop is six steps. A recording of one turn shows what the boot costs. */
 async function recording(page) {
-  await visit(page, {
-    source: "def f():\n    graph_break()\n    for n in range(4000): x = -n\n",
-    call: "f()",
-  });
-  await page.waitForTimeout(3000);
-  const timeOf = async (name) => {
+  const timeOf = async (turns) => {
+    const source = `def f():\n    graph_break()\n    for n in range(${turns}): x = -n\n`;
+    await visit(page, { source, call: "f()" });
+    await page.waitForTimeout(3000);
     const start = performance.now();
-    await page.getByRole("button", { name, exact: true }).click();
-    await page.getByRole("button", { name: "Stop", disabled: true }).waitFor({ timeout: 120_000 });
+    await page.getByRole("button", { name: "Step through" }).click();
+    await page.locator(".step-controls").waitFor({ timeout: 120_000 });
     return performance.now() - start;
   };
-  const extra = await repeat(
-    ROUNDS,
-    async () => (await timeOf("Step through")) - 2 * (await timeOf("Run")),
-  );
+  const short = median(await repeat(ROUNDS, () => timeOf(1)));
+  const long = median(await repeat(ROUNDS, () => timeOf(3400)));
   row(
-    "Recording 20,000 steps, past the boots",
-    `${median(extra).toFixed(0).padStart(8)} ms`,
+    "Recording 20,000 steps, past the boot",
+    `${(long - short).toFixed(0).padStart(8)} ms, and ${long.toFixed(0)} ms with it`,
     "1000 ms",
   );
 }

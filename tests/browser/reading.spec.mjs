@@ -5,9 +5,8 @@ const topOf = async (locator) => (await locator.boundingBox()).y;
 test("rows align by origin, and differ by more than colour", async ({ app }) => {
   await app.open();
   await app.check("Unfold");
-  expect(await topOf(app.rows("Original", "BINARY_OP"))).toBe(
-    await topOf(app.rows("Rewritten", "BINARY_OP")),
-  );
+  const topIn = (pane) => topOf(app.rows(pane, "BINARY_OP"));
+  await expect.poll(async () => (await topIn("Original")) - (await topIn("Rewritten"))).toBe(0);
   await expect(app.rows("Rewritten", "PUSH_NULL").last().locator(".sign")).toHaveAttribute(
     "data-sign",
     "+",

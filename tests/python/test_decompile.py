@@ -4,6 +4,7 @@ import ast
 import collections
 import dis
 import re
+import sys
 import textwrap
 import unittest
 
@@ -36,6 +37,11 @@ class Spellable(Generator):
         return self.clauses() if re.search(r"match|except\*", str(clauses)) else clauses
 
 
+def is_miscompiled(text):
+    """Early releases of 3.11 store the two values of `a, a = 0, 1` in the wrong order."""
+    return (3, 11) <= sys.version_info < (3, 11, 4) and re.search(r"\b(\w+), \1 = ", text)
+
+
 class Running(unittest.TestCase):
     def test_every_kind_of_statement_is_exact_and_behaves_the_same(self):
         code = load(pyc_of(TOUR))
@@ -63,7 +69,10 @@ class Running(unittest.TestCase):
         for kind in KINDS:
             for seed in range(600 if SWEEP else 40):
                 pyc = generated(seed, kind, maker=Spellable if seed % 8 else Generator)
-                exact += report("decompile", pyc, function="f")["functions"][0]["exact"]
+                entry = report("decompile", pyc, function="f")["functions"][0]
+                if is_miscompiled(entry["text"]):
+                    continue
+                exact += entry["exact"]
                 with self.subTest(seed=seed, kind=kind):
                     # What a dropped generator held may die at once, or only with its cycle.
                     found = behaviour(dump(recompiled(load(pyc))), places=False, collects=True)

@@ -63,9 +63,9 @@ void explore_log(Job *job, Json report) {
   Overview overview;
   if (!overview_make(job, &overview))
     return;
+  report_functions(&overview, json_array(report, "functions"));
   const OverviewFrame *chosen = chosen_frame(job, &overview);
   const LogFrame *frame = chosen ? chosen->frame : NULL;
-  report_functions(&overview, json_array(report, "functions"));
   json_string(report, "function", chosen ? chosen->function : "");
   if (frame && frame->original)
     job_report_original(job, frame->original, report);

@@ -1,6 +1,7 @@
 // One run in a worker of its own.
 import { runtimeOf } from "../engine/pyodide";
 import { snapshotCache } from "../engine/snapshots";
+import { confinedWorker } from "./cell";
 import type { Interpreter, Job } from "./sandbox.worker";
 import scriptUrl from "./sandbox.worker.ts?worker&url";
 import { type Message, messageFrom, type Step, type Transcript } from "./transcript";
@@ -21,7 +22,7 @@ async function download(url: string): Promise<Response> {
 }
 
 export interface Kit extends Interpreter {
-  script: string;
+  startWorker: () => Worker;
 }
 
 export async function kitFor(python: string): Promise<Kit> {
@@ -36,8 +37,10 @@ export async function kitFor(python: string): Promise<Kit> {
     ...entries,
   ]);
   const snapshot = await (await (await snapshotCache(runtime))?.match(url))?.arrayBuffer();
+  const ConfinedWorker = await confinedWorker;
   return {
-    script: `data:text/javascript,${encodeURIComponent(script)}`,
+    startWorker: () =>
+      new ConfinedWorker(`data:text/javascript,${encodeURIComponent(script)}`, { type: "module" }),
     files: Object.fromEntries(loaded),
     snapshot: snapshot && new Uint8Array(snapshot),
   };
@@ -46,23 +49,6 @@ export async function kitFor(python: string): Promise<Kit> {
 export interface Limits {
   seconds: number;
   stop: AbortSignal;
-}
-
-let cell: HTMLIFrameElement | undefined;
-
-/**
- * A data: worker inherits the policy of the document that starts it, and the page's own lets it
- * reach the page's host. So an empty frame starts it, under a policy that allows no address at all.
- */
-function startWorker(script: string): Worker {
-  if (!cell) {
-    cell = document.head.appendChild(document.createElement("iframe"));
-    const policy = document.createElement("meta");
-    policy.httpEquiv = "Content-Security-Policy";
-    policy.content = "default-src 'none'; script-src data: 'unsafe-eval'; worker-src data:";
-    cell.contentDocument?.head.append(policy);
-  }
-  return new (cell.contentWindow as typeof window).Worker(script, { type: "module" });
 }
 
 function crashWords(cause: string): string {
@@ -86,12 +72,12 @@ class OutputText {
 }
 
 export function runInSandbox(
-  { script, ...interpreter }: Kit,
+  { startWorker, ...interpreter }: Kit,
   job: Job,
   { seconds, stop }: Limits,
   onOutput: (output: string) => void = () => {},
 ): Promise<Transcript> {
-  const worker = startWorker(script);
+  const worker = startWorker();
   const output = new OutputText();
   const steps: Step[] = [];
   let messages = 0;
