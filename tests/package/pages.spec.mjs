@@ -77,6 +77,7 @@ for (const torch of ["torch-2.10", "torch-2.14"])
       `file://${folder}/capture.html`,
     ]) {
       await page.goto(address);
+      await page.getByRole("checkbox", { name: "Unfold" }).check();
       await expect(region(page, "Rewritten")).toContainText("torch.Size([2, 2])");
       await expect(page.getByRole("textbox", { name: "Source" })).toContainText("y = x.sin()");
       await expect(page.getByText(/Failed to trace builtin operator/).first()).toBeVisible();
@@ -131,7 +132,7 @@ test("show(f) appears inline in a real notebook, and needs nothing of the kernel
     });
     await page.goto(new URL(`/notebooks/demo.ipynb${address.search}`, address).href);
     await page.getByText("opsplit.show(scale)").click();
-    await page.getByTitle("Kernel Idle").waitFor({ state: "attached" });
+    await page.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]').waitFor();
     await page.keyboard.press("Control+Enter");
     await expectLivePage(page.frameLocator('iframe[title="opsplit"]'));
     expect(fetchedByFrame).toEqual([]);

@@ -7,7 +7,7 @@ import traceback
 import unittest
 import warnings
 
-from bridge import SWEEP, attempt, load, pyc_of, report, run
+from bridge import OK, SWEEP, attempt, load, pyc_of, report, run
 from generator import KINDS, Generator
 from support import execute, figure
 
@@ -122,9 +122,17 @@ class Generated(unittest.TestCase):
         for count in 1, 1, 2, 5, 12, 30:
             options = {"at": chance.choices(points, k=count), **some_options(chance, kind)}
             lifetimes = "hand_over" in options
-            found = behaviour(run("split", pyc, **options).output, lifetimes)
-            self.assertTrue(found == expected[lifetimes], options)
+            result = attempt("split", pyc, **options)
+            if "passes" in options and "passes removes this instruction" in (result.message or ""):
+                del options["passes"]
+                result = attempt("split", pyc, **options)
+            self.assertEqual(result.status, OK, (options, result.message))
+            self.assertTrue(behaviour(result.output, lifetimes) == expected[lifetimes], options)
         return 6
+
+    def test_an_earlier_break_keeps_the_dead_locals_that_a_later_one_passes(self):
+        for seed in 58, 245, 263, 269:  # on 3.12 or 3.13, each has such a pair of breaks
+            self.check_program(seed, "function")
 
     def test_generated_programs_behave_the_same(self):
         splits = 0

@@ -120,6 +120,14 @@ class Wrappers(unittest.TestCase):
         self.assertEqual(logged(code), "in break out 2")
         self.assertEqual(logged(code, fails=True), "in break out caught")
 
+    @unittest.skipIf(sys.version_info < (3, 12), "comprehensions are functions of their own")
+    def test_no_template_goes_where_a_comprehension_hides_a_variable(self):
+        pyc = pyc_of("def wrap(): BREAK\ndef f(a): return [a for a in a]")
+        (code,) = named(load(pyc), "f")
+        hides = next(i for i in dis.get_instructions(code) if i.opname == "LOAD_FAST_AND_CLEAR")
+        result = attempt("split", pyc, function="f", at=hides.offset, around="wrap")
+        self.assertIn("hides or restores a variable", result.message)
+
 
 class Frames(unittest.TestCase):
     STACK = (

@@ -9,7 +9,7 @@ typedef struct {
   const Graph *graph;
   const Bindings *slots;
   const Bindings *cells; // NULL where the code has no cell of its own
-  const Liveness *liveness;
+  Liveness *liveness;
 } Facts;
 
 // `cuts` is as for graph_build.

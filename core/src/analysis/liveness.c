@@ -53,6 +53,22 @@ static void live_from(const Liveness *liveness, uint32_t index, Bits *live) {
   }
 }
 
+bool liveness_solve(Arena *arena, Liveness *liveness) {
+  const Graph *graph = liveness->graph;
+  Bits *live = TAKE(arena, Bits, liveness->words);
+  if (!arena_ok(arena))
+    return false;
+  for (bool changed = !liveness->keeps_all; changed;) {
+    changed = false;
+    for (uint32_t i = graph->order.count; i-- > 0;) {
+      uint32_t block = graph->order.items[i];
+      live_from(liveness, graph->blocks.items[block].first, live);
+      changed |= bits_unite(entry_of(liveness, block), live, liveness->words);
+    }
+  }
+  return true;
+}
+
 Liveness *liveness_analyse(Arena *arena, const Graph *graph) {
   if (!graph)
     return NULL;
@@ -60,18 +76,11 @@ Liveness *liveness_analyse(Arena *arena, const Graph *graph) {
   uint32_t words = bits_words(code->variables.count);
   Liveness liveness = {graph, words, graph_sets(arena, graph, words),
                        first_reader_of_locals(code) != NONE};
-  Bits *live = TAKE(arena, Bits, words);
-  if (!arena_ok(arena))
-    return NULL;
-  for (bool changed = !liveness.keeps_all; changed;) {
-    changed = false;
-    for (uint32_t i = graph->order.count; i-- > 0;) {
-      uint32_t block = graph->order.items[i];
-      live_from(&liveness, graph->blocks.items[block].first, live);
-      changed |= bits_unite(entry_of(&liveness, block), live, words);
-    }
-  }
-  return arena_copy(arena, &liveness, 1, sizeof liveness);
+  return liveness_solve(arena, &liveness) ? arena_copy(arena, &liveness, 1, sizeof liveness) : NULL;
+}
+
+void liveness_demand(Liveness *liveness, uint32_t index, uint32_t slot) {
+  bits_put(entry_of(liveness, liveness->graph->block_of[index]), slot, true);
 }
 
 const Bits *live_before(Arena *arena, const Liveness *liveness, uint32_t index) {

@@ -33,6 +33,9 @@ typedef struct {
 } Liveness;
 
 Liveness *liveness_analyse(Arena *arena, const Graph *graph);
+// Counts a variable as read where a block starts. `liveness_solve` then tells the blocks before.
+void liveness_demand(Liveness *liveness, uint32_t index, uint32_t slot);
+bool liveness_solve(Arena *arena, Liveness *liveness);
 const Bits *live_before(Arena *arena, const Liveness *liveness, uint32_t index);
 
 // Whether the instruction names locals, vars, dir, eval or exec.

@@ -90,6 +90,19 @@ static const FrameLocals *find_frame_locals(const Prepared *prepared) {
   return dynamo_frame_locals(prepared->arena, prepared->options->like, prepared->stacks, &indices);
 }
 
+// TorchDynamo passes some dead variables. An earlier break must not drop what a later one passes.
+static bool keep_frame_locals_alive(const Prepared *prepared) {
+  for (uint32_t i = 0; i < prepared->breaks.count; i++) {
+    Successor next[2];
+    for (unsigned nth = break_successors(prepared, &prepared->breaks.items[i], next); nth-- > 0;) {
+      const Indices *passed = &prepared->frame_locals[i].after[next[nth].jumped];
+      for (uint32_t k = 0; k < passed->count; k++)
+        liveness_demand(prepared->facts.liveness, next[nth].resume, passed->items[k]);
+    }
+  }
+  return liveness_solve(prepared->arena, prepared->facts.liveness);
+}
+
 bool prepared_analyse(Prepared *prepared) {
   Arena *arena = prepared->arena;
   const Release *like = prepared->options->like;
@@ -101,6 +114,7 @@ bool prepared_analyse(Prepared *prepared) {
     prepared->frame_locals = find_frame_locals(prepared);
   return list_cuts(prepared, &cuts) &&
          facts_gather(arena, prepared->stacks, &cuts, &prepared->facts) &&
+         (!prepared->frame_locals || keep_frame_locals_alive(prepared)) &&
          (!prepared->keeps_all ||
           namespace_analyse(arena, prepared->stacks, prepared->scope, &prepared->namespace)) &&
          (!prepared->reenters ||

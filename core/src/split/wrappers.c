@@ -106,6 +106,19 @@ static const uint32_t *find_handler_depths(Writer *writer, const Break *at) {
   return depths;
 }
 
+// The handlers around a comprehension count on nothing raising while it does that.
+static bool hides_or_restores_variable(const Stacks *stacks, uint32_t index) {
+  VariableUse uses[2];
+  const Slot *slot = stacks->before[index];
+  unsigned count = instr_variable_uses(stacks->code->version, code_at(stacks->code, index), uses);
+  for (unsigned nth = 0; nth < count; nth++)
+    if (uses[nth].access == ACCESS_TAKE || uses[nth].access == ACCESS_WRAP ||
+        (uses[nth].access == ACCESS_STORE && slot->depth > nth &&
+         slot_below(slot, nth)->kind == SLOT_SAVED_VARIABLE))
+      return true;
+  return false;
+}
+
 bool around_open(Writer *writer, const Break *at, Splice *splice) {
   Builder *builder = writer->builder;
   Arena *arena = builder->arena;
@@ -115,6 +128,9 @@ bool around_open(Writer *writer, const Break *at, Splice *splice) {
       !can_be_guarded(prepared->code, at->index))
     return fail(arena->error, ERROR_REFUSED, at->offset,
                 "a template goes around a call or an operator, not a jump or a stack move");
+  if (hides_or_restores_variable(prepared->stacks, at->index))
+    return fail(arena->error, ERROR_REFUSED, at->offset,
+                "a template could raise here, while a comprehension hides or restores a variable");
   const char **names = TAKE(arena, const char *, around->variables.count);
   for (uint32_t slot = 0; names && slot < around->variables.count; slot++)
     names[slot] = generated_name(
