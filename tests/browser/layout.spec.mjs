@@ -126,3 +126,38 @@ test("a browser that is too old is told so", async ({ page, host }) => {
   await page.goto(host.url);
   await expect(page.getByRole("alert")).toContainText(/Chrome.*Firefox.*Safari/);
 });
+
+test("on a phone, the stepper's row is in sight above the stepper", async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await app.open();
+  await app.run("Step through");
+  await app.button("Next hand-over").click();
+  const row = app.region("Rewritten").getByRole("row", { selected: true }).first();
+  const roomAboveStepper = async () => {
+    const [box, dock] = [await row.boundingBox(), await page.locator(".dock").boundingBox()];
+    return Math.min(box.y, dock.y - box.y - box.height);
+  };
+  await expect.poll(roomAboveStepper).toBeGreaterThan(0);
+});
+
+test("as Python, a step on a folded line shows its function", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  const source = `def f(x):\n${"    x += 1\n".repeat(40)}    graph_break()\n    return x\n`;
+  await app.open({ source, call: "f(1)", show: "python" });
+  await app.run("Step through");
+  await app.button("Back").waitFor();
+  await app.button("Next hand-over").click();
+  await expect(
+    app.region("Rewritten").getByRole("heading", { name: /resume_in_f/ }),
+  ).toBeInViewport();
+});
+
+test("in an embed, no row of a table runs into the next", async ({ app, page }) => {
+  await page.setViewportSize({ width: 960, height: 540 });
+  await app.open(undefined, "?embed");
+  const rows = app.region("Exception table").locator("tr");
+  await rows.filter({ hasText: "resume_in" }).waitFor();
+  const overflowing = () =>
+    rows.evaluateAll((all) => all.filter((row) => row.scrollHeight > row.clientHeight + 2).length);
+  await expect.poll(overflowing).toBe(0);
+});

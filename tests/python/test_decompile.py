@@ -154,6 +154,11 @@ class Reading(unittest.TestCase):
         self.assertEqual((spans["a.b"], spans["g"]), ("LOAD_ATTR", "LOAD_GLOBAL"))
         self.assertEqual({at for line in entry["lines"] for at in line["offsets"]}, set(ops))
 
+    def test_a_folded_line_claims_no_instruction_of_another(self):
+        lines = entry_of("def f(a):\n    g(b := a)\n    a, b = b, g(a)\n    return b")["lines"]
+        offsets = [at for line in lines for at in line["offsets"]]
+        self.assertEqual(offsets, sorted(set(offsets)))
+
     def test_long_and_deep_code(self):
         for body in [
             "return " + "+".join(["a"] * 400),

@@ -143,7 +143,8 @@ class Generated(unittest.TestCase):
         figure(f"{splits} splits of generated programs behave the same")
 
     def test_a_template_goes_with_every_other_option(self):
-        for seed in range(400 if SWEEP else 20):
+        # The last three put the template before a store that a handler counts on.
+        for seed in range(400) if SWEEP else [*range(20), 46, 67, 284]:
             chance = random.Random(seed)
             kind = chance.choice(list(KINDS))
             pyc = generated(seed, kind, lambda text: text.replace('risky("before")', "1 // 0"))

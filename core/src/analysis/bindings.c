@@ -84,6 +84,7 @@ typedef struct {
   Bits *state;
   uint8_t *stale;     // by block
   uint8_t *raised_to; // by block: an instruction that can raise has it for its handler
+  Raisers raisers;
   bool saves_changed;
 } Solver;
 
@@ -104,6 +105,27 @@ static bool can_raise(const Code *code, const OpInfo *info) {
          info != op_info(code->version, OP_JUMP_BACKWARD_NO_INTERRUPT);
 }
 
+bool hides_or_restores_variable(const Stacks *stacks, uint32_t index) {
+  VariableUse uses[2];
+  const Slot *slot = stacks->before[index];
+  unsigned count = instr_variable_uses(stacks->code->version, code_at(stacks->code, index), uses);
+  for (unsigned nth = 0; nth < count; nth++)
+    if (uses[nth].access == ACCESS_TAKE || uses[nth].access == ACCESS_WRAP ||
+        (uses[nth].access == ACCESS_STORE && slot && slot->depth > nth &&
+         slot_below(slot, nth)->kind == SLOT_SAVED_VARIABLE))
+      return true;
+  return false;
+}
+
+static bool reaches_handler(const Solver *solver, uint32_t index, uint32_t handler) {
+  const Stacks *stacks = solver->bindings->graph->stacks;
+  const OpInfo *info = code_info(stacks->code, index);
+  bool is_local = info->operand == OPERAND_LOCAL || info->operand == OPERAND_LOCAL_PAIR;
+  return can_raise(stacks->code, info) || (solver->raised_to && !solver->raised_to[handler]) ||
+         (solver->raisers == RAISERS_TEMPLATE && is_local &&
+          !hides_or_restores_variable(stacks, index));
+}
+
 static void visit(Solver *solver, uint32_t number) {
   Bindings *bindings = solver->bindings;
   const Code *code = bindings->graph->stacks->code;
@@ -113,8 +135,7 @@ static void visit(Solver *solver, uint32_t number) {
   memcpy(solver->state, entry_of(bindings, number), 2 * sizeof(Bits) * bindings->words);
   for (uint32_t i = block->first; i < block->end; i++) {
     const OpInfo *info = code_info(code, i);
-    if (handler_is_behind &&
-        (can_raise(code, info) || (solver->raised_to && !solver->raised_to[block->handler]))) {
+    if (handler_is_behind && reaches_handler(solver, i, block->handler)) {
       flow_into(solver, block->handler);
       handler_is_behind = false;
     }
@@ -171,7 +192,7 @@ static uint8_t *find_raised_to(Arena *arena, const Graph *graph) {
   return raised_to;
 }
 
-static Bindings *analyse(Arena *arena, const Graph *graph, bool contents, bool cautious) {
+static Bindings *analyse(Arena *arena, const Graph *graph, bool contents, Raisers raisers) {
   if (!graph)
     return NULL;
   const Code *code = graph->stacks->code;
@@ -181,7 +202,8 @@ static Bindings *analyse(Arena *arena, const Graph *graph, bool contents, bool c
   Solver solver = {.bindings = &bindings,
                    .state = TAKE(arena, Bits, 2 * (size_t)words),
                    .stale = NEW(arena, uint8_t, graph->blocks.count),
-                   .raised_to = cautious ? find_raised_to(arena, graph) : NULL};
+                   .raised_to = raisers >= RAISERS_TRACER ? find_raised_to(arena, graph) : NULL,
+                   .raisers = raisers};
   if (!arena_ok(arena))
     return NULL;
   for (uint32_t slot = 0; graph->blocks.count && slot < code->variables.count; slot++)
@@ -190,12 +212,12 @@ static Bindings *analyse(Arena *arena, const Graph *graph, bool contents, bool c
   return arena_copy(arena, &bindings, 1, sizeof bindings);
 }
 
-Bindings *bindings_of_slots(Arena *arena, const Graph *graph, bool cautious) {
-  return analyse(arena, graph, false, cautious);
+Bindings *bindings_of_slots(Arena *arena, const Graph *graph, Raisers raisers) {
+  return analyse(arena, graph, false, raisers);
 }
 
 Bindings *bindings_of_cells(Arena *arena, const Graph *graph) {
-  return analyse(arena, graph, true, true);
+  return analyse(arena, graph, true, RAISERS_TRACER);
 }
 
 static Bits *state_up_to(Arena *arena, const Bindings *bindings, uint32_t index, uint32_t end) {

@@ -7,14 +7,15 @@ static bool has_own_cell(const Code *code) {
   return false;
 }
 
-bool facts_gather(Arena *arena, Stacks *stacks, const Indices *cuts, Facts *facts) {
+bool facts_gather(Arena *arena, Stacks *stacks, const Indices *cuts, Raisers raisers,
+                  Facts *facts) {
   const Graph *graph = graph_build(arena, stacks, cuts);
   if (!graph)
     return false;
   *facts = (Facts){.code = stacks->code,
                    .stacks = stacks,
                    .graph = graph,
-                   .slots = bindings_of_slots(arena, graph, true),
+                   .slots = bindings_of_slots(arena, graph, raisers),
                    .cells = has_own_cell(stacks->code) ? bindings_of_cells(arena, graph) : NULL,
                    .liveness = liveness_analyse(arena, graph)};
   return arena_ok(arena);

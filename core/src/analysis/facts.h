@@ -13,4 +13,4 @@ typedef struct {
 } Facts;
 
 // `cuts` is as for graph_build.
-bool facts_gather(Arena *arena, Stacks *stacks, const Indices *cuts, Facts *facts);
+bool facts_gather(Arena *arena, Stacks *stacks, const Indices *cuts, Raisers raisers, Facts *facts);

@@ -13,9 +13,18 @@ typedef struct {
   bool contents;
 } Bindings;
 
+// What is expected to raise. Each includes the one before.
+typedef enum {
+  RAISERS_INSTRUCTIONS, // so a handler that nothing in its range can raise to has no state
+  RAISERS_TRACER,       // which can reach such a handler too
+  RAISERS_TEMPLATE,     // which can stand before a plain load or store
+} Raisers;
+
+// The handlers around an inlined comprehension count on nothing raising while it does that.
+bool hides_or_restores_variable(const Stacks *stacks, uint32_t index);
+
 // Of the slots themselves: a cell's slot is bound as soon as it holds the cell.
-// A handler that nothing in its range can raise to has no state, unless `cautious`: a tracer can.
-Bindings *bindings_of_slots(Arena *arena, const Graph *graph, bool cautious);
+Bindings *bindings_of_slots(Arena *arena, const Graph *graph, Raisers raisers);
 // Of what the cells hold, as far as this function's own instructions decide it.
 Bindings *bindings_of_cells(Arena *arena, const Graph *graph);
 // The state before or after a reachable instruction, to be read with binding_in.

@@ -185,7 +185,7 @@ static void check_trusted_loads(Verifier *verifier) {
   if (!code->version->has_exception_table)
     return;
   const Bindings *bindings = bindings_of_slots(
-      verifier->arena, graph_build(verifier->arena, verifier->stacks, NULL), false);
+      verifier->arena, graph_build(verifier->arena, verifier->stacks, NULL), RAISERS_INSTRUCTIONS);
   for (uint32_t i = 0; bindings && i < code->instrs.count; i++) {
     if (!(bindings->found[i] & (BINDING_UNBOUND | BINDING_UNBOUND << 2)))
       continue;

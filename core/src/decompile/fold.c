@@ -179,6 +179,7 @@ static bool extend_display(FlowGraph *flow, Suite *suite) {
 // ---- The whole ----
 
 static bool fold_last(FlowGraph *flow, Suite *suite) {
+  flow->forest.instr = suite->last->instr; // what a fold makes belongs to the folded statement
   return fold_assignment(flow, suite) || absorb_previous(flow, suite) ||
          (suite->last->kind == NODE_ADD && extend_display(flow, suite));
 }

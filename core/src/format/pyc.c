@@ -72,7 +72,8 @@ static bool read_magic(Arena *arena, Reader *reader, Module *module) {
     return reject_as_text(arena);
   return fail(arena->error, ERROR_INPUT, 0,
               "this is not a .pyc file: it has no magic number. To see Python source, use "
-              "`python -m opsplit FILE`, or compile it with `python -m py_compile FILE`");
+              "`python -m opsplit FILE`, or compile it with `python -m py_compile FILE`. "
+              "A log needs --log");
 }
 
 // Marshal's type bytes with their high bit set are no UTF-8, until an editor has made them so.

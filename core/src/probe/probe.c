@@ -147,7 +147,7 @@ const Object *probe_function(Arena *arena, const Version *version, const Object 
   if (!graph)
     return NULL;
   Prober prober = {.stacks = stacks,
-                   .bindings = bindings_of_slots(arena, graph, true),
+                   .bindings = bindings_of_slots(arena, graph, RAISERS_TRACER),
                    .probing = probing,
                    .recorder = object_string(arena, PROBE_RECORDER),
                    .id = id,

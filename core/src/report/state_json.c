@@ -21,7 +21,7 @@ static void report_variables(const Listing *listing, uint32_t index, Json list) 
   static const char *const BINDINGS[] = {"either", "bound", "unbound", "either"};
   Arena *arena = listing->arena;
   Facts facts;
-  if (!facts_gather(arena, listing->stacks, NULL, &facts))
+  if (!facts_gather(arena, listing->stacks, NULL, RAISERS_TRACER, &facts))
     return;
   const Bits *live = live_before(arena, facts.liveness, index);
   const Bits *bound = bindings_before(arena, facts.slots, index);

@@ -112,8 +112,9 @@ bool prepared_analyse(Prepared *prepared) {
   prepared->rebound = find_rebound(arena, prepared->code);
   if (like && !prepared->uses_driver && !prepared->keeps_all)
     prepared->frame_locals = find_frame_locals(prepared);
+  Raisers raisers = prepared->options->around ? RAISERS_TEMPLATE : RAISERS_TRACER;
   return list_cuts(prepared, &cuts) &&
-         facts_gather(arena, prepared->stacks, &cuts, &prepared->facts) &&
+         facts_gather(arena, prepared->stacks, &cuts, raisers, &prepared->facts) &&
          (!prepared->frame_locals || keep_frame_locals_alive(prepared)) &&
          (!prepared->keeps_all ||
           namespace_analyse(arena, prepared->stacks, prepared->scope, &prepared->namespace)) &&

@@ -106,19 +106,6 @@ static const uint32_t *find_handler_depths(Writer *writer, const Break *at) {
   return depths;
 }
 
-// The handlers around a comprehension count on nothing raising while it does that.
-static bool hides_or_restores_variable(const Stacks *stacks, uint32_t index) {
-  VariableUse uses[2];
-  const Slot *slot = stacks->before[index];
-  unsigned count = instr_variable_uses(stacks->code->version, code_at(stacks->code, index), uses);
-  for (unsigned nth = 0; nth < count; nth++)
-    if (uses[nth].access == ACCESS_TAKE || uses[nth].access == ACCESS_WRAP ||
-        (uses[nth].access == ACCESS_STORE && slot->depth > nth &&
-         slot_below(slot, nth)->kind == SLOT_SAVED_VARIABLE))
-      return true;
-  return false;
-}
-
 bool around_open(Writer *writer, const Break *at, Splice *splice) {
   Builder *builder = writer->builder;
   Arena *arena = builder->arena;

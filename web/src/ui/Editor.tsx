@@ -14,7 +14,7 @@ import { readAs } from "../engine/files";
 import { light, sourceLineToShow } from "../model/light";
 import { adjust, documentId, edit, hover, inputKind, view } from "../state/store";
 import type { Focus } from "../state/view";
-import { basics, setText } from "./codemirror";
+import { basics, revealLine, setText } from "./codemirror";
 import { FunctionPicker } from "./FunctionPicker";
 import { sourceEdits } from "./source-edits";
 import { diagnosticsOf, markBreaks, markLit, placeOf, sourceMarks } from "./source-marks";
@@ -118,10 +118,7 @@ function mount(parent: HTMLElement): () => void {
     ),
     effect(() => {
       const line = sourceLineToShow.value?.line ?? 0;
-      if (isPython.peek() && line >= 1 && line <= editor.state.doc.lines)
-        editor.dispatch({
-          effects: EditorView.scrollIntoView(editor.state.doc.line(line).from, { yMargin: 40 }),
-        });
+      if (isPython.peek() && line >= 1 && line <= editor.state.doc.lines) revealLine(editor, line);
     }),
     effect(() => editor.dispatch({ effects: markBreaks(editor.state.doc, breakLines.value) })),
     effect(() =>

@@ -10,7 +10,7 @@ import { type PythonLineRow, type PythonRow, pythonRows } from "../model/python"
 import { linesOfHeading } from "../model/sheet";
 import { linesFor, linesForProse, topsOf } from "../model/wrap";
 import { messageOf } from "../state/notices";
-import type { CodeFocus } from "../state/view";
+import type { CodeFocus, Focus } from "../state/view";
 import { brokenOffsets } from "./CodeGrid";
 import { Divider } from "./Divider";
 import { Grid, type Rows } from "./Grid";
@@ -176,8 +176,13 @@ function PythonGrid({
   const broken = useMemo(() => brokenOffsets(report), [report]);
   const wish = usePartWish(report);
   const shining = light.value;
-  const headingRow = (): number =>
-    lines.findIndex((line) => line.kind === "heading" && line.piece === wish?.piece);
+  const headingOf = (piece: number | undefined): number =>
+    lines.findIndex((line) => line.kind === "heading" && line.piece === piece);
+  // An instruction whose line is folded away is stood for by its function's heading.
+  const counterpartOf = (focus: Focus): number => {
+    const lit = lines.findIndex((line) => litIn(line, selectionLight.peek(), report.python).length);
+    return lit < 0 && "python" in focus ? headingOf(focus.piece) : lit;
+  };
   return (
     <Grid
       label={side === "original" ? "The compiled code as Python" : "The rewritten code as Python"}
@@ -185,12 +190,10 @@ function PythonGrid({
       lookOf={(row) =>
         lookOf(lines[row] as PythonRow, litIn(lines[row], shining, report.python), broken)
       }
-      counterpart={() =>
-        lines.findIndex((line) => litIn(line, selectionLight.peek(), report.python).length)
-      }
+      counterpart={counterpartOf}
       landmark={
         wish && side === "rewritten"
-          ? { wish, seek: () => soughtPart(headingRow(), wish) }
+          ? { wish, seek: () => soughtPart(headingOf(wish.piece), wish) }
           : undefined
       }
     />

@@ -1,8 +1,10 @@
 // One group for each chosen version. A single one has its panes side by side; several have a column
 // each, in which one pane leads and is compared across them.
 import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { type Column, columns, type Outcome } from "../engine/columns";
 import { compilerFor } from "../engine/compiler";
+import { isStepping, steppedSide } from "../run/stepping";
 import { adjust } from "../state/store";
 import { ColumnListing } from "./ColumnListing";
 import { Divider } from "./Divider";
@@ -68,6 +70,12 @@ function PaneOf({ pane, outcome }: { pane: Pane; outcome: Outcome }): JSX.Elemen
 }
 
 function ColumnPanes({ outcome }: { outcome: Outcome }): JSX.Element {
+  // On a phone the whole page scrolls, and the stepper lies over its foot.
+  const stepped = isPhone.value && isStepping.value ? steppedSide.value : undefined;
+  const steppedPane = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    steppedPane.current?.scrollIntoView();
+  }, [stepped]);
   const order = [
     leadingPane.value,
     ...PANES.map(({ id }) => id).filter((id) => id !== leadingPane.value),
@@ -77,6 +85,7 @@ function ColumnPanes({ outcome }: { outcome: Outcome }): JSX.Element {
       {order.map((pane) => (
         <div
           key={pane}
+          ref={pane === stepped ? steppedPane : undefined}
           class={`card pane of-${pane}${pane === leadingPane.value ? " leading" : ""}`}
         >
           <PaneOf pane={pane} outcome={outcome} />

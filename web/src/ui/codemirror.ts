@@ -31,3 +31,13 @@ export function setText(editor: EditorView, text: string): void {
     annotations: fromState.of(true),
   });
 }
+
+const REVEAL_MARGIN = 40;
+
+/** Scrolls the editor alone. CodeMirror's own way would also pull a phone's page from the listing. */
+export function revealLine(editor: EditorView, line: number): void {
+  const { scrollDOM } = editor;
+  const { top, bottom } = editor.lineBlockAt(editor.state.doc.line(line).from);
+  const least = bottom + REVEAL_MARGIN - scrollDOM.clientHeight;
+  scrollDOM.scrollTop = Math.min(top - REVEAL_MARGIN, Math.max(least, scrollDOM.scrollTop));
+}
