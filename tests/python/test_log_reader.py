@@ -51,6 +51,27 @@ class Reading(unittest.TestCase):
         f, g = names["f"].__code__, names["g"].__code__
         self.check(printed(f) + printed(g) + printed(f), f, g, f)
 
+    def test_constants_that_look_like_a_loggers_marks(self):
+        for text in [
+            "list[_Item]",
+            "[__guards] x",
+            "[0/1] x",
+            "[rank3]",
+            '] {"str": ["a", 0]}',
+            '] {"frame_id": 0, "frame_compile_id": 0}',
+            "] INLINING <code object",
+            "ORIGINAL BYTECODE f a.py line 3",
+        ]:
+            code = execute(f"def f(x):\n  x({text!r})\n  return x")["f"].__code__
+            lines = ["ORIGINAL BYTECODE f a.py line 1", *printed(code).splitlines()]
+            with self.subTest(text=text):
+                self.assertEqual(
+                    self.check(printed(code), code)["log"],
+                    self.check(printed(code).replace(text, "plain"), code)["log"],
+                )
+                for prefix in ["", "V1226 a.py:1] [0/0] [__bytecode] "]:
+                    self.check("".join(f"{prefix}{line}\n" for line in lines), code)
+
     @unittest.skipUnless("adaptive" in KNOWN_FLAGS, "it does not specialise")
     def test_code_that_has_run(self):
         f = execute("def f(x):\n  for y in range(99): x += y * len('a')\n  return x")["f"]

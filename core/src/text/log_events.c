@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_PREFIX = 400, MAX_TEXT = 2000, MAX_ID = 1 << 20, MAX_LISTED = 50 };
+enum { MAX_TEXT = 2000, MAX_ID = 1 << 20, MAX_LISTED = 50 };
 
 // ---- Prefixes ----
 
@@ -39,8 +39,8 @@ static Topic topic_named(Reader name) {
   return TOPIC_OTHER;
 }
 
-bool log_record_of(Reader line, LogRecord *record) {
-  Reader prefix = {line.bytes, line.size < MAX_PREFIX ? line.size : MAX_PREFIX};
+// False for a line that has no compile id and no topic.
+static bool record_of(Reader line, Reader prefix, LogRecord *record) {
   size_t end = 0;
   *record = (LogRecord){TOPIC_NONE, -1, -1};
   while (!record->topic && scan_past(&prefix, "[") && (!end || prefix.at <= end + 2)) {
@@ -267,12 +267,11 @@ static void take_start(EventReader *reader, Compilation *compilation, Reader jso
       file >= 0 && file < reader->strings.count ? reader->strings.items[file] : NULL;
 }
 
-static bool take_trace_header(EventReader *reader, Reader line, int32_t rank) {
+static bool take_trace_header(EventReader *reader, Reader line, Reader start, int32_t rank) {
   static const char *const KINDS[] = {[TOPIC_BREAKS] = "\"dynamo_graph_break_reason\"",
                                       "\"recompile_reasons\"",
                                       "{\"dynamo_output_graph\"",
                                       "{\"dynamo_cpp_guards_str\""};
-  Reader start = {line.bytes, line.size < MAX_PREFIX ? line.size : MAX_PREFIX};
   if (!scan_past(&start, "] {\""))
     return false;
   Reader json = {line.bytes, line.size, start.at - 2}, name = json;
@@ -296,17 +295,15 @@ static bool take_trace_header(EventReader *reader, Reader line, int32_t rank) {
   return true;
 }
 
-bool log_events_take(EventReader *reader, Reader line, int32_t rank) {
+bool log_events_take(EventReader *reader, Reader line, Reader marks, int32_t rank) {
   LogRecord record = reader->header;
   if (reader->events->is_trace && peek_byte(&line) == '\t') {
     record.message = (Reader){.bytes = line.bytes + 1, .size = line.size - 1};
     take_record(reader, &record, -1);
     return true;
   }
-  if (!log_record_of(line, &record))
-    return take_trace_header(reader, line, -1);
-  if (record.topic == TOPIC_NONE && reader->events->is_trace)
-    return take_trace_header(reader, line, -1);
+  if (!record_of(line, marks, &record) || (record.topic == TOPIC_NONE && reader->events->is_trace))
+    return take_trace_header(reader, line, marks, -1);
   take_record(reader, &record, rank);
   return record.topic > TOPIC_BYTECODE;
 }

@@ -58,9 +58,6 @@ typedef struct {
   Reader message;
 } LogRecord;
 
-// False for a line that has no compile id and no topic.
-bool log_record_of(Reader line, LogRecord *record);
-
 typedef struct {
   Arena *arena;
   LogEvents *events;
@@ -70,7 +67,7 @@ typedef struct {
   LIST(const char *) strings; // a TORCH_TRACE file's file names, by number
 } EventReader;
 
-// True if the line is wholly dealt with.
-bool log_events_take(EventReader *reader, Reader line, int32_t rank);
+// True if the line is wholly dealt with. `marks` is the start of the line, where a logger writes.
+bool log_events_take(EventReader *reader, Reader line, Reader marks, int32_t rank);
 // NONE if the log says nothing of it.
 uint32_t log_events_find(const LogEvents *events, int32_t rank, const char *id);

@@ -145,16 +145,42 @@ static bool scan_range(Reader line, LogRange *range) {
   return found && scan_blanks(&line);
 }
 
+// Whether the text before `end` ends as "LOAD_CONST    1 " does.
+static bool ends_in_instruction(const uint8_t *text, size_t end) {
+  if (end < 2 || text[end - 1] != ' ' || !is_digit(text[end - 2]))
+    return false;
+  for (end--; end && is_digit(text[end - 1]);)
+    end--;
+  while (end && text[end - 1] <= ' ')
+    end--;
+  size_t start = end;
+  while (start && is_word_byte(text[start - 1]))
+    start--;
+  LogRow row = {0};
+  look_up((Reader){.bytes = text + start, .size = end - start}, &row);
+  return row.op != OP_INVALID;
+}
+
+// The start of a line, where a logger's marks may stand. It ends where an instruction's meaning
+// begins: a constant is the user's own text, and may look like any mark.
+static Reader marks_of(Reader line) {
+  Reader marks = {line.bytes, line.size < MAX_PREFIX ? line.size : MAX_PREFIX};
+  for (Reader ahead = marks; scan_past(&ahead, "(");)
+    if (ends_in_instruction(line.bytes, ahead.at - 1))
+      return (Reader){.bytes = line.bytes, .size = ahead.at};
+  return marks;
+}
+
 // ---- Headings ----
 
 static const Object *text_between(Arena *arena, const Reader *line, size_t from, size_t to) {
   return object_string_sized(arena, (const char *)line->bytes + from, to > from ? to - from : 0);
 }
 
-static int32_t rank_of(Reader line) {
+static int32_t rank_of(Reader marks) {
   int64_t rank = -1;
-  line.size = line.size < MAX_PREFIX ? line.size : MAX_PREFIX;
-  return scan_past(&line, "[rank") && scan_integer(&line, 0, MAX_RANKS, &rank) ? (int32_t)rank : -1;
+  bool has_rank = scan_past(&marks, "[rank") && scan_integer(&marks, 0, MAX_RANKS, &rank);
+  return has_rank ? (int32_t)rank : -1;
 }
 
 // "[0/0_1]" is a second attempt at the frame "0/0".
@@ -170,12 +196,12 @@ static const char *frame_id(Arena *arena, Reader prefix) {
 }
 
 // "<name> <file> line <number>", where the file's name may hold anything.
-static bool scan_torch_heading(Finder *finder, Reader line, LogSection *section) {
+static bool scan_torch_heading(Finder *finder, Reader line, Reader marks, LogSection *section) {
   static const char ORIGINAL[] = "ORIGINAL BYTECODE ";
-  section->kind = scan_past(&line, ORIGINAL)               ? SECTION_ORIGINAL
-                  : scan_past(&line, "MODIFIED BYTECODE ") ? SECTION_MODIFIED
-                                                           : SECTION_PLAIN;
-  size_t name = line.at;
+  section->kind = scan_past(&marks, ORIGINAL)               ? SECTION_ORIGINAL
+                  : scan_past(&marks, "MODIFIED BYTECODE ") ? SECTION_MODIFIED
+                                                            : SECTION_PLAIN;
+  size_t name = line.at = marks.at;
   // Up to PyTorch 2.1 a resume function is called "<resume in f>".
   if (section->kind == SECTION_PLAIN ||
       !scan_past(&line,
@@ -307,15 +333,14 @@ static bool has_prefix_like(Reader line, Reader prefix) {
   return prefix.size <= line.size;
 }
 
-static bool take_line(Finder *finder, Reader line) {
-  LogSection heading = {.rank = rank_of(line)};
-  if (scan_torch_heading(finder, line, &heading) ||
+static bool take_line(Finder *finder, Reader line, Reader marks) {
+  LogSection heading = {.rank = rank_of(marks)};
+  if (scan_torch_heading(finder, line, marks, &heading) ||
       (heading.kind = SECTION_PLAIN, scan_dis_heading(finder->arena, line, &heading)))
     return section_for(finder, heading.rank, &heading) != NULL;
   // With TORCH_LOGS=+dynamo, an inlined function's listing follows. It is no frame.
-  Reader inlining = line;
   heading.kind = SECTION_INLINED;
-  if (scan_past(&inlining, "] INLINING <code object"))
+  if (scan_past(&marks, "] INLINING <code object"))
     return section_for(finder, heading.rank, &heading) != NULL;
   if (has_prefix_like(line, finder->prefix))
     line.at = finder->prefix.size;
@@ -354,8 +379,9 @@ bool log_find_sections(Arena *arena, Reader text, LogSections *sections, Log *lo
   while (reader_left(&text) && arena_ok(arena)) {
     Reader line = without_decoration(arena, read_line(&text));
     finder.line_number++;
-    bool is_event = log_events_take(&events, line, rank_of(line));
-    log->lines_understood += is_event || take_line(&finder, line);
+    Reader marks = marks_of(line);
+    bool is_event = log_events_take(&events, line, marks, rank_of(marks));
+    log->lines_understood += is_event || take_line(&finder, line, marks);
     log->lines += !scan_blanks(&line);
   }
   return arena_ok(arena);
