@@ -40,16 +40,16 @@ static Topic topic_named(Reader name) {
 }
 
 // False for a line that has no compile id and no topic.
-static bool record_of(Reader line, Reader prefix, LogRecord *record) {
+static bool record_of(Reader line, Reader marks, LogRecord *record) {
   size_t end = 0;
   *record = (LogRecord){TOPIC_NONE, -1, -1};
-  while (!record->topic && scan_past(&prefix, "[") && (!end || prefix.at <= end + 2)) {
-    if (peek_byte(&prefix) == '_') {
-      Reader name = scan_word(&prefix, "");
-      record->topic = name.size > 2 && scan_text(&prefix, "]") ? topic_named(name) : TOPIC_NONE;
-      end = record->topic ? prefix.at : end;
-    } else if (!end && scan_compile_id(&prefix, record)) {
-      end = prefix.at;
+  while (!record->topic && scan_past(&marks, "[") && (!end || marks.at <= end + 2)) {
+    if (peek_byte(&marks) == '_') {
+      Reader name = scan_word(&marks, "");
+      record->topic = name.size > 2 && scan_text(&marks, "]") ? topic_named(name) : TOPIC_NONE;
+      end = record->topic ? marks.at : end;
+    } else if (!end && scan_compile_id(&marks, record)) {
+      end = marks.at;
     }
   }
   end += end && end < line.size && line.bytes[end] == ' ';
@@ -267,14 +267,14 @@ static void take_start(EventReader *reader, Compilation *compilation, Reader jso
       file >= 0 && file < reader->strings.count ? reader->strings.items[file] : NULL;
 }
 
-static bool take_trace_header(EventReader *reader, Reader line, Reader start, int32_t rank) {
+static bool take_trace_header(EventReader *reader, Reader line, Reader marks) {
   static const char *const KINDS[] = {[TOPIC_BREAKS] = "\"dynamo_graph_break_reason\"",
                                       "\"recompile_reasons\"",
                                       "{\"dynamo_output_graph\"",
                                       "{\"dynamo_cpp_guards_str\""};
-  if (!scan_past(&start, "] {\""))
+  if (!scan_past(&marks, "] {\""))
     return false;
-  Reader json = {line.bytes, line.size, start.at - 2}, name = json;
+  Reader json = {line.bytes, line.size, marks.at - 2}, name = json;
   if (scan_text(&name, "{\"str\": [\"")) {
     reader->events->is_trace = true;
     (void)APPEND(reader->arena, reader->strings, text_before(reader->arena, &name, "\", "));
@@ -287,7 +287,7 @@ static bool take_trace_header(EventReader *reader, Reader line, Reader start, in
                                member(json, "\"attempt\":") > 0};
   for (Topic topic = TOPIC_BREAKS; topic < LENGTH(KINDS); topic++)
     reader->header.topic = mentions(json, KINDS[topic]) ? topic : reader->header.topic;
-  Compilation *compilation = compilation_of(reader, &reader->header, rank);
+  Compilation *compilation = compilation_of(reader, &reader->header, -1);
   if (compilation && mentions(json, "{\"dynamo_start\""))
     take_start(reader, compilation, json);
   if (compilation)
@@ -303,7 +303,7 @@ bool log_events_take(EventReader *reader, Reader line, Reader marks, int32_t ran
     return true;
   }
   if (!record_of(line, marks, &record) || (record.topic == TOPIC_NONE && reader->events->is_trace))
-    return take_trace_header(reader, line, marks, -1);
+    return take_trace_header(reader, line, marks);
   take_record(reader, &record, rank);
   return record.topic > TOPIC_BYTECODE;
 }

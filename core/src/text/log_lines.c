@@ -201,7 +201,8 @@ static bool scan_torch_heading(Finder *finder, Reader line, Reader marks, LogSec
   section->kind = scan_past(&marks, ORIGINAL)               ? SECTION_ORIGINAL
                   : scan_past(&marks, "MODIFIED BYTECODE ") ? SECTION_MODIFIED
                                                             : SECTION_PLAIN;
-  size_t name = line.at = marks.at;
+  size_t name = marks.at;
+  line.at = name;
   // Up to PyTorch 2.1 a resume function is called "<resume in f>".
   if (section->kind == SECTION_PLAIN ||
       !scan_past(&line,
@@ -333,8 +334,8 @@ static bool has_prefix_like(Reader line, Reader prefix) {
   return prefix.size <= line.size;
 }
 
-static bool take_line(Finder *finder, Reader line, Reader marks) {
-  LogSection heading = {.rank = rank_of(marks)};
+static bool take_line(Finder *finder, Reader line, Reader marks, int32_t rank) {
+  LogSection heading = {.rank = rank};
   if (scan_torch_heading(finder, line, marks, &heading) ||
       (heading.kind = SECTION_PLAIN, scan_dis_heading(finder->arena, line, &heading)))
     return section_for(finder, heading.rank, &heading) != NULL;
@@ -380,8 +381,9 @@ bool log_find_sections(Arena *arena, Reader text, LogSections *sections, Log *lo
     Reader line = without_decoration(arena, read_line(&text));
     finder.line_number++;
     Reader marks = marks_of(line);
-    bool is_event = log_events_take(&events, line, marks, rank_of(marks));
-    log->lines_understood += is_event || take_line(&finder, line, marks);
+    int32_t rank = rank_of(marks);
+    bool is_event = log_events_take(&events, line, marks, rank);
+    log->lines_understood += is_event || take_line(&finder, line, marks, rank);
     log->lines += !scan_blanks(&line);
   }
   return arena_ok(arena);
