@@ -74,12 +74,19 @@ test("large type and dark colours are remembered", async ({ app, page }) => {
 
 test("the address for slides opens a compact page in a frame", async ({ app, page }) => {
   await app.open();
+  await app.setView("Large type");
+  await app.button("View").click();
+  await page.getByRole("combobox", { name: "Colours" }).selectOption("dark");
+  await page.keyboard.press("Escape");
   await app.choose("File", "Copy an address for slides");
   await page.getByText("Link copied.").waitFor();
   const address = await app.clipboard();
+  await page.evaluate(() => localStorage.clear());
   app.host.overrides.set("/slide", `<iframe width="960" height="540" src="${address}"></iframe>`);
   await page.goto(`${app.host.url.replace("127.0.0.1", "localhost")}slide`);
   const slide = page.frameLocator("iframe");
   await expect(slide.getByRole("region", { name: "Rewritten" })).toBeInViewport();
   await expect(slide.getByRole("banner").getByRole("button")).toHaveText(["Open in full"]);
+  await expect(slide.locator("html")).toHaveCSS("color-scheme", "dark");
+  await expect(slide.locator("html")).toHaveCSS("font-size", "16px");
 });

@@ -3,6 +3,7 @@ import { isCurrent, settledColumns } from "../engine/columns";
 import { currentKey } from "../engine/request";
 import { LONGEST_RENDERED, linkToShare } from "../engine/sharing";
 import { dismiss, messageOf, notify } from "../state/notices";
+import { embedQuery } from "../state/storage";
 import { bugReport } from "./bug-report";
 import { saveWebPage } from "./downloads";
 import { siteAddress } from "./saved-page";
@@ -69,5 +70,5 @@ async function makeBugReport(): Promise<Copied> {
 }
 
 export const copyLink = (): Promise<void> => copy("Link", makeLink(""));
-export const copyEmbedLink = (): Promise<void> => copy("Link", makeLink("?embed"));
+export const copyEmbedLink = (): Promise<void> => copy("Link", makeLink(embedQuery()));
 export const copyBugReport = (): Promise<void> => copy("Bug report", makeBugReport());

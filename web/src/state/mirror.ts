@@ -88,7 +88,7 @@ async function linkIfShort(shown: View): Promise<string | undefined> {
 }
 
 async function entryFor(id: string, shown: View): Promise<{ state: Entry; address: string }> {
-  const page = location.pathname + (isEmbedded ? "?embed" : "");
+  const page = location.pathname + (isEmbedded ? location.search : "");
   const link = await linkIfShort(shown);
   if (link) return { state: { document: id }, address: page + link };
   const { settings } = takeApart(shown);
