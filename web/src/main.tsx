@@ -5,7 +5,7 @@ import { servedView } from "./engine/files";
 import { startOffline } from "./engine/offline";
 import { savedView } from "./share/saved-page";
 import { startNavigation } from "./state/navigation";
-import { App } from "./ui/App";
+import { App } from "./ui/shell/App";
 import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/listing.css";

@@ -1,5 +1,5 @@
 // The printer's bookkeeping: lines, marks, names, and whose tree it is in.
-#include "decompile/printer.h"
+#include "decompile/print/printer.h"
 
 #include "base/scan.h"
 #include "base/utf8.h"

@@ -1,0 +1,147 @@
+// Orders the stretches, and finds their dominators and loops. A stretch dominates another if every
+// path to that one leads through it. The method is Cooper, Harvey and Kennedy's.
+#include "decompile/flow/flow.h"
+
+static void link_stretches(FlowGraph *flow, Stretch *from, Stretch *to, Stretches *pending) {
+  if (!to || to == flow->end)
+    return;
+  (void)APPEND(flow->arena, to->sources, from);
+  if (!to->order)
+    (void)APPEND(flow->arena, *pending, to);
+}
+
+// The earlier in the code is visited last, so that the order follows the source where it can.
+static void visit(FlowGraph *flow, Stretch *stretch, Stretches *pending) {
+  unsigned earlier = stretch->next[1] && stretch->next[1]->first < stretch->next[0]->first;
+  link_stretches(flow, stretch, stretch->next[earlier], pending);
+  link_stretches(flow, stretch, stretch->next[!earlier], pending);
+  for (Region *region = stretch->region; region && stretch->statements.first;
+       region = region->outer)
+    link_stretches(flow, stretch, region->catcher, pending);
+}
+
+// Reverse postorder, numbered from 1.
+static void order_stretches(FlowGraph *flow) {
+  Stretches pending = {0}, finished = {0};
+  (void)APPEND(flow->arena, pending, flow->entry);
+  while (pending.count && arena_ok(flow->arena)) {
+    Stretch *stretch = pending.items[--pending.count];
+    if (!stretch) { // under the mark lies a stretch whose successors are done
+      (void)APPEND(flow->arena, finished, pending.items[--pending.count]);
+    } else if (!stretch->order) {
+      stretch->order = NONE;
+      if (APPEND(flow->arena, pending, stretch) && APPEND(flow->arena, pending, NULL))
+        visit(flow, stretch, &pending);
+    }
+  }
+  while (finished.count && APPEND(flow->arena, flow->ordered, finished.items[--finished.count]))
+    finished.items[finished.count]->order = flow->ordered.count;
+}
+
+static Stretch *common_dominator(Stretch *a, Stretch *b) {
+  while (a != b) {
+    if (a->order > b->order)
+      a = a->dominator;
+    else
+      b = b->dominator;
+  }
+  return a;
+}
+
+static bool improve_dominator(Stretch *stretch) {
+  Stretch *found = NULL;
+  for (uint32_t i = stretch->sources.count; i-- > 0;) {
+    Stretch *source = stretch->sources.items[i];
+    if (source->dominator)
+      found = found ? common_dominator(found, source) : source;
+  }
+  bool changed = found != stretch->dominator;
+  stretch->dominator = found;
+  return changed;
+}
+
+// A stretch comes after its dominator, so the tree can be numbered without walking it.
+static void number_tree(FlowGraph *flow) {
+  Stretch **all = flow->ordered.items;
+  for (uint32_t i = flow->ordered.count; i-- > 1;) {
+    Stretch *dominator = all[i]->dominator ? all[i]->dominator : all[0];
+    dominator->last_number += all[i]->last_number + 1; // for now, how many it dominates
+    all[i]->next_sibling = dominator->first_child;
+    dominator->first_child = all[i];
+  }
+  for (uint32_t i = 0; i < flow->ordered.count; i++) {
+    uint32_t number = all[i]->first_number + 1;
+    for (Stretch *child = all[i]->first_child; child; child = child->next_sibling) {
+      child->first_number = number;
+      number += child->last_number + 1;
+    }
+    all[i]->last_number += all[i]->first_number;
+  }
+}
+
+bool dominates(const Stretch *above, const Stretch *below) {
+  return above->first_number <= below->first_number && below->first_number <= above->last_number;
+}
+
+// ---- Loops ----
+
+bool loop_holds(const Stretch *head, const Stretch *stretch) {
+  const Stretch *loop = stretch->loop;
+  while (loop && loop != head && loop->order > head->order)
+    loop = loop->outer_loop;
+  return loop == head;
+}
+
+// Inner loops are found first, and are then passed as a whole.
+static void find_loop(FlowGraph *flow, Stretch *head, Stretches *pending) {
+  for (uint32_t i = 0; i < head->sources.count; i++) {
+    if (dominates(head, head->sources.items[i]))
+      (void)APPEND(flow->arena, *pending, head->sources.items[i]);
+    else
+      head->forward_entries++;
+  }
+  if (pending->count)
+    head->loop = head;
+  while (pending->count) {
+    Stretch *member = pending->items[--pending->count];
+    bool is_inner = member->loop != NULL;
+    for (member = is_inner ? member->loop : member; member->outer_loop;)
+      member = member->outer_loop;
+    if (member == head)
+      continue;
+    *(is_inner ? &member->outer_loop : &member->loop) = head;
+    for (uint32_t i = 0; i < member->sources.count; i++)
+      (void)APPEND(flow->arena, *pending, member->sources.items[i]);
+  }
+}
+
+static void note_way_out(const FlowGraph *flow, const Stretch *from, Stretch *to) {
+  enum { MAX_LOOPS_LEFT = 32 };
+  if (!to || to == flow->end || (!to->next[0] && to->forward_entries == 1))
+    return;
+  Stretch *head = from->loop;
+  for (unsigned left = 0; head && left < MAX_LOOPS_LEFT && !loop_holds(head, to);
+       head = head->outer_loop, left++) {
+    head->ways_out += head->after_loop != to;
+    head->after_loop = to;
+  }
+}
+
+void dominators_find(FlowGraph *flow) {
+  Stretches pending = {0};
+  order_stretches(flow);
+  if (!flow_ok(flow))
+    return;
+  flow->entry->dominator = flow->entry;
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (uint32_t i = 1; i < flow->ordered.count; i++)
+      changed |= improve_dominator(flow->ordered.items[i]);
+  }
+  number_tree(flow);
+  for (uint32_t i = flow->ordered.count; i-- > 0;)
+    find_loop(flow, flow->ordered.items[i], &pending);
+  for (uint32_t i = 0; i < flow->ordered.count; i++)
+    for (unsigned side = 0; side < 2; side++)
+      note_way_out(flow, flow->ordered.items[i], flow->ordered.items[i]->next[side]);
+}

@@ -1,0 +1,168 @@
+// Names the values on the stack. The stack analysis says which instruction made each, or where
+// paths that made different ones meet, and each of those gets a temporary.
+#include "decompile/flow/flow.h"
+
+#include "analysis/transfer.h"
+#include "opcodes/operands.h"
+
+bool slot_same_value(const Slot *a, const Slot *b) {
+  return a->merge == b->merge &&
+         (a->merge || (a->producer == b->producer && a->output == b->output));
+}
+
+static Temporary *temporary_in(FlowGraph *flow, Temporaries *list, uint32_t index) {
+  while (list->count <= index)
+    if (!APPEND(flow->arena, *list, temporary_new(&flow->forest)))
+      return &flow->forest.spare_temporary;
+  return list->items[index];
+}
+
+// An await's result comes from SEND or from CLEANUP_THROW, but is one value. This gives its
+// suspension, also for a merge that nothing else flows into.
+static const Suspension *awaited_by(const FlowGraph *flow, const Slot *slot, unsigned depth) {
+  enum { MAX_MERGES = 4 };
+  const Suspension *found = NULL;
+  if (!slot->merge) {
+    Op op = code_op(flow->code, slot->producer);
+    bool is_result = (op == OP_SEND || op == OP_CLEANUP_THROW) && slot->output <= OUTPUT_LAST;
+    return is_result ? suspension_of(&flow->suspensions, slot->producer) : NULL;
+  }
+  for (uint32_t i = 0; i < slot->merge->inputs.count; i++) {
+    const Slot *input = slot->merge->inputs.items[i];
+    if (input->merge == slot->merge)
+      continue;
+    const Suspension *source =
+        depth < MAX_MERGES && i < MAX_MERGES ? awaited_by(flow, input, depth + 1) : NULL;
+    if (!source || (found && source != found))
+      return NULL;
+    found = source;
+  }
+  return found;
+}
+
+// A suspension is translated as a whole, and leaves what lies under its operand as it was.
+static const Slot *from_before_suspensions(const FlowGraph *flow, const Slot *slot) {
+  for (uint32_t at = NONE; slot->merge && slot->merge->at < at;) {
+    at = slot->merge->at;
+    const Suspension *suspension = suspension_of(&flow->suspensions, at);
+    const Slot *operand =
+        suspension && at != suspension->first ? flow->stacks->before[suspension->first] : NULL;
+    if (operand && slot->merge->depth < operand->depth)
+      slot = slot_below(operand, operand->depth - slot->merge->depth);
+  }
+  return slot;
+}
+
+static Temporary *temporary_of(FlowGraph *flow, const Slot *slot) {
+  const void *shared = awaited_by(flow, slot, 0);
+  shared = shared ? shared : slot->merge;
+  if (!shared &&
+      slot->output > OUTPUT_LAST) // apart from the results of the handler's first instruction
+    shared = (const char *)code_at(flow->code, slot->producer) + (slot->output - OUTPUT_LAST);
+  if (shared) {
+    uint32_t *index = map_entry(flow->arena, &flow->merges, shared);
+    if (index && *index == NONE)
+      *index = flow->merged.count;
+    return index ? temporary_in(flow, &flow->merged, *index) : &flow->forest.spare_temporary;
+  }
+  uint32_t output = slot->output;
+  uint32_t base = flow->stacks->before[slot->producer]->depth;
+  if (output == OUTPUT_LAST && slot->depth > base + OUTPUT_LAST) // the rest of a long unpacking
+    output = slot->depth - base;
+  return temporary_in(flow, &flow->results[slot->producer], output);
+}
+
+static bool is_null(const Slot *slot) {
+  return slot->holds & HOLDS_NULL && slot->kind != SLOT_SAVED_VARIABLE &&
+         slot->kind != SLOT_MAYBE_NULL;
+}
+
+static bool is_caught(const FlowGraph *flow, const Slot *slot) {
+  const OpInfo *info = code_info(flow->code, slot->producer);
+  return slot->output == OUTPUT_CAUGHT ||
+         (info->flow == FLOW_SETUP && slot->output >= info->push_count);
+}
+
+// An instruction that pushes an inert value has no statement: its node stands where it is used.
+static Node *inert_value(FlowGraph *flow, const Slot *slot) {
+  Forest *forest = &flow->forest;
+  const Instr *instr = code_at(flow->code, slot->producer);
+  if (slot->merge || slot->output > OUTPUT_LAST)
+    return NULL;
+  if (instr_loads_constant(instr)) {
+    const Object *value = instr_constant(flow->arena, instr);
+    return value ? node_constant(forest, value)
+                 : node_text(forest, NODE_BUILTIN, common_builtin_name(instr->arg), NULL, NULL);
+  }
+  if (instr->op == OP_LOAD_ASSERTION_ERROR || instr->op == OP_LOAD_BUILD_CLASS)
+    return node_text(forest, NODE_BUILTIN,
+                     instr->op == OP_LOAD_BUILD_CLASS ? "__build_class__" : "AssertionError", NULL,
+                     NULL);
+  if (!instr_loads_cell(flow->code, instr))
+    return NULL;
+  Node *cell = node_new(forest, NODE_CELL);
+  cell->number = instr->arg;
+  return cell;
+}
+
+Node *value_of(FlowGraph *flow, const Slot *slot) {
+  slot = from_before_suspensions(flow, slot);
+  if (is_null(slot))
+    return node_new(&flow->forest, NODE_NULL);
+  if (slot->kind == SLOT_MAYBE_NULL)
+    flow_inexact(flow, "a slot that is NULL on some paths");
+  if (!flow->is_literal && slot->kind >= SLOT_WITH_EXIT)
+    flow_obstacle(flow, slot->kind == SLOT_WITH_EXIT
+                            ? "a with block that is carried"
+                            : "a handler or comprehension that is carried");
+  if (!flow->is_literal && is_caught(flow, slot))
+    return node_new(&flow->forest, NODE_CAUGHT);
+  Node *value = inert_value(flow, slot);
+  if (!value)
+    return node_use(&flow->forest, temporary_of(flow, slot));
+  value->instr = slot->producer;
+  return value;
+}
+
+Node *target_of(FlowGraph *flow, const Slot *slot) {
+  return node_define(&flow->forest, temporary_of(flow, slot));
+}
+
+// All are read before any is written, as one value can take the place of another.
+void values_pass(FlowGraph *flow, const Slot *stack, const Slot *wanted, Suite *statements) {
+  Forest *forest = &flow->forest;
+  Suite copies = {0};
+  bool overlaps = false;
+  while (stack->depth > wanted->depth)
+    stack = stack->below;
+  for (; wanted->depth && wanted != stack && wanted->depth == stack->depth;
+       wanted = wanted->below, stack = stack->below) {
+    if (!wanted->merge || is_null(wanted) || slot_same_value(wanted, stack) ||
+        awaited_by(flow, wanted, 0) || from_before_suspensions(flow, wanted) != wanted)
+      continue;
+    overlaps |= stack->merge && stack->merge->at == wanted->merge->at;
+    Node *copy = node_of(forest, NODE_ASSIGN, value_of(flow, stack), target_of(flow, wanted));
+    if (arena_ok(flow->arena))
+      suite_insert(&copies, NULL, &(Suite){copy, copy});
+  }
+  if (!overlaps || !arena_ok(flow->arena)) {
+    suite_insert(statements, statements->last, &copies);
+    return;
+  }
+  Node *values = node_new(forest, NODE_TUPLE), *targets = node_new(forest, NODE_TUPLE);
+  for (const Node *copy = copies.first; copy; copy = copy->next) {
+    node_add(forest, values, kid(copy, 0));
+    node_add(forest, targets, kid(copy, 1));
+  }
+  suite_append(statements, node_of(forest, NODE_ASSIGN, values, targets));
+}
+
+const Slot *stack_reaching(FlowGraph *flow, uint32_t next) {
+  if (!flow->is_joined[next])
+    return flow->stacks->before[next];
+  const Suspension *suspension = suspension_of(&flow->suspensions, next - 1);
+  bool leaves_by_jump = suspension && code_info(flow->code, next - 1)->flow == FLOW_JUMP;
+  const Slot *stack = stack_after(flow->arena, flow->stacks,
+                                  leaves_by_jump ? suspension->send : next - 1, leaves_by_jump);
+  return stack ? stack : flow->stacks->before[next];
+}

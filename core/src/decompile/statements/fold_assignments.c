@@ -1,0 +1,252 @@
+// Finds the assignments that the compiler takes apart: chained, augmented, unpacking and parallel.
+#include "decompile/flow/flow.h"
+
+enum { MAX_PARALLEL = 32, MAX_TARGETS = 300 };
+
+static bool is_used_once(const Node *node) {
+  return node_is(node, NODE_TEMPORARY) && node->temporary->uses == 1 &&
+         node->temporary->definitions == 1;
+}
+
+static void forget_uses(const Node *node) {
+  if (node->kind == NODE_TEMPORARY)
+    node->temporary->uses--;
+  for (uint32_t i = 0; i < node->kids.count; i++)
+    forget_uses(kid(node, i));
+}
+
+static void remove_kid(Node *node, uint32_t index) {
+  for (node->kids.count--; index < node->kids.count; index++)
+    node->kids.items[index] = node->kids.items[index + 1];
+}
+
+static bool has_no_effect(const Node *value) {
+  for (uint32_t i = 0; i < value->kids.count; i++)
+    if (!has_no_effect(kid(value, i)))
+      return false;
+  return node_is_inert(value) || value->kind == NODE_LIST || value->kind == NODE_TUPLE;
+}
+
+static bool drop_unused(Suite *suite) {
+  Node *statement = suite->last;
+  const Node *first = statement->kind == NODE_ASSIGN ? kid(statement, 1) : NULL;
+  if (!node_is(first, NODE_TEMPORARY) || first->temporary->uses ||
+      node_is(kid(statement, 0), NODE_IN_PLACE) || node_is(kid(statement, 0), NODE_FUNCTION))
+    return false;
+  first->temporary->definitions--;
+  remove_kid(statement, 1);
+  if (statement->kids.count == 1)
+    statement->kind = NODE_EXPRESSION;
+  if (statement->kind == NODE_EXPRESSION && has_no_effect(kid(statement, 0))) {
+    forget_uses(kid(statement, 0));
+    suite_remove(suite, statement);
+  }
+  return true;
+}
+
+static bool has_inert_operands(const Node *place) {
+  for (uint32_t i = 0; i < place->kids.count; i++)
+    if (!node_is_inert(kid(place, i)) &&
+        !(node_is(kid(place, i), NODE_SLICE) && has_inert_operands(kid(place, i))))
+      return false;
+  return true;
+}
+
+// x.a = x.a += v  becomes  x.a += v
+static bool augment(Suite *suite) {
+  Node *statement = suite->last, *target = sole_target(statement), *value = kid(statement, 0);
+  if (!target || target->kind == NODE_TEMPORARY || !node_is(value, NODE_IN_PLACE) ||
+      !has_inert_operands(target))
+    return false;
+  forget_uses(target);
+  statement->kind = NODE_AUGMENT;
+  statement->text = value->text;
+  statement->kids = value->kids;
+  return true;
+}
+
+static bool mentions(const Node *node, const Temporary *temporary) {
+  for (uint32_t i = 0; i < node->kids.count; i++)
+    if (mentions(kid(node, i), temporary))
+      return true;
+  return node_holds(node, temporary);
+}
+
+// t = v; x = t  becomes  t = x = v, where t has more uses.
+static bool chain(FlowGraph *flow, Suite *suite) {
+  Node *statement = suite->last, *previous = statement->previous, *value = kid(statement, 0);
+  const Node *target = sole_target(statement);
+  if (!target || target->kind == NODE_TEMPORARY || !node_is(value, NODE_TEMPORARY) ||
+      !node_is(previous, NODE_ASSIGN) || !node_holds(kid(previous, 1), value->temporary) ||
+      value->temporary->definitions != 1)
+    return false;
+  NodeKind kind = kid(previous, 0)->kind;
+  bool is_last_use = value->temporary->uses == 1;
+  if (kind == NODE_INCOMING || kind == NODE_IN_PLACE || kind == NODE_FUNCTION ||
+      (is_last_use && previous->kids.count == 2) || mentions(target, value->temporary))
+    return false;
+  value->temporary->uses--;
+  node_add(&flow->forest, previous, kid(statement, 1));
+  suite_remove(suite, statement);
+  return true;
+}
+
+// Its place in a pattern, if all that is assigned after it is a temporary. `*passed` is set by
+// anything else, going backwards.
+static Node **find_pending(Node *pattern, const Temporary *wanted, bool *passed, uint32_t *budget) {
+  for (uint32_t i = pattern->kids.count; i-- > 0 && !*passed && *budget; --*budget) {
+    Node **place = &pattern->kids.items[i];
+    if (node_holds(*place, wanted))
+      return place;
+    if ((*place)->kind == NODE_TUPLE || (*place)->kind == NODE_STAR) {
+      Node **found = (*place)->kind == NODE_STAR && node_holds(kid(*place, 0), wanted)
+                         ? (*place)->kids.items
+                         : find_pending(*place, wanted, passed, budget);
+      if (found)
+        return found;
+      *passed |= (*place)->kind == NODE_TUPLE; // unpacking it can raise
+    } else {
+      *passed |= (*place)->kind != NODE_TEMPORARY;
+    }
+    if (!*budget)
+      break;
+  }
+  return NULL;
+}
+
+// t1, t2 = v; x = t1  becomes  x, t2 = v
+static bool fill_pattern(Suite *suite) {
+  Node *statement = suite->last, *previous = statement->previous, *target = sole_target(statement);
+  if (!target || !is_used_once(kid(statement, 0)) || !node_is(previous, NODE_ASSIGN) ||
+      !node_is(last_kid(previous), NODE_TUPLE) ||
+      previous->height + target->height > MAX_PARALLEL * 4)
+    return false;
+  // A later value of the pattern is not assigned yet where this target is evaluated.
+  bool is_simple =
+      node_is_name(target) || target->kind == NODE_TUPLE || target->kind == NODE_TEMPORARY;
+  for (uint32_t i = 0; !is_simple && i < last_kid(previous)->kids.count && i < MAX_TARGETS; i++)
+    if (node_is(kid(last_kid(previous), i), NODE_TEMPORARY) &&
+        mentions(target, kid(last_kid(previous), i)->temporary))
+      return false;
+  Node **place = find_pending(last_kid(previous), kid(statement, 0)->temporary, &(bool){false},
+                              &(uint32_t){MAX_TARGETS});
+  if (!place)
+    return false;
+  *place = target;
+  previous->height = (uint16_t)(previous->height + (target->kind == NODE_TUPLE));
+  suite_remove(suite, statement);
+  return true;
+}
+
+static bool is_movable(const Node *value) {
+  return value->kind != NODE_INCOMING && value->kind != NODE_IN_PLACE &&
+         value->kind != NODE_FUNCTION;
+}
+
+// t1 = a; t2 = b; x = t1; y = t2  becomes  x, y = a, b. `flag` marks what these two rules make.
+static bool parallel(FlowGraph *flow, Suite *suite) {
+  Node *stores[MAX_PARALLEL];
+  uint32_t count = 0;
+  Node *statement = suite->last;
+  const Temporary *last_value =
+      is_used_once(kid(statement, 0)) ? kid(statement, 0)->temporary : NULL;
+  for (; count < MAX_PARALLEL && sole_target(statement) &&
+         temporary_assigned(statement) != last_value && node_is_inert(kid(statement, 0));
+       statement = statement->previous)
+    stores[count++] = statement;
+  if (count < 2 || !last_value)
+    return false;
+  Node *values[MAX_PARALLEL];
+  for (uint32_t i = 0; i < count; i++) {
+    values[i] = kid(stores[i], 0);
+    if (values[i]->kind != NODE_TEMPORARY)
+      continue;
+    if (!is_used_once(values[i]) || temporary_assigned(statement) != values[i]->temporary ||
+        !is_movable(kid(statement, 0)))
+      return false;
+    values[i] = kid(statement, 0);
+    statement = statement->previous;
+  }
+  Node *right = node_new(&flow->forest, NODE_TUPLE), *left = node_new(&flow->forest, NODE_TUPLE);
+  for (uint32_t i = count; i-- > 0;) {
+    node_add(&flow->forest, right, values[i]);
+    node_add(&flow->forest, left, kid(stores[i], 1));
+  }
+  suite_cut(suite, statement, NULL);
+  suite_append(suite, node_of(&flow->forest, NODE_ASSIGN, right, left));
+  return true;
+}
+
+// Whether a statement gives values only to locals, none of which is `other`.
+static bool assigns_other_locals(const Node *statement, const Node *other) {
+  const Node *target = sole_target(statement);
+  if (!node_is(target, NODE_TUPLE) || !statement->flag)
+    return node_is(target, NODE_VARIABLE) && target->number != other->number &&
+           is_movable(kid(statement, 0));
+  for (uint32_t i = 0; i < target->kids.count; i++)
+    if (kid(target, i)->number == other->number)
+      return false;
+  return target->kids.count < MAX_PARALLEL;
+}
+
+static Node *prepended(FlowGraph *flow, Node *first, Node *rest, bool is_tuple) {
+  Node *tuple = node_of(&flow->forest, NODE_TUPLE, first, is_tuple ? NULL : rest);
+  for (uint32_t i = 0; is_tuple && i < rest->kids.count; i++)
+    node_add(&flow->forest, tuple, kid(rest, i));
+  return tuple;
+}
+
+// Locals are stored from the top of the stack down: t = a; y = b; x = t  becomes  x, y = a, b.
+// Only the order in which their old values are freed can tell the two apart, and the compiler
+// turns the one into the other itself.
+static bool reversed(FlowGraph *flow, Suite *suite) {
+  Node *statement = suite->last, *middle = statement->previous, *target = sole_target(statement);
+  Node *value = kid(statement, 0);
+  if (!node_is(target, NODE_VARIABLE) || !middle || !temporary_assigned(middle->previous) ||
+      !assigns_other_locals(middle, target))
+    return false;
+  Node *first = middle->previous;
+  bool takes_first = is_used_once(value) && temporary_assigned(first) == value->temporary &&
+                     is_movable(kid(first, 0));
+  if (!takes_first && (value->kind != NODE_CONSTANT || kid(first, 0)->kind == NODE_INCOMING))
+    return false;
+  Node *merged =
+      node_of(&flow->forest, NODE_ASSIGN,
+              prepended(flow, takes_first ? kid(first, 0) : value, kid(middle, 0), middle->flag),
+              prepended(flow, target, kid(middle, 1), middle->flag));
+  merged->flag = true;
+  suite_cut(suite, takes_first ? first->previous : first, NULL);
+  suite_append(suite, merged);
+  return true;
+}
+
+static bool is_plain_local(const FlowGraph *flow, const Node *node) {
+  return node_is(node, NODE_VARIABLE) &&
+         flow->code->variables.items[node->number].kind & VARIABLE_LOCAL &&
+         !(flow->code->variables.items[node->number].kind & VARIABLE_CELL);
+}
+
+// t = x; flag = False  becomes  flag = False; t = x, so that t can be folded. A prologue ends so.
+// Only a handler could tell the two apart.
+static bool hoist_constant(FlowGraph *flow, Suite *suite) {
+  Node *statement = suite->last, *target = sole_target(statement), *after = statement->previous;
+  if (!is_plain_local(flow, target) || !node_is(kid(statement, 0), NODE_CONSTANT) ||
+      region_at(flow, statement->instr))
+    return false;
+  for (uint32_t passed = 0;
+       passed < MAX_PARALLEL && temporary_assigned(after) && is_plain_local(flow, kid(after, 0)) &&
+       kid(after, 0)->number != target->number;
+       passed++)
+    after = after->previous;
+  if (after == statement->previous)
+    return false;
+  Suite moved = suite_cut(suite, statement->previous, NULL);
+  suite_insert(suite, after, &moved);
+  return true;
+}
+
+bool fold_assignment(FlowGraph *flow, Suite *suite) {
+  return suite->last->kind == NODE_ASSIGN &&
+         (drop_unused(suite) || augment(suite) || fill_pattern(suite) || chain(flow, suite) ||
+          parallel(flow, suite) || reversed(flow, suite) || hoist_constant(flow, suite));
+}

@@ -1,0 +1,335 @@
+// Turns an instruction that does not jump into a statement. What it computes is assigned to a
+// temporary, so that nothing changes its order yet:
+//
+//   LOAD_GLOBAL f        t1 = f
+//   LOAD_FAST x          t2 = x
+//   CALL 1               t3 = t1(t2)
+#include "decompile/flow/flow.h"
+
+#include "opcodes/operands.h"
+
+Node *name_of(FlowGraph *flow, uint32_t index) {
+  const Instr *instr = code_at(flow->code, index);
+  if (code_info(flow->code, index)->operand == OPERAND_NAME) {
+    bool is_global = instr->op == OP_LOAD_GLOBAL || instr->op == OP_STORE_GLOBAL ||
+                     instr->op == OP_DELETE_GLOBAL;
+    return node_text(&flow->forest, is_global ? NODE_GLOBAL : NODE_NAME, object_text(instr->value),
+                     NULL, NULL);
+  }
+  bool is_cell = flow->code->variables.items[instr->arg].kind & (VARIABLE_CELL | VARIABLE_FREE);
+  if (is_cell && code_info(flow->code, index)->operand == OPERAND_LOCAL)
+    flow_inexact(flow, "a cell that is replaced");
+  Node *variable = node_text(&flow->forest, NODE_VARIABLE,
+                             code_variable_name(flow->code, instr->arg), NULL, NULL);
+  variable->number = instr->arg;
+  return variable;
+}
+
+static const char *reason_for(Op op) {
+  if (op == OP_MATCH_CLASS || op == OP_MATCH_KEYS || op == OP_MATCH_MAPPING ||
+      op == OP_MATCH_SEQUENCE || op == OP_GET_LEN)
+    return "a match statement";
+  if (op == OP_CHECK_EG_MATCH)
+    return "except*";
+  if (op == OP_BUILD_TEMPLATE || op == OP_BUILD_INTERPOLATION)
+    return "a template string";
+
+  return "an instruction that Python has no spelling for";
+}
+
+Node *operation_of(FlowGraph *flow, uint32_t index) {
+  const Instr *instr = code_at(flow->code, index);
+  const OpInfo *info = code_info(flow->code, index);
+  Node *operation = operands_of(flow, index, NODE_OPERATION);
+  const char *meaning = number_meaning(flow->arena, flow->code->version, instr->op, instr->arg);
+  flow_inexact(flow, reason_for(instr->op));
+  if (instr->op == OP_CHECK_EG_MATCH)
+    flow_obstacle(flow, reason_for(instr->op));
+  if (info->operand == OPERAND_NAME)
+    meaning = object_text(instr->value);
+  else if (info->operand == OPERAND_LOCAL || info->operand == OPERAND_CELL)
+    meaning = code_variable_name(flow->code, instr->arg);
+  else if (info->operand == OPERAND_NUMBER && meaning && !meaning[0])
+    meaning = arena_printf(flow->arena, "%u", instr->arg);
+  const char *name = op_name(instr->op);
+  operation->text =
+      meaning && meaning[0] ? arena_printf(flow->arena, "%s[%s]", name, meaning) : name;
+  return operation;
+}
+
+// Its results from the top of the stack down, as unpacking assigns them.
+static Node *results_of(FlowGraph *flow, uint32_t index, bool jumped) {
+  const Instr *instr = code_at(flow->code, index);
+  const Slot *slot = jumped || flow->is_joined[index + 1]
+                         ? stack_after(flow->arena, flow->stacks, index, jumped)
+                         : flow->stacks->before[index + 1];
+  uint32_t count =
+      op_pushes(code_info(flow->code, index), instr->arg, jumped || instr_pushes_otherwise(instr));
+  Node *targets = node_new(&flow->forest, NODE_TUPLE);
+  for (; slot && count--; slot = slot->below) {
+    bool is_own = slot->producer == index && !slot->merge && slot->output <= OUTPUT_LAST;
+    if (is_own && (slot->holds == HOLDS_OBJECT || slot->kind == SLOT_SAVED_VARIABLE))
+      node_add(&flow->forest, targets, target_of(flow, slot));
+  }
+  return targets;
+}
+
+void assign_results(FlowGraph *flow, uint32_t index, bool jumped, Node *value, Suite *statements) {
+  Node *targets = results_of(flow, index, jumped);
+  Node *target = targets->kids.count > 1 ? targets : kid(targets, 0);
+  suite_append(statements,
+               node_of(&flow->forest, target ? NODE_ASSIGN : NODE_EXPRESSION, value, target));
+}
+
+static Node *operand(FlowGraph *flow, uint32_t index, uint32_t depth) {
+  return value_of(flow, slot_below(flow->stacks->before[index], depth));
+}
+
+// ---- Stores ----
+
+static bool is_ever_loaded(FlowGraph *flow, uint32_t variable) {
+  if (flow->budget < flow->code->instrs.count)
+    return true;
+  flow->budget -= flow->code->instrs.count;
+  for (uint32_t i = 0; i < flow->code->instrs.count; i++) {
+    const OpInfo *info = code_info(flow->code, i);
+    if (info->operand == OPERAND_LOCAL && info->access != ACCESS_STORE &&
+        code_at(flow->code, i)->arg == variable)
+      return true;
+  }
+  return false;
+}
+
+// The clause ends where its test jumps to if it fails.
+static Node *bind_exception(FlowGraph *flow, uint32_t index) {
+  Region *region = region_at(flow, index);
+  uint32_t test = index - 1;
+  while (test && is_noise(flow, test))
+    test--;
+  if (!region || region->kind != REGION_EXCEPT || code_info(flow->code, test)->flow != FLOW_BRANCH)
+    flow_obstacle(flow, "a handler that no try statement has");
+  else if (APPEND(flow->arena, region->named, index))
+    (void)APPEND(flow->arena, region->named, code_at(flow->code, test)->target);
+  return node_of(&flow->forest, NODE_BIND, name_of(flow, index), NULL);
+}
+
+// NULL for a store that nothing can notice.
+static Node *store_name(FlowGraph *flow, uint32_t index) {
+  const Instr *instr = code_at(flow->code, index);
+  const Slot *top = flow->stacks->before[index];
+  if (!flow->is_literal && top->kind == SLOT_SAVED_VARIABLE && !top->merge &&
+      instr->op == OP_STORE_FAST && code_at(flow->code, top->producer)->arg == instr->arg)
+    return NULL; // the comprehension's own scope puts it back
+  Node *value = operand(flow, index, 0);
+  if (node_is(value, NODE_CAUGHT))
+    return bind_exception(flow, index);
+  if (node_is(value, NODE_NULL) && !is_ever_loaded(flow, instr->arg))
+    return NULL;
+  return node_of(&flow->forest, NODE_ASSIGN, value, name_of(flow, index));
+}
+
+// The attribute, item or slice that a store or delete is about, whose operands start at `first`.
+static Node *place_of(FlowGraph *flow, uint32_t index, const Node *operands, uint32_t first) {
+  Forest *forest = &flow->forest;
+  const Instr *instr = code_at(flow->code, index);
+  if (code_info(flow->code, index)->operand == OPERAND_NAME)
+    return node_text(forest, NODE_ATTRIBUTE, object_text(instr->value), kid(operands, first), NULL);
+  Node *key = kid(operands, first + 1);
+  if (instr->op == OP_STORE_SLICE)
+    key = node_of(forest, NODE_SLICE, key, kid(operands, first + 2));
+  return node_of(forest, NODE_SUBSCRIPT, kid(operands, first), key);
+}
+
+static Node *unpack(FlowGraph *flow, uint32_t index) {
+  const Instr *instr = code_at(flow->code, index);
+  Node *targets = results_of(flow, index, false);
+  uint32_t star = instr->arg & 255;
+  if (instr->op == OP_UNPACK_EX && star < targets->kids.count)
+    targets->kids.items[star] = node_of(&flow->forest, NODE_STAR, kid(targets, star), NULL);
+  return node_of(&flow->forest, NODE_ASSIGN, operand(flow, index, 0), targets);
+}
+
+// `flag` is for DICT_MERGE, which refuses a repeated key.
+static Node *add_to(FlowGraph *flow, uint32_t index, NodeKind container, NodeKind element) {
+  const Instr *instr = code_at(flow->code, index);
+  Node *added = element == NODE_NULL ? operand(flow, index, 0) : operands_of(flow, index, element);
+  uint32_t depth = code_info(flow->code, index)->pop_count + instr->arg - 1;
+  Node *statement = node_of(&flow->forest, NODE_ADD, operand(flow, index, depth), added);
+  statement->number = container;
+  statement->flag = instr->op == OP_DICT_MERGE;
+  return statement;
+}
+
+static Node *hide(FlowGraph *flow, uint32_t index) {
+  Node *statement = node_new(&flow->forest, NODE_HIDE);
+  statement->number = code_at(flow->code, index)->arg;
+  return statement;
+}
+
+// False if the instruction is not one that only has an effect. `statement` can be left NULL.
+static bool effect_of(FlowGraph *flow, uint32_t index, Node **statement) {
+  Forest *forest = &flow->forest;
+  Node *operands;
+  switch (code_op(flow->code, index)) {
+  case OP_STORE_FAST:
+  case OP_STORE_DEREF:
+  case OP_STORE_NAME:
+  case OP_STORE_GLOBAL:
+    *statement = store_name(flow, index);
+    return true;
+  case OP_DELETE_FAST:
+  case OP_DELETE_DEREF:
+  case OP_DELETE_NAME:
+  case OP_DELETE_GLOBAL:
+    *statement = node_of(forest, NODE_DELETE, name_of(flow, index), NULL);
+    return true;
+  case OP_STORE_ATTR:
+  case OP_STORE_SUBSCR:
+  case OP_STORE_SLICE:
+    operands = operands_of(flow, index, NODE_TUPLE);
+    *statement = node_of(forest, NODE_ASSIGN, kid(operands, 0), place_of(flow, index, operands, 1));
+    return true;
+  case OP_DELETE_ATTR:
+  case OP_DELETE_SUBSCR:
+    *statement = node_of(forest, NODE_DELETE,
+                         place_of(flow, index, operands_of(flow, index, NODE_TUPLE), 0), NULL);
+    return true;
+  case OP_UNPACK_SEQUENCE:
+  case OP_UNPACK_EX:
+    *statement = unpack(flow, index);
+    return true;
+  case OP_LIST_APPEND:
+    return (*statement = add_to(flow, index, NODE_LIST, NODE_NULL));
+  case OP_LIST_EXTEND:
+    return (*statement = add_to(flow, index, NODE_LIST, NODE_STAR));
+  case OP_SET_ADD:
+    return (*statement = add_to(flow, index, NODE_SET, NODE_NULL));
+  case OP_SET_UPDATE:
+    return (*statement = add_to(flow, index, NODE_SET, NODE_STAR));
+  case OP_MAP_ADD:
+    return (*statement = add_to(flow, index, NODE_DICT, NODE_PAIR));
+  case OP_DICT_UPDATE:
+  case OP_DICT_MERGE:
+    return (*statement = add_to(flow, index, NODE_DICT, NODE_DOUBLE_STAR));
+  case OP_MAKE_CELL:
+    if (index < code_prefix_length(flow->code))
+      return true;
+    return !flow->is_literal && (*statement = hide(flow, index));
+  case OP_LOAD_FAST_AND_CLEAR:
+    return !flow->is_literal && (*statement = hide(flow, index));
+  case OP_LOAD_LOCALS:
+    return code_op(flow->code, index + 1) == OP_LOAD_FROM_DICT_OR_DEREF &&
+           !flow->is_joined[index + 1] && !(flow->code->header.flags & CO_OPTIMIZED);
+  case OP_SETUP_ANNOTATIONS: // the annotations that follow imply it
+  case OP_LOAD_ASSERTION_ERROR:
+  case OP_LOAD_BUILD_CLASS:
+    return true;
+  case OP_PUSH_EXC_INFO:
+    return !flow->is_literal;
+  default:
+    return instr_loads_constant(code_at(flow->code, index)) ||
+           instr_loads_cell(flow->code, code_at(flow->code, index));
+  }
+}
+
+// ---- Sequences ----
+
+static uint32_t suspend(FlowGraph *flow, uint32_t index, NodeKind kind, uint32_t next,
+                        Suite *statements) {
+  Forest *forest = &flow->forest;
+  if (kind == NODE_YIELD && flow->is_comprehension && code_op(flow->code, next) == OP_POP_TOP) {
+    Node *element = node_of(forest, NODE_ADD, node_new(forest, NODE_NULL), operand(flow, index, 0));
+    element->number = NODE_YIELD;
+    suite_append(statements, element);
+    return next;
+  }
+  Node *value = node_of(forest, kind, operand(flow, index, 0), NULL);
+  suite_append(statements,
+               node_of(forest, NODE_ASSIGN, value, target_of(flow, stack_reaching(flow, next))));
+  return next;
+}
+
+// An except clause's own end does this, and unbinds its name.
+static uint32_t leave_handler(FlowGraph *flow, uint32_t index) {
+  const Slot *top = flow->stacks->before[index];
+  const Region *region = top->kind == SLOT_SAVED_EXCEPTION && !top->merge
+                             ? flow->regions[handler_of_saved(flow, top)]
+                             : NULL;
+  const Indices *named = region && region->handling ? &region->handling->named : NULL;
+  uint32_t next = named ? index + 1 : NONE;
+  for (uint32_t i = 0; named && i + 1 < named->count; i += 2)
+    if (named->items[i] < index && index < named->items[i + 1])
+      next = after_unbinding(flow, index + 1);
+  if (next == NONE)
+    flow_obstacle(flow, "a handler that is left midway");
+  return next == NONE ? index + 1 : next;
+}
+
+// From 3.14 a method's annotations look a name up in the class first, as the class body would.
+static uint32_t load_from_class(FlowGraph *flow, uint32_t index, Suite *statements) {
+  Op next = code_op(flow->code, index + 1);
+  if (!object_is_text(flow->code->variables.items[code_at(flow->code, index)->arg].name,
+                      "__classdict__") ||
+      (next != OP_LOAD_FROM_DICT_OR_GLOBALS && next != OP_LOAD_FROM_DICT_OR_DEREF) ||
+      flow->is_joined[index + 1])
+    return NONE;
+  Node *name = node_text(&flow->forest, NODE_NAME, name_of(flow, index + 1)->text, NULL, NULL);
+  assign_results(flow, index + 1, false, name, statements);
+  return index + 2;
+}
+
+// NONE if none starts there.
+static uint32_t translate_sequence(FlowGraph *flow, uint32_t index, Suite *statements) {
+  const Suspension *suspension = suspension_of(&flow->suspensions, index);
+  Op op = code_op(flow->code, index);
+  if (suspension && suspension->first == index) {
+    bool delegates =
+        suspension->send != NONE || code_op(flow->code, suspension->yield) == OP_YIELD_FROM;
+    NodeKind kind = flow->code->header.flags & CO_GENERATOR ? NODE_YIELD_FROM : NODE_AWAIT;
+    return suspend(flow, index, delegates ? kind : NODE_YIELD, suspension->last + 1, statements);
+  }
+  if (op == OP_GET_AWAITABLE && after_await(flow, index) != NONE)
+    return suspend(flow, index, NODE_AWAIT, after_await(flow, index), statements);
+  if (op == OP_LOAD_LOCALS && code_op(flow->code, index + 1) == OP_STORE_DEREF &&
+      !flow->is_function &&
+      object_is_text(flow->code->variables.items[code_at(flow->code, index + 1)->arg].name,
+                     "__classdict__"))
+    return index + 2; // a class body that needs this has it by itself
+  if (op == OP_LOAD_DEREF)
+    return load_from_class(flow, index, statements);
+  if (op == OP_IMPORT_NAME)
+    return translate_import(flow, index, statements);
+  if (op == OP_RETURN_GENERATOR && code_op(flow->code, index + 1) == OP_POP_TOP) {
+    flow->starts_early = statements->first != NULL;
+    return index + 2;
+  }
+  if (flow->is_literal)
+    return NONE;
+  return op == OP_POP_EXCEPT && flow->regions ? leave_handler(flow, index)
+                                              : after_with_exit(flow, index);
+}
+
+uint32_t translate(FlowGraph *flow, uint32_t index, Suite *statements) {
+  uint32_t next = translate_sequence(flow, index, statements);
+  Node *statement = NULL;
+  if (next != NONE)
+    return next;
+  next = index + 1;
+  if (is_noise(flow, index)) {
+    const Slot *top = flow->stacks->before[index];
+    if (code_op(flow->code, index) == OP_POP_TOP &&
+        (top->kind == SLOT_WITH_EXIT || top->kind == SLOT_SAVED_EXCEPTION))
+      flow_obstacle(flow, "a block that is left midway");
+    return next;
+  }
+  Node *value =
+      code_op(flow->code, index) == OP_MAKE_FUNCTION ? function_of(flow, index, &next) : NULL;
+  if (!value && effect_of(flow, index, &statement)) {
+    if (statement)
+      suite_append(statements, statement);
+    return next;
+  }
+  value = value ? value : expression_of(flow, index);
+  assign_results(flow, index, false, value ? value : operation_of(flow, index), statements);
+  return next;
+}

@@ -1,0 +1,161 @@
+#include "decompile/tree/tree.h"
+
+#include <string.h>
+
+Node *node_new(Forest *forest, NodeKind kind) {
+  Node *node = NEW(forest->arena, Node, 1);
+  struct Suites *suites = kind >= NODE_IF ? NEW(forest->arena, struct Suites, 1) : NULL;
+  if (!arena_ok(forest->arena)) {
+    forest->spare = (Node){NODE_NULL, .suites = &forest->spare_suites};
+    return &forest->spare;
+  }
+  *node = (Node){(uint8_t)kind, .height = 1, .instr = forest->instr, .suites = suites};
+  return node;
+}
+
+Node *node_add(Forest *forest, Node *node, Node *kid) {
+  if (kid && arena_ok(forest->arena) && APPEND(forest->arena, node->kids, kid) &&
+      kid->height >= node->height)
+    node->height = (uint16_t)(kid->height + 1);
+  return node;
+}
+
+Node *node_of(Forest *forest, NodeKind kind, Node *first, Node *second) {
+  return node_add(forest, node_add(forest, node_new(forest, kind), first), second);
+}
+
+Node *node_text(Forest *forest, NodeKind kind, const char *text, Node *first, Node *second) {
+  Node *node = node_of(forest, kind, first, second);
+  node->text = text;
+  return node;
+}
+
+Node *node_constant(Forest *forest, const Object *object) {
+  Node *node = node_new(forest, NODE_CONSTANT);
+  node->object = object;
+  return node;
+}
+
+Temporary *temporary_new(Forest *forest) {
+  Temporary *temporary = NEW(forest->arena, Temporary, 1);
+  return temporary ? temporary : &forest->spare_temporary;
+}
+
+static Node *node_temporary(Forest *forest, Temporary *temporary) {
+  Node *node = node_new(forest, NODE_TEMPORARY);
+  node->temporary = temporary;
+  node->instr = NONE;
+  return node;
+}
+
+Node *node_use(Forest *forest, Temporary *temporary) {
+  temporary->uses++;
+  return node_temporary(forest, temporary);
+}
+
+Node *node_define(Forest *forest, Temporary *temporary) {
+  temporary->definitions++;
+  return node_temporary(forest, temporary);
+}
+
+// Only `is` and `in` have an opposite: `not a < b` is not `a >= b`.
+static bool invert_comparison(Node *condition) {
+  static const char *const OPPOSITES[] = {"is", "is not", "in", "not in"};
+  Node *link =
+      condition->kind == NODE_COMPARE && condition->kids.count == 2 ? kid(condition, 1) : NULL;
+  for (size_t i = 0; link && i < LENGTH(OPPOSITES); i++) {
+    if (strcmp(link->text, OPPOSITES[i]) == 0) {
+      link->text = OPPOSITES[i ^ 1];
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool is_mostly_negated(const Node *condition) {
+  uint32_t negated = 0;
+  for (uint32_t i = 0; i < condition->kids.count; i++)
+    negated += node_is(kid(condition, i), NODE_NOT);
+  return 2 * negated >= condition->kids.count;
+}
+
+Node *node_negated(Forest *forest, Node *condition) {
+  if (condition->kind == NODE_NOT)
+    return kid(condition, 0);
+  if (invert_comparison(condition))
+    return condition;
+  if ((condition->kind == NODE_AND || condition->kind == NODE_OR) && is_mostly_negated(condition)) {
+    condition->kind = condition->kind == NODE_AND ? NODE_OR : NODE_AND;
+    for (uint32_t i = 0; i < condition->kids.count; i++)
+      condition->kids.items[i] = node_negated(forest, kid(condition, i));
+    return condition;
+  }
+  Node *negation = node_of(forest, NODE_NOT, condition, NULL);
+  negation->instr = NONE;
+  return negation;
+}
+
+Node *node_logical(Forest *forest, NodeKind kind, Node *left, Node *right) {
+  Node *node = left->kind == kind ? left : node_of(forest, kind, left, NULL);
+  if (right->kind != kind)
+    return node_add(forest, node, right);
+  for (uint32_t i = 0; i < right->kids.count; i++)
+    node_add(forest, node, kid(right, i));
+  return node;
+}
+
+static bool same_within(const Node *a, const Node *b, uint32_t *budget) {
+  if (!a || !b || !*budget || a->kind != b->kind || a->flag != b->flag || a->number != b->number ||
+      a->kids.count != b->kids.count)
+    return false;
+  --*budget;
+  if (a->kind == NODE_TEMPORARY)
+    return a->temporary == b->temporary;
+  if (a->kind == NODE_CONSTANT || a->kind == NODE_FUNCTION) {
+    if (!object_same(a->object, b->object))
+      return false;
+  } else if (a->text != b->text && (!a->text || !b->text || strcmp(a->text, b->text) != 0)) {
+    return false;
+  }
+  for (uint32_t i = 0; i < a->kids.count; i++)
+    if (!same_within(kid(a, i), kid(b, i), budget))
+      return false;
+  return true;
+}
+
+bool node_same(const Node *a, const Node *b) {
+  return same_within(a, b, &(uint32_t){200});
+}
+
+// ---- Suites ----
+
+void suite_insert(Suite *suite, Node *after, Suite *more) {
+  if (!more->first)
+    return;
+  Node *before = after ? after->next : suite->first;
+  more->first->previous = after;
+  more->last->next = before;
+  *(after ? &after->next : &suite->first) = more->first;
+  *(before ? &before->previous : &suite->last) = more->last;
+  *more = (Suite){0};
+}
+
+void suite_append(Suite *suite, Node *statement) {
+  if (statement->kind != NODE_NULL) // the spare node must not be linked twice
+    suite_insert(suite, suite->last, &(Suite){statement, statement});
+}
+
+Suite suite_cut(Suite *suite, Node *after, Node *end) {
+  Node *first = after ? after->next : suite->first;
+  if (first == end)
+    return (Suite){0};
+  Suite cut = {first, end ? end->previous : suite->last};
+  *(after ? &after->next : &suite->first) = end;
+  *(end ? &end->previous : &suite->last) = after;
+  cut.first->previous = cut.last->next = NULL;
+  return cut;
+}
+
+void suite_remove(Suite *suite, Node *statement) {
+  suite_cut(suite, statement->previous, statement->next);
+}

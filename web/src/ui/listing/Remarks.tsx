@@ -1,0 +1,192 @@
+// What one version has to say about the source and the breaks.
+
+import { computed } from "@preact/signals";
+import type { JSX } from "preact";
+import { type Column, columns, type Outcome, type Trouble } from "../../engine/columns";
+import { discardEdit } from "../../engine/edits";
+import { toggled } from "../../model/search";
+import { fixFor } from "../../state/fixes";
+import type { Notice } from "../../state/notices";
+import { edit, step, view } from "../../state/store";
+import { Message } from "../shell/Notices";
+import { documentRemarks } from "./document-remarks";
+
+type Remark = Omit<Notice, "topic">;
+const MOST_SHOWN = 6;
+
+function troubleRemark(column: Column, { message, where, canRetry }: Trouble): Remark {
+  const [line, place] = where ?? [];
+  const fix = line ? fixFor(view.peek().source) : undefined;
+  const retry = { label: "Retry", run: () => column.retry() };
+  return {
+    isError: true,
+    text: line ? `${message} (line ${line}${place ? `, column ${place}` : ""})` : message,
+    action: canRetry ? retry : fix && { label: fix.label, run: () => edit({ source: fix.source }) },
+  };
+}
+
+function breakRemarks({ report }: Outcome): Remark[] {
+  const { breaks, refusals, emptyLines, points } = report;
+  const place = (name: string, offset: number): string => {
+    const line = breaks.find((one) => one.function === name && one.offset === offset)?.line;
+    return `${name}, ${line ? `line ${line}` : `offset ${offset}`}`;
+  };
+  const broken = new Set(
+    breaks.filter((one) => one.function === report.function).map(({ offset }) => offset),
+  );
+  const unlike = new Set(
+    points.flatMap(({ offset, dynamo }) => (broken.has(offset) && dynamo) || []),
+  );
+  const isOwn = (one: { function: string }): number => Number(one.function === report.function);
+  const ownFirst = [...refusals].sort((a, b) => isOwn(b) - isOwn(a));
+  const others = refusals.length - MOST_SHOWN;
+  return [
+    ...ownFirst.slice(0, MOST_SHOWN).map((one) => ({
+      isError: true,
+      text: `No split in ${place(one.function, one.offset)}: ${one.reason}.`,
+    })),
+    ...(others > 0 ? [{ text: `Other breaks that were refused: ${others}.` }] : []),
+    ...emptyLines.map((line) => ({
+      isError: true,
+      text: `Line ${line} has no instruction at which to break.`,
+      action: { label: "Clear it", run: () => step({ lines: toggled(view.peek().lines, line) }) },
+    })),
+    ...[...unlike].map((reason) => ({ text: `${reason}.` })),
+  ];
+}
+
+function codeRemarks({ report }: Outcome): Remark[] {
+  const wanted = view.peek().function;
+  const listings = [...(report.original ? [report.original] : []), ...report.pieces];
+  const faults = report.assemblyFaults
+    ? report.assemblyFaults.map(
+        ({ line, cause }) => `Edited text${line ? `, line ${line}` : ""}: ${cause}`,
+      )
+    : listings.flatMap(({ name, faults }) =>
+        faults.map(
+          ({ offset, cause }) => `${name}${offset === null ? "" : `, offset ${offset}`}: ${cause}`,
+        ),
+      );
+  const isMissing =
+    wanted && !report.function.endsWith(wanted) && !report.function.startsWith(wanted);
+  const discard = (): void => discardEdit(report);
+  return [
+    ...faults.slice(0, MOST_SHOWN).map((text) => ({ isError: true, text: `${text}.` })),
+    ...(report.assemblyFaults
+      ? [
+          {
+            text: "Rewritten is the edited text; breaks and options do not change it.",
+            action: { label: "Discard the edits", run: discard },
+          },
+        ]
+      : []),
+    ...(isMissing
+      ? [
+          {
+            text: `This version has no one function named ${wanted}, so ${report.function} is shown.`,
+          },
+        ]
+      : []),
+  ];
+}
+
+/** An option that is on, and left no trace in the pieces or in another function. */
+function idleRemarks({ report, options }: Outcome): Remark[] {
+  const { pieces, breaks, refusals, idlePasses } = report;
+  const isWhollyShown = breaks.every((one) => one.function === report.function) && !refusals.length;
+  const hasRole = (role: string): boolean =>
+    pieces.some(({ instructions }) => instructions.some((one) => one.role === role));
+  const idle = [
+    options.with === "reenter" &&
+      !hasRole("enter-context") &&
+      !hasRole("exit-context") &&
+      "Re-enter contexts changed nothing: no break is in a with block that can be entered again.",
+    options.graphCall &&
+      !hasRole("call-graph") &&
+      "Graph call changed nothing: there is no straight-line code to move before a break.",
+    options.nested &&
+      !pieces.some(({ kind, resume }) => kind === "inner-head" || resume?.callee) &&
+      "Nested breaks changed nothing here: no function that is called holds a break.",
+    (options.guard || options.around) &&
+      !breaks.length &&
+      "The guard or template changed nothing, as there is no break.",
+  ];
+  const texts = [
+    idlePasses,
+    ...(isWhollyShown && !report.log && !report.assemblyFaults ? idle : []),
+  ];
+  return texts.flatMap((text) => (text ? { text: text.endsWith(".") ? text : `${text}.` } : []));
+}
+
+function logRemarks({ report: { log } }: Outcome): Remark[] {
+  const problems = log?.problems
+    .slice(0, MOST_SHOWN)
+    .map(({ line, cause }) => `Line ${line} of the log was left out: ${cause}.`);
+  return [log?.doubt, ...(problems ?? [])].flatMap((text) => (text ? { text } : []));
+}
+
+function remarksOf(column: Column): Remark[] {
+  const trouble = column.trouble.value;
+  const outcome = column.isOutOfDate.value ? undefined : column.outcome.value;
+  const found = outcome
+    ? [codeRemarks, breakRemarks, idleRemarks, logRemarks].flatMap((find) => find(outcome))
+    : [];
+  return [...(trouble ? [troubleRemark(column, trouble)] : found), ...documentRemarks(column)];
+}
+
+const allRemarks = computed(
+  () => new Map(columns.value.map((column) => [column, remarksOf(column)])),
+);
+
+/** Those that several versions make, each with the versions that make it. */
+const sharedRemarks = computed(() => {
+  const groups = new Map<string, { remark: Remark; makers: Column[]; runs: (() => void)[] }>();
+  for (const [column, remarks] of allRemarks.value)
+    for (const remark of remarks) {
+      const group = groups.get(remark.text) ?? { remark, makers: [], runs: [] };
+      if (!group.makers.includes(column)) group.makers.push(column);
+      if (remark.action) group.runs.push(remark.action.run);
+      groups.set(remark.text, group);
+    }
+  return new Map([...groups].filter(([, { makers }]) => makers.length > 1));
+});
+
+function List({ remarks }: { remarks: Remark[] }): JSX.Element {
+  return (
+    <div class="remarks">
+      {remarks.map((remark) => (
+        <Message key={remark.text} {...remark} />
+      ))}
+    </div>
+  );
+}
+
+export function SharedRemarks(): JSX.Element {
+  const remarks = [...sharedRemarks.value.values()].map(({ remark, makers, runs }): Remark => {
+    const who =
+      makers.length < columns.value.length
+        ? `${makers.map(({ python }) => python).join(", ")}: `
+        : "";
+    // A repair of the source is made once. Anything else is each version's own.
+    const run = (): void => {
+      const { source } = view.peek();
+      for (const one of runs) if (view.peek().source === source) one();
+    };
+    return {
+      ...remark,
+      text: who + remark.text,
+      action: remark.action && { ...remark.action, run },
+    };
+  });
+  return <List remarks={remarks} />;
+}
+
+export function OwnRemarks({ column }: { column: Column }): JSX.Element {
+  return (
+    <List
+      remarks={
+        allRemarks.value.get(column)?.filter(({ text }) => !sharedRemarks.value.has(text)) ?? []
+      }
+    />
+  );
+}

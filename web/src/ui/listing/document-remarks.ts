@@ -1,0 +1,85 @@
+// What a version says about code, edits and breaks that no longer fit the document, or that came
+// with it.
+import { clearStale } from "../../engine/breaks";
+import type { Column, Outcome } from "../../engine/columns";
+import { discardEdit, type Edit } from "../../engine/edits";
+import { wrappedInFunction } from "../../state/fixes";
+import type { Notice } from "../../state/notices";
+import { edit, step, view } from "../../state/store";
+import type { OffsetBreak } from "../../state/view";
+
+type Remark = Omit<Notice, "topic">;
+
+function carriedRemark(column: Column): Remark | undefined {
+  const unchecked = "This bytecode came with the view, and has not been checked against the source";
+  const useOwn = { label: "Show what it compiles to", run: () => column.dropCarried() };
+  if (IS_VIEWER) return undefined; // the editor says so once, for all versions
+  switch (column.carried.value) {
+    case "unchecked":
+      return { text: `${unchecked} yet.` };
+    case "unreachable":
+      return { text: `${unchecked}: Python could not be loaded.` };
+    case "different":
+      return {
+        isError: true,
+        text: "This bytecode came with the view, and is not what the source compiles to here.",
+        action: useOwn,
+      };
+    default:
+      return undefined;
+  }
+}
+
+function leftOutRemark({ stored, fits }: Edit): Remark {
+  const name = stored.function;
+  if (fits)
+    return {
+      text: `The edited text of ${name} is left out, here and in Run, while another function is chosen.`,
+      action: {
+        label: `Choose ${name}`,
+        run: () => step({ function: name, selection: undefined }),
+      },
+    };
+  return {
+    text: `Out of date: the edited text of ${name} was written for other code, so it is left out.`,
+    action: { label: "Discard the edits", run: () => discardEdit(stored) },
+  };
+}
+
+function staleRemark(stale: OffsetBreak): Remark {
+  const where = stale.place ? `on line ${stale.place.line}` : `at offset ${stale.offset}`;
+  return {
+    isError: true,
+    text: `The break ${where} of ${stale.function} was set on other instructions, so it is left out.`,
+    action: { label: "Clear it", run: () => clearStale(stale) },
+  };
+}
+
+function topLevelRemark({ report, key }: Outcome): Remark | undefined {
+  const module = report.functions[0]?.function;
+  const refused = report.refusals.filter((one) => one.function === module);
+  if (IS_VIEWER || key.kind !== "source" || !refused.length) return undefined;
+  const lines = report.breaks.flatMap((one) => (one.function === module ? (one.line ?? []) : []));
+  return {
+    text: "Only a function can be split, and this break is in top-level code.",
+    action: {
+      label: "Wrap it in a function",
+      run: () => edit(wrappedInFunction(view.peek(), lines)),
+    },
+  };
+}
+
+export function documentRemarks(column: Column): Remark[] {
+  const outcome = column.outcome.value;
+  const carried = carriedRemark(column);
+  if (!outcome || column.isOutOfDate.value) {
+    const outOfDate = outcome && { text: "Out of date: the panes show an earlier state." };
+    return [outOfDate, carried].filter((remark) => remark !== undefined);
+  }
+  return [
+    carried,
+    ...outcome.edits.filter(({ isApplied }) => !isApplied).map(leftOutRemark),
+    ...outcome.staleBreaks.map(staleRemark),
+    topLevelRemark(outcome),
+  ].filter((remark) => remark !== undefined);
+}

@@ -1,0 +1,63 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Listing } from "../../../../wasm/report";
+import type { Outcome } from "../../engine/columns";
+import { listingOf } from "../../model/light";
+import { PiecePicker } from "../listing/PiecePicker";
+
+const MOST_ITEMS = 200;
+const listed = (items: string[]): string =>
+  items.slice(0, MOST_ITEMS).join(", ") +
+    (items.length > MOST_ITEMS ? `, … ${items.length - MOST_ITEMS} more` : "") || "–";
+
+function rowsOf(listing: Listing | undefined): Record<string, string | number> {
+  if (!listing?.fields) return {};
+  const { fields } = listing;
+  const ofKind = (kind: string): string =>
+    listed(fields.variables.filter(({ kinds }) => kinds.includes(kind)).map(({ name }) => name));
+  return {
+    co_name: listing.name,
+    co_firstlineno: listing.firstLine,
+    co_flags: `0x${fields.flags.toString(16)}`,
+    co_argcount: fields.argumentCount,
+    co_posonlyargcount: fields.positionalOnlyCount,
+    co_kwonlyargcount: fields.keywordOnlyCount,
+    co_stacksize: fields.stackSize,
+    "len(co_code)": fields.codeSize,
+    co_varnames: ofKind("local"),
+    co_cellvars: ofKind("cell"),
+    co_freevars: ofKind("free"),
+    co_names: listed(fields.names),
+    co_consts: listed(fields.constants),
+    co_filename: fields.filename,
+  };
+}
+
+export function FieldsPanel({ outcome: { report } }: { outcome: Outcome }): JSX.Element {
+  const [wanted, setPiece] = useState<number | undefined>(0);
+  const piece = wanted && Math.min(wanted, report.pieces.length - 1);
+  const after = rowsOf(listingOf(report, piece));
+  return (
+    <div class="panel">
+      <PiecePicker report={report} piece={piece} onChange={setPiece} />
+      <table class="plain fields">
+        <thead>
+          <tr>
+            <th>Field</th>
+            <th>Before</th>
+            <th>After</th>
+          </tr>
+        </thead>
+        <tbody>
+          {Object.entries(rowsOf(report.original)).map(([name, before]) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              <td>{before}</td>
+              <td>{before === after[name] ? <span class="quiet">the same</span> : after[name]}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,35 @@
+import type { JSX } from "preact";
+import type { FunctionEntry } from "../../../../wasm/report";
+import { outcomes } from "../../engine/columns";
+import { step } from "../../state/store";
+
+function title({ function: name, frame, firstLine }: FunctionEntry, hasBreak: boolean): string {
+  if (!frame) return `${name} (line ${firstLine})${hasBreak ? " ✂" : ""}`;
+  const tags = [frame.rank === null ? "" : `rank ${frame.rank}`, frame.id].filter(Boolean);
+  return `${frame.caller ? "↳ " : ""}${name}${tags.length ? ` [${tags.join(", ")}]` : ""}`;
+}
+
+export function FunctionPicker(): JSX.Element {
+  const reports = outcomes.value.map(({ report }) => report);
+  const entries = new Map(
+    reports.flatMap(({ functions }) => functions.map((entry) => [entry.function, entry])),
+  );
+  const broken = new Set(reports.flatMap(({ breaks }) => breaks.map((one) => one.function)));
+  return (
+    <label class="field">
+      Function
+      <select
+        value={reports[0]?.function}
+        onChange={({ currentTarget }) =>
+          step({ function: currentTarget.value, selection: undefined })
+        }
+      >
+        {[...entries].map(([name, entry]) => (
+          <option key={name} value={name}>
+            {title(entry, broken.has(name))}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}

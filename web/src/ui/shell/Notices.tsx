@@ -1,0 +1,35 @@
+import type { JSX } from "preact";
+import { dismiss, type Notice, notices } from "../../state/notices";
+
+export function Message({
+  text,
+  isError,
+  action,
+  onClose,
+}: Omit<Notice, "topic"> & { onClose?: () => void }): JSX.Element {
+  return (
+    <div class={isError ? "message error" : "message"} role={isError ? "alert" : "status"}>
+      <span>{text}</span>
+      {action && (
+        <button type="button" onClick={action.run}>
+          {action.label}
+        </button>
+      )}
+      {onClose && (
+        <button type="button" class="plain" aria-label="Dismiss" onClick={onClose}>
+          ✕
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Notices(): JSX.Element {
+  return (
+    <div class="notices">
+      {notices.value.map(({ topic, ...notice }) => (
+        <Message key={topic} {...notice} onClose={() => dismiss(topic)} />
+      ))}
+    </div>
+  );
+}
