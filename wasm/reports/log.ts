@@ -8,6 +8,19 @@ export interface LogFrame {
   caller: string | null;
 }
 
+/** What became of a frame. docs/logs.md defines each. */
+export type Fate = "compiled" | "skipped" | "limit" | "failed" | "stopped" | "unknown";
+
+/** One of the resume functions that a frame's new code can call. */
+export interface ResumeLink {
+  /** The global that the new code calls, such as `__resume_at_22_2`; null without bytecode. */
+  global: string | null;
+  /** After a test of truth: for which answer it is called. */
+  branch: boolean | null;
+  /** The `function` of each compilation of it. Empty if it never ran, or the log does not say. */
+  frames: string[];
+}
+
 /** One compilation of one function. */
 export interface FrameSummary extends LogFrame {
   /** A name that this frame alone has. */
@@ -16,7 +29,19 @@ export interface FrameSummary extends LogFrame {
   file: string | null;
   firstLine: number | null;
   hasBytecode: boolean;
-
+  hasGraph: boolean;
+  hasGuards: boolean;
+  /** As the source calls it: `forward` for `torch_dynamo_resume_in_forward_at_14`. */
+  sourceName: string | null;
+  /** From 0. Ids start again after `torch.compiler.reset()` and in each process: a new run. */
+  run: number;
+  fate: Fate;
+  /**
+   * Why it was not compiled. A frame that is "skipped" without one is mostly harmless: TorchDynamo
+   * says nothing when it finds nothing to compile.
+   */
+  cause: string | null;
+  resumes: ResumeLink[];
   /** The guards that failed, if that is why it was compiled again. */
   recompile: string | null;
   /** Why TorchDynamo gave up on it, if it did. */
@@ -48,6 +73,69 @@ export interface GraphBreak {
   /** The `function` of its frame. */
   function: string | null;
   outcome: "resumed" | "skipped" | null;
+  effect: BreakEffect | null;
+  rank: number | null;
+  /** An index into `sites`; null if the log gives no place. */
+  site: number | null;
+}
+
+/**
+ * What a break did to its frame, dearest first: it was an error; all of the frame runs as plain
+ * Python; the rest of it does; or compiling went on in a resume function.
+ */
+export type BreakEffect = "stopped" | "skipped" | "rest-skipped" | "resumed";
+
+/** A line at which one or more breaks happened. */
+export interface Site {
+  file: string;
+  line: number;
+  reason: string | null;
+  /** Of its entries in `breaks`, on all ranks. */
+  count: number;
+  /** The function that holds the line, as the source calls it. */
+  name: string | null;
+  /** The source line, if the log shows it. */
+  text: string | null;
+  explanation: string | null;
+  hints: string[];
+  link: string | null;
+  /** Of other breaks on this line. */
+  otherReasons: string[];
+  /** The dearest of its breaks' effects. */
+  effect: BreakEffect | null;
+  /** The calls that led to it, outermost first. The last is the site itself. */
+  stack: StackEntry[];
+  /** If the site is in an installed library: the innermost call in `stack` that is not. */
+  userLine: StackEntry | null;
+  /** The `function` of each frame that broke here. */
+  frames: string[];
+  ranks: number[];
+}
+
+/** A function that was not compiled, with all its frames that met that fate for that cause. */
+export interface Uncompiled {
+  /** As the source calls it. */
+  name: string | null;
+  file: string | null;
+  line: number | null;
+  fate: Exclude<Fate, "compiled" | "unknown">;
+  cause: string | null;
+  /** An index into `sites`, if a break is to blame. */
+  site: number | null;
+  frames: string[];
+}
+
+/** The recompilations of one function that one guard caused. */
+export interface RecompileGroup {
+  name: string | null;
+  file: string | null;
+  line: number | null;
+  /** Without the values that change, as in `tensor 'x' size mismatch at index 0`. */
+  guard: string;
+  /** The last failure, in full. */
+  example: string;
+  count: number;
+  frames: string[];
 }
 
 /** Text that looks like part of a listing, and was left out. */
@@ -62,6 +150,26 @@ export interface BreaksReport {
   frames: FrameSummary[];
   /** Which TORCH_LOGS would show what this log lacks. */
   advice: string | null;
+  /** Such as "17 breaks at 7 places, 9 graphs; 1 function not compiled". */
+  headline: string;
+  /** By what they cost, dearest first. */
+  sites: Site[];
+  /** Worst first. It leaves out frames that were skipped without a cause. */
+  notCompiled: Uncompiled[];
+  /** Commonest first. */
+  recompiles: RecompileGroup[];
+  ranks: number[];
+  runs: number;
+}
+
+/** What `breaks` reports when its option `against` holds an earlier log, trace or report. */
+export interface ComparedReport extends BreaksReport {
+  /** Sites of this run alone. */
+  added: Site[];
+  /** Sites of the earlier run alone. Their `frames` are empty. */
+  gone: Site[];
+  /** Those of `notCompiled` that the earlier run did not have. */
+  noLongerCompiled: Uncompiled[];
 }
 
 export interface LogReading {
@@ -78,4 +186,6 @@ export interface LogSummary extends BreaksReport, LogReading {
   linesUnderstood: number;
   /** Of the chosen frame. Only a capture has `source`, the text of the frame's whole file. */
   chosen: { graph: string | null; guards: string | null; source: string | null };
+  /** Only a capture has them: the files of its frames, its sites and the calls that led there. */
+  sources: { file: string; text: string }[];
 }
