@@ -75,13 +75,13 @@ void print_name(Printer *printer, const char *name) {
 // Its free variables are found by name, so the closure must hold the cells of those names.
 static bool closure_fits(const Body *outer, const Body *inner, const Node *function) {
   const Node *part = last_kid(function);
-  const Node *cells = part && part->number == PART_CLOSURE ? kid(part, 0) : NULL;
+  const Node *cells = part && part->part == PART_CLOSURE ? kid(part, 0) : NULL;
   uint32_t count = 0;
   for (uint32_t slot = 0; slot < inner->code->variables.count; slot++) {
     if (!(inner->code->variables.items[slot].kind & VARIABLE_FREE))
       continue;
     const Node *cell = kid(cells, count++);
-    if (!node_is(cell, NODE_CELL) || strcmp(code_variable_name(outer->code, cell->number),
+    if (!node_is(cell, NODE_CELL) || strcmp(code_variable_name(outer->code, cell->slot),
                                             code_variable_name(inner->code, slot)) != 0)
       return false;
   }

@@ -4,7 +4,7 @@
 
 static const Node *part_of(Printer *printer, const Node *function, FunctionPart part) {
   for (uint32_t i = 0; function && i < function->kids.count; i++)
-    if (kid(function, i)->number == part)
+    if (kid(function, i)->part == part)
       return spread_constant(printer, kid(kid(function, i), 0));
   return NULL;
 }
@@ -438,7 +438,7 @@ bool print_called_comprehension(Printer *printer, const Node *call, Standing sta
       strcmp(name_of_code(function), "<lambda>") == 0 || !owner_enter(printer, &owner, function))
     return false;
   const Node *statement = suite_only(&owner.body->statements);
-  bool is_generator = node_is(statement, NODE_ADD) && statement->number == NODE_YIELD &&
+  bool is_generator = node_is(statement, NODE_ADD) && statement->makes == NODE_YIELD &&
                       starts_with_its_argument(kid(statement, 1));
   const Node *value = node_is(statement, NODE_RETURN) ? kid(statement, 0) : NULL;
   bool is_display = node_is(value, NODE_COMPREHENSION) && starts_with_its_argument(kid(value, 0));

@@ -91,7 +91,8 @@ static void print_items(Printer *printer, const Node *node, uint32_t first, Node
 // f(**{'a': 1, **more}) is f(a=1, **more), where the dict refuses a repeated key as a call does.
 static bool print_as_keywords(Printer *printer, const Node *dict, uint32_t *count) {
   for (uint32_t i = 0; i < dict->kids.count; i++)
-    if (!is_keyword(kid(dict, i)) && !(dict->flag && node_is(kid(dict, i), NODE_DOUBLE_STAR)))
+    if (!is_keyword(kid(dict, i)) &&
+        !(dict->refuses_repeats && node_is(kid(dict, i), NODE_DOUBLE_STAR)))
       return false;
   for (uint32_t i = 0; i < dict->kids.count; i++) {
     const Node *item = kid(dict, i);
@@ -140,7 +141,7 @@ static void print_display(Printer *printer, const Node *node) {
   put(printer, (node->kind == NODE_SET || is_bare) && !count ? (is_bare ? "()" : "*()") : "");
   if (!is_bare)
     put_byte(&printer->text, (uint8_t)brackets[1]);
-  if (node->kind == NODE_DICT && node->flag)
+  if (node->kind == NODE_DICT && node->refuses_repeats)
     inexact(printer, "keyword arguments that are gathered apart from their call");
 }
 
@@ -183,8 +184,8 @@ static void print_subscript(Printer *printer, const Node *node) {
 
 static bool is_plain_super(const Printer *printer, const Node *call) {
   const Node *class = kid(call, 1), *self = kid(call, 2);
-  return call->flag && node_is(class, NODE_VARIABLE) && strcmp(class->text, "__class__") == 0 &&
-         node_is(self, NODE_VARIABLE) && !self->number &&
+  return call->is_bare_super && node_is(class, NODE_VARIABLE) &&
+         strcmp(class->text, "__class__") == 0 && node_is(self, NODE_VARIABLE) && !self->slot &&
          printer->owner->body->code->header.argument_count && !printer->owner->iterable;
 }
 
@@ -244,7 +245,7 @@ void print_comprehension(Printer *printer, const Node *node, uint32_t first) {
       put(printer, " if ");
       print_expression(printer, kid(clause, 0), LEVEL_OR);
     } else {
-      put(printer, clause->flag ? " async for " : " for ");
+      put(printer, clause->is_async ? " async for " : " for ");
       print_expression(printer, kid(clause, 1), LEVEL_TUPLE);
       put(printer, " in ");
       print_iterable(printer, kid(clause, 0), LEVEL_OR);
@@ -344,7 +345,7 @@ static void print_operator(Printer *printer, const Node *node) {
     print_unspelt(printer, node, "slice", "a slice outside a subscript");
     break;
   case NODE_ITERATOR:
-    print_unspelt(printer, node, node->flag ? "aiter" : "iter", "a loop that is under way");
+    print_unspelt(printer, node, node->is_async ? "aiter" : "iter", "a loop that is under way");
     break;
   case NODE_OPERATION:
     print_unspelt(printer, node, node->text, "an instruction that Python has no spelling for");
@@ -371,7 +372,7 @@ static void print_bare(Printer *printer, const Node *node) {
   case NODE_CELL:
     inexact(printer, "a cell that is used as a value");
     put(printer, "CELL(");
-    print_variable(printer, node->number);
+    print_variable(printer, node->slot);
     put(printer, ")");
     break;
   case NODE_NULL:
@@ -379,7 +380,7 @@ static void print_bare(Printer *printer, const Node *node) {
     put(printer, "NULL");
     break;
   case NODE_VARIABLE:
-    print_variable(printer, node->number);
+    print_variable(printer, node->slot);
     break;
   case NODE_GLOBAL:
   case NODE_NAME:
@@ -411,9 +412,9 @@ static void print_bare(Printer *printer, const Node *node) {
     print_display(printer, node);
     break;
   case NODE_COMPREHENSION:
-    put(printer, node->number == NODE_LIST ? "[" : "{");
+    put(printer, node->makes == NODE_LIST ? "[" : "{");
     print_comprehension(printer, node, 0);
-    put(printer, node->number == NODE_LIST ? "]" : "}");
+    put(printer, node->makes == NODE_LIST ? "]" : "}");
     break;
   case NODE_JOINED:
   case NODE_FORMATTED:

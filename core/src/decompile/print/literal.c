@@ -128,9 +128,9 @@ static bool text_since_has(const Printer *printer, size_t start, char character)
 static void print_field(Printer *printer, const Node *field, char quote, unsigned formats) {
   bool is_formatted = field->kind == NODE_FORMATTED;
   const Node *value = is_formatted || field->kind == NODE_CONVERTED ? kid(field, 0) : field;
-  uint32_t conversion = value == field ? 0 : field->number;
+  uint32_t conversion = value == field ? 0 : field->conversion;
   if (is_formatted && !conversion && node_is(value, NODE_CONVERTED)) {
-    conversion = value->number;
+    conversion = value->conversion;
     value = kid(value, 0);
   }
   size_t start = printer->text.size;

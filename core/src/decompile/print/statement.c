@@ -73,12 +73,12 @@ static void print_assignment(Printer *printer, const Node *statement) {
 
 static void print_addition(Printer *printer, const Node *add) {
   const Node *element = last_kid(add);
-  if (add->number == NODE_YIELD) {
+  if (add->makes == NODE_YIELD) {
     start_statement(printer, add, "");
     print_after(printer, "yield ", element, LEVEL_TUPLE);
     return;
   }
-  if (add->flag)
+  if (add->refuses_repeats)
     inexact(printer, "keyword arguments that are gathered apart from their call");
   start_statement(printer, add, "");
   if (node_is(element, NODE_PAIR) &&
@@ -96,17 +96,17 @@ static void print_addition(Printer *printer, const Node *add) {
     print_after(printer, ".update({", element, LEVEL_TEST);
     put(printer, "})");
   } else if (node_is(element, NODE_STAR)) {
-    print_after(printer, add->number == NODE_LIST ? ".extend(" : ".update(", kid(element, 0),
+    print_after(printer, add->makes == NODE_LIST ? ".extend(" : ".update(", kid(element, 0),
                 LEVEL_TEST);
     put(printer, ")");
   } else {
-    print_after(printer, add->number == NODE_LIST ? ".append(" : ".add(", element, LEVEL_TEST);
+    print_after(printer, add->makes == NODE_LIST ? ".append(" : ".add(", element, LEVEL_TEST);
     put(printer, ")");
   }
 }
 
 static void print_for_head(Printer *printer, const Node *loop) {
-  start_statement(printer, loop, loop->flag ? "async for " : "for ");
+  start_statement(printer, loop, loop->is_async ? "async for " : "for ");
   print_expression(printer, kid(loop, 1), LEVEL_TUPLE);
   put(printer, " in ");
   print_iterable(printer, kid(loop, 0), LEVEL_TUPLE);
@@ -129,10 +129,10 @@ static void print_add(Printer *printer, const Node *add) {
 }
 
 static void print_module_name(Printer *printer, const Node *statement) {
-  for (uint32_t dots = 0; dots < statement->number; dots++)
+  for (uint32_t dots = 0; dots < statement->dots; dots++)
     put(printer, ".");
   for (const char *part = statement->text;
-       *part || (part == statement->text && !statement->number);) {
+       *part || (part == statement->text && !statement->dots);) {
     size_t size = strcspn(part, ".");
     const char *name = arena_printf(printer->arena, "%.*s", (int)size, part);
     print_name(printer, name ? name : "");
@@ -148,7 +148,7 @@ static void print_import(Printer *printer, const Node *statement) {
   start_statement(printer, statement, is_from ? "from " : "import ");
   print_module_name(printer, statement);
   if (!is_from) {
-    print_after(printer, " as ", statement->flag ? NULL : kid(statement, 0), LEVEL_ATOM);
+    print_after(printer, " as ", statement->binds_package ? NULL : kid(statement, 0), LEVEL_ATOM);
     return;
   }
   put(printer, statement->kids.count ? " import " : " import *");
@@ -261,12 +261,12 @@ static void print_try(Printer *printer, const Node *statement) {
 
 // A with that is the whole body of another joins it.
 static void print_with(Printer *printer, const Node *statement) {
-  start_statement(printer, statement, statement->flag ? "async with " : "with ");
+  start_statement(printer, statement, statement->is_async ? "async with " : "with ");
   for (;;) {
     const Node *inner = suite_only(&statement->suites->body);
     print_expression(printer, kid(statement, 0), LEVEL_TEST);
     print_after(printer, " as ", kid(statement, 1), LEVEL_TEST);
-    if (!node_is(inner, NODE_WITH) || inner->flag != statement->flag)
+    if (!node_is(inner, NODE_WITH) || inner->is_async != statement->is_async)
       break;
     put(printer, ", ");
     mark(printer, inner, printer->text.size);

@@ -84,18 +84,17 @@ static Node *call_of(FlowGraph *flow, uint32_t index) {
   return call;
 }
 
-// The compiler loads what super() would find in the frame. `flag` says that the source gave
-// nothing.
+// The compiler loads what super() would find in the frame.
 static Node *super_attribute(FlowGraph *flow, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
   Node *call = operands_of(flow, index, NODE_CALL);
-  call->flag = !(instr->flags & FLAG_SUPER_ARGUMENTS);
+  call->is_bare_super = !(instr->flags & FLAG_SUPER_ARGUMENTS);
   return node_text(&flow->forest, NODE_ATTRIBUTE, object_text(instr->value), call, NULL);
 }
 
 static void add_part(FlowGraph *flow, Node *parts[], uint32_t bit, const Slot *slot) {
   Node *part = node_of(&flow->forest, NODE_PART, value_of(flow, slot), NULL);
-  part->number = bit;
+  part->part = bit;
   parts[__builtin_ctz(bit)] = part;
 }
 
@@ -153,7 +152,7 @@ static Node *converted(FlowGraph *flow, uint32_t index, NodeKind kind) {
   const Instr *instr = code_at(flow->code, index);
   Node *node = operands_of(flow, index, kind);
   if (instr->op == OP_FORMAT_VALUE || instr->op == OP_CONVERT_VALUE)
-    node->number = (uint8_t)CONVERSIONS[instr->arg & 3];
+    node->conversion = (uint8_t)CONVERSIONS[instr->arg & 3];
   return node;
 }
 
@@ -188,7 +187,7 @@ static Node *tuple_of_list(FlowGraph *flow, uint32_t index) {
 
 static Node *iterator_of(FlowGraph *flow, uint32_t index) {
   Node *iterator = operands_of(flow, index, NODE_ITERATOR);
-  iterator->flag = code_op(flow->code, index) == OP_GET_AITER;
+  iterator->is_async = code_op(flow->code, index) == OP_GET_AITER;
   return iterator;
 }
 

@@ -84,7 +84,7 @@ static bool may_move(const Node *value, const Node *statement, const Search *sea
     return search->parent == statement && node_same(sole_target(statement), kid(value, 0));
   case NODE_FUNCTION:
     if (search->parent->kind == NODE_PART)
-      return search->parent->number == PART_ANNOTATE;
+      return search->parent->part == PART_ANNOTATE;
     return object_text(value->object->code->header.name)[0] == '<' ||
            is_definition_of(statement, search, value);
   default:
@@ -134,7 +134,7 @@ static bool is_hidden(const Node *target, const Node *hides) {
   if (target->kind != NODE_VARIABLE)
     return !node_is_name(target) && (target->kind != NODE_TEMPORARY || !target->temporary->uses);
   for (; node_is(hides, NODE_HIDE); hides = hides->previous)
-    if (hides->number == target->number)
+    if (hides->slot == target->slot)
       return true;
   return false;
 }
@@ -146,11 +146,11 @@ static bool make_comprehension(FlowGraph *flow, Suite *suite, Node *display) {
     if (node_is(kid(add, i), NODE_FOR_CLAUSE) &&
         !is_hidden(kid(kid(add, i), 1), assignment->previous))
       return false;
-  if (display->kids.count || !node_is(kid(add, 1), NODE_FOR_CLAUSE) || add->flag)
+  if (display->kids.count || !node_is(kid(add, 1), NODE_FOR_CLAUSE) || add->refuses_repeats)
     return false;
   while (node_is(assignment->previous, NODE_HIDE))
     suite_remove(suite, assignment->previous);
-  display->number = display->kind;
+  display->makes = display->kind;
   display->kind = NODE_COMPREHENSION;
   for (uint32_t i = 1; i < add->kids.count; i++)
     node_add(&flow->forest, display, kid(add, i));
@@ -161,14 +161,14 @@ static bool extend_display(FlowGraph *flow, Suite *suite) {
   Node *add = suite->last, *assignment = add->previous;
   Temporary *container = temporary_assigned(assignment);
   Node *display = kid(assignment, 0);
-  if (!container || !node_holds(kid(add, 0), container) || display->kind != add->number ||
+  if (!container || !node_holds(kid(add, 0), container) || display->kind != add->makes ||
       add->height > MAX_HEIGHT)
     return false;
   if (add->kids.count > 2 && !make_comprehension(flow, suite, display))
     return false;
   if (add->kids.count == 2)
     node_add(&flow->forest, display, kid(add, 1));
-  display->flag |= add->flag;
+  display->refuses_repeats |= add->refuses_repeats;
   display->height = display->height > add->height ? display->height : add->height;
   assignment->height = (uint16_t)(display->height + 1);
   container->uses--;

@@ -143,7 +143,7 @@ static bool is_movable(const Node *value) {
          value->kind != NODE_FUNCTION;
 }
 
-// t1 = a; t2 = b; x = t1; y = t2  becomes  x, y = a, b. `flag` marks what these two rules make.
+// t1 = a; t2 = b; x = t1; y = t2  becomes  x, y = a, b.
 static bool parallel(FlowGraph *flow, Suite *suite) {
   Node *stores[MAX_PARALLEL];
   uint32_t count = 0;
@@ -180,11 +180,11 @@ static bool parallel(FlowGraph *flow, Suite *suite) {
 // Whether a statement gives values only to locals, none of which is `other`.
 static bool assigns_other_locals(const Node *statement, const Node *other) {
   const Node *target = sole_target(statement);
-  if (!node_is(target, NODE_TUPLE) || !statement->flag)
-    return node_is(target, NODE_VARIABLE) && target->number != other->number &&
+  if (!node_is(target, NODE_TUPLE) || !statement->is_parallel)
+    return node_is(target, NODE_VARIABLE) && target->slot != other->slot &&
            is_movable(kid(statement, 0));
   for (uint32_t i = 0; i < target->kids.count; i++)
-    if (kid(target, i)->number == other->number)
+    if (kid(target, i)->slot == other->slot)
       return false;
   return target->kids.count < MAX_PARALLEL;
 }
@@ -210,11 +210,11 @@ static bool reversed(FlowGraph *flow, Suite *suite) {
                      is_movable(kid(first, 0));
   if (!takes_first && (value->kind != NODE_CONSTANT || kid(first, 0)->kind == NODE_INCOMING))
     return false;
-  Node *merged =
-      node_of(&flow->forest, NODE_ASSIGN,
-              prepended(flow, takes_first ? kid(first, 0) : value, kid(middle, 0), middle->flag),
-              prepended(flow, target, kid(middle, 1), middle->flag));
-  merged->flag = true;
+  Node *merged = node_of(
+      &flow->forest, NODE_ASSIGN,
+      prepended(flow, takes_first ? kid(first, 0) : value, kid(middle, 0), middle->is_parallel),
+      prepended(flow, target, kid(middle, 1), middle->is_parallel));
+  merged->is_parallel = true;
   suite_cut(suite, takes_first ? first->previous : first, NULL);
   suite_append(suite, merged);
   return true;
@@ -222,8 +222,8 @@ static bool reversed(FlowGraph *flow, Suite *suite) {
 
 static bool is_plain_local(const FlowGraph *flow, const Node *node) {
   return node_is(node, NODE_VARIABLE) &&
-         flow->code->variables.items[node->number].kind & VARIABLE_LOCAL &&
-         !(flow->code->variables.items[node->number].kind & VARIABLE_CELL);
+         flow->code->variables.items[node->slot].kind & VARIABLE_LOCAL &&
+         !(flow->code->variables.items[node->slot].kind & VARIABLE_CELL);
 }
 
 // t = x; flag = False  becomes  flag = False; t = x, so that t can be folded. A prologue ends so.
@@ -235,7 +235,7 @@ static bool hoist_constant(FlowGraph *flow, Suite *suite) {
     return false;
   for (uint32_t passed = 0;
        passed < MAX_PARALLEL && temporary_assigned(after) && is_plain_local(flow, kid(after, 0)) &&
-       kid(after, 0)->number != target->number;
+       kid(after, 0)->slot != target->slot;
        passed++)
     after = after->previous;
   if (after == statement->previous)

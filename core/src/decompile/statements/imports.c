@@ -26,9 +26,9 @@ static uint32_t plain_import(FlowGraph *flow, uint32_t index, Node *statement) {
   const Code *code = flow->code;
   const char *dot = strchr(statement->text, '.');
   if (is_store(code, index)) {
-    statement->flag = is_component(statement->text, stored_name(code, index));
+    statement->binds_package = is_component(statement->text, stored_name(code, index));
     node_add(&flow->forest, statement, name_of(flow, index));
-    return dot && !statement->flag ? NONE : index + 1;
+    return dot && !statement->binds_package ? NONE : index + 1;
   }
   for (; dot; dot = strchr(dot + 1, '.')) {
     if (code_op(code, index) != OP_IMPORT_FROM ||
@@ -75,11 +75,11 @@ uint32_t translate_import(FlowGraph *flow, uint32_t index, Suite *statements) {
   bool is_from = node_is_constant(names, OBJECT_TUPLE);
   Node *statement = node_text(&flow->forest, is_from ? NODE_FROM : NODE_IMPORT,
                               object_text(instr->value), NULL, NULL);
-  statement->number = (uint32_t)level->object->integer;
+  statement->dots = (uint32_t)level->object->integer;
   uint32_t next = NONE;
   if (is_from)
     next = from_import(flow, index + 1, names->object, statement);
-  else if (node_is_constant(names, OBJECT_NONE) && !statement->number)
+  else if (node_is_constant(names, OBJECT_NONE) && !statement->dots)
     next = plain_import(flow, index + 1, statement);
   for (uint32_t i = index + 1; next != NONE && i < next; i++)
     if (flow->is_joined[i] || region_at(flow, i) != region_at(flow, index))

@@ -289,7 +289,7 @@ static bool loop_comprehension(FlowGraph *flow, Stretch *head) {
     return false;
   flow->forest.instr = loop->instr;
   Node *clause = node_of(&flow->forest, NODE_FOR_CLAUSE, kid(loop, 0), kid(taking, 1));
-  clause->flag = loop->flag;
+  clause->is_async = loop->is_async;
   prepend_clause(flow, add, clause);
   body->statements = (Suite){0};
   head->iterator = NULL;

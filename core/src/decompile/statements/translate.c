@@ -21,7 +21,7 @@ Node *name_of(FlowGraph *flow, uint32_t index) {
     flow_inexact(flow, "a cell that is replaced");
   Node *variable = node_text(&flow->forest, NODE_VARIABLE,
                              code_variable_name(flow->code, instr->arg), NULL, NULL);
-  variable->number = instr->arg;
+  variable->slot = instr->arg;
   return variable;
 }
 
@@ -149,20 +149,19 @@ static Node *unpack(FlowGraph *flow, uint32_t index) {
   return node_of(&flow->forest, NODE_ASSIGN, operand(flow, index, 0), targets);
 }
 
-// `flag` is for DICT_MERGE, which refuses a repeated key.
 static Node *add_to(FlowGraph *flow, uint32_t index, NodeKind container, NodeKind element) {
   const Instr *instr = code_at(flow->code, index);
   Node *added = element == NODE_NULL ? operand(flow, index, 0) : operands_of(flow, index, element);
   uint32_t depth = code_info(flow->code, index)->pop_count + instr->arg - 1;
   Node *statement = node_of(&flow->forest, NODE_ADD, operand(flow, index, depth), added);
-  statement->number = container;
-  statement->flag = instr->op == OP_DICT_MERGE;
+  statement->makes = container;
+  statement->refuses_repeats = instr->op == OP_DICT_MERGE;
   return statement;
 }
 
 static Node *hide(FlowGraph *flow, uint32_t index) {
   Node *statement = node_new(&flow->forest, NODE_HIDE);
-  statement->number = code_at(flow->code, index)->arg;
+  statement->slot = code_at(flow->code, index)->arg;
   return statement;
 }
 
@@ -239,7 +238,7 @@ static uint32_t suspend(FlowGraph *flow, uint32_t index, NodeKind kind, uint32_t
   Forest *forest = &flow->forest;
   if (kind == NODE_YIELD && flow->is_comprehension && code_op(flow->code, next) == OP_POP_TOP) {
     Node *element = node_of(forest, NODE_ADD, node_new(forest, NODE_NULL), operand(flow, index, 0));
-    element->number = NODE_YIELD;
+    element->makes = NODE_YIELD;
     suite_append(statements, element);
     return next;
   }

@@ -17,7 +17,7 @@ static void walk(Survey *survey, const Node *node, bool is_target);
 
 static void bind(Survey *survey, const Node *target, int change) {
   if (node_is(target, NODE_VARIABLE))
-    survey->bound[target->number] += (uint32_t)change;
+    survey->bound[target->slot] += (uint32_t)change;
   for (uint32_t i = 0;
        (node_is(target, NODE_TUPLE) || node_is(target, NODE_STAR)) && i < target->kids.count; i++)
     bind(survey, kid(target, i), change);
@@ -61,14 +61,14 @@ static bool assigns_kid(const Node *node, uint32_t index, bool is_target) {
 
 static void note(Survey *survey, const Node *node, bool is_target) {
   Body *body = survey->body;
-  if ((node->kind == NODE_VARIABLE || node->kind == NODE_CELL) && !survey->bound[node->number])
-    body->uses[node->number] |= USE_MENTIONED | (is_target ? USE_ASSIGNED : 0);
+  if ((node->kind == NODE_VARIABLE || node->kind == NODE_CELL) && !survey->bound[node->slot])
+    body->uses[node->slot] |= USE_MENTIONED | (is_target ? USE_ASSIGNED : 0);
   if (node->kind == NODE_GLOBAL && APPEND(survey->arena, body->globals, node) && is_target)
     (void)APPEND(survey->arena, body->assigned_globals, node);
   body->has_temporaries |= node->kind == NODE_TEMPORARY;
   body->reads_temporaries |= node->kind == NODE_TEMPORARY && node->temporary->uses;
   body->yields |= node->kind == NODE_YIELD || node->kind == NODE_YIELD_FROM ||
-                  (node->kind == NODE_ADD && node->number == NODE_YIELD);
+                  (node->kind == NODE_ADD && node->makes == NODE_YIELD);
   if (node->kind == NODE_HIDE)
     body->obstacle = "a comprehension that is not in one piece";
   if (node->kind == NODE_BIND || node->kind == NODE_MATCHES || node->kind == NODE_CAUGHT)

@@ -36,6 +36,10 @@ Node *node_constant(Forest *forest, const Object *object) {
   return node;
 }
 
+Node *node_builtin(Forest *forest, const char *name) {
+  return node_text(forest, NODE_BUILTIN, name, NULL, NULL);
+}
+
 Temporary *temporary_new(Forest *forest) {
   Temporary *temporary = NEW(forest->arena, Temporary, 1);
   return temporary ? temporary : &forest->spare_temporary;
@@ -104,8 +108,14 @@ Node *node_logical(Forest *forest, NodeKind kind, Node *left, Node *right) {
   return node;
 }
 
+// `slot` stands for all the numbers that share its place.
+static bool same_details(const Node *a, const Node *b) {
+  return a->is_async == b->is_async && a->refuses_repeats == b->refuses_repeats &&
+         a->is_bare_super == b->is_bare_super && a->slot == b->slot;
+}
+
 static bool same_within(const Node *a, const Node *b, uint32_t *budget) {
-  if (!a || !b || !*budget || a->kind != b->kind || a->flag != b->flag || a->number != b->number ||
+  if (!a || !b || !*budget || a->kind != b->kind || !same_details(a, b) ||
       a->kids.count != b->kids.count)
     return false;
   --*budget;

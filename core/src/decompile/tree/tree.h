@@ -9,11 +9,11 @@ typedef enum {
   NODE_TEMPORARY, // `temporary`
   NODE_CONSTANT,  // `object`
   NODE_BUILTIN,   // `text`: an object that the interpreter knows without looking it up
-  NODE_CELL,      // `number` is a variable: the cell itself, for a closure
+  NODE_CELL,      // `slot`: the variable's cell itself
   NODE_NULL,
   NODE_CAUGHT, // the exception that a handler got
 
-  NODE_VARIABLE,  // `number`
+  NODE_VARIABLE,  // `slot`, and its name as `text`
   NODE_GLOBAL,    // `text`
   NODE_NAME,      // `text`, in a class or module
   NODE_INCOMING,  // what a `for` or `with` hands to its target
@@ -37,21 +37,23 @@ typedef enum {
   NODE_TUPLE,
   NODE_LIST,
   NODE_SET,
-  NODE_DICT, // of NODE_PAIRs and NODE_DOUBLE_STARs; `flag` if a repeated key is an error
+  NODE_DICT, // of NODE_PAIRs and NODE_DOUBLE_STARs
   NODE_PAIR,
-  NODE_COMPREHENSION, // clauses, then the element; `number` is the NodeKind that it makes
-  NODE_FOR_CLAUSE,    // iterable, target; `flag` for async
+  NODE_COMPREHENSION, // clauses, then the element
+  NODE_FOR_CLAUSE,    // iterable, target
   NODE_IF_CLAUSE,
   NODE_JOINED,    // the parts of an f-string
-  NODE_FORMATTED, // value and perhaps a format; `number` is the conversion's letter or 0
+  NODE_FORMATTED, // value and perhaps a format
   NODE_CONVERTED, // the conversion alone
-  NODE_ITERATOR,  // of its kid; `flag` for async
+  NODE_ITERATOR,  // of its kid
   NODE_AWAIT,
   NODE_YIELD,
   NODE_YIELD_FROM,
   NODE_MATCHES,   // whether the caught exception is of the kid's class
+  NODE_FITS,      // subject, pattern, perhaps a guard. Only ever the whole condition of a NODE_IF,
+                  // or that under a NODE_NOT. It assigns the pattern's captures.
   NODE_FUNCTION,  // `object`; NODE_PARTs
-  NODE_PART,      // `number` is a FunctionPart
+  NODE_PART,      // what a function is made with
   NODE_OPERATION, // an instruction that Python cannot spell: `text`(kids)
 
   // Statements
@@ -59,10 +61,10 @@ typedef enum {
   NODE_ASSIGN,  // value, then targets
   NODE_AUGMENT, // target `text` value
   NODE_DELETE,
-  NODE_ADD,    // container, then perhaps clauses, then an element; `number` as for a comprehension
-  NODE_IMPORT, // `text` is the module; its kid is the name that it binds, without `as` if `flag`
+  NODE_ADD,    // container, then perhaps clauses, then an element
+  NODE_IMPORT, // `text` is the module; its kid is the name that it binds
   NODE_FROM,   // `text` is the module; NODE_KEYWORDs, each of a name and its target
-  NODE_HIDE,   // an inlined comprehension hides variable `number`
+  NODE_HIDE,   // an inlined comprehension hides variable `slot`
   NODE_BIND,   // the `as` of an except clause
   NODE_RETURN,
   NODE_RAISE,
@@ -73,14 +75,13 @@ typedef enum {
   NODE_GOTO,  // `label`
   NODE_LABEL, // `label`
 
-  // Compound statements, which have a `body`. Their `number` is the order of the last label inside
-  // them, and a loop's `label` is where `continue` leads. Those before NODE_WITH can have an
-  // `otherwise`.
+  // Compound statements, which have a `body`. A loop's `label` is where `continue` leads. Those
+  // before NODE_WITH can have an `otherwise`.
   NODE_IF,
   NODE_WHILE,  // a condition, or none
-  NODE_FOR,    // iterable, target; `flag` for async
+  NODE_FOR,    // iterable, target
   NODE_TRY,    // its `handlers` are NODE_EXCEPTs, or one NODE_FINALLY
-  NODE_WITH,   // manager, perhaps a target; `flag` for async
+  NODE_WITH,   // manager, perhaps a target
   NODE_EXCEPT, // perhaps a class, and then perhaps a name
   NODE_FINALLY,
 } NodeKind;
@@ -97,7 +98,8 @@ typedef enum {
 // A value that lies on the stack. Most are folded into the expression that uses them.
 typedef struct {
   uint32_t uses, definitions;
-  const char *name; // given when it is first printed
+  const char *stem; // what its name starts with, such as "___iterator"; NULL for "___t"
+  const char *name; // given last, and unlike any other name
 } Temporary;
 
 typedef struct Node Node;
@@ -115,10 +117,27 @@ typedef struct {
 
 struct Node {
   uint8_t kind;
-  bool flag, has_break;
-  uint16_t height; // of a statement: no less than that of its deepest expression
-  uint32_t instr;  // the instruction that it stands for, or NONE
-  uint32_t number;
+  union {
+    bool is_async; // a for, with, for clause or iterator
+    bool flag;
+  };
+  bool has_break : 1;       // a loop
+  bool is_star : 1;         // an except clause: it is `except*`
+  bool refuses_repeats : 1; // a dict, or an addition to one: a repeated key is an error
+  bool is_bare_super : 1;   // a call of super whose arguments the compiler has supplied
+  bool is_parallel : 1;     // an assignment of a tuple to a tuple, where none is ever built
+  bool binds_package : 1;   // an import without `as`
+  uint16_t height;          // of a statement: no less than that of its deepest expression
+  uint32_t instr;           // the instruction that it stands for, or NONE
+  union {
+    uint32_t slot;  // a variable, cell or NODE_HIDE
+    uint32_t makes; // a comprehension or NODE_ADD: NODE_LIST, NODE_SET, NODE_DICT or NODE_YIELD
+    uint32_t conversion; // of a field of an f-string: its letter, or 0
+    uint32_t part;       // a FunctionPart
+    uint32_t dots;       // before the module of an import
+    uint32_t last_label; // a compound statement: the order of the last label inside it
+    uint32_t number;
+  };
   LIST(Node *) kids;
   union {
     const char *text;
@@ -148,6 +167,8 @@ Node *node_of(Forest *forest, NodeKind kind, Node *first, Node *second);
 Node *node_text(Forest *forest, NodeKind kind, const char *text, Node *first, Node *second);
 Node *node_constant(Forest *forest, const Object *object);
 Temporary *temporary_new(Forest *forest);
+// Such as "type". The text reaches it even where the program has that name for something else.
+Node *node_builtin(Forest *forest, const char *name);
 Node *node_use(Forest *forest, Temporary *temporary);
 // As the target of an assignment.
 Node *node_define(Forest *forest, Temporary *temporary);

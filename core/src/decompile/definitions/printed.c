@@ -1,0 +1,78 @@
+#include "decompile/definitions/printed.h"
+
+#include "format/literal.h"
+
+static bool is_local_use(const Code *code, uint32_t index) {
+  return code_info(code, index)->operand == OPERAND_LOCAL &&
+         code->variables.items[code_at(code, index)->arg].kind & VARIABLE_LOCAL;
+}
+
+typedef struct {
+  Arena *arena;
+  Indices pending;
+  bool *is_seen;
+} Walk;
+
+static void reach(Walk *walk, uint32_t index) {
+  if (!walk->is_seen[index] && APPEND(walk->arena, walk->pending, index))
+    walk->is_seen[index] = true;
+}
+
+// Goes through the instructions that can be reached, so that each comes after one that leads to it.
+// The code that a resume function's prologue jumps over assigns nothing.
+static uint32_t count_parameters(Arena *arena, const Code *code) {
+  Walk walk = {arena, .is_seen = NEW(arena, bool, code->instrs.count + 1)};
+  bool *is_assigned = NEW(arena, bool, code->variables.count);
+  uint32_t count = 0;
+  if (!arena_ok(arena))
+    return 0;
+  walk.is_seen[code->instrs.count] = true;
+  reach(&walk, 0);
+  while (walk.pending.count) {
+    uint32_t index = walk.pending.items[--walk.pending.count];
+    const Instr *instr = code_at(code, index);
+    const OpInfo *info = code_info(code, index);
+    if (is_local_use(code, index)) {
+      is_assigned[instr->arg] |= info->access == ACCESS_STORE || info->access == ACCESS_TAKE;
+      if (!is_assigned[instr->arg] && instr->arg >= count)
+        count = instr->arg + 1;
+    }
+    if (instr->handler != NONE)
+      reach(&walk, code->handlers.items[instr->handler].target);
+    if (op_jumps(info))
+      reach(&walk, instr->target);
+    if (op_falls_through(info))
+      reach(&walk, index + 1);
+  }
+  return count;
+}
+
+static bool uses_namespace(const Code *code) {
+  for (uint32_t i = 0; i < code->instrs.count; i++)
+    if (code_op(code, i) == OP_STORE_NAME || code_op(code, i) == OP_LOAD_NAME)
+      return true;
+  return false;
+}
+
+// A log has each constant as its text. Those that are literals become values.
+static void read_constants(Arena *arena, Code *code) {
+  for (uint32_t i = 0; i < code->instrs.count && arena_ok(arena); i++) {
+    Instr *instr = &code->instrs.items[i];
+    if (code_info(code, i)->operand != OPERAND_CONSTANT || instr->value->kind != OBJECT_PRINTED)
+      continue;
+    Reader text = {.bytes = instr->value->bytes, .size = instr->value->size};
+    const Object *value = literal_read(arena, code->version, &text, NULL);
+    if (!error_catch(arena->error, ERROR_INPUT, &(Error){0}) &&
+        !error_catch(arena->error, ERROR_LIMIT, &(Error){0}) && value && !reader_left(&text))
+      instr->value = value;
+  }
+}
+
+void printed_complete(Arena *arena, Code *code) {
+  code->header.argument_count = count_parameters(arena, code);
+  if (uses_namespace(code))
+    code->header.flags &= ~(uint32_t)CO_OPTIMIZED;
+  else
+    code->header.flags |= CO_OPTIMIZED;
+  read_constants(arena, code);
+}
