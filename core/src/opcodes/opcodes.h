@@ -36,6 +36,16 @@ typedef enum {
   FLOW_RAISE,
 } Flow;
 
+// When a branch that tests a value jumps.
+typedef enum {
+  CONDITION_ABSENT, // it is no such branch; FOR_ITER and SEND are none
+  CONDITION_TRUE,
+  CONDITION_FALSE,
+  CONDITION_NONE,
+  CONDITION_NOT_NONE,
+  CONDITION_NO_MATCH, // the exception is not of the class on top
+} Condition;
+
 // How the argument adds to an instruction's stack effect.
 typedef enum {
   SPREAD_NONE,
@@ -64,7 +74,7 @@ typedef struct {
   uint8_t pop_count, push_count, otherwise_count;
   uint8_t operand, flow, spread, mask;
   uint8_t flag_bits; // low bits of the argument that are flags, not part of the index
-  uint8_t access;
+  uint8_t access, condition;
   uint8_t halves[2];       // the two instructions that a fused one stands for
   uint8_t reversed;        // the same jump in the other direction
   uint8_t negated;         // the jump on the opposite condition
@@ -148,6 +158,10 @@ static inline bool op_falls_through(const OpInfo *info) {
 // Its target is somewhere that control goes. END_ASYNC_FOR's is only a note for sys.monitoring.
 static inline bool op_jumps(const OpInfo *info) {
   return op_has_target(info) && info->flow != FLOW_NEXT;
+}
+
+static inline bool op_tests_truth(const OpInfo *info) {
+  return info->condition == CONDITION_TRUE || info->condition == CONDITION_FALSE;
 }
 
 // `value` or 0, without a branch: which instruction comes next is too hard to predict.

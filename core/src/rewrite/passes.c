@@ -347,7 +347,7 @@ static void apply(Walk *walk, Pass pass, uint32_t index) {
       spell_out_super_call(walk, index + 1);
     break;
   case PASS_NONE_JUMPS:
-    rewrite_none_jump(walk, index, !strstr(op_name(instr->op), "NOT"));
+    rewrite_none_jump(walk, index, code_info(code, index)->condition == CONDITION_NONE);
     break;
   case PASS_SLICES:
     rewrite_slice(walk, index);

@@ -84,11 +84,6 @@ const Release *release_required(Arena *arena, const char *name) {
   return NULL;
 }
 
-static bool tests_truth(Op op) {
-  const char *name = op_name(op);
-  return strstr(name, "_IF_TRUE") || strstr(name, "_IF_FALSE");
-}
-
 // break_graph_if_unsupported and generic_jump
 bool release_resumes_at(const Release *release, const Code *code, uint32_t index) {
   const OpInfo *info = code_info(code, index);
@@ -100,5 +95,5 @@ bool release_resumes_at(const Release *release, const Code *code, uint32_t index
   for (const Op *listed = release->resumes_at; *listed != OP_INVALID; listed++)
     if (*listed == op)
       return true;
-  return info->is_call || (info->flow == FLOW_BRANCH && tests_truth(op));
+  return info->is_call || op_tests_truth(info);
 }
