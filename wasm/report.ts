@@ -33,9 +33,21 @@ export interface ExploreReport extends Report {
   log?: LogSummary;
 }
 
+export interface VersionFacts {
+  hasExceptionTable: boolean;
+  /** Its `dis` prints the end of a handler's range 2 lower than opsplit does. */
+  disPrintsInclusiveEnds: boolean;
+  hasColumns: boolean;
+  dynamoSupported: boolean;
+}
+
 export interface AboutReport {
   version: string;
   pythons: string[];
+  /** By the names in `pythons`. */
+  versions: Record<string, VersionFacts>;
+  /** How the names of a split's resume functions, first part and graphs begin. */
+  prefixes: { resume: string; start: string; graph: string };
   /** The PyTorch releases that `like` takes. */
   releases: { name: string; title: string }[];
   passes: { name: string; explanation: string; keepsBehaviour: boolean }[];

@@ -45,7 +45,27 @@ void piece_report(const Piece *piece, const char *const *names, Json object) {
   report_crossings(piece, json_array(resume, "crossings"));
 }
 
+static void report_versions(Json object) {
+  for (size_t i = 0; i < VERSION_COUNT; i++) {
+    const Version *version = version_at(i);
+    Json row = json_object(object, version->name);
+    json_bool(row, "hasExceptionTable", version->has_exception_table);
+    json_bool(row, "disPrintsInclusiveEnds",
+              version->has_exception_table && !version->dis_prints_labels);
+    json_bool(row, "hasColumns", version->line_style != LINES_ONLY);
+    json_bool(row, "dynamoSupported", version->dynamo_supported);
+  }
+}
+
+static void report_prefixes(Json object) {
+  json_string(object, "resume", release_or_default(NULL)->names->resume_prefix);
+  json_string(object, "start", START_PREFIX);
+  json_string(object, "graph", GRAPH_PREFIX);
+}
+
 void about_report(Json object) {
+  report_versions(json_object(object, "versions"));
+  report_prefixes(json_object(object, "prefixes"));
   Json versions = json_array(object, "pythons");
   for (size_t i = 0; i < VERSION_COUNT; i++)
     json_string(versions, NULL, version_at(i)->name);

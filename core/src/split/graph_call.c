@@ -204,7 +204,7 @@ static void rebuild(const Run *run, Builder *builder, uint32_t outputs) {
 
 static void call_graph(Run *run, Builder *builder, uint32_t number) {
   Arena *arena = builder->arena;
-  const char *name = arena_printf(arena, "__compiled_fn_%u", number);
+  const char *name = arena_printf(arena, GRAPH_PREFIX "%u", number);
   const char *result = arena_printf(arena, "graph_out_%u", number);
   Piece graph = write_graph(run, name);
   uint32_t outputs = builder_generated_local(builder, result);

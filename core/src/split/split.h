@@ -15,6 +15,10 @@
 // The statement of an `--around` template that stands for the breaking instruction.
 #define TEMPLATE_PLACEHOLDER "BREAK"
 
+// How the names of the driver's first part and of a graph begin. A release has the resume prefix.
+#define START_PREFIX "__start_of_"
+#define GRAPH_PREFIX "__compiled_fn_"
+
 // Unless it is asked for, the driver is used only for what suspends.
 typedef enum { HAND_OVER_DEFAULT, HAND_OVER_CALL, HAND_OVER_DRIVER } HandOverChoice;
 

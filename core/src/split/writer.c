@@ -69,7 +69,7 @@ void writer_declare_resume_function(Writer *writer, uint32_t parameter_count) {
   const char *name = object_text(code->header.name);
   CodeHeader header = header_like(&code->header, parameter_count);
   if (writer->part->after == NONE) {
-    header_rename(arena, &header, arena_printf(arena, "__start_of_%s", name));
+    header_rename(arena, &header, arena_printf(arena, START_PREFIX "%s", name));
   } else {
     header.first_line = nearest_line(code, prepared->breaks.items[writer->part->after].index);
     header_rename(arena, &header,
