@@ -7,47 +7,16 @@ import { compilerFor } from "../../engine/compiler";
 import { isStepping, steppedSide } from "../../run/stepping";
 import { adjust } from "../../state/store";
 import { Divider } from "../controls/Divider";
-import { Switch } from "../controls/Switch";
 import { Tabs } from "../controls/Tabs";
-import { Panels } from "../panels/Panels";
-import { Table } from "../panels/Tables";
-import {
-  isInColumns,
-  isStacked,
-  isUnfolded,
-  leadingPane,
-  PANES,
-  type Pane,
-  showsPython,
-} from "../shell/settings";
-import { ColumnListing } from "./ColumnListing";
+import { Panels, PanelTabs, panelFor } from "../panels/Panels";
+import { panesFor } from "../panels/panes";
+import { isInColumns, isStacked, leadingPane } from "../shell/settings";
+import { BothListings, FormControls } from "./Listings";
 import { isPhone } from "./metrics";
-import { PairedListings } from "./PairedListings";
-import { PairedPython, PythonColumn } from "./PythonListing";
 import { OwnRemarks, SharedRemarks } from "./Remarks";
 import { Strip } from "./Strip";
 
-const FORMS = [
-  { id: "instructions", title: "Instructions" },
-  { id: "python", title: "Python" },
-] as const;
-
-function FormControls(): JSX.Element {
-  return (
-    <div class="form-controls">
-      <Switch on={isUnfolded.value} onChange={(unfolded) => adjust({ unfolded })}>
-        Unfold
-      </Switch>
-      <Tabs
-        label="Show the code as"
-        look="segments"
-        choices={FORMS}
-        chosen={showsPython.value ? "python" : "instructions"}
-        onChoose={(show) => adjust({ show })}
-      />
-    </div>
-  );
-}
+const shownOutcomes = (): Outcome[] => columns.value.flatMap(({ outcome }) => outcome.value ?? []);
 
 function Progress({ python }: { python: string }): JSX.Element | null {
   const share = compilerFor(python).progress.value;
@@ -59,16 +28,6 @@ function Progress({ python }: { python: string }): JSX.Element | null {
   );
 }
 
-function PaneOf({ pane, outcome }: { pane: Pane; outcome: Outcome }): JSX.Element {
-  if (pane === "exceptions" || pane === "lines")
-    return <Table report={outcome.report} table={pane} />;
-  return showsPython.value ? (
-    <PythonColumn outcome={outcome} side={pane} />
-  ) : (
-    <ColumnListing outcome={outcome} side={pane} />
-  );
-}
-
 function ColumnPanes({ outcome }: { outcome: Outcome }): JSX.Element {
   // On a phone the whole page scrolls, and the stepper lies over its foot.
   const stepped = isPhone.value && isStepping.value ? steppedSide.value : undefined;
@@ -76,19 +35,21 @@ function ColumnPanes({ outcome }: { outcome: Outcome }): JSX.Element {
   useEffect(() => {
     steppedPane.current?.scrollIntoView();
   }, [stepped]);
-  const order = [
-    leadingPane.value,
-    ...PANES.map(({ id }) => id).filter((id) => id !== leadingPane.value),
-  ];
+  const panel = panelFor(shownOutcomes());
+  const panes = panel
+    ? [...panesFor(shownOutcomes(), "listing"), panel]
+    : panesFor(shownOutcomes(), "listing", "table");
+  const leading = panes.find(({ id }) => id === leadingPane.value) ?? panes[0];
+  const order = panes.sort((a, b) => Number(b === leading) - Number(a === leading));
   return (
     <>
-      {order.map((pane) => (
+      {order.map(({ id, View }) => (
         <div
-          key={pane}
-          ref={pane === stepped ? steppedPane : undefined}
-          class={`card pane of-${pane}${pane === leadingPane.value ? " leading" : ""}`}
+          key={id}
+          ref={id === stepped ? steppedPane : undefined}
+          class={`card pane of-${id}${id === leading?.id ? " leading" : ""}`}
         >
-          <PaneOf pane={pane} outcome={outcome} />
+          <View outcome={outcome} />
         </div>
       ))}
     </>
@@ -99,11 +60,7 @@ function WidePanes({ outcome }: { outcome: Outcome }): JSX.Element {
   return (
     <div class="panes">
       <div class="card pane listings">
-        {showsPython.value ? (
-          <PairedPython outcome={outcome} />
-        ) : (
-          <PairedListings outcome={outcome} />
-        )}
+        <BothListings outcome={outcome} />
       </div>
       <Divider name="listings" axis="y" label="Height of the listings" />
       <Panels outcome={outcome} />
@@ -145,7 +102,7 @@ export function Versions(): JSX.Element {
             <Tabs
               label="Compare"
               look="segments"
-              choices={PANES}
+              choices={panesFor(shownOutcomes(), "listing", "table")}
               chosen={leadingPane.value}
               onChoose={(compare) => adjust({ compare })}
             />
@@ -159,6 +116,7 @@ export function Versions(): JSX.Element {
           <Version key={column.python ?? "file"} column={column} isNarrow={isNarrow} />
         ))}
       </div>
+      {isNarrow && <PanelTabs outcomes={shownOutcomes()} />}
     </>
   );
 }

@@ -3,34 +3,39 @@ import type { JSX } from "preact";
 import type { Outcome } from "../../engine/columns";
 import { adjust } from "../../state/store";
 import { Tabs } from "../controls/Tabs";
-import { AssemblyEditor } from "../editor/AssemblyEditor";
-import { PythonAside } from "../listing/PythonListing";
+import { PythonAside } from "../listing/Listings";
 import { SIGNS } from "../listing/RowCells";
 import { chosenPanel, showsPython } from "../shell/settings";
-import { FieldsPanel } from "./FieldsPanel";
-import { FlowGraph } from "./FlowGraph";
-import { SplitSummary } from "./SplitSummary";
-import { Table } from "./Tables";
+import { type Pane, type PaneProps, panesFor } from "./panes";
 
-function TablesPanel({ outcome }: { outcome: Outcome }): JSX.Element {
+function Tables({ outcome }: PaneProps): JSX.Element {
   const lacksSource = outcome.key.kind !== "source" && !outcome.view.source;
   return (
     <div class="tables">
       {lacksSource && !showsPython.value && <PythonAside outcome={outcome} />}
-      <Table report={outcome.report} table="exceptions" />
-      <Table report={outcome.report} table="lines" />
+      {panesFor([outcome], "table").map(({ id, View }) => (
+        <View key={id} outcome={outcome} />
+      ))}
     </div>
   );
 }
 
-// Links hold these ids.
-const PANELS = [
-  { id: "split", title: "Tables", Panel: TablesPanel, forLogs: true },
-  { id: "crossings", title: "What crosses", Panel: SplitSummary, forLogs: true },
-  { id: "flow", title: "Flow graph", Panel: FlowGraph, forLogs: true },
-  { id: "fields", title: "Fields", Panel: FieldsPanel, forLogs: false },
-  { id: "text", title: "Edit as text", Panel: AssemblyEditor, forLogs: false },
-] as const;
+const TABLES: Pane = { id: "split", title: "Tables", kind: "panel", View: Tables };
+
+/** Undefined for the tables. */
+export const panelFor = (outcomes: Outcome[]): Pane | undefined =>
+  panesFor(outcomes, "panel").find(({ id }) => id === chosenPanel.value);
+
+export function PanelTabs({ outcomes }: { outcomes: Outcome[] }): JSX.Element {
+  return (
+    <Tabs
+      label="Panel"
+      choices={[TABLES, ...panesFor(outcomes, "panel")]}
+      chosen={(panelFor(outcomes) ?? TABLES).id}
+      onChoose={(panel) => adjust({ panel })}
+    />
+  );
+}
 
 function Legend(): JSX.Element {
   return (
@@ -50,17 +55,16 @@ function Legend(): JSX.Element {
   );
 }
 
-export function Panels({ outcome }: { outcome: Outcome }): JSX.Element {
-  const offered = PANELS.filter(({ forLogs }) => forLogs || !outcome.report.log);
-  const { id, Panel } = offered.find((one) => one.id === chosenPanel.value) ?? PANELS[0];
+export function Panels({ outcome }: PaneProps): JSX.Element {
+  const { id, View } = panelFor([outcome]) ?? TABLES;
   return (
     <div class="card pane panels">
       <div class="bar">
-        <Tabs label="Panel" choices={offered} chosen={id} onChoose={(panel) => adjust({ panel })} />
+        <PanelTabs outcomes={[outcome]} />
         <Legend />
       </div>
       <div class={`panel-body of-${id}`}>
-        <Panel outcome={outcome} />
+        <View outcome={outcome} />
       </div>
     </div>
   );

@@ -8,6 +8,7 @@ import type {
   LineEntry,
   Listing,
 } from "../../../../wasm/report";
+import type { Outcome } from "../../engine/columns";
 import { between, type Light, light, selectionLight } from "../../model/light";
 import { handlerWords, positionWords, spaced } from "../../model/words";
 import { linesFor, topsOf } from "../../model/wrap";
@@ -131,10 +132,10 @@ function noteOn(
 }
 
 export function Table({
-  report,
+  outcome: { report },
   table,
 }: {
-  report: ExploreReport;
+  outcome: Outcome;
   table: keyof typeof TABLES;
 }): JSX.Element {
   const { python, original, pieces, log, hasExceptionTable } = report;

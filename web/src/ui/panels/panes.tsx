@@ -1,0 +1,86 @@
+// Every pane that a version can show. Each layout takes its tabs and its contents from this table.
+import type { ComponentType } from "preact";
+import type { Outcome } from "../../engine/columns";
+import { isPlain } from "../../model/plain";
+import { OneListing } from "../listing/Listings";
+import { onDemand } from "./on-demand";
+import { Table } from "./Tables";
+
+export interface PaneProps {
+  outcome: Outcome;
+}
+
+export interface Pane {
+  /** Links hold it: a panel's as `panel`, and any other's as `compare`. */
+  id: string;
+  title: string;
+  /** Listings and tables are shown together. A panel has a tab, and takes the tables' place. */
+  kind: "listing" | "table" | "panel";
+  View: ComponentType<PaneProps>;
+  /** Without it, the pane is always offered. */
+  isOfferedFor?: (outcome: Outcome) => boolean;
+}
+
+const isModule = ({ report }: Outcome): boolean => !report.log;
+
+export const PANES: Pane[] = [
+  {
+    id: "original",
+    title: "Original",
+    kind: "listing",
+    View: ({ outcome }) => <OneListing outcome={outcome} side="original" />,
+  },
+  {
+    id: "rewritten",
+    title: "Rewritten",
+    kind: "listing",
+    View: ({ outcome }) => <OneListing outcome={outcome} side="rewritten" />,
+    isOfferedFor: (outcome) => !isPlain(outcome),
+  },
+  {
+    id: "exceptions",
+    title: "Exception table",
+    kind: "table",
+    View: ({ outcome }) => <Table outcome={outcome} table="exceptions" />,
+  },
+  {
+    id: "lines",
+    title: "Line table",
+    kind: "table",
+    View: ({ outcome }) => <Table outcome={outcome} table="lines" />,
+  },
+  {
+    id: "crossings",
+    title: "What crosses",
+    kind: "panel",
+    View: onDemand(async () => (await import("./SplitSummary")).SplitSummary),
+  },
+  {
+    id: "flow",
+    title: "Flow graph",
+    kind: "panel",
+    View: onDemand(async () => (await import("./FlowGraph")).FlowGraph),
+  },
+  {
+    id: "fields",
+    title: "Fields",
+    kind: "panel",
+    View: onDemand(async () => (await import("./FieldsPanel")).FieldsPanel),
+    isOfferedFor: isModule,
+  },
+  {
+    id: "text",
+    title: "Edit as text",
+    kind: "panel",
+    View: onDemand(async () => (await import("../editor/AssemblyEditor")).AssemblyEditor),
+    isOfferedFor: isModule,
+  },
+];
+
+/** The panes of those kinds that any of the outcomes has. */
+export function panesFor(outcomes: Outcome[], ...kinds: Pane["kind"][]): Pane[] {
+  return PANES.filter(
+    ({ kind, isOfferedFor }) =>
+      kinds.includes(kind) && (!isOfferedFor || outcomes.some(isOfferedFor)),
+  );
+}
