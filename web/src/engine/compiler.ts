@@ -2,8 +2,8 @@
 import { type Signal, signal } from "@preact/signals";
 import { proxy, type Remote, wrap } from "comlink";
 import { toUint8Array } from "js-base64";
+import example from "../state/example.py.txt?raw";
 import { messageOf } from "../state/notices";
-import { EXAMPLE } from "../state/store";
 import type { CompilerApi, Problem } from "./compiler.worker";
 import { isOffline, keepOffline } from "./offline";
 import { runtimeOf } from "./pyodide";
@@ -28,7 +28,7 @@ class Compiler {
 
   constructor(readonly python: string) {
     this.#last = {
-      source: EXAMPLE.source,
+      source: example,
       result: toUint8Array(RUNTIMES[python]?.example ?? "") as Uint8Array<ArrayBuffer>,
     };
   }
