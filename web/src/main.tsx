@@ -1,8 +1,9 @@
 import { render } from "preact";
-import { settledColumns, startColumns, startCompilers } from "./engine/columns";
 import { about } from "./engine/core";
 import { servedView } from "./engine/files";
 import { startOffline } from "./engine/offline";
+import { startCompilers } from "./engine/workers";
+import { page } from "./page";
 import { savedView } from "./share/saved-page";
 import { startNavigation } from "./state/navigation";
 import { App } from "./ui/shell/App";
@@ -18,13 +19,13 @@ const QUIET_TIME = 300;
 async function start(): Promise<void> {
   about().catch(() => {}); // the column that needs the core reports a failure
   await startNavigation(IS_VIEWER ? savedView : servedView);
-  startColumns();
+  page.start();
   render(<App />, document.body);
   if (IS_VIEWER) return;
-  await settledColumns();
+  await page.main.settled();
   setTimeout(() => {
     startOffline();
-    startCompilers();
+    startCompilers(page.main);
   }, QUIET_TIME);
 }
 

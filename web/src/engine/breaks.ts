@@ -1,9 +1,8 @@
 // Setting and clearing breaks. Only a current outcome says where they are.
-import { dismiss, notify } from "../state/notices";
-import { adjust, step, view } from "../state/store";
+import { page } from "../page";
+import type { Document } from "../state/document";
 import type { OffsetBreak, View } from "../state/view";
-import { columns, isCurrent, type Outcome } from "./columns";
-import { isSameSpot } from "./explore";
+import { isSameSpot, type Outcome } from "./explore";
 import { fingerprint } from "./fingerprint";
 
 type Break = Outcome["report"]["breaks"][number];
@@ -26,17 +25,17 @@ export const isSameBreak = (one: OffsetBreak, other: OffsetBreak): boolean =>
 const withoutBreaks = (breaks: OffsetBreak[], gone: OffsetBreak[]): OffsetBreak[] =>
   breaks.filter((one) => !gone.some((other) => isSameBreak(one, other)));
 
-export function clearStale(stale: OffsetBreak): void {
-  step({ at: withoutBreaks(view.peek().at, [stale]) });
+export function clearStale(stale: OffsetBreak, doc: Document = page.main): void {
+  doc.step({ at: withoutBreaks(doc.view.peek().at, [stale]) });
 }
 
 // ---- On a line ----
 
-function currentOutcomes(): Outcome[] {
-  return columns
+function currentOutcomes(doc: Document): Outcome[] {
+  return doc.columns
     .peek()
     .flatMap(({ outcome }) => outcome.peek() ?? [])
-    .filter(isCurrent);
+    .filter(doc.isCurrent);
 }
 
 /** The entries of `at` and `skipAt` that were found at one of these breaks. */
@@ -49,9 +48,9 @@ function storedAt(
     .map(({ stored }) => stored);
 }
 
-function toggledLine(line: number): Partial<View> {
-  const { lines, skipMarkers, at, skipAt } = view.peek();
-  const current = currentOutcomes();
+function toggledLine(doc: Document, line: number): Partial<View> {
+  const { lines, skipMarkers, at, skipAt } = doc.view.peek();
+  const current = currentOutcomes(doc);
   const breaksIn = ({ report }: Outcome): Break[] =>
     report.breaks.filter((one) => one.line === line);
   const present = current.flatMap(breaksIn);
@@ -73,22 +72,22 @@ function toggledLine(line: number): Partial<View> {
   return { lines: [...lines, line] };
 }
 
-async function showFunctionAt(line: number): Promise<void> {
-  const report = (await columns.peek()[0]?.settled())?.report;
+async function showFunctionAt(doc: Document, line: number): Promise<void> {
+  const report = (await doc.columns.peek()[0]?.settled())?.report;
   const made = report?.breaks.find((one) => one.line === line);
-  if (made && made.function !== report?.function) adjust({ function: made.function });
+  if (made && made.function !== report?.function) doc.adjust({ function: made.function });
 }
 
-export async function toggleLine(line: number): Promise<void> {
+export async function toggleLine(doc: Document, line: number): Promise<void> {
   // A click can follow a key so closely that the markers of the new text are not known yet.
-  const catchingUp = columns
+  const catchingUp = doc.columns
     .peek()
     .filter(({ outcome, isOutOfDate }) => outcome.peek() && !isOutOfDate.peek());
-  const { source } = view.peek();
+  const { input } = doc.view.peek();
   await Promise.all(catchingUp.map((column) => column.settled()));
-  if (source !== view.peek().source) return;
-  step({ ...toggledLine(line), selection: undefined });
-  await showFunctionAt(line);
+  if (input !== doc.view.peek().input) return;
+  doc.step({ ...toggledLine(doc, line), selection: undefined });
+  await showFunctionAt(doc, line);
 }
 
 // ---- On an instruction ----
@@ -99,7 +98,7 @@ function entryFor({ report }: Outcome, offset: number): OffsetBreak {
 }
 
 function cleared(outcome: Outcome, present: Break): Partial<View> {
-  const { at, lines, skipMarkers, skipAt } = view.peek();
+  const { at, lines, skipMarkers, skipAt } = outcome.doc.view.peek();
   const { breaks } = outcome.report;
   const line = present.line ?? 0;
   const remaining = withoutBreaks(at, storedAt(outcome, [present]));
@@ -115,7 +114,7 @@ function cleared(outcome: Outcome, present: Break): Partial<View> {
 /** Undefined if no break can go there. */
 function added(outcome: Outcome, offset: number): Partial<View> | undefined {
   const { report } = outcome;
-  const { at, skipMarkers, skipAt } = view.peek();
+  const { at, skipMarkers, skipAt } = outcome.doc.view.peek();
   const point = report.points.find((one) => one.offset === offset);
   const line = point?.line ?? 0;
   const stored = storedAt(outcome, [{ function: report.function, offset }]);
@@ -144,21 +143,26 @@ function added(outcome: Outcome, offset: number): Partial<View> | undefined {
 
 /** The outcome that is current and shows the very same instructions, if there is one. */
 async function successorOf(outcome: Outcome): Promise<Outcome | undefined> {
-  if (isCurrent(outcome)) return outcome;
-  const column = columns.peek().find((one) => one.outcome.peek() === outcome);
+  if (outcome.doc.isCurrent(outcome)) return outcome;
+  const column = outcome.doc.columns.peek().find((one) => one.outcome.peek() === outcome);
   const next = await column?.settled();
   const isSame = next?.key.input === outcome.key.input;
   return isSame && next.report.function === outcome.report.function ? next : undefined;
 }
 
 export async function toggleInstruction(clicked: Outcome, offset: number): Promise<void> {
+  const { doc } = clicked;
   const outcome = await successorOf(clicked);
   const refuse = (why: string | undefined): void =>
-    notify({ topic: "break", isError: true, text: `No break can go at offset ${offset}: ${why}.` });
+    doc.notices.notify({
+      topic: "break",
+      isError: true,
+      text: `No break can go at offset ${offset}: ${why}.`,
+    });
   if (!outcome) return refuse("this listing is out of date");
   const present = breakAt(outcome, offset);
   const change = present ? cleared(outcome, present) : added(outcome, offset);
-  dismiss("break");
-  if (change) step(change);
+  doc.notices.dismiss("break");
+  if (change) doc.step(change);
   else refuse(whyNoBreak(outcome, offset));
 }

@@ -1,23 +1,17 @@
 // Compiled code that came with a view. It shows at once what the author saw, but it is a stranger's
 // word until the page has compiled the source itself and got the same.
 import { signal } from "@preact/signals";
-import { compilerFor } from "./compiler";
-import { assemblyOf } from "./core";
+import type { Engine } from "./engine";
 
 /** "unreachable": Python could not be loaded, so nothing is known. */
 export type Carried = "unchecked" | "same" | "different" | "unreachable";
-
-// Marshal's bytes vary with what else the interpreter holds, so the code is compared as text.
-async function isSameCode(carried: Uint8Array, own: Uint8Array): Promise<boolean> {
-  const carriedText = await assemblyOf(carried).catch(() => undefined);
-  return carriedText === (await assemblyOf(own));
-}
 
 export class CarriedCode {
   readonly state = signal<Carried>("unchecked");
   #checked: Promise<void> | undefined;
 
   constructor(
+    readonly engine: Engine,
     readonly python: string,
     readonly source: string,
     readonly pyc: Uint8Array,
@@ -25,8 +19,8 @@ export class CarriedCode {
 
   async #compare(): Promise<void> {
     try {
-      const own = await compilerFor(this.python).compile(this.source);
-      const isSame = !("message" in own) && (await isSameCode(this.pyc, own));
+      const own = await this.engine.compile(this.python, this.source);
+      const isSame = !("message" in own) && (await this.engine.isSameCode(this.pyc, own));
       this.state.value = isSame ? "same" : "different";
     } catch {
       this.state.value = "unreachable";

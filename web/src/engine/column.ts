@@ -3,15 +3,13 @@
 import { batch, computed, signal } from "@preact/signals";
 import { toUint8Array } from "js-base64";
 import { OpsplitError } from "../../../wasm/machine";
+import type { Document } from "../state/document";
+import { sourceOf } from "../state/input";
 import { messageOf } from "../state/notices";
-import { adjust, view } from "../state/store";
-import { kindOf } from "../state/view";
 import { type Carried, CarriedCode } from "./carried";
-import { compilerFor } from "./compiler";
 import type { Problem } from "./compiler.worker";
-import { about } from "./core";
-import { exploreModule, exploreRecord, type Outcome, type Request } from "./explore";
-import { currentKey, isCurrent } from "./request";
+import type { Engine } from "./engine";
+import type { Outcome, Request } from "./explore";
 
 export type Trouble = Problem & { canRetry?: boolean };
 
@@ -26,7 +24,11 @@ function troubleOf(error: unknown): Trouble {
   return { message: messageOf(error), canRetry: !(error instanceof OpsplitError) };
 }
 
+let columnsMade = 0;
+
 export class Column {
+  /** No other column of any document has it. */
+  readonly id = `column-${++columnsMade}`;
   /** The last good one of this document. */
   readonly outcome = signal<Outcome | undefined>(undefined);
   readonly trouble = signal<Trouble | undefined>(undefined);
@@ -45,7 +47,14 @@ export class Column {
   #decoded: { base64: string; bytes: Uint8Array } | undefined;
 
   /** A file or log has no `python`: it says its own. */
-  constructor(readonly python?: string) {}
+  constructor(
+    readonly doc: Document,
+    readonly python?: string,
+  ) {}
+
+  get #engine(): Engine {
+    return this.doc.engine;
+  }
 
   #bytesOf(base64: string): Uint8Array {
     if (this.#decoded?.base64 !== base64) this.#decoded = { base64, bytes: toUint8Array(base64) };
@@ -53,17 +62,19 @@ export class Column {
   }
 
   /** Undefined if the view carries no code for this version. */
-  #carriedCodeOf({ view: { source, compiled } }: Request, python: string): CarriedCode | undefined {
+  #carriedCodeOf({ view }: Request, python: string): CarriedCode | undefined {
+    const { compiled } = view;
+    const source = sourceOf(view.input);
     const pyc = compiled[python] ? this.#bytesOf(compiled[python]) : undefined;
     const known = this.#carriedCode.peek();
     if (known?.pyc !== pyc || known?.source !== source)
-      this.#carriedCode.value = pyc && new CarriedCode(python, source, pyc);
+      this.#carriedCode.value = pyc && new CarriedCode(this.#engine, python, source, pyc);
     return this.#carriedCode.peek();
   }
 
   async #computeCarried(request: Request, code: CarriedCode): Promise<Outcome> {
     try {
-      const outcome = await exploreModule(request, code.pyc);
+      const outcome = await this.#engine.exploreModule(request, code.pyc);
       if (outcome.report.python !== request.python)
         throw new Error(`The code that came with this view is not for Python ${request.python}.`);
       return { ...outcome, isCarried: true };
@@ -77,16 +88,17 @@ export class Column {
     const carried = this.#carriedCodeOf(request, python);
     if (carried && carried.state.peek() !== "same") return this.#computeCarried(request, carried);
     if (IS_VIEWER) return { message: `This saved page holds no code for Python ${python}.` };
-    const pyc = await compilerFor(python).compile(request.view.source);
-    return "message" in pyc ? pyc : exploreModule(request, pyc);
+    const pyc = await this.#engine.compile(python, request.key.input);
+    return "message" in pyc ? pyc : this.#engine.exploreModule(request, pyc);
   }
 
   async #compute(request: Request): Promise<Outcome | Trouble> {
     const { input } = request.key;
     if (request.python) return this.#computeSource(request, request.python);
-    if (kindOf(request.view) === "log") return exploreRecord(request, input);
-    if (kindOf(request.view) === "capture") return exploreRecord(request, this.#bytesOf(input));
-    return exploreModule(request, this.#bytesOf(input));
+    if (request.key.kind === "log") return this.#engine.exploreRecord(request, input);
+    if (request.key.kind === "capture")
+      return this.#engine.exploreRecord(request, this.#bytesOf(input));
+    return this.#engine.exploreModule(request, this.#bytesOf(input));
   }
 
   #show(result: Outcome | Trouble): void {
@@ -100,13 +112,15 @@ export class Column {
   }
 
   async #answerNewest(): Promise<void> {
-    await about(); // the key depends on the options that the core reports
+    await this.#engine.start(); // the key depends on the options that the core reports
     while (performance.now() < this.#notBefore) await sleep(this.#notBefore - performance.now());
     if (!this.#isWanted) return;
     this.#isWanted = false;
-    const request = { key: currentKey.peek(), view: view.peek(), python: this.python };
+    const { doc, python } = this;
+    const slot = `${doc.role} ${python ?? "file"}`;
+    const request = { doc, slot, key: doc.key.peek(), view: doc.view.peek(), python };
     const result = await this.#compute(request).catch(troubleOf);
-    if (isCurrent(request)) this.#show(result);
+    if (this.doc.isCurrent(request)) this.#show(result);
   }
 
   async #work(): Promise<void> {
@@ -120,7 +134,7 @@ export class Column {
 
   /** Catches up with the view. `isTyping` lets it wait for a pause if there are other versions. */
   refresh(isTyping = false): void {
-    const others = view.peek().python.length - 1;
+    const others = this.doc.view.peek().python.length - 1;
     if (isTyping && this.python) this.#notBefore = performance.now() + PAUSE_PER_VERSION * others;
     this.#lateTimer ??= setTimeout(() => {
       this.#isLate.value = true;
@@ -142,13 +156,15 @@ export class Column {
   async settled(): Promise<Outcome | undefined> {
     while (this.#working) await this.#working;
     const outcome = this.outcome.peek();
-    return outcome && !this.trouble.peek() && isCurrent(outcome) ? outcome : undefined;
+    return outcome && !this.trouble.peek() && this.doc.isCurrent(outcome) ? outcome : undefined;
   }
 
   /** Leaves out the code that came with the view, for the page's own compilation. */
   dropCarried(): void {
-    const others = Object.entries(view.peek().compiled).filter(([one]) => one !== this.python);
-    adjust({ compiled: Object.fromEntries(others) });
+    const others = Object.entries(this.doc.view.peek().compiled).filter(
+      ([one]) => one !== this.python,
+    );
+    this.doc.adjust({ compiled: Object.fromEntries(others) });
   }
 
   /** As `settled`, but never with code that came with the view. */

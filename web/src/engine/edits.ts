@@ -1,53 +1,18 @@
-// Edited assembly. An edit holds a fingerprint of the function that it was written for, and is left
-// out once the source compiles to another.
-import type { ExploreReport } from "../../../wasm/report";
-import { edit, step, view } from "../state/store";
+// Keeping and discarding edited assembly.
+import { page } from "../page";
+import type { Document } from "../state/document";
 import type { AssemblyEdit } from "../state/view";
-import { assemblyOf } from "./core";
-import { hashOf, NO_FINGERPRINT } from "./fingerprint";
+import { isForSameFunction, type Target } from "./edit-check";
 
-export interface Edit {
-  stored: AssemblyEdit;
-  /** The fingerprint of its function, as that is now. */
-  code: string;
-  /** Whether it was written for the function as that is now. */
-  fits: boolean;
-  /** Only the chosen function's edit goes into the rewritten module. */
-  isApplied: boolean;
+export { type Edit, fingerprintOfFunction, isForSameFunction } from "./edit-check";
+
+const otherEdits = (doc: Document, target: Target): AssemblyEdit[] =>
+  doc.view.peek().assembly.filter((one) => !isForSameFunction(one, target));
+
+export function keepEdit(made: AssemblyEdit, doc: Document): void {
+  doc.edit({ assembly: [...otherEdits(doc, made), made] });
 }
 
-type Target = Pick<AssemblyEdit, "python" | "function">;
-
-export const isForSameFunction = (one: Target, other: Target): boolean =>
-  one.python === other.python && one.function === other.function;
-
-/** It covers all that an edit takes the place of: the signature, the lines and nested functions. */
-export async function fingerprintOfFunction(
-  pyc: Uint8Array,
-  { functions }: ExploreReport,
-  name: string,
-): Promise<string> {
-  const id = functions.findIndex((one) => one.function === name);
-  return id < 0 ? NO_FINGERPRINT : hashOf(await assemblyOf(pyc, id));
+export function discardEdit(target: Target, doc: Document = page.main): void {
+  doc.step({ assembly: otherEdits(doc, target) });
 }
-
-/** Those for the report's version. */
-export function checkEdits(
-  edits: AssemblyEdit[],
-  pyc: Uint8Array,
-  report: ExploreReport,
-): Promise<Edit[]> {
-  const check = async (stored: AssemblyEdit): Promise<Edit> => {
-    const code = await fingerprintOfFunction(pyc, report, stored.function);
-    const fits = code !== NO_FINGERPRINT && code === (stored.code ?? code);
-    return { stored, code, fits, isApplied: fits && isForSameFunction(stored, report) };
-  };
-  return Promise.all(edits.filter(({ python }) => python === report.python).map(check));
-}
-
-const otherEdits = (target: Target): AssemblyEdit[] =>
-  view.peek().assembly.filter((one) => !isForSameFunction(one, target));
-
-export const keepEdit = (made: AssemblyEdit): void =>
-  edit({ assembly: [...otherEdits(made), made] });
-export const discardEdit = (target: Target): void => step({ assembly: otherEdits(target) });

@@ -1,14 +1,16 @@
 // Asks the core for all that one version shows of a view: its function, split as the view says.
 import type { Input, Options } from "../../../wasm/opsplit";
 import type { ExploreReport } from "../../../wasm/report";
-import { kindOf, type OffsetBreak, type View } from "../state/view";
+import type { Document } from "../state/document";
+import type { OffsetBreak, View } from "../state/view";
 import { ask, findBreaks } from "./core";
-import { checkEdits, type Edit } from "./edits";
+import { checkEdits, type Edit } from "./edit-check";
 import type { Found } from "./places";
 import { type Key, optionsOf } from "./request";
 
 export interface Outcome {
-  /** Of the request that made it. See isCurrent. */
+  doc: Document;
+  /** Of the request that made it. See Document.isCurrent. */
   key: Key;
   view: View;
   report: ExploreReport;
@@ -27,6 +29,9 @@ export interface Outcome {
 }
 
 export interface Request {
+  doc: Document;
+  /** In which the core keeps the input parsed. */
+  slot: string;
   key: Key;
   view: View;
   /** Absent for a file or a log, which says its own version. */
@@ -38,19 +43,19 @@ export const FILE_SLOT = "file";
 
 type Explored = Pick<Outcome, "report" | "output" | "options">;
 
-async function explore({ python }: Request, input: Input, options: Options): Promise<Explored> {
-  return { ...(await ask<ExploreReport>("explore", input, options, python ?? FILE_SLOT)), options };
+async function explore({ slot }: Request, input: Input, options: Options): Promise<Explored> {
+  return { ...(await ask<ExploreReport>("explore", input, options, slot)), options };
 }
 
-function outcomeOf({ key, view }: Request, input: Input, explored: Explored): Outcome {
+function outcomeOf({ doc, key, view }: Request, input: Input, explored: Explored): Outcome {
   const nothingAmiss = { isCarried: false, found: [], staleBreaks: [], edits: [] };
-  return { key, view, input, ...explored, ...nothingAmiss };
+  return { doc, key, view, input, ...explored, ...nothingAmiss };
 }
 
 /** A log or a capture, which is shown as it is. */
 export async function exploreRecord(request: Request, input: Input): Promise<Outcome> {
   const { function: name, python, bytes } = optionsOf(request.view);
-  const reading = kindOf(request.view) === "log" ? { python } : { bytes };
+  const reading = request.view.input.kind === "log" ? { python } : { bytes };
   const options = { ...reading, log: true, function: name };
   return outcomeOf(request, input, await explore(request, input, options));
 }
@@ -84,7 +89,7 @@ async function withoutMarkers(
 export async function exploreModule(request: Request, pyc: Uint8Array): Promise<Outcome> {
   const { view, python } = request;
   const ours = [...view.at, ...view.skipAt].filter((one) => !python || one.python === python);
-  const spots = await findBreaks(pyc, ours, python !== undefined, python ?? FILE_SLOT);
+  const spots = await findBreaks(pyc, ours, python !== undefined, request.slot);
   const found = ours.flatMap((stored, index) => (spots[index] ? { ...spots[index], stored } : []));
   const among = (list: OffsetBreak[]): Spot[] =>
     found.filter(({ stored }) => list.includes(stored));

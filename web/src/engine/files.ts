@@ -1,9 +1,10 @@
 // What people open, drop and paste.
 import { fromUint8Array } from "js-base64";
 import type { ExploreReport } from "../../../wasm/report";
+import { dataOf, type Input, sourceInput, sourceOf, tidy } from "../state/input";
 import { messageOf } from "../state/notices";
 import { edit, notifyNotOpened, open, view } from "../state/store";
-import { BLANK, DEFAULT_PYTHON, tidy, type View, viewOfPage, viewOfSaved } from "../state/view";
+import { BLANK, DEFAULT_PYTHON, type View, viewOfPage, viewOfSaved } from "../state/view";
 import { logMentions } from "./beside";
 import { compilerFor, MOST_SOURCE, SOURCE_LIMIT } from "./compiler";
 import { ask } from "./core";
@@ -32,18 +33,19 @@ async function isLog(text: string): Promise<boolean> {
 }
 
 /** For a file whose name does not say what it is. */
-async function inputByContents(file: File): Promise<Partial<View>> {
+async function inputByContents(file: File): Promise<Input> {
   const text = tidy(await file.text());
-  if (await isLog(text)) return { log: text };
+  if (await isLog(text)) return { kind: "log", text };
   if (text.includes("\0"))
     throw new Error("it is not UTF-8 text, and its name does not end in .pyc");
-  return { source: await decodeSource(file) };
+  return sourceInput(await decodeSource(file));
 }
 
-async function inputOfFile(file: File, extension: string): Promise<Partial<View>> {
-  if (extension === "pyc") return { pyc: fromUint8Array(await bytesOf(file)) };
-  if (extension === "log") return { log: tidy(await file.text()) };
-  if (/^py[wi]?$/.test(extension)) return { source: await decodeSource(file) };
+async function inputOfFile(file: File, extension: string): Promise<Input> {
+  if (extension === "pyc")
+    return { kind: "pyc", base64: fromUint8Array(await bytesOf(file)), source: "" };
+  if (extension === "log") return { kind: "log", text: tidy(await file.text()) };
+  if (/^py[wi]?$/.test(extension)) return sourceInput(await decodeSource(file));
   return inputByContents(file);
 }
 
@@ -57,7 +59,7 @@ async function viewOfFile(file: File): Promise<View> {
   if (extension === "html")
     return viewOfPage(new DOMParser().parseFromString(await file.text(), "text/html"));
   const input = await inputOfFile(file, extension);
-  return { ...BLANK, python: view.peek().python, file: file.name, ...input };
+  return { ...BLANK, python: view.peek().python, file: file.name, input, source: sourceOf(input) };
 }
 
 function readFile(file: File): Promise<View> {
@@ -93,12 +95,11 @@ export async function servedView(): Promise<View | undefined> {
 }
 
 export function readAs(asLog: boolean): void {
-  const { source, log } = view.peek();
-  const text = log ?? source;
-  if (asLog !== (log !== undefined))
+  const { input } = view.peek();
+  const kind = asLog ? "log" : "source";
+  if ("text" in input && input.kind !== kind)
     edit({
-      source: asLog ? "" : text,
-      log: asLog ? text : undefined,
+      input: { kind, text: input.text },
       function: "",
       selection: undefined,
     });
@@ -107,5 +108,5 @@ export function readAs(asLog: boolean): void {
 /** After the editor's whole text was replaced: switches between source and log if need be. */
 export async function reconsider(text: string): Promise<void> {
   const asLog = await isLog(text);
-  if (text === (view.peek().log ?? view.peek().source)) readAs(asLog);
+  if (text === dataOf(view.peek().input)) readAs(asLog);
 }

@@ -1,9 +1,9 @@
 // What a view asks of the core, and the key by which a result knows whether it is still the answer.
-import { computed, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import type { Options } from "../../../wasm/opsplit";
 import type { AboutReport } from "../../../wasm/report";
-import { documentId, view } from "../state/document";
-import { type InputKind, inputOf, kindOf, type View } from "../state/view";
+import { dataOf, type InputKind } from "../state/input";
+import type { View } from "../state/view";
 
 /** An option has the view's field of the same name, except for these. */
 const FIELD_OF_OPTION: Record<string, keyof View> = {
@@ -42,7 +42,7 @@ export interface Key {
   settings: string;
 }
 
-function isSameKey(one: Key, other: Key): boolean {
+export function isSameKey(one: Key, other: Key): boolean {
   return (
     one.document === other.document &&
     one.kind === other.kind &&
@@ -51,21 +51,11 @@ function isSameKey(one: Key, other: Key): boolean {
   );
 }
 
-let lastKey: Key | undefined;
+export function keyOf(document: string, view: View): Key {
+  const { input, at, skipAt, assembly, compiled, pycPython } = view;
+  const settings = [optionsOf(view), at, skipAt, assembly, Object.keys(compiled), pycPython];
+  return { document, kind: input.kind, input: dataOf(input), settings: JSON.stringify(settings) };
+}
 
-/** It stays the same object while only what is shown changes, such as the selection. */
-export const currentKey = computed((): Key => {
-  const wanted = view.value;
-  const { at, skipAt, assembly, compiled } = wanted;
-  const key = {
-    document: documentId.value,
-    kind: kindOf(wanted),
-    input: inputOf(wanted),
-    settings: JSON.stringify([optionsOf(wanted), at, skipAt, assembly, Object.keys(compiled)]),
-  };
-  lastKey = lastKey && isSameKey(lastKey, key) ? lastKey : key;
-  return lastKey;
-});
-
-/** Whether a result is the answer to what the page asks now. A component follows it. */
-export const isCurrent = ({ key }: { key: Key }): boolean => isSameKey(key, currentKey.value);
+/** @deprecated Use `page.main.key`. */
+export const currentKey = signal(undefined as unknown as Key);

@@ -1,7 +1,7 @@
 // A view together with the code that was compiled from it, so that it opens without Python.
 import { fromUint8Array } from "js-base64";
-import { view } from "../state/document";
 import { linkFor } from "../state/link";
+import { view } from "../state/root";
 import type { View } from "../state/view";
 import { columns, isCurrent, type Outcome, settledColumns } from "./columns";
 

@@ -4,7 +4,7 @@ import type { Outcome, Settled, Trouble } from "../engine/columns";
 import { askAbout, askText, type Side } from "../engine/core";
 import { optionsOf } from "../engine/request";
 import { messageOf } from "../state/notices";
-import { kindOf, type View } from "../state/view";
+import type { View } from "../state/view";
 import { type Block, markdownOf, type Paragraph } from "./markdown";
 
 type Result = Settled["results"][number];
@@ -26,7 +26,7 @@ const pythonOf = ({ python, outcome }: Result): string | undefined =>
 function versionsLine({ view, results }: Settled): string {
   const pythons = results.flatMap((result) => {
     const python = pythonOf(result);
-    const isCompiledHere = kindOf(view) === "source" && !result.outcome?.isCarried;
+    const isCompiledHere = view.input.kind === "source" && !result.outcome?.isCarried;
     return python ? `Python ${isCompiledHere ? RUNTIMES[python]?.exact : python}` : [];
   });
   return `${[`opsplit ${OPSPLIT_VERSION}`, ...pythons].join(", ")}.`;

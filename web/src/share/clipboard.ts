@@ -1,6 +1,5 @@
 // Copies a link or a bug report, and says what happened.
-import { isCurrent, settledColumns } from "../engine/columns";
-import { currentKey } from "../engine/request";
+import { currentKey, isCurrent, settledColumns } from "../engine/columns";
 import { LONGEST_RENDERED, linkToShare } from "../engine/sharing";
 import { dismiss, messageOf, notify } from "../state/notices";
 import { embedQuery } from "../state/storage";

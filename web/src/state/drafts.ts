@@ -2,18 +2,9 @@
 // while the page closes. A large one's contents are in IndexedDB, where there is room for them.
 import { signal } from "@preact/signals";
 import { createStore, del, get, set } from "idb-keyval";
+import { dataOf, sourceOf } from "./input";
 import { attempt } from "./storage";
-import {
-  type Contents,
-  haveSameContents,
-  inputOf,
-  kindOf,
-  sizeOf,
-  takeApart,
-  toStored,
-  type View,
-  viewFrom,
-} from "./view";
+import { type Contents, haveSameContents, sizeOf, toStored, type View, viewFrom } from "./view";
 
 const PREFIX = "opsplit.draft.v1.";
 /** In characters. localStorage holds about five million in all. */
@@ -53,8 +44,9 @@ addEventListener("storage", noteChange);
 const recordOf = (id: string): DraftRecord => JSON.parse(localStorage[PREFIX + id]);
 
 function describe(view: View): NonNullable<DraftRecord["large"]> {
-  const preview = (view.log ?? view.source).slice(0, MOST_PREVIEW);
-  return { kind: kindOf(view), size: inputOf(view).length, preview };
+  const { input } = view;
+  const preview = ("text" in input ? input.text : sourceOf(input)).slice(0, MOST_PREVIEW);
+  return { kind: input.kind, size: dataOf(input).length, preview };
 }
 
 function draftOf(id: string): Draft {
@@ -79,7 +71,7 @@ export const hasDraft = (id: string): boolean =>
 export async function readDraft(id: string): Promise<View> {
   const { view: stored, large } = recordOf(id);
   if (!large) return viewFrom(stored);
-  const contents = await get<Contents>(id, largeContents);
+  const contents = await get<object>(id, largeContents);
   if (!contents) throw new Error("the browser no longer has its contents");
   const view = viewFrom({ ...stored, ...contents });
   lastLarge = { id, contents: view, written: Promise.resolve() };
@@ -92,11 +84,12 @@ function writeRecord(id: string, record: Omit<DraftRecord, "time">): void {
 }
 
 async function saveLarge(id: string, view: View): Promise<void> {
-  const { contents } = takeApart(view);
-  if (lastLarge?.id !== id || !haveSameContents(lastLarge.contents, contents))
-    lastLarge = { id, contents, written: set(id, contents, largeContents) };
+  const { source, log, pyc, capture, sources, compiled, course, other, ...settings } =
+    toStored(view);
+  const contents = { source, log, pyc, capture, sources, compiled, course, other };
+  if (lastLarge?.id !== id || !haveSameContents(lastLarge.contents, view))
+    lastLarge = { id, contents: view, written: set(id, contents, largeContents) };
   await lastLarge.written;
-  const { settings } = takeApart(toStored(view) as View);
   writeRecord(id, { view: settings, large: describe(view) });
 }
 

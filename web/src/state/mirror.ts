@@ -1,9 +1,10 @@
 // Copies the open document to the address, the browser's history and its draft, a moment after
 // each change. navigation.ts reads them back.
-import { documentId, isEmbedded, view } from "./document";
+
 import { saveDraft } from "./drafts";
 import { linkFor } from "./link";
 import { dismiss, notify } from "./notices";
+import { documentId, isEmbedded, view } from "./root";
 import { leaveNote } from "./tab";
 import { type Contents, haveSameContents, type Settings, takeApart, type View } from "./view";
 

@@ -1,11 +1,12 @@
 // Opens what the address names: on arrival, and after Back, Forward or a link within the page.
-import { documentId, EXAMPLE, isEmbedded, view } from "./document";
+
+import { notifyNotOpened, open, openAsDraft } from "./actions";
 import { drafts, hasDraft, readDraft } from "./drafts";
 import { viewOfLink } from "./link";
 import { cancelMirror, DRAFT_HASH, type Entry, onPageHide } from "./mirror";
-import { notifyNotOpened, open, openAsDraft } from "./store";
+import { documentId, EXAMPLE, isEmbedded, view } from "./root";
 import { draftBeforeReload } from "./tab";
-import { takeApart, type View } from "./view";
+import type { View } from "./view";
 
 /** False if there is no such draft, or it cannot be read. */
 async function resumeDraft(id: string | undefined): Promise<boolean> {
@@ -21,7 +22,7 @@ async function largeView(id: string, entry: Entry | null): Promise<View> {
       "This address names a document that is too large for a link, and this browser does not keep it. Ask for a saved file.",
     );
   const kept = isOpen ? view.peek() : await readDraft(id);
-  return entry?.settings ? { ...takeApart(kept).contents, ...entry.settings } : kept;
+  return entry?.settings ? { ...kept, ...entry.settings } : kept;
 }
 
 async function openAddress(): Promise<void> {

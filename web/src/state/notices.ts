@@ -37,3 +37,6 @@ export const messageOf = (error: unknown): string =>
 export function notifyError(topic: string, error: unknown): void {
   notify({ topic, text: messageOf(error), isError: true });
 }
+
+export const noticeBoard = { notify, notifyError, dismiss, expire: expireNotices };
+export type Notices = typeof noticeBoard;

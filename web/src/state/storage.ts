@@ -1,6 +1,6 @@
 // The preferences that the browser keeps. It may refuse, as in a third-party frame.
 import { effect, signal } from "@preact/signals";
-import { isEmbedded } from "./document";
+import { isEmbedded } from "./root";
 
 /** Undefined where the browser refuses the action. */
 export function attempt<Value>(action: () => Value): Value | undefined {

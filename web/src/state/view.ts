@@ -1,5 +1,6 @@
 // Everything that decides what the page shows. A link, a draft and a saved file each hold one view.
 import * as v from "valibot";
+import { dataOf, type Input, inputFrom, sourceInput, sourceOf, storedInput, tidy } from "./input";
 
 export const PYTHONS = Object.keys(RUNTIMES);
 export const DEFAULT_PYTHON = "3.13";
@@ -42,21 +43,33 @@ const CodeFocus = v.object({
 // In the order of a report's positions: line, end line, column, end column.
 const SourceFocus = v.object({ span: v.tuple([count, count, count, count]) });
 
-const ViewSchema = v.object({
-  source: text,
+const INPUT_FIELDS = {
+  source: v.optional(v.string()),
   log: v.optional(v.string()),
   pyc: v.optional(base64),
   capture: v.optional(base64),
-  sources: list(v.object({ file: v.string(), text: v.string() })),
+};
+
+/** What each of two compared programs has for itself, besides its input. */
+const PROGRAM_FIELDS = {
+  sources: list(v.object({ file: v.string(), text: v.pipe(v.string(), v.transform(tidy)) })),
   compiled: v.optional(v.record(v.string(), base64), () => ({})),
   file: text,
-  python: v.optional(v.array(v.string()), () => [DEFAULT_PYTHON]),
   logPython: text,
+  pycPython: text,
   function: text,
   lines: list(count),
   skipMarkers: list(count),
   at: list(OffsetBreak),
   skipAt: list(OffsetBreak),
+  assembly: list(Assembly),
+  call: text,
+  selection: v.optional(v.union([CodeFocus, SourceFocus])),
+};
+
+/** What they share. */
+const SHARED_FIELDS = {
+  python: v.optional(v.array(v.string()), () => [DEFAULT_PYTHON]),
   handOver: v.optional(v.picklist(["", "call", "driver"]), ""),
   like: text,
   with: v.optional(v.picklist(["carry", "reenter"]), "carry"),
@@ -65,9 +78,6 @@ const ViewSchema = v.object({
   guard: text,
   around: text,
   passes: list(v.string()),
-  assembly: list(Assembly),
-  call: text,
-  selection: v.optional(v.union([CodeFocus, SourceFocus])),
   tableBytes: flag,
   caches: flag,
   stacked: flag,
@@ -75,43 +85,61 @@ const ViewSchema = v.object({
   unfolded: flag,
   compare: text,
   panel: v.optional(v.string(), "split"),
+  course: text,
   lesson: text,
   made: v.optional(v.object({ opsplit: v.string(), pythons: list(v.string()) })),
+};
+
+const ProgramSchema = v.object(PROGRAM_FIELDS);
+const SharedSchema = v.object(SHARED_FIELDS);
+const StoredProgram = v.object({ ...INPUT_FIELDS, ...PROGRAM_FIELDS });
+const StoredSchema = v.object({
+  ...StoredProgram.entries,
+  ...SHARED_FIELDS,
+  other: v.optional(StoredProgram),
 });
 
-export type View = v.InferOutput<typeof ViewSchema>;
+export type Program = v.InferOutput<typeof ProgramSchema> & { input: Input };
+export type View = Program &
+  v.InferOutput<typeof SharedSchema> & {
+    other?: Program;
+    /** @deprecated Read `sourceOf(view.input)`, and write `input`. */
+    source: string;
+  };
+/** As a link holds it, and as a lesson may state it. */
+export type StoredView = v.InferInput<typeof StoredSchema>;
 export type Place = v.InferOutput<typeof Place>;
 export type OffsetBreak = v.InferOutput<typeof OffsetBreak>;
 export type AssemblyEdit = v.InferOutput<typeof Assembly>;
 export type CodeFocus = v.InferOutput<typeof CodeFocus>;
 export type Focus = NonNullable<View["selection"]>;
 
-export const BLANK: View = v.parse(ViewSchema, {});
+export const BLANK_PROGRAM: Program = { ...v.parse(ProgramSchema, {}), input: sourceInput("") };
+export const BLANK: View = { ...BLANK_PROGRAM, ...v.parse(SharedSchema, {}), source: "" };
 
-// ---- The input ----
+export const isProgramField = (name: string): boolean => name === "input" || name in PROGRAM_FIELDS;
 
-/** A view's input is the first of these fields that it has. */
-const INPUT_KINDS = ["log", "capture", "pyc", "source"] as const;
-export type InputKind = (typeof INPUT_KINDS)[number];
-
-export const kindOf = (view: View): InputKind =>
-  INPUT_KINDS.find((kind) => view[kind] !== undefined) ?? "source";
-
-/** Text, or base64 for a .pyc or a capture. */
-export const inputOf = (view: View): string => view[kindOf(view)] ?? "";
+// ---- Contents and settings ----
 
 /** The fields of a view that can run to megabytes. */
-export type Contents = Pick<View, InputKind | "sources" | "compiled">;
-export type Settings = Omit<View, keyof Contents>;
+export type Contents = Pick<View, "input" | "sources" | "compiled" | "course" | "other">;
+export type Settings = Omit<View, keyof Contents | "source">;
 
 export function takeApart(view: View): { contents: Contents; settings: Settings } {
-  const { source, log, pyc, capture, sources, compiled, ...settings } = view;
-  return { contents: { source, log, pyc, capture, sources, compiled }, settings };
+  const { input, sources, compiled, course, other, source: _, ...settings } = view;
+  return { contents: { input, sources, compiled, course, other }, settings };
 }
 
-function textsOf({ source, log, pyc, capture, sources, compiled }: Contents): string[] {
+function textsOfProgram(program: Pick<Program, "input" | "sources" | "compiled">): string[] {
+  const { input, sources, compiled } = program;
+  const accompanying = input.kind === "source" ? "" : sourceOf(input);
   const beside = sources.map((one) => one.text);
-  return [source, log ?? "", pyc ?? "", capture ?? "", ...beside, ...Object.values(compiled)];
+  return [input.kind, dataOf(input), accompanying, ...beside, ...Object.values(compiled)];
+}
+
+function textsOf(contents: Contents): string[] {
+  const { course, other } = contents;
+  return [course, ...textsOfProgram(contents), ...(other ? textsOfProgram(other) : [])];
 }
 
 /** In characters. */
@@ -123,23 +151,32 @@ export function haveSameContents(one: Contents, other: Contents): boolean {
   return texts.length === others.length && texts.every((each, index) => each === others[index]);
 }
 
-/** As the editor holds text: no byte order mark, and one kind of line end. */
-export const tidy = (source: string): string =>
-  source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-
 // ---- The stored form ----
 
+/** Undefined if it holds no input. */
+function programFrom(stored: v.InferOutput<typeof StoredProgram>): Program | undefined {
+  const input = inputFrom(stored);
+  return input && { ...v.parse(ProgramSchema, stored), input };
+}
+
+/** A course needs no input, as its first lesson gives one. */
 export function viewFrom(stored: unknown): View {
-  const result = v.safeParse(ViewSchema, stored);
+  const result = v.safeParse(StoredSchema, stored);
   if (!result.success)
     throw new Error(`its “${v.getDotPath(result.issues[0]) ?? "state"}” is not of the right form`);
-  if (!INPUT_KINDS.some((key) => key in (stored as object))) throw new Error("it holds no source");
-  const view = result.output;
+  const { output } = result;
+  const program = programFrom(output.course ? { source: "", ...output } : output);
+  if (!program) throw new Error("it holds no source");
+  const other = output.other && programFrom(output.other);
+  if (output.other && !other) throw new Error("its “other” holds no source");
+  const shared = v.parse(SharedSchema, output);
+  const course = tidy(shared.course);
   return {
-    ...view,
-    source: tidy(view.source),
-    log: view.log && tidy(view.log),
-    sources: view.sources.map((one) => ({ ...one, text: tidy(one.text) })),
+    ...program,
+    ...shared,
+    course,
+    ...(other && { other }),
+    source: sourceOf(program.input),
   };
 }
 
@@ -150,17 +187,22 @@ function isDefault(key: string, value: unknown): boolean {
     : value === blank;
 }
 
-/** Without what is at its default, and with the exact versions that show it. */
-export function toStored(view: View): Partial<View> {
-  const isSource = kindOf(view) === "source";
-  const pythons = isSource ? view.python.flatMap((python) => RUNTIMES[python]?.exact ?? []) : [];
-  const differing = Object.entries(view).filter(
+function withoutDefaults({ input, ...fields }: Program): StoredView {
+  const differing = Object.entries(fields).filter(
     ([key, value]) => value !== undefined && !isDefault(key, value),
   );
+  return { ...storedInput(input), ...Object.fromEntries(differing) };
+}
+
+/** Without what is at its default, and with the exact versions that show it. */
+export function toStored({ other, source: _, ...view }: View): StoredView {
+  const isCompiled = view.input.kind === "source" || other?.input.kind === "source";
+  const pythons = view.python.flatMap((python) => RUNTIMES[python]?.exact ?? []);
   return {
-    ...(isSource && { source: view.source, python: view.python }),
-    ...Object.fromEntries(differing),
-    made: { opsplit: OPSPLIT_VERSION, pythons },
+    ...withoutDefaults(view),
+    ...(isCompiled && { python: view.python }),
+    ...(other && { other: withoutDefaults(other) }),
+    made: { opsplit: OPSPLIT_VERSION, pythons: isCompiled ? pythons : [] },
   };
 }
 

@@ -7,8 +7,8 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Outcome } from "../../engine/columns";
 import { assemblyOf } from "../../engine/core";
 import { fingerprintOfFunction, isForSameFunction, keepEdit } from "../../engine/edits";
+import type { Document } from "../../state/document";
 import { notifyError } from "../../state/notices";
-import { view } from "../../state/store";
 import type { AssemblyEdit } from "../../state/view";
 import { basics } from "./codemirror";
 
@@ -31,9 +31,10 @@ function diagnosticsOf(doc: Text, { report }: Outcome): Diagnostic[] {
   });
 }
 
-function editorFor(start: AssemblyEdit, parent: Element): EditorView {
+function editorFor(doc: Document, start: AssemblyEdit, parent: Element): EditorView {
   const listener = EditorView.updateListener.of(
-    ({ docChanged, state }) => docChanged && keepEdit({ ...start, text: state.doc.toString() }),
+    ({ docChanged, state }) =>
+      docChanged && keepEdit({ ...start, text: state.doc.toString() }, doc),
   );
   return new EditorView({
     parent,
@@ -52,7 +53,7 @@ export function AssemblyEditor({ outcome }: { outcome: Outcome }): JSX.Element {
     let isWanted = true;
     const take = (next: AssemblyEdit): void => {
       const typed = editor.current?.state.doc.toString();
-      const kept = view.peek().assembly.find((one) => isForSameFunction(one, next));
+      const kept = outcome.doc.view.peek().assembly.find((one) => isForSameFunction(one, next));
       const isSameCode = start && isForSameFunction(start, next) && start.code === next.code;
       if (isWanted && !(isSameCode && (typed === next.text || typed === kept?.text)))
         setStart(next);
@@ -63,7 +64,7 @@ export function AssemblyEditor({ outcome }: { outcome: Outcome }): JSX.Element {
     };
   }, [outcome]);
   useEffect(() => {
-    editor.current = start ? editorFor(start, host.current as Element) : null;
+    editor.current = start ? editorFor(outcome.doc, start, host.current as Element) : null;
     return () => editor.current?.destroy();
   }, [start]);
   useEffect(() => {

@@ -12,6 +12,8 @@ import { toggleLine } from "../../engine/breaks";
 import { columns, outcomes } from "../../engine/columns";
 import { readAs } from "../../engine/files";
 import { light, sourceLineToShow } from "../../model/light";
+import { page } from "../../page";
+import type { Input } from "../../state/input";
 import { adjust, documentId, edit, hover, inputKind, view } from "../../state/store";
 import type { Focus } from "../../state/view";
 import { FunctionPicker } from "../shell/FunctionPicker";
@@ -19,7 +21,8 @@ import { basics, revealLine, setText } from "./codemirror";
 import { sourceEdits } from "./source-edits";
 import { diagnosticsOf, markBreaks, markLit, placeOf, sourceMarks } from "./source-marks";
 
-const text = computed(() => sourceBeside.value ?? view.value.log ?? view.value.source);
+const textOf = (input: Input): string => ("text" in input ? input.text : input.source);
+const text = computed(() => sourceBeside.value ?? textOf(view.value.input));
 const isBeside = computed(() => sourceBeside.value !== undefined);
 /** Python source, which a .pyc from the Python package comes with too. */
 const isPython = computed(
@@ -61,7 +64,8 @@ function onPointer(event: MouseEvent, editor: EditorView): void {
 }
 
 function toggleAt(editor: EditorView, offset: number): true {
-  if (isPython.peek() && !isBeside.peek()) toggleLine(editor.state.doc.lineAt(offset).number);
+  if (isPython.peek() && !isBeside.peek())
+    toggleLine(page.main, editor.state.doc.lineAt(offset).number);
   return true;
 }
 

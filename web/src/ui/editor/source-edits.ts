@@ -54,9 +54,7 @@ function takeEdit(transaction: Transaction): void {
   const keepsBreaks = hasText && marks.lines.length + marks.at.length > 0;
   hover.value = undefined;
   edit({
-    ...(inputKind.peek() === "log"
-      ? { log: text }
-      : { source: text, pyc: undefined, capture: undefined }),
+    input: { kind: inputKind.peek() === "log" ? "log" : "source", text },
     ...marks,
     ...(!hasText && { at: [], skipAt: [] }),
     ...(isWhole && { lesson: "", file: "" }),

@@ -26,10 +26,10 @@ function LogVersion(): JSX.Element {
 }
 
 export function VersionPicker(): JSX.Element {
-  const { python: chosen, log, pyc, capture, file } = view.value;
-  if (log !== undefined) return <LogVersion />;
-  if (capture !== undefined) return <p class="quiet">A recording of TorchDynamo</p>;
-  if (pyc !== undefined)
+  const { python: chosen, input, file } = view.value;
+  if (input.kind === "log") return <LogVersion />;
+  if (input.kind === "capture") return <p class="quiet">A recording of TorchDynamo</p>;
+  if (input.kind === "pyc")
     return <p class="quiet">{file || "A .pyc file"}, which has its own version</p>;
   const toggle = (python: string, box: HTMLInputElement): void => {
     const next = PYTHONS.filter((one) => toggled(chosen, python).includes(one));
