@@ -51,7 +51,7 @@ conda_env() {
 # The releases that the sweep holds our words about TorchDynamo against.
 need_torch() {
   conda_env torch-2.10 python=3.13 'pytorch=2.10.0=cpu_generic*' transformers torchvision
-  conda_env torch-2.14 python=3.13 'pytorch=2.14.1=cpu_mkl*' transformers torchvision
+  conda_env torch-2.14 python=3.13 'pytorch=2.14.1=cpu_mkl*' transformers # no torchvision is built for it
 }
 
 need_packages() {

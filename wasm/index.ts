@@ -5,6 +5,7 @@ export type { Builder, Container, Label, Place, Source, Template } from "./build
 export { OpsplitError, type Result, type Status } from "./machine.js";
 export type { Bytes, Input, Opsplit, Options, SplitOptions } from "./opsplit.js";
 export type * from "./report.js";
+export type * from "./reports/diff.js";
 
 export async function load(): Promise<Opsplit> {
   const { base64 } = await import("./binary.js");

@@ -1,7 +1,15 @@
 // One input that the core parses once, however many requests follow. It serves the page, and is
 // not exported by the package.
-import { Machine, type Result } from "./machine.js";
+import { Machine, type Result, succeeded } from "./machine.js";
+import type { DiffReport } from "./reports/diff.js";
 import { type Input, type Options, toBytes, toPairs } from "./request.js";
+
+export interface Side {
+  pyc: Uint8Array;
+  function: string;
+  /** For marshalled code with no sound header. */
+  python?: string;
+}
 
 export class KeptInput {
   readonly #module: WebAssembly.Module;
@@ -20,6 +28,22 @@ export class KeptInput {
     this.#machine?.callExport("input_close", this.#handle);
     this.#handle = 0;
     this.#bytes = toBytes(input);
+  }
+
+  /**
+   * Compares a function of `older`, and all that is nested in it, with one of `newer`. The first
+   * entry of the report is that pair, with its rows. The kept input has no part in it.
+   */
+  diff(older: Side, newer: Side): DiffReport {
+    const inputs = [older, newer].flatMap(({ pyc }) => [pyc, pyc.length]);
+    const pairs = [
+      ...toPairs({ function: newer.function, python: newer.python ?? older.python, json: true }),
+      "old-function",
+      older.function,
+    ];
+    const machine = new Machine(this.#module);
+    const result = machine.takeResult(machine.call("diff", ...inputs, pairs, pairs.length / 2));
+    return JSON.parse(succeeded(result, "refused").report);
   }
 
   run(command: string, options: Options = {}): Result {

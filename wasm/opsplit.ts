@@ -1,5 +1,5 @@
 import { Builder } from "./builder.js";
-import { Machine, type Result, succeeded } from "./machine.js";
+import { type Argument, Machine, type Result, succeeded } from "./machine.js";
 import type {
   AboutReport,
   BreaksReport,
@@ -11,12 +11,13 @@ import type {
   SplitReport,
   StateReport,
 } from "./report.js";
+import type { DiffReport } from "./reports/diff.js";
 import { type Bytes, type Input, type Options, toBytes, toPairs } from "./request.js";
 
 export type { Bytes, Input, Options };
 
 type LogOptions = Pick<Options, "function" | "log" | "python">;
-export type SplitOptions = Omit<Options, "json" | "log" | "python" | "assembly">;
+export type SplitOptions = Omit<Options, "json" | "log" | "against" | "assembly">;
 
 /** Each method but `run` throws an OpsplitError where the command line would fail. */
 export class Opsplit {
@@ -29,12 +30,14 @@ export class Opsplit {
 
   run(command: string, input: Input, options: Options = {}): Result {
     const bytes = toBytes(input);
+    return this.#call("run", [command, bytes, bytes.length], options);
+  }
+
+  #call(name: string, inputs: Argument[], options: Options): Result {
     const pairs = toPairs(options);
     const machine = this.#machine ?? new Machine(this.#module);
     this.#machine = undefined; // a trap leaves its memory in no state to go on
-    const result = machine.takeResult(
-      machine.call("run", command, bytes, bytes.length, pairs, pairs.length / 2),
-    );
+    const result = machine.takeResult(machine.call(name, ...inputs, pairs, pairs.length / 2));
     if (!machine.isSwollen) this.#machine = machine;
     return result;
   }
@@ -60,8 +63,17 @@ export class Opsplit {
     return this.#report<DecompileReport>("decompile", input, options).report;
   }
 
-  breaks(log: Input, options: Pick<Options, "python"> = {}): BreaksReport {
-    return this.#report<BreaksReport>("breaks", log, options).report;
+  /** With `against`, a change for the worse shows in the report; it does not throw for that. */
+  breaks(log: Input, options: Pick<Options, "python" | "against"> = {}): BreaksReport {
+    const result = this.run("breaks", log, { ...options, json: true });
+    return JSON.parse(succeeded(result, "refused", "fault").report);
+  }
+
+  /** Gives the verdicts; it does not throw for a difference. */
+  diff(older: Bytes, newer: Bytes, options: Pick<Options, "function" | "python"> = {}): DiffReport {
+    const inputs = [older, newer].map(toBytes).flatMap((bytes) => [bytes, bytes.length]);
+    const result = this.#call("diff", inputs, { ...options, json: true });
+    return JSON.parse(succeeded(result, "refused").report);
   }
 
   /** Gives the faults; it does not throw for them. */
@@ -73,7 +85,10 @@ export class Opsplit {
 
   points(
     pyc: Bytes,
-    options: { function: string } & Pick<Options, "handOver" | "like" | "with" | "passes">,
+    options: { function: string } & Pick<
+      Options,
+      "handOver" | "like" | "with" | "passes" | "python"
+    >,
   ): Point[] {
     return this.#report<Point[]>("points", pyc, options).report;
   }
@@ -82,7 +97,7 @@ export class Opsplit {
     return this.#report<StateReport>("state", input, options).report;
   }
 
-  rewrite(pyc: Bytes, options: Pick<Options, "passes"> = {}): Uint8Array<ArrayBuffer> {
+  rewrite(pyc: Bytes, options: Pick<Options, "passes" | "python"> = {}): Uint8Array<ArrayBuffer> {
     return succeeded(this.run("rewrite", pyc, options)).output;
   }
 
@@ -100,7 +115,7 @@ export class Opsplit {
     return this.#report("explore", input, options);
   }
 
-  text(pyc: Bytes, options: Pick<Options, "function"> = {}): string {
+  text(pyc: Bytes, options: Pick<Options, "function" | "python"> = {}): string {
     return new TextDecoder().decode(succeeded(this.run("text", pyc, options)).output);
   }
 

@@ -8,6 +8,8 @@ export interface Options {
   bytes?: boolean;
   log?: boolean;
   python?: string;
+  /** For `breaks`: the text of an earlier log or trace, or the JSON of its breaks. */
+  against?: string;
   passes?: string;
   at?: number | string | (number | string)[];
   line?: number | number[];

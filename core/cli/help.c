@@ -18,7 +18,11 @@ static void print_flags(const Command *command) {
 }
 
 static void print_command(const Command *command) {
-  static const char *const FILES[] = {"", "IN", "IN -o OUT"};
+  static const char *const FILES[] = {[NO_FILES] = "",
+                                      [READS] = "IN",
+                                      [READS_TWO] = "OLD NEW",
+                                      [READS_SEVERAL] = "LOG...",
+                                      [READS_AND_WRITES] = "IN -o OUT"};
   int width = printf("  %s %s", command->name, FILES[command->files]);
   printf("%*s%s", SUMMARY_COLUMN - width, "", command->summary);
   print_flags(command);
@@ -42,6 +46,7 @@ bool print_help(void) {
       print_option(option_info(option));
   puts("\nIN is a .pyc unless the command says otherwise. A file named - is standard input or "
        "output.\n"
-       "Exit status: 0 done; 1 a break was refused or a fault found; 2 bad usage or input.");
+       "Exit status: 0 done; 1 a break was refused, or a fault or a difference found;\n"
+       "2 bad usage or input.");
   return fflush(stdout) == 0 && !ferror(stdout);
 }

@@ -20,7 +20,7 @@ const char *opsplit_version(void);
 
 typedef enum {
   OPSPLIT_OK = 0,
-  OPSPLIT_REFUSED = 1,   // a rewrite that could not be made right
+  OPSPLIT_REFUSED = 1,   // a rewrite that could not be made right, or a failed comparison
   OPSPLIT_FAULT = 2,     // bytecode that would not run
   OPSPLIT_USAGE = 3,     // a request that makes no sense
   OPSPLIT_BAD_INPUT = 4, // bytes or text that cannot be read
@@ -54,6 +54,9 @@ typedef struct {
 // `command` and `options` are those of the command line (docs/commands.md), but for -o.
 opsplit_result *opsplit_run(const char *command, const uint8_t *input, size_t size,
                             const opsplit_option *options, size_t option_count);
+// The command `diff`, which takes two inputs. If they differ, the status is OPSPLIT_REFUSED.
+opsplit_result *opsplit_diff(const uint8_t *old_pyc, size_t old_size, const uint8_t *new_pyc,
+                             size_t new_size, const opsplit_option *options, size_t option_count);
 
 // ---- Building a function ----
 // The same calls give right code for each version. They cannot fail: the first mistake is kept,

@@ -20,7 +20,8 @@ def call_wasm(command, data, options):
     import opsplit_host
     from pyodide.ffi import to_js
 
-    status, message, output, report = opsplit_host.run(command, to_js(data), json.dumps(options))
+    data = to_js(list(data) if command == "diff" else data)
+    status, message, output, report = opsplit_host.run(command, data, json.dumps(options))
     return Result(status, message, bytes(output.to_py()), report)
 
 
@@ -28,18 +29,24 @@ def load_library():
     import ctypes as c
 
     library = c.CDLL(os.environ["OPSPLIT_LIBRARY"])
-    library.opsplit_run.restype = c.c_void_p
+    library.opsplit_run.restype = library.opsplit_diff.restype = c.c_void_p
 
     def read(result, name, kind):
         function = getattr(library, f"opsplit_result_{name}")
         function.restype = kind
         return function(c.c_void_p(result))
 
+    def sized(data):
+        return data, c.c_size_t(len(data))
+
     def call(command, data, options):
         words = [None if word is None else word.encode() for option in options for word in option]
         array = (c.c_char_p * len(words))(*words)
-        sizes = c.c_size_t(len(data)), c.c_size_t(len(options))
-        result = library.opsplit_run(command.encode(), data, sizes[0], array, sizes[1])
+        flags = array, c.c_size_t(len(options))
+        if command == "diff":
+            result = library.opsplit_diff(*sized(data[0]), *sized(data[1]), *flags)
+        else:
+            result = library.opsplit_run(command.encode(), *sized(data), *flags)
         output = read(result, "output", c.c_void_p), read(result, "output_size", c.c_size_t)
         answer = Result(
             read(result, "status", c.c_int),
@@ -74,6 +81,12 @@ def run(command, data, **options):
 
 def report(command, data, **options):
     return json.loads(run(command, data, json=True, **options).report)
+
+
+def diff(old, new, **options):
+    result = attempt("diff", (old, new), json=True, **options)
+    assert result.status in (OK, REFUSED), f"diff {options}: {result.message}"
+    return json.loads(result.report)
 
 
 def dump(code):

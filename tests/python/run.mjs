@@ -25,6 +25,10 @@ pyodide.registerJsModule("opsplit_host", {
     const options = {};
     for (const [name, value] of JSON.parse(pairs))
       options[name] = [...(options[name] ?? []), value ?? true];
+    if (command === "diff") {
+      const report = core.diff(...input, options);
+      return [Number(report.verdict === "different"), "", new Uint8Array(), JSON.stringify(report)];
+    }
     const { status, message, output, report } = core.run(command, input, options);
     return [STATUSES.indexOf(status), message, output, report];
   },

@@ -11,7 +11,6 @@ static const OptionInfo OPTIONS[OPTION_COUNT] = {
 };
 
 #define TAKES(option) (UINT64_C(1) << OPTION_##option)
-#define TAKES_LOG (TAKES(LOG) | TAKES(PYTHON))
 #define TAKES_VIEW (TAKES(FUNCTION) | TAKES(JSON))
 // What decides whether a point can be split.
 #define TAKES_MANNER (TAKES(PASSES) | TAKES(HAND_OVER) | TAKES(LIKE) | TAKES(WITH))
@@ -19,11 +18,14 @@ static const OptionInfo OPTIONS[OPTION_COUNT] = {
 #define TAKES_EXTRAS (TAKES(NESTED) | TAKES(GRAPH_CALL) | TAKES(GUARD) | TAKES(AROUND))
 #define TAKES_SPLIT (TAKES_VIEW | TAKES(BYTES) | TAKES_BREAKS | TAKES_MANNER | TAKES_EXTRAS)
 
+// Whatever reads a file can be told its version.
+#define ROW(name, files, options, summary, is_for_page)                                            \
+  {#name,   command_##name, (options) | ((files) == NO_FILES ? 0 : TAKES(PYTHON)),                 \
+   summary, files,          is_for_page},
+
 static const Command COMMANDS[] = {
-#define COMMAND(name, files, options, summary)                                                     \
-  {#name, command_##name, options, summary, files, false},
-#define PAGE_COMMAND(name, files, options, summary)                                                \
-  {#name, command_##name, options, summary, files, true},
+#define COMMAND(...) ROW(__VA_ARGS__, false)
+#define PAGE_COMMAND(...) ROW(__VA_ARGS__, true)
 #include "api/commands.def"
 };
 

@@ -22,7 +22,7 @@ typedef struct {
   bool is_for_page;
 } OptionInfo;
 
-typedef enum { NO_FILES, READS, READS_AND_WRITES } CommandFiles;
+typedef enum { NO_FILES, READS, READS_TWO, READS_SEVERAL, READS_AND_WRITES } CommandFiles;
 
 typedef struct Job Job;
 

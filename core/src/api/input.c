@@ -26,8 +26,10 @@ bool input_read(Input *input, bool is_log, const Version *stated_version) {
   input_forget(input);
   input->is_log = is_log;
   input->stated_version = stated_version;
-  bool is_parsed = is_log ? input_read_log(input)
-                          : pyc_read(&input->arena, input->bytes, input->size, &input->module);
-  input->is_read = is_parsed && functions_list(&input->arena, &input->module, &input->functions);
+  if (is_log)
+    input->is_read =
+        input_read_log(input) && functions_list(&input->arena, &input->module, &input->functions);
+  else
+    input->is_read = input_read_pyc(input);
   return input->is_read;
 }

@@ -14,7 +14,7 @@ typedef struct {
   bool is_read;
   // How it was read. A request that wants it otherwise reads it again.
   bool is_log;
-  const Version *stated_version; // of a log, or NULL
+  const Version *stated_version; // or NULL
   Module module;
   Functions functions;
   Log log;
@@ -25,7 +25,8 @@ typedef struct {
 bool input_read(Input *input, bool is_log, const Version *stated_version);
 // Frees all that was read.
 void input_forget(Input *input);
-// The part of input_read that is for a log.
+// The parts of input_read for each kind of input.
+bool input_read_pyc(Input *input);
 bool input_read_log(Input *input);
 
 // The WebAssembly build exports these for the page. They are no part of the public header.

@@ -13,10 +13,14 @@ int64_t job_number(Job *job, Option option, const char *text, int64_t most) {
   return number;
 }
 
+const Version *job_stated_version(Job *job) {
+  const char *python = job_option(job, OPTION_PYTHON);
+  return python ? version_required(job->arena->error, python) : NULL;
+}
+
 bool job_load(Job *job) {
   bool is_log = job_option(job, OPTION_LOG) != NULL;
-  const char *python = is_log ? job_option(job, OPTION_PYTHON) : NULL;
-  const Version *stated_version = python ? version_required(job->arena->error, python) : NULL;
+  const Version *stated_version = job_stated_version(job);
   if (!arena_ok(job->arena) || !input_read(job->kept, is_log, stated_version))
     return false;
   if (is_log && !job->kept->log.frames.count && !job->needs_no_bytecode)

@@ -14,6 +14,7 @@ struct Job {
   LIST(const char *) options[OPTION_COUNT]; // every value given; "" for a switch
   opsplit_result *result;
   Input *kept;
+  Input *older;           // what `diff` compares the input with
   bool needs_no_bytecode; // a log that has none will do
   // After job_load. These are copies of what is kept, so a command may replace them.
   Module module;
@@ -32,6 +33,8 @@ static inline const char *job_option(const Job *job, Option option) {
 // Anything but a whole number up to `most` is an error.
 int64_t job_number(Job *job, Option option, const char *text, int64_t most);
 
+// What --python names, or NULL.
+const Version *job_stated_version(Job *job);
 // Reads the input, and the options that say how to split.
 bool job_load(Job *job);
 // The one that --function names; NONE if there is no such option, or with an error.

@@ -46,13 +46,16 @@ static void run(Job *job, const char *name, const opsplit_option *options, size_
   command->run(job);
 }
 
-opsplit_result *input_run(Input *input, const char *command, const opsplit_option *options,
-                          size_t option_count) {
+// `older` is NULL but for diff.
+static opsplit_result *run_on(Input *input, Input *older, const char *command,
+                              const opsplit_option *options, size_t option_count) {
   opsplit_result *result = result_open();
   if (result) {
     Arena arena = arena_new(&result->error);
-    Job job = {&arena, input->bytes, input->size, .result = result, .kept = input};
+    Job job = {&arena, input->bytes, input->size, .result = result, .kept = input, .older = older};
     input->arena.error = &result->error;
+    if (older)
+      older->arena.error = &result->error;
     run(&job, command ? command : "", options, option_count);
     arena_free(&arena);
     if (result->error.kind == ERROR_MEMORY) // what is read on demand may be half made
@@ -61,10 +64,29 @@ opsplit_result *input_run(Input *input, const char *command, const opsplit_optio
   return result_close(result);
 }
 
+opsplit_result *input_run(Input *input, const char *command, const opsplit_option *options,
+                          size_t option_count) {
+  return run_on(input, NULL, command, options, option_count);
+}
+
+static Input input_of(const uint8_t *bytes, size_t size) {
+  return (Input){.bytes = bytes ? bytes : (const uint8_t *)"", .size = bytes ? size : 0};
+}
+
 opsplit_result *opsplit_run(const char *command, const uint8_t *input, size_t size,
                             const opsplit_option *options, size_t option_count) {
-  Input once = {.bytes = input ? input : (const uint8_t *)"", .size = input ? size : 0};
+  Input once = input_of(input, size);
   opsplit_result *result = input_run(&once, command, options, option_count);
   input_forget(&once);
+  return result;
+}
+
+opsplit_result *opsplit_diff(const uint8_t *old_pyc, size_t old_size, const uint8_t *new_pyc,
+                             size_t new_size, const opsplit_option *options, size_t option_count) {
+  Input older = input_of(old_pyc, old_size);
+  Input newer = input_of(new_pyc, new_size);
+  opsplit_result *result = run_on(&newer, &older, "diff", options, option_count);
+  input_forget(&older);
+  input_forget(&newer);
   return result;
 }

@@ -81,6 +81,10 @@ static bool was_recoded(const uint8_t *bytes, size_t size) {
   return !is_ascii(bytes + HEADER_SIZE, size - HEADER_SIZE) && is_utf8(bytes, size);
 }
 
+static bool has_known_flags(const uint8_t *flags) {
+  return flags[0] <= 3 && !flags[1] && !flags[2] && !flags[3];
+}
+
 bool pyc_read(Arena *arena, const uint8_t *bytes, size_t size, Module *module) {
   Reader reader = {.bytes = bytes, .size = size};
   *module = (Module){.size = size};
@@ -94,10 +98,58 @@ bool pyc_read(Arena *arena, const uint8_t *bytes, size_t size, Module *module) {
   module->root = marshal_read(arena, module->version, &reader);
   if (module->root && module->root->kind != OBJECT_CODE)
     fail(arena->error, ERROR_INPUT, HEADER_SIZE, "the file is damaged: it holds no code object");
-  if (header[0] > 3 || header[1] || header[2] || header[3])
+  if (!has_known_flags(header))
     fail(arena->error, ERROR_INPUT, 4, "the file is damaged: its header has unknown flags");
   if (arena->error->kind == ERROR_INPUT && was_recoded(bytes, size))
     return reject_as_text(arena);
+  return arena_ok(arena);
+}
+
+// ---- Without a header to trust ----
+
+// Where the code starts: after a header of today's size, of an older one, or none. Otherwise NONE.
+static uint32_t find_code(const uint8_t *bytes, size_t size) {
+  static const uint32_t STARTS[] = {0, HEADER_SIZE, 12, 8, 4};
+  for (size_t i = 0; i < LENGTH(STARTS); i++) {
+    const uint8_t *at = bytes + STARTS[i];
+    // The type byte is followed by two counts of arguments, whose high bytes are zero.
+    if (STARTS[i] + 9 <= size && (at[0] & ~MARSHAL_NUMBERED) == 'c' && !at[3] && !at[4] && !at[7] &&
+        !at[8])
+      return STARTS[i];
+  }
+  return NONE;
+}
+
+bool pyc_has_magic(const uint8_t *bytes, size_t size) {
+  return size >= 4 && bytes[2] == '\r' && bytes[3] == '\n';
+}
+
+const Version *pyc_version(const uint8_t *bytes, size_t size) {
+  bool is_whole = pyc_has_magic(bytes, size) && size > HEADER_SIZE && has_known_flags(bytes + 4) &&
+                  (bytes[HEADER_SIZE] & ~MARSHAL_NUMBERED) == 'c';
+  return is_whole ? version_of_magic((uint16_t)(bytes[0] | bytes[1] << 8)) : NULL;
+}
+
+const char *pyc_header_fault(Arena *arena, const uint8_t *bytes, size_t size) {
+  uint32_t start = find_code(bytes, size);
+  const Version *claimed = pyc_version(bytes, size);
+  if (start == NONE)
+    return NULL;
+  if (start == 0)
+    return "this is marshalled code with no .pyc header";
+  if (claimed)
+    return arena_printf(arena, "this .pyc has a wrong header, that of Python %s", claimed->name);
+  return bytes[0] || bytes[1] ? "this .pyc has a wrong header" : "this .pyc has a zeroed header";
+}
+
+bool pyc_read_as(Arena *arena, const uint8_t *bytes, size_t size, const Version *version,
+                 Module *module) {
+  uint32_t start = find_code(bytes, size);
+  if (start == NONE || size > MAX_INPUT_SIZE)
+    return pyc_read(arena, bytes, size, module);
+  Reader reader = {.bytes = bytes, .size = size};
+  read_bytes(&reader, start);
+  *module = (Module){version, .root = marshal_read(arena, version, &reader), .size = size};
   return arena_ok(arena);
 }
 

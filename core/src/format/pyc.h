@@ -20,6 +20,15 @@ typedef struct {
 bool input_within_limit(Arena *arena, size_t size, const char *what);
 // The module may point into `bytes`.
 bool pyc_read(Arena *arena, const uint8_t *bytes, size_t size, Module *module);
+// The same for marshalled code of that version, whatever header it has or lacks.
+bool pyc_read_as(Arena *arena, const uint8_t *bytes, size_t size, const Version *version,
+                 Module *module);
+// Whether it starts as the .pyc of any Python does.
+bool pyc_has_magic(const uint8_t *bytes, size_t size);
+// What a well-formed header says, or NULL.
+const Version *pyc_version(const uint8_t *bytes, size_t size);
+// For input that its header does not fit, a clause that says how. NULL if it holds no code at all.
+const char *pyc_header_fault(Arena *arena, const uint8_t *bytes, size_t size);
 bool pyc_write(Arena *arena, const Module *module, Buffer *buffer);
 
 // Shared objects let a small file stand for a huge listing, so text made from it has a limit.
