@@ -1,0 +1,75 @@
+// Exact text does not promise when an object is freed, so what only moves values about can go.
+// Code that Python compiled is left as it is, for its text should compile back to it.
+#include "decompile/simplify/simplify.h"
+
+#include "decompile/simplify/names.h"
+
+static const char RESUME_PREFIX[] = "torch_dynamo_resume_in_";
+static const char PROLOGUE_FLAG[] = "__is_tracing_resume_prologue";
+
+static bool is_resume_function(const CodeHeader *header) {
+  return starts_with(object_text(header->name), RESUME_PREFIX);
+}
+
+static bool is_by_dynamo(const Code *code) {
+  for (uint32_t i = 0; code->names && i < code->names->size; i++) {
+    const char *name = object_text(code->names->items[i]);
+    if (name[0] == '_' &&
+        (starts_with(name, "__compiled_fn_") || starts_with(name, "__resume_at_")))
+      return true;
+  }
+  return false;
+}
+
+static bool is_part_of_split(const Code *code) {
+  for (uint32_t i = 0; code->constants && i < code->constants->size; i++) {
+    const Object *constant = code->constants->items[i];
+    if (constant->kind == OBJECT_CODE && is_resume_function(&constant->code->header))
+      return true;
+  }
+  return is_resume_function(&code->header);
+}
+
+static bool is_numbered(const char *name, const char *prefix) {
+  if (!starts_with(name, prefix))
+    return false;
+  const char *number = name + strlen(prefix);
+  return *number && !number[strspn(number, "0123456789")];
+}
+
+static bool is_generated(const char *name, bool by_dynamo) {
+  return starts_with(name, "___") || starts_with(name, PROLOGUE_FLAG) ||
+         is_numbered(name, "graph_out_") || (by_dynamo && is_numbered(name, "tmp_"));
+}
+
+static bool start(Simplifier *simplifier, bool by_dynamo) {
+  const Code *code = simplifier->body->code;
+  bool reads_by_name = first_reader_of_locals(code) != NONE;
+  for (uint32_t slot = 0; slot < code->variables.count; slot++) {
+    Name name = {!reads_by_name && is_generated(code_variable_name(code, slot), by_dynamo),
+                 slot < header_parameter_count(&code->header)};
+    if (!APPEND(simplifier->arena, simplifier->names, name))
+      return false;
+  }
+  return true;
+}
+
+typedef void Pass(Simplifier *simplifier);
+
+// Each opens the way for the next: a `del` would end a copy, and a list would hide one.
+static Pass *const PASSES[] = {
+    remove_stores,    separate_assignments, dissolve_lists,
+    propagate_copies, remove_stores,        separate_assignments,
+    propagate_copies, gather_graph_inputs,  remove_stores,
+};
+
+void simplify(Arena *arena, Body *body) {
+  bool by_dynamo = is_by_dynamo(body->code);
+  Simplifier simplifier = {arena, {arena}, body};
+  if (body->kind == BODY_FUNCTION && (by_dynamo || is_part_of_split(body->code)) &&
+      start(&simplifier, by_dynamo))
+    for (size_t i = 0; i < LENGTH(PASSES) && names_count(&simplifier); i++)
+      PASSES[i](&simplifier);
+  if (arena_ok(arena))
+    name_temporaries(arena, &body->statements);
+}
