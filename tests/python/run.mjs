@@ -9,15 +9,17 @@ const [python, pattern = ""] = process.argv.slice(2);
 const core = await load();
 const pyodide = await boot(python);
 
-for (const path of readdirSync(`${root}tests`, { recursive: true }).filter((path) =>
-  /^(python|programs)\/.*\.(py|json)$/.test(path),
-)) {
-  pyodide.FS.mkdirTree(`/tests/${dirname(path)}`);
-  pyodide.FS.writeFile(`/tests/${path}`, readFileSync(`${root}tests/${path}`));
+/** Copies the files of a folder whose paths match. */
+function copyIn(folder, wanted) {
+  for (const path of readdirSync(root + folder, { recursive: true })) {
+    if (!wanted.test(path)) continue;
+    pyodide.FS.mkdirTree(`/${folder}/${dirname(path)}`);
+    pyodide.FS.writeFile(`/${folder}/${path}`, readFileSync(`${root}${folder}/${path}`));
+  }
 }
 
-pyodide.FS.mkdirTree("/web/src/run");
-pyodide.FS.writeFile("/web/src/run/recorder.py", readFileSync(`${root}web/src/run/recorder.py`));
+copyIn("tests", /^(python|programs)\/.*\.(py|json)$/);
+copyIn("web/src", /\.py$/);
 
 const STATUSES = ["ok", "refused", "fault", "usage", "bad-input", "limit", "no-memory"];
 pyodide.registerJsModule("opsplit_host", {
