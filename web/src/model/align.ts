@@ -1,6 +1,7 @@
 // Lays the original and the rewritten instructions out row by row.
 import type { ExploreReport, Instruction, Listing } from "../../../wasm/report";
 import { across, type Cell, type CodeCell, GAP, type Mark, type Pair, spelling } from "./cells";
+import { isOnSidePath } from "./paths";
 import { firstPassing, matchUp, runsOf } from "./search";
 
 function cellsOf(listing: Listing, piece: number | undefined): CodeCell[] {
@@ -72,11 +73,17 @@ function inOriginalOrder(cells: CodeCell[]): Set<CodeCell> {
   return chosen;
 }
 
+/** An original stands beside the copy that usually runs, and not one that is kept for exceptions. */
+function withoutSideCopies(cells: CodeCell[]): CodeCell[] {
+  const usual = new Set(cells.filter((cell) => !isOnSidePath(cell)).map(({ origin }) => origin));
+  return cells.filter((cell) => !isOnSidePath(cell) || !usual.has(cell.origin));
+}
+
 /** Each original instruction stands once, in its own order. */
 function align(report: ExploreReport): Pair[] {
   const right = rewrittenCells(report);
   const left = originalCells(report, right);
-  const beside = inOriginalOrder(right);
+  const beside = inOriginalOrder(withoutSideCopies(right));
   const byOffset = new Map(left.map(({ instruction }) => [instruction.offset, instruction]));
   const rows: Pair[] = [];
   let next = 0;

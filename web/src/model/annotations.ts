@@ -4,6 +4,8 @@ import { signal } from "@preact/signals";
 export interface Annotation {
   /** How often it ran. */
   count?: number;
+  /** Why it has no count, though it may have run. */
+  uncounted?: string;
   /** What the interpreter made of it, such as BINARY_OP_MULTIPLY_INT. */
   specialised?: string;
   /** What that specialised form does. */

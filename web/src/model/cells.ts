@@ -18,7 +18,7 @@ export interface FoldCell {
   kind: "fold";
   /** It is the same in each version, and stays the same while the source is edited. */
   key: string;
-  reason: "generated" | "unchanged" | "unreachable";
+  reason: "generated" | "unchanged" | "unreachable" | "exceptional";
   /** Backticks mark code. */
   words: string;
   held: CodeCell[];

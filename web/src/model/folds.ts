@@ -1,10 +1,11 @@
-// Which runs of rows fold to one line: generated code, unreachable code, and unchanged code that is
-// far from every break.
+// Which runs of rows fold to one line: generated code, unreachable code, what a head keeps for the
+// case of an exception, and unchanged code that is far from every break.
 import type { ExploreReport } from "../../../wasm/report";
 import { type Cell, type CodeCell, type FoldCell, GAP, isCode, type Pair } from "./cells";
 import { endsHandOver, generatedWords, isPrologue } from "./generated";
+import { isOnSidePath, raisingWords } from "./paths";
 import { runsOf } from "./search";
-import { counted } from "./words";
+import { counted, widened } from "./words";
 
 type Reason = FoldCell["reason"];
 
@@ -24,6 +25,8 @@ const LEAST_UNCHANGED = 8;
 const codeOn = (rows: Pair[], side: 0 | 1): CodeCell[] =>
   rows.map((row) => row[side]).filter(isCode);
 
+const isUnfused = ({ instruction }: CodeCell): boolean => instruction.role === "unfuse";
+
 function rowsNearTheSplit(report: ExploreReport, rows: Pair[]): boolean[] {
   const broken = new Set(report.pieces.map(({ resume }) => resume?.breakOffset));
   const isNear = rows.map(() => false);
@@ -38,7 +41,7 @@ function rowsNearTheSplit(report: ExploreReport, rows: Pair[]): boolean[] {
       entered = cell.piece;
       keep(row, KEPT_RESUMED);
     } else if (broken.has(cell.origin)) keep(row, 0);
-    else if (cell.mark === "changed") keep(row, KEPT_AFTER);
+    else if (cell.mark === "changed" && !isUnfused(cell)) keep(row, KEPT_AFTER);
   });
   return isNear;
 }
@@ -48,23 +51,40 @@ function reasonToFold([left, right]: Pair, isFar: boolean): Reason | undefined {
   const cell = cells.at(-1);
   if (!cell || cell.listing.faults.length) return undefined;
   if (cells.every(({ mark }) => mark === "unreachable")) return "unreachable";
+  if (isOnSidePath(cell)) return "exceptional";
   if (cell.mark === "added" && cell.instruction.role) return "generated";
   if (cell === left) return isPrologue(cell) ? "generated" : undefined;
-  return isFar && cell.mark === "same" ? "unchanged" : undefined;
+  return isFar && (cell.mark === "same" || isUnfused(cell)) ? "unchanged" : undefined;
 }
 
 function unchangedWords(held: CodeCell[]): string {
+  const words = [counted(held.length, "unchanged instruction")];
   const lines = held.flatMap(({ instruction }) => instruction.position[0] ?? []);
-  const first = lines.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
-  const last = lines.reduce((a, b) => Math.max(a, b), 0);
-  const count = counted(held.length, "unchanged instruction");
-  if (!lines.length) return count;
-  return first === last ? `${count}, line ${first}` : `${count}, lines ${first}–${last}`;
+  const [first, last] = widened(undefined, lines) ?? [];
+  if (first !== undefined) words.push(first === last ? `line ${first}` : `lines ${first}–${last}`);
+  if (held.some(isUnfused)) words.push("some unfused");
+  return words.join(", ");
 }
 
-function wordsFor(reason: Reason, held: CodeCell[], report: ExploreReport): string {
-  if (reason === "unreachable") return counted(held.length, "unreachable instruction");
-  return reason === "unchanged" ? unchangedWords(held) : generatedWords(held, report);
+/** The original's side of a fold takes its reason from the rewritten side. */
+function wordsFor(
+  reason: Reason,
+  held: CodeCell[],
+  right: CodeCell[],
+  report: ExploreReport,
+): string {
+  switch (reason) {
+    case "unreachable":
+      return counted(held.length, "unreachable instruction");
+    case "unchanged":
+      return unchangedWords(held);
+    case "generated":
+      return generatedWords(held, report);
+    case "exceptional": {
+      const instructions = right.map(({ instruction }) => instruction);
+      return `runs only if ${raisingWords((right[0] as CodeCell).listing, instructions)}`;
+    }
+  }
 }
 
 /** A hand-over is one run. In a log, each of Dynamo's other tasks is one too. */
@@ -101,10 +121,11 @@ function findRuns(report: ExploreReport, rows: Pair[]): Run[] {
     const group = `${sides[1][0]?.piece} ${reason}`;
     seen.set(group, (seen.get(group) ?? 0) + 1);
     const key = `${group} ${seen.get(group)}`;
-    const fold = (held: CodeCell[]): FoldCell | undefined =>
-      held.length
-        ? { kind: "fold", key, reason, held, words: wordsFor(reason, held, report), isOpen: false }
-        : undefined;
+    const fold = (held: CodeCell[]): FoldCell | undefined => {
+      if (!held.length) return undefined;
+      const words = wordsFor(reason, held, sides[1], report);
+      return { kind: "fold", key, reason, held, words, isOpen: false };
+    };
     return { rows: pairs, folds: [fold(sides[0]), fold(sides[1])] };
   });
 }

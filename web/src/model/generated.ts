@@ -13,12 +13,6 @@ const hasRole =
 
 export const endsHandOver = hasRole("return-result");
 export const isPrologue = hasRole("prologue");
-/** What TorchDynamo does to keep its own books, as against running the user's program. */
-export const isBookkeeping = (instructions: Instruction[]): boolean =>
-  instructions.some(({ role }) => role === "prologue-flag") &&
-  instructions.every(({ role = "" }) =>
-    ["prefix", "prologue", "prologue-flag", "jump-in"].includes(role),
-  );
 const reachesResume = hasRole("call-resume", "next-part");
 
 const isOnStack = ({ stackIndex }: Crossing): boolean => stackIndex !== null;
@@ -32,7 +26,7 @@ export function crossingName(crossing: Crossing): string {
     .replace(/^the (local )?/, "");
 }
 
-function handOverWords(crossings: Crossing[]): string {
+export function handOverWords(crossings: Crossing[]): string {
   const passed = crossings.filter(({ way }) => way !== "rebuilt");
   const values = passed.filter(isOnStack).length;
   const names = passed.filter((one) => !isOnStack(one)).map((one) => quoted(crossingName(one)));
@@ -82,4 +76,61 @@ export function generatedWords(cells: CodeCell[], report: ExploreReport): string
   }
   if (entered && first?.instruction.start === 0) return prologueWords(entered.crossings);
   return purposeWords(cells);
+}
+
+// ---- Lines of Python ----
+
+/** What a split or TorchDynamo does to keep its own books, and how a fold of it is called. */
+const BOOKKEEPING: Record<string, string> = {
+  "prologue-flag": "the prologue's flag",
+  profiler: "calls of the profiler",
+  "make-resume": "makes the resume function",
+  "test-bound": "stand-ins for missing variables",
+  unbind: "stand-ins for missing variables",
+  "carry-namespace": "the frame's namespace",
+  "hide-helper": "deletes helper names",
+  "drop-state": "lets go of the state",
+  release: "lets go of the iterator",
+  "keep-alive": "keeps the locals alive",
+};
+/** These stand with whichever line is next to them, and say nothing about it. */
+const UNSPOKEN = ["prefix", "prologue", "jump-in", "pad-call", "leave-block", "restore-block"];
+
+const spokenRoles = (instructions: Instruction[]): string[] => [
+  ...new Set(instructions.map(({ role = "" }) => role).filter((role) => !UNSPOKEN.includes(role))),
+];
+
+export function isBookkeeping(instructions: Instruction[]): boolean {
+  const roles = spokenRoles(instructions);
+  return roles.length > 0 && roles.every((role) => role in BOOKKEEPING);
+}
+
+export function bookkeepingWords(instructions: Instruction[]): string {
+  const tasks = spokenRoles(instructions).flatMap((role) => BOOKKEEPING[role] ?? []);
+  return [...new Set(tasks)].join("; ");
+}
+
+/** A line does the first of these that it has a role for. Without words, the purpose says it. */
+const TASKS: [roles: string[], words?: string][] = [
+  [["call-resume", "call-inner-resume"], "goes on in the resume function"],
+  [["next-part"], "asks the driver for the next part"],
+  [["suspend"], "asks the driver to suspend"],
+  [["finish"], "gives the driver the outcome"],
+  [["choose-entry"], "chooses where to go on"],
+  [["call-graph", "side-effect", "graph-output", "guard", "template", "return-state"]],
+  [["enter-context", "exit-context", "remake-context", "keep-factory", "call-inner-head"]],
+  [["unpack-state"], "takes the values out of the state"],
+  [["restore-exception", "restore-lasti"], "enters the running handler again"],
+  [["restore-slot", "restore-null"], "restores the stack"],
+  [["rebuild"], "rebuilds the stack and locals"],
+  [["save-slot", "pack-state", "pass-value", "save-exception"], "gathers what crosses the break"],
+];
+
+/** What an added line is for. Neighbours with the same words are a group. Empty if it is not known. */
+export function groupWords(instructions: Instruction[]): string {
+  for (const [roles, words] of TASKS) {
+    const main = instructions.find(({ role = "" }) => roles.includes(role));
+    if (main) return words ?? main.purpose ?? "";
+  }
+  return "";
 }

@@ -1,8 +1,8 @@
 // One selection everywhere: what a hovered or chosen thing lights up in each pane and version.
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import type { ExploreReport, Instruction, Listing, Position } from "../../../wasm/report";
-import { outcomes } from "../engine/columns";
-import { hover, view } from "../state/store";
+import { page } from "../page";
+import { type Document, type Outcome, perDocument } from "../state/document";
 import type { CodeFocus, Focus } from "../state/view";
 import type { CodeCell } from "./cells";
 import { firstPassing } from "./search";
@@ -27,8 +27,9 @@ export function between({ instructions }: Listing, start: number, end: number): 
   );
 }
 
-export function instructionsIn({ python, piece, start, end }: CodeFocus): Instruction[] {
-  const report = outcomes.value.find((outcome) => outcome.report.python === python)?.report;
+export function instructionsIn(focus: CodeFocus, outcomes: Outcome[]): Instruction[] {
+  const { python, piece, start, end } = focus;
+  const report = outcomes.find((outcome) => outcome.report.python === python)?.report;
   const listing = report && listingOf(report, piece);
   return listing ? between(listing, start, end) : [];
 }
@@ -36,12 +37,12 @@ export function instructionsIn({ python, piece, start, end }: CodeFocus): Instru
 export const isCodeFocus = (focus: Focus | undefined): focus is CodeFocus =>
   focus !== undefined && "python" in focus;
 
-export const isSameFocus = (a: Focus | undefined, b: CodeFocus): boolean =>
-  isCodeFocus(a) &&
-  a.start === b.start &&
-  a.end === b.end &&
-  a.piece === b.piece &&
-  a.python === b.python;
+export function isSameFocus(a: Focus | undefined, b: Focus): boolean {
+  if (!a) return false;
+  if (isCodeFocus(a) && isCodeFocus(b))
+    return a.start === b.start && a.end === b.end && a.piece === b.piece && a.python === b.python;
+  return "span" in a && "span" in b && a.span.join() === b.span.join();
+}
 
 type Span = [number, number, number, number];
 const WIDE = 2 ** 24;
@@ -81,8 +82,8 @@ const distinct = (positions: Position[]): Position[] => [
   ...new Map(positions.filter(([line]) => line).map((one) => [one.join(), one])).values(),
 ];
 
-function lightOfSource(span: Span): Light {
-  const found = outcomes.value.map(
+function lightOfSource(span: Span, outcomes: Outcome[]): Light {
+  const found = outcomes.map(
     ({ report }) =>
       [report.python, positionsAt(span, report.original?.instructions ?? [])] as const,
   );
@@ -99,8 +100,8 @@ function lightOfSource(span: Span): Light {
   };
 }
 
-function lightOfCode(focus: CodeFocus): Light {
-  const chosen = instructionsIn(focus);
+function lightOfCode(focus: CodeFocus, outcomes: Outcome[]): Light {
+  const chosen = instructionsIn(focus, outcomes);
   const origins = new Set(
     chosen.flatMap((one) => (focus.piece === undefined ? one.offset : (one.origin ?? []))),
   );
@@ -124,36 +125,59 @@ function lightOfCode(focus: CodeFocus): Light {
   };
 }
 
-function lightOf(focus: Focus | undefined): Light {
+function lightOfFocus(focus: Focus | undefined, { outcomes }: Document): Light {
   if (!focus) return DARK;
-  return isCodeFocus(focus) ? lightOfCode(focus) : lightOfSource(focus.span);
+  if (isCodeFocus(focus)) return lightOfCode(focus, outcomes.value);
+  return lightOfSource(focus.span, outcomes.value);
 }
 
-export const selection = computed(() => view.value.selection);
-export const selectionLight = computed(() => lightOf(selection.value));
-export const light = computed(() => (hover.value ? lightOf(hover.value) : selectionLight.value));
+export const selectionOf = perDocument((doc) => computed(() => doc.view.value.selection));
+
+export const selectionLightOf = perDocument((doc) =>
+  computed(() => lightOfFocus(selectionOf(doc).value, doc)),
+);
+
+/** Of what is hovered, or else of what is chosen. */
+export const lightOf = perDocument((doc) =>
+  computed(() =>
+    doc.hover.value ? lightOfFocus(doc.hover.value, doc) : selectionLightOf(doc).value,
+  ),
+);
 
 export const shinesOnCell = ({ shinesOn }: Light, python: string, cell: CodeCell): boolean =>
   shinesOn(python, cell.piece, cell.instruction, cell.origin);
 
-const shownFunction = computed(() => outcomes.value[0]?.report.function);
-const pickedFunction = computed(() => view.value.function);
-
-const functionLine = computed(() => {
-  const isPicked = shownFunction.value !== undefined && pickedFunction.value !== "";
-  const line = outcomes.peek()[0]?.report.original?.firstLine;
-  return isPicked && line ? { line } : undefined;
-});
-
-const instructionLine = computed(() => {
-  const line = isCodeFocus(selection.value) && selectionLight.peek().positions[0]?.[0];
-  return line ? { line } : undefined;
-});
+export interface LineToShow {
+  line: number;
+  /** It is a function's first line, so the lines below it matter too. */
+  isStart?: boolean;
+}
 
 /** The source line of what was last chosen outside the editor. Each choice is a new object. */
-export const sourceLineToShow = signal<{ line: number } | undefined>(undefined);
-
-for (const chosen of [functionLine, instructionLine])
-  chosen.subscribe((place) => {
-    if (place) sourceLineToShow.value = place;
+export const lineToShowOf = perDocument((doc) => {
+  const wanted = signal<LineToShow | undefined>(undefined);
+  // A choice is answered once, by its first outcome. Those that typing brings must not move the editor.
+  const answered: { function?: string; focus?: Focus } = {};
+  effect(() => {
+    const outcome = doc.outcomes.value.find(doc.isCurrent);
+    if (!outcome) return;
+    const picked = `${outcome.key.document} ${outcome.view.function}`;
+    const firstLine = outcome.report.original?.firstLine;
+    if (picked !== answered.function && outcome.view.function && firstLine)
+      wanted.value = { line: firstLine, isStart: true };
+    answered.function = picked;
   });
+  effect(() => {
+    const focus = selectionOf(doc).value;
+    const line = isCodeFocus(focus) && selectionLightOf(doc).value.positions[0]?.[0];
+    if (!line || isSameFocus(answered.focus, focus)) return;
+    answered.focus = focus;
+    wanted.value = { line };
+  });
+  return wanted;
+});
+
+/** @deprecated Use selectionOf, lightOf and lineToShowOf. */
+export const selection = selectionOf(page.main);
+export const light = lightOf(page.main);
+export const sourceLineToShow = lineToShowOf(page.main);

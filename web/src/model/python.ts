@@ -1,80 +1,120 @@
-// Decompiled code as rows: one for each line, with the instructions that it stands for.
-import type {
-  Decompiled,
-  ExploreReport,
-  Instruction,
-  Listing,
-  PythonSpan,
-} from "../../../wasm/report";
-import { isBookkeeping } from "./generated";
-import { between } from "./light";
+// A function or a split as rows of Python: its lines, its folds, and a label at each break.
+import type { Decompiled, ExploreReport, Listing, Piece } from "../../../wasm/report";
+import { brokenOffsets } from "./breaks";
+import { groupWords, handOverWords } from "./generated";
+import { listingOf } from "./light";
+import { foldsOfLines, type LineFold } from "./python-folds";
+import { type TextLine, textLinesOf } from "./python-lines";
+import { runsOf } from "./search";
 
-export interface PythonLineRow {
+export interface PythonLineRow extends TextLine {
   kind: "line";
   piece: number | undefined;
-  text: string;
-  /** Where it starts in its function's text. */
-  from: number;
-  decompiled: Decompiled;
-  spans: PythonSpan[];
-  instructions: Instruction[];
-  /** What it is for, if all of it was generated. */
-  purpose: string | undefined;
+  hasBreak: boolean;
+  /** On the first of a group of added lines: what the group does. */
+  note: string | undefined;
+}
+
+export interface PythonFoldRow extends LineFold {
+  kind: "fold";
+  piece: number | undefined;
+  key: string;
+  isOpen: boolean;
 }
 
 export type PythonRow =
-  PythonLineRow | { kind: "heading"; piece: number } | { kind: "remark"; text: string };
+  | PythonLineRow
+  | PythonFoldRow
+  /** `offsets` are the original's. Backticks mark code. */
+  | { kind: "break"; piece: number | undefined; offsets: number[]; text: string }
+  | { kind: "heading"; piece: number }
+  | { kind: "remark"; text: string };
 
-const instructionsAt = (listing: Listing, offsets: number[]): Instruction[] =>
-  offsets.flatMap((offset) => between(listing, offset, offset + 1));
-
-function purposeOf(instructions: Instruction[]): string | undefined {
-  const main =
-    instructions.find(({ role }) => role === "call-resume") ??
-    instructions.findLast(({ purpose }) => purpose);
-  return instructions.every(({ role }) => role) ? main?.purpose : undefined;
+/** The resume functions that this code leads to. The original leads to them all. */
+function resumesAfter({ pieces }: ExploreReport, piece: number | undefined): Piece[] {
+  const next = pieces[piece ?? -1]?.handsOverTo.flatMap((index) => pieces[index] ?? []) ?? pieces;
+  return next.filter(({ resume }) => resume);
 }
 
-function linesOf(
-  listing: Listing,
-  decompiled: Decompiled,
+/** Each break stands on one line: the first that has its instruction. */
+function breaksOn(
+  report: ExploreReport,
   piece: number | undefined,
-  apart: Set<number>,
-): PythonLineRow[] {
-  const texts = decompiled.text.split("\n");
-  const rows: PythonLineRow[] = [];
-  let from = 0;
-  let hiddenIndent: number | undefined;
-  for (const [index, { offsets, spans, nested = -1 }] of decompiled.lines.entries()) {
-    const text = texts[index] ?? "";
-    const indent = text.length - text.trimStart().length;
-    const last = rows.at(-1);
-    // A resume function's body stands under its own heading.
-    if (hiddenIndent === undefined && apart.has(nested) && last) {
-      hiddenIndent = indent;
-      last.text += " ...";
-    } else if (hiddenIndent !== undefined && indent < hiddenIndent) hiddenIndent = undefined;
-    if (hiddenIndent === undefined) {
-      const instructions = instructionsAt(listing, offsets);
-      const purpose = index ? purposeOf(instructions) : undefined;
-      rows.push({ kind: "line", piece, text, from, decompiled, spans, instructions, purpose });
-    }
-    from += text.length + 1;
+  lines: TextLine[],
+): Map<TextLine, number[]> {
+  const wanted =
+    piece === undefined || report.log
+      ? brokenOffsets(report)
+      : new Set(resumesAfter(report, piece).map(({ resume }) => resume?.breakOffset));
+  const found = new Map<TextLine, number[]>();
+  for (const line of lines) {
+    const origins = line.instructions.map((one) => (piece === undefined ? one.offset : one.origin));
+    const here = origins.filter((origin) => origin !== undefined && wanted.delete(origin));
+    if (here.length) found.set(line, here as number[]);
   }
-  return rows;
+  return found;
 }
 
-function withoutBookkeeping(lines: PythonLineRow[]): PythonRow[] {
-  const isKept = (line: PythonLineRow, index: number): boolean =>
-    !index || !line.purpose || line.text.endsWith(":") || !isBookkeeping(line.instructions);
-  const kept = lines.filter(isKept);
-  const count = lines.length - kept.length;
-  return count
-    ? [
-        ...kept,
-        { kind: "remark", text: `Lines of TorchDynamo's bookkeeping that Unfold shows: ${count}.` },
-      ]
-    : kept;
+/** Undefined where the break was refused. */
+function breakWords(
+  report: ExploreReport,
+  piece: number | undefined,
+  offsets: number[],
+): string | undefined {
+  const line = report.original?.instructions.find(({ offset }) => offset === offsets[0])
+    ?.position[0];
+  const where = line ? ` on line ${line}` : "";
+  if (report.log) return `Graph break${where}`;
+  const resume = resumesAfter(report, piece).find((one) =>
+    offsets.includes(one.resume?.breakOffset ?? -1),
+  )?.resume;
+  if (!resume) return undefined;
+  return piece === undefined
+    ? `Break${where}`
+    : `Break${where}: ${handOverWords(resume.crossings)}`;
+}
+
+/** `lines` are those that no fold holds. A hand-over has the label of its break, and needs no note. */
+function notesOn(lines: TextLine[], labelled: Map<TextLine, unknown>): Map<TextLine, string> {
+  const wordsOf = (line: TextLine): string =>
+    line.author === "split" ? groupWords(line.instructions) : "";
+  const notes = new Map<TextLine, string>();
+  let isHandOver = false;
+  const groups = runsOf(lines, (last, line) => wordsOf(last) === wordsOf(line));
+  for (const group of groups) {
+    const first = group[0] as TextLine;
+    const words = wordsOf(first);
+    if (words && !isHandOver) notes.set(first, words);
+    if (!words)
+      isHandOver = labelled.has(group.findLast(({ author }) => author === "user") ?? first);
+  }
+  return notes;
+}
+
+function rowsOfFunction(
+  report: ExploreReport,
+  piece: number | undefined,
+  lines: TextLine[],
+  isOpen: (key: string) => boolean,
+): PythonRow[] {
+  const foldOf = new Map<TextLine, PythonFoldRow>();
+  foldsOfLines(report, piece, lines).forEach((fold, nth) => {
+    const key = `python ${piece} ${nth}`;
+    const row: PythonFoldRow = { ...fold, kind: "fold", piece, key, isOpen: isOpen(key) };
+    for (const line of fold.held) foldOf.set(line, row);
+  });
+  const inSight = lines.filter((line) => !foldOf.has(line));
+  const breaks = breaksOn(report, piece, inSight);
+  const notes = notesOn(inSight, report.log ? new Map() : breaks);
+  return lines.flatMap((line): PythonRow[] => {
+    const fold = foldOf.get(line);
+    const rows: PythonRow[] = fold?.held[0] === line ? [fold] : [];
+    if (fold && !fold.isOpen) return rows;
+    const offsets = breaks.get(line);
+    rows.push({ ...line, kind: "line", piece, hasBreak: Boolean(offsets), note: notes.get(line) });
+    const text = offsets && breakWords(report, piece, offsets);
+    return offsets && text ? [...rows, { kind: "break", piece, offsets, text }] : rows;
+  });
 }
 
 /** `texts` has an entry for the original, or one for each piece. A string says why there is none. */
@@ -82,19 +122,18 @@ export function pythonRows(
   report: ExploreReport,
   side: "original" | "rewritten",
   texts: (Decompiled | string)[],
-  isUnfolded: boolean,
+  isOpen: (key: string) => boolean,
 ): PythonRow[] {
   const apart = new Set(side === "rewritten" ? report.pieces.map(({ id }) => id) : []);
   return texts.flatMap((decompiled, index): PythonRow[] => {
     const piece = side === "rewritten" ? index : undefined;
-    const listing = piece === undefined ? report.original : report.pieces[piece];
     const heading: PythonRow[] = piece === undefined ? [] : [{ kind: "heading", piece }];
-    if (typeof decompiled === "string" || !listing)
+    if (typeof decompiled === "string")
       return [...heading, { kind: "remark", text: `It cannot be shown as Python: ${decompiled}` }];
-    const lines = linesOf(listing, decompiled, piece, apart);
+    const lines = textLinesOf(listingOf(report, piece) as Listing, decompiled, apart);
     const caveat: PythonRow[] = decompiled.exact
       ? []
       : [{ kind: "remark", text: `True, but not exact Python, because of ${decompiled.reason}.` }];
-    return [...heading, ...caveat, ...(isUnfolded ? lines : withoutBookkeeping(lines))];
+    return [...heading, ...caveat, ...rowsOfFunction(report, piece, lines, isOpen)];
   });
 }

@@ -15,6 +15,7 @@ export interface CodeText {
   note: string;
   isFault: boolean;
   count: number | undefined;
+  uncounted: string | undefined;
   repeatsLine: boolean;
 }
 
@@ -72,7 +73,7 @@ export const rangeWords = (range: ExceptionRange): string =>
   `${range.start}–${range.end} ${handlerWords(range)}`;
 
 export const foldWords = ({ words, reason, held }: FoldCell): string =>
-  reason === "generated" ? `${words} (${held.length})` : words;
+  reason === "generated" || reason === "exceptional" ? `${words} (${held.length})` : words;
 
 function textOf(cell: CodeCell, above: CodeCell | undefined, known?: Annotations): CodeText {
   const { instruction, listing, piece } = cell;
@@ -88,6 +89,7 @@ function textOf(cell: CodeCell, above: CodeCell | undefined, known?: Annotations
     note: fault ? `⚠ ${fault.cause}` : (annotation?.sentence ?? reason),
     isFault: fault !== undefined,
     count: annotation?.count,
+    uncounted: annotation?.uncounted,
     repeatsLine: instruction.position[0] === above?.instruction.position[0],
   };
 }

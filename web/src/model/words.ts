@@ -40,3 +40,17 @@ export const counted = (count: number, noun: string): string =>
 /** "a, b and c". */
 export const listed = (items: string[]): string =>
   items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join();
+
+/** The first and the last. */
+export type LineRange = [number, number];
+
+/** The least range that also holds those lines. */
+export function widened(range: LineRange | undefined, lines: number[]): LineRange | undefined {
+  return lines.reduce(
+    (known, line): LineRange => [
+      Math.min(known?.[0] ?? line, line),
+      Math.max(known?.[1] ?? line, line),
+    ],
+    range,
+  );
+}

@@ -7,14 +7,17 @@ export const PROSE_WIDTH = 0.94;
 export const MOST_LINES = 8;
 const LEAST_ROOM = 8;
 
-/** As a browser wraps: at spaces, and within a word only if it is longer than a line. */
-export function linesFor(text: string, characters: number): number {
+/**
+ * As a browser wraps: at spaces, and within a word only if it is longer than a line. The first line
+ * has room for `extra` more characters.
+ */
+export function linesFor(text: string, characters: number, extra = 0): number {
   const room = Math.max(LEAST_ROOM, Math.floor(characters));
-  if (text.length <= room) return 1;
+  if (text.length <= room + extra) return 1;
   let lines = 1;
-  let used = 0;
-  for (const { length } of text.split(" ")) {
-    if (used > 0 && used + length > room) {
+  let used = -extra;
+  for (const [nth, { length }] of text.split(" ").entries()) {
+    if (nth > 0 && used + length > room) {
       lines++;
       used = 0;
     }

@@ -1,33 +1,31 @@
 // One listing of instructions, linked to the selection and to the breaks.
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { ExploreReport } from "../../../../wasm/report";
 import { toggleInstruction } from "../../engine/breaks";
-import type { Outcome } from "../../engine/columns";
+import { breaksAt, brokenOffsets } from "../../model/breaks";
 import { type Cell, type CodeCell, codeIn, isCode } from "../../model/cells";
 import {
   focusOn,
   isCodeFocus,
-  light,
-  selection,
-  selectionLight,
+  lightOf,
+  selectionLightOf,
+  selectionOf,
   shinesOnCell,
 } from "../../model/light";
-import { type CodeText, isNoteBelow, type Sheet } from "../../model/sheet";
+import { type CodeText, ghostWords, isNoteBelow, type Sheet } from "../../model/sheet";
+import type { Outcome } from "../../state/document";
 import type { CodeFocus, Focus } from "../../state/view";
-import { setFolds, useOpenedBySelection } from "./folding";
+import { foldsOf, useOpenedBySelection } from "./folding";
 import { Grid, type Rows } from "./Grid";
 import { Gutter } from "./Gutter";
-import { codeCells, otherCells } from "./RowCells";
-import { soughtPart, usePartWish } from "./subject";
+import { codeCells, codeSignature, otherCells } from "./RowCells";
+import type { Sought } from "./sight";
+import { type PartWish, soughtPart, usePartWish } from "./subject";
 
 export const LABELS = {
   original: "Instructions as compiled",
   rewritten: "Instructions after rewriting",
 };
-
-export const brokenOffsets = ({ breaks, function: name }: ExploreReport): Set<number> =>
-  new Set(breaks.filter((one) => one.function === name).map(({ offset }) => offset));
 
 function focusOfCell(python: string, cell: Cell | undefined): CodeFocus | undefined {
   if (cell?.kind === "code") return focusOn(python, cell.piece, cell.instruction);
@@ -46,9 +44,16 @@ function rowsOf(sheet: Sheet, outcome: Outcome): Rows {
       if (!isCode(cell)) return otherCells(sheet, cell);
       return codeCells(sheet, cell, texts[row] as CodeText, refusals.get(cell.instruction.offset));
     },
+    signatureOf(row) {
+      const cell = cells[row] as Cell;
+      if (cell.kind === "gap") return cell.ghost ? ghostWords(cell.ghost) : "";
+      if (!isCode(cell)) return undefined;
+      const refusal = refusals.get(cell.instruction.offset);
+      return codeSignature(sheet, cell, texts[row] as CodeText, refusal);
+    },
     act(row) {
       const cell = cells[row];
-      if (cell?.kind === "fold") setFolds([cell.key], !cell.isOpen);
+      if (cell?.kind === "fold") foldsOf(outcome.doc).set([cell.key], !cell.isOpen);
       if (cell?.kind === "code" && sheet.hasDots)
         toggleInstruction(outcome, cell.instruction.offset);
     },
@@ -61,17 +66,16 @@ function steadyLook(sheet: Sheet, row: number, broken: Set<number>): string {
   if (cell.kind === "fold") return `fold ${cell.reason}`;
   if (cell.kind !== "code") return cell.kind;
   const looks: string[] = [cell.mark];
-  if (cell.origin !== undefined && broken.has(cell.origin) && !cell.instruction.role)
-    looks.push("has-break");
+  if (breaksAt(sheet.report, cell, broken)) looks.push("has-break");
   if (isNoteBelow(sheet.texts[row] as CodeText, sheet)) looks.push("note-below");
   return looks.join(" ");
 }
 
 /** Whether the selection is this very instruction, and not only its counterpart. */
-function isSelected(python: string, cell: CodeCell): boolean {
-  const focus = selection.peek();
+function isSelected({ doc, report: { python } }: Outcome, cell: CodeCell): boolean {
+  const focus = selectionOf(doc).peek();
   const isElsewhere = isCodeFocus(focus) && (focus.python !== python || focus.piece !== cell.piece);
-  return !isElsewhere && shinesOnCell(selectionLight.peek(), python, cell);
+  return !isElsewhere && shinesOnCell(selectionLightOf(doc).peek(), python, cell);
 }
 
 function styleOf({ widths }: Sheet): Record<string, string> {
@@ -94,17 +98,21 @@ export function CodeGrid({ sheet, outcome, side, follows, showsNewParts }: Props
   const { python } = report;
   const rows = useMemo(() => rowsOf(sheet, outcome), [sheet, outcome]);
   const broken = useMemo(() => brokenOffsets(report), [report]);
-  const shining = light.value;
+  const shining = lightOf(outcome.doc).value;
   const isLit = (row: number): boolean =>
     codeIn(cells[row] as Cell).some((cell) => shinesOnCell(shining, python, cell));
   const holdsSelection = (cell: Cell): boolean =>
-    codeIn(cell).some((one) => isSelected(python, one));
-  useOpenedBySelection(() =>
+    codeIn(cell).some((one) => isSelected(outcome, one));
+  useOpenedBySelection(outcome.doc, () =>
     cells.flatMap((cell) => (cell.kind === "fold" && holdsSelection(cell) ? cell.key : [])),
   );
-  const wish = usePartWish(report);
-  const headingRow = (): number =>
-    cells.findIndex((cell) => cell.kind === "heading" && cell.piece === wish?.piece);
+  const wish = usePartWish(outcome);
+  const seek = (wanted: PartWish): Sought =>
+    soughtPart(
+      wanted,
+      cells.findIndex((cell) => cell.kind === "heading" && cell.piece === wanted.piece),
+      cells.findIndex((cell) => isCode(cell) && cell.origin === wanted.offset),
+    );
   return (
     <Grid
       label={LABELS[side]}
@@ -113,11 +121,7 @@ export function CodeGrid({ sheet, outcome, side, follows, showsNewParts }: Props
       counterpart={(focus) =>
         follows(focus) ? cells.findIndex((cell) => isCode(cell) && holdsSelection(cell)) : -1
       }
-      landmark={
-        wish && (showsNewParts || wish.isClicked)
-          ? { wish, seek: () => soughtPart(headingRow(), wish) }
-          : undefined
-      }
+      landmark={wish && showsNewParts ? { wish, seek: () => seek(wish) } : undefined}
       style={styleOf(sheet)}
       overlay={(first, end) => <Gutter sheet={sheet} first={first} end={end} />}
     />

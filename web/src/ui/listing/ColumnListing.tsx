@@ -1,26 +1,24 @@
 // One side's instructions in a version's column. The leading pane is lined up across the versions.
-import { computed, type ReadonlySignal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
-import { columns, type Outcome } from "../../engine/columns";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Side } from "../../engine/core";
 import { alignByOrigin } from "../../model/align";
-import { annotations } from "../../model/annotations";
 import type { Cell } from "../../model/cells";
 import { alignByLine, markedAgainst } from "../../model/compare";
 import { withDetails } from "../../model/details";
 import { folded } from "../../model/folds";
 import { type Sheet, sheetsFor } from "../../model/sheet";
-import { isStacked, leadingPane, showsCaches } from "../shell/settings";
+import { type Document, type Outcome, perDocument } from "../../state/document";
 import { CodeGrid } from "./CodeGrid";
-import { isFoldOpen } from "./folding";
+import { foldsOf } from "./folding";
 import { ListingSection } from "./ListingSection";
-import { useRoom } from "./metrics";
+import { USUAL_ROOM, useRoom } from "./metrics";
 import { Scroller } from "./Scroller";
-import { subject } from "./subject";
+import { annotationsOf, settingsOf } from "./settings";
 
-function cellsOn({ report }: Outcome, side: Side): Cell[] {
-  const rows = folded(report, alignByOrigin(report), isFoldOpen.value);
+export function cellsOn({ doc, report }: Outcome, side: Side): Cell[] {
+  const rows = folded(report, alignByOrigin(report), foldsOf(doc).isOpen.value);
   return rows.map((row) => row[side === "original" ? 0 : 1]).filter(({ kind }) => kind !== "gap");
 }
 
@@ -28,52 +26,62 @@ const listingsOn = ({ report }: Outcome, side: Side) =>
   side === "original" ? [report.original ?? []].flat() : report.pieces;
 
 /** Each version is marked against the one before it, and the first against the second. */
-function comparisonOf(side: Side): ReadonlySignal<Map<Outcome, Cell[]>> {
-  return computed(() => {
-    const shown = columns.value.flatMap(({ outcome, isOutOfDate }) =>
-      isOutOfDate.value ? [] : (outcome.value ?? []),
-    );
-    const marked = shown.map((outcome, index) => {
-      const neighbour = shown[index ? index - 1 : 1];
-      return neighbour
-        ? markedAgainst(listingsOn(neighbour, side), cellsOn(outcome, side))
-        : cellsOn(outcome, side);
-    });
-    const rows = withDetails(alignByLine(marked), showsCaches.value);
-    return new Map(shown.map((outcome, index) => [outcome, rows.map((row) => row[index] as Cell)]));
+function linedUp(doc: Document, side: Side, room: number): Map<Outcome, Sheet> {
+  const outcomes = doc.outcomes.value;
+  const caches = settingsOf(doc).showsCaches.value;
+  const marked = outcomes.map((outcome, index) => {
+    const neighbour = outcomes[index ? index - 1 : 1];
+    const cells = cellsOn(outcome, side);
+    return neighbour ? markedAgainst(listingsOn(neighbour, side), cells) : cells;
   });
+  const rows = withDetails(alignByLine(marked), caches);
+  const requests = outcomes.map(({ report }, index) => ({
+    report,
+    side,
+    room,
+    cells: rows.map((row) => row[index] as Cell),
+  }));
+  const sheets = sheetsFor(requests, caches, annotationsOf(doc));
+  return new Map(outcomes.map((outcome, index) => [outcome, sheets[index] as Sheet]));
 }
 
-const COMPARISONS = { original: comparisonOf("original"), rewritten: comparisonOf("rewritten") };
+/** The columns are equally wide, so they are laid out together, once. */
+const comparisonOf = perDocument((doc) => {
+  const room = signal(USUAL_ROOM);
+  const original = computed(() => linedUp(doc, "original", room.value));
+  const rewritten = computed(() => linedUp(doc, "rewritten", room.value));
+  return { room, original, rewritten };
+});
+
+function sheetAlone(outcome: Outcome, side: Side, room: number): Sheet {
+  const { doc, report } = outcome;
+  const caches = settingsOf(doc).showsCaches.value;
+  const rows = cellsOn(outcome, side).map((cell) => [cell]);
+  const cells = withDetails(rows, caches).flat();
+  return sheetsFor([{ report, cells, side, room }], caches, annotationsOf(doc))[0] as Sheet;
+}
 
 export function ColumnListing({ outcome, side }: { outcome: Outcome; side: Side }): JSX.Element {
   const [room, measure] = useRoom();
-  const compared =
-    leadingPane.value === side && !isStacked.value ? COMPARISONS[side].value : undefined;
-  const [isOpen, caches, known] = [isFoldOpen.value, showsCaches.value, annotations.value];
-  const sheet = useMemo(() => {
-    const alone = (): Cell[] =>
-      withDetails(
-        cellsOn(outcome, side).map((cell) => [cell]),
-        caches,
-      ).flat();
-    const all: [Outcome, Cell[]][] = compared?.has(outcome) ? [...compared] : [[outcome, alone()]];
-    const sheets = sheetsFor(
-      all.map(([{ report }, cells]) => ({ report, cells, side, room })),
-      caches,
-      known,
-    );
-    return sheets[all.findIndex(([one]) => one === outcome)] as Sheet;
-  }, [outcome, side, compared, room, isOpen, caches, known]);
+  const comparison = comparisonOf(outcome.doc);
+  const isLinedUp = settingsOf(outcome.doc).linedUpPane.value === side;
+  useLayoutEffect(() => {
+    if (isLinedUp && room !== USUAL_ROOM) comparison.room.value = room;
+  }, [isLinedUp, room]);
+  const compared = isLinedUp ? comparison[side].value.get(outcome) : undefined;
+  const alone = useMemo(
+    () => computed(() => sheetAlone(outcome, side, room)),
+    [outcome, side, room],
+  );
   return (
-    <Scroller subject={subject.value} isLinked={compared?.has(outcome)}>
-      <ListingSection side={side} report={outcome.report} measure={measure}>
+    <Scroller isLinked={compared !== undefined}>
+      <ListingSection side={side} outcome={outcome} measure={measure}>
         <CodeGrid
-          sheet={sheet}
+          sheet={compared ?? alone.value}
           outcome={outcome}
           side={side}
           follows={() => true}
-          showsNewParts={side === "rewritten"}
+          showsNewParts
         />
       </ListingSection>
     </Scroller>

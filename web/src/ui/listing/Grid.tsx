@@ -1,23 +1,26 @@
 // Rows that can be hovered, chosen and walked with the keys. A long list draws only what is in sight.
 import { Component, type ComponentChildren, type JSX } from "preact";
 import { useId, useMemo, useRef } from "preact/hooks";
-import { isCodeFocus, isSameFocus, selection } from "../../model/light";
-import { adjust, hover } from "../../state/store";
+import { isCodeFocus, isSameFocus, lineToShowOf, selectionOf } from "../../model/light";
+import type { Document } from "../../state/document";
 import type { CodeFocus, Focus } from "../../state/view";
+import { useDocument } from "../shell/document-context";
 import { type Sought, useDrawnRows, useReveal } from "./sight";
 
-/** What a grid needs to know of its rows. A new one draws them all again. */
+/** What a grid needs to know of its rows. */
 export interface Rows {
   /** The line on which each row starts and, last, the number of lines in all. */
   tops: number[];
   /** What choosing the row selects. `within` is the element that was pointed at. */
-  focusOf(row: number, within?: Element): CodeFocus | undefined;
+  focusOf(row: number, within?: Element): Focus | undefined;
   /** The row that shows a selection, where it need not be that row's own focus. */
   rowOf?(focus: CodeFocus): number;
   /** It must depend on the row and its look alone. */
   draw(row: number, look: string): ComponentChildren;
+  /** Where new rows have the same signature and look as the last, the row is not drawn again. */
+  signatureOf?(row: number): string | undefined;
   /** On Enter, a double click, or a click on something marked data-acts. */
-  act?(row: number, focus: CodeFocus | undefined): void;
+  act?(row: number, focus: Focus | undefined): void;
 }
 
 interface Props {
@@ -29,6 +32,8 @@ interface Props {
   counterpart?: (focus: Focus) => number;
   /** A row to bring into sight for another reason, once for each new `wish`. */
   landmark?: { wish: unknown; seek: () => Sought | undefined };
+  /** The classes of the whole grid. */
+  look?: string;
   style?: Record<string, string>;
   overlay?: (first: number, end: number) => ComponentChildren;
 }
@@ -41,14 +46,25 @@ interface RowProps {
   isChosen: boolean;
 }
 
+const linesOf = ({ rows: { tops }, row }: RowProps): number =>
+  (tops[row + 1] ?? 0) - (tops[row] ?? 0);
+
 class Row extends Component<RowProps> {
-  override shouldComponentUpdate({ rows, look, isChosen }: RowProps): boolean {
-    return rows !== this.props.rows || look !== this.props.look || isChosen !== this.props.isChosen;
+  #signature: string | undefined;
+
+  override shouldComponentUpdate(next: RowProps): boolean {
+    const last = this.props;
+    if (next.look !== last.look || next.isChosen !== last.isChosen) return true;
+    if (next.rows === last.rows) return false;
+    if (this.#signature === undefined || linesOf(next) !== linesOf(last)) return true;
+    return next.rows.signatureOf?.(next.row) !== this.#signature;
   }
 
-  render({ rows, row, id, look, isChosen }: RowProps): JSX.Element {
-    const lines = (rows.tops[row + 1] ?? 0) - (rows.tops[row] ?? 0);
+  render(props: RowProps): JSX.Element {
+    const { rows, row, id, look, isChosen } = props;
+    const lines = linesOf(props);
     const style = lines > 1 ? { height: `${lines}lh` } : undefined;
+    this.#signature = rows.signatureOf?.(row);
     return (
       <tr id={id} class={look} style={style} aria-rowindex={row + 1} aria-selected={isChosen}>
         {rows.draw(row, look)}
@@ -61,9 +77,9 @@ const countOf = (rows: Rows): number => rows.tops.length - 1;
 
 /** Two rows can have one focus. Then it is the one that was last walked to or clicked. */
 function chosenRow(rows: Rows, focus: Focus | undefined, lastTouched: number): number {
-  if (!isCodeFocus(focus)) return -1;
+  if (!focus) return -1;
   if (isSameFocus(rows.focusOf(lastTouched), focus)) return lastTouched;
-  if (rows.rowOf) return rows.rowOf(focus);
+  if (rows.rowOf) return isCodeFocus(focus) ? rows.rowOf(focus) : -1;
   for (let row = 0; row < countOf(rows); row++)
     if (isSameFocus(rows.focusOf(row), focus)) return row;
   return -1;
@@ -94,7 +110,14 @@ function walk(rows: Rows, from: number, move: number): number {
 const rowAt = (target: Element): number =>
   Number(target.closest("tr")?.getAttribute("aria-rowindex") ?? 0) - 1;
 
-function handlersFor(rows: Rows, chosen: number, choose: (row: number, within?: Element) => void) {
+type Choose = (row: number, within?: Element) => void;
+
+function handlersFor(
+  { hover, view, adjust }: Document,
+  rows: Rows,
+  chosen: number,
+  choose: Choose,
+) {
   const onPointer = (event: PointerEvent): void => {
     const target = event.target as Element;
     const isOver = event.type !== "pointerleave" && event.pointerType !== "touch";
@@ -116,7 +139,7 @@ function handlersFor(rows: Rows, chosen: number, choose: (row: number, within?: 
       hover.value = undefined;
       choose(chosen < 0 && move < 0 ? walk(rows, -1, 1) : walk(rows, chosen, move));
     } else if (chosen >= 0 && ["Enter", " ", "F9"].includes(key))
-      rows.act?.(chosen, selection.peek() as CodeFocus);
+      rows.act?.(chosen, view.peek().selection);
     else if (key === "Escape") adjust({ selection: undefined });
     else return;
     event.preventDefault();
@@ -125,26 +148,33 @@ function handlersFor(rows: Rows, chosen: number, choose: (row: number, within?: 
 }
 
 export function Grid(props: Props): JSX.Element {
-  const { label, rows, lookOf, counterpart, landmark, style, overlay } = props;
+  const { label, rows, lookOf, counterpart, landmark, look = "", style, overlay } = props;
   const { tops } = rows;
   const id = useId();
   const box = useRef<HTMLDivElement>(null);
   const lastTouched = useRef(-1);
-  const focus = selection.value;
+  const doc = useDocument();
+  const focus = selectionOf(doc).value;
   const chosen = useMemo(() => chosenRow(rows, focus, lastTouched.current), [rows, focus]);
   const { first, end } = useDrawnRows(box, tops);
   useReveal(box, tops, landmark?.wish, () => landmark?.seek());
-  useReveal(box, tops, focus, () => ({
-    row: chosen < 0 && focus && counterpart ? counterpart(focus) : chosen,
-  }));
+  // A version that is loaded later shifts the rows that are lined up with it.
+  const versions = doc.columns.value.filter(({ outcome }) => outcome.peek()).length;
+  const wish = useMemo(() => focus && { focus }, [focus, versions]);
+  useReveal(box, tops, wish, () => {
+    if (chosen >= 0) return { row: chosen, isChosen: isCodeFocus(focus) };
+    return focus && counterpart && { row: counterpart(focus) };
+  });
   const choose = (row: number, within?: Element): void => {
     const next = rows.focusOf(row, within);
     lastTouched.current = row;
-    if (next) adjust({ selection: next });
+    if (!next) return;
+    doc.adjust({ selection: next });
+    if ("span" in next) lineToShowOf(doc).value = { line: next.span[0] };
   };
   const drawn = Array.from({ length: end - first }, (_, nth) => first + nth);
   return (
-    <div class="grid" ref={box} style={style}>
+    <div class={`grid ${look}`} ref={box} style={style}>
       {overlay?.(first, end)}
       <table
         // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: ARIA allows a table to be a grid
@@ -154,7 +184,7 @@ export function Grid(props: Props): JSX.Element {
         aria-rowcount={countOf(rows)}
         aria-activedescendant={chosen >= first && chosen < end ? `${id}-${chosen}` : undefined}
         style={{ paddingTop: `${tops[first]}lh`, height: `${tops.at(-1)}lh` }}
-        {...handlersFor(rows, chosen, choose)}
+        {...handlersFor(doc, rows, chosen, choose)}
       >
         <tbody>
           {drawn.map((row) => (

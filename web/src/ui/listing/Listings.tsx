@@ -1,14 +1,14 @@
 // Original and Rewritten, as instructions or as Python, and the controls that choose between them.
 import type { JSX } from "preact";
-import type { Outcome } from "../../engine/columns";
 import type { Side } from "../../engine/core";
-import { adjust } from "../../state/store";
+import type { Outcome } from "../../state/document";
 import { Switch } from "../controls/Switch";
 import { Tabs } from "../controls/Tabs";
 import { onDemand } from "../panels/on-demand";
-import { isUnfolded, showsPython } from "../shell/settings";
+import { useDocument } from "../shell/document-context";
 import { ColumnListing } from "./ColumnListing";
 import { PairedListings } from "./PairedListings";
+import { settingsOf } from "./settings";
 
 const python = () => import("./PythonListing");
 const PythonColumn = onDemand(async () => (await python()).PythonColumn);
@@ -21,9 +21,11 @@ const FORMS = [
 ] as const;
 
 export function FormControls(): JSX.Element {
+  const doc = useDocument();
+  const { isUnfolded, showsPython } = settingsOf(doc);
   return (
     <div class="form-controls">
-      <Switch on={isUnfolded.value} onChange={(unfolded) => adjust({ unfolded })}>
+      <Switch on={isUnfolded.value} onChange={(unfolded) => doc.adjust({ unfolded })}>
         Unfold
       </Switch>
       <Tabs
@@ -31,7 +33,7 @@ export function FormControls(): JSX.Element {
         look="segments"
         choices={FORMS}
         chosen={showsPython.value ? "python" : "instructions"}
-        onChoose={(show) => adjust({ show })}
+        onChoose={(show) => doc.adjust({ show })}
       />
     </div>
   );
@@ -39,11 +41,11 @@ export function FormControls(): JSX.Element {
 
 /** Like BothListings, it fills a flex column such as `.pane`. */
 export function OneListing({ outcome, side }: { outcome: Outcome; side: Side }): JSX.Element {
-  const Listing = showsPython.value ? PythonColumn : ColumnListing;
+  const Listing = settingsOf(outcome.doc).showsPython.value ? PythonColumn : ColumnListing;
   return <Listing outcome={outcome} side={side} />;
 }
 
 export function BothListings({ outcome }: { outcome: Outcome }): JSX.Element {
-  const Pair = showsPython.value ? PairedPython : PairedListings;
+  const Pair = settingsOf(outcome.doc).showsPython.value ? PairedPython : PairedListings;
   return <Pair outcome={outcome} />;
 }

@@ -1,28 +1,28 @@
 // One version's Original beside its Rewritten, row by row, in one scroller.
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Outcome } from "../../engine/columns";
 import { alignByOrigin, closeHoles } from "../../model/align";
-import { annotations } from "../../model/annotations";
 import type { Cell } from "../../model/cells";
 import { withDetails } from "../../model/details";
 import { folded } from "../../model/folds";
 import { isCodeFocus } from "../../model/light";
 import { type Sheet, sheetsFor } from "../../model/sheet";
+import type { Outcome } from "../../state/document";
 import { Divider } from "../controls/Divider";
-import { showsCaches } from "../shell/settings";
 import { CodeGrid } from "./CodeGrid";
-import { isFoldOpen } from "./folding";
+import { foldsOf } from "./folding";
 import { ListingSection } from "./ListingSection";
 import { useRoom } from "./metrics";
 import { Scroller } from "./Scroller";
-import { subject } from "./subject";
+import { annotationsOf, settingsOf } from "./settings";
 
 export function PairedListings({ outcome }: { outcome: Outcome }): JSX.Element {
-  const { report } = outcome;
+  const { doc, report } = outcome;
   const [leftRoom, measureLeft] = useRoom();
   const [rightRoom, measureRight] = useRoom();
-  const [isOpen, caches, known] = [isFoldOpen.value, showsCaches.value, annotations.value];
+  const isOpen = foldsOf(doc).isOpen.value;
+  const caches = settingsOf(doc).showsCaches.value;
+  const known = annotationsOf(doc);
   const [left, right] = useMemo(() => {
     const rows = withDetails(closeHoles(folded(report, alignByOrigin(report), isOpen)), caches);
     const column = (index: number): Cell[] => rows.map((row) => row[index] as Cell);
@@ -36,9 +36,9 @@ export function PairedListings({ outcome }: { outcome: Outcome }): JSX.Element {
     ) as [Sheet, Sheet];
   }, [report, isOpen, caches, known, leftRoom, rightRoom]);
   return (
-    <Scroller subject={subject.value}>
+    <Scroller>
       <div class="pair">
-        <ListingSection side="original" report={report} measure={measureLeft}>
+        <ListingSection side="original" outcome={outcome} measure={measureLeft}>
           <CodeGrid
             sheet={left}
             outcome={outcome}
@@ -48,7 +48,7 @@ export function PairedListings({ outcome }: { outcome: Outcome }): JSX.Element {
           />
         </ListingSection>
         <Divider name="original" axis="x" label="Width of the left listing" />
-        <ListingSection side="rewritten" report={report} measure={measureRight}>
+        <ListingSection side="rewritten" outcome={outcome} measure={measureRight}>
           <CodeGrid
             sheet={right}
             outcome={outcome}

@@ -1,30 +1,23 @@
 // Original and Rewritten as Python, linked to the selection and the breaks as instructions are.
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Decompiled, DecompileReport, Piece } from "../../../../wasm/report";
-import { toggleInstruction } from "../../engine/breaks";
-import type { Outcome } from "../../engine/columns";
+import type { Decompiled, DecompileReport, Instruction } from "../../../../wasm/report";
 import { askAbout, type Side } from "../../engine/core";
-import { endOf, focusOn, type Light, light, selectionLight } from "../../model/light";
-import { type PythonLineRow, type PythonRow, pythonRows } from "../../model/python";
-import { linesOfHeading } from "../../model/sheet";
-import { linesFor, linesForProse, topsOf } from "../../model/wrap";
+import { isCodeFocus, type Light, lightOf, selectionLightOf, selectionOf } from "../../model/light";
+import { type PythonRow, pythonRows } from "../../model/python";
+import type { Outcome } from "../../state/document";
 import { messageOf } from "../../state/notices";
-import type { CodeFocus, Focus } from "../../state/view";
 import { Divider } from "../controls/Divider";
-import { isUnfolded } from "../shell/settings";
-import { brokenOffsets } from "./CodeGrid";
-import { Grid, type Rows } from "./Grid";
+import { foldsOf, useOpenedBySelection } from "./folding";
+import { Grid } from "./Grid";
 import { ListingSection } from "./ListingSection";
 import { useRoom } from "./metrics";
-import { pythonLine } from "./python-tokens";
-import { DotCell, HeadingCell } from "./RowCells";
+import { gridRowsOf, isNoteAbove, type Widths, widthsOf } from "./python-rows";
 import { Scroller } from "./Scroller";
-import { soughtPart, subject, usePartWish } from "./subject";
+import { type PartWish, soughtPart, usePartWish } from "./subject";
+import "../../styles/python.css";
 
 const MOST_PIECES = 100;
-// In characters. They agree with styles/listing.css.
-const MARGINS = 4;
 
 interface Texts {
   outcome: Outcome;
@@ -52,150 +45,78 @@ function useTexts(outcome: Outcome, side: Side): Texts {
   return shown;
 }
 
-function focusOfLine(python: string, row: PythonLineRow, within?: Element): CodeFocus | undefined {
-  const offset = within?.closest<HTMLElement>("[data-offset]")?.dataset.offset;
-  const pointed = row.instructions.find((one) => String(one.offset) === offset);
-  const [first] = row.instructions;
-  if (pointed || !first) return pointed && focusOn(python, row.piece, pointed);
-  // A line's instructions need not be in one run. Choosing it selects the first.
-  const gap = row.instructions.findIndex(
-    (one, nth) => endOf(one) !== row.instructions[nth + 1]?.start,
-  );
-  return {
-    python,
-    piece: row.piece,
-    start: first.start,
-    end: endOf(row.instructions[gap] ?? first),
-  };
+/** The instructions that a row shows or hides. */
+function instructionsOf(row: PythonRow): Instruction[] {
+  if (row.kind === "line") return row.instructions;
+  return row.kind === "fold" && !row.isOpen ? row.held.flatMap((line) => line.instructions) : [];
 }
 
-function linesOfRow(row: PythonRow, pieces: Piece[], room: number): number {
-  if (row.kind === "heading") return linesOfHeading(pieces[row.piece] as Piece, room);
-  if (row.kind === "remark") return linesForProse(row.text, room - MARGINS);
-  return (
-    linesFor(row.text, room - MARGINS) + (row.purpose ? linesFor(row.purpose, room - MARGINS) : 0)
-  );
-}
-
-function rowsOf(outcome: Outcome, lines: PythonRow[], room: number): Rows {
-  const { report } = outcome;
-  const splittable = new Set(
-    report.points.filter((point) => point.splittable).map(({ offset }) => offset),
-  );
-  const broken = brokenOffsets(report);
-  // As for a break on a source line, the statement's own call is preferred to what follows it.
-  const breakFor = ({ instructions, spans }: PythonLineRow): number | undefined =>
-    instructions.map(({ offset }) => offset).find((offset) => broken.has(offset)) ??
-    spans.flatMap(({ offsets }) => offsets).find((offset) => splittable.has(offset));
-  return {
-    tops: topsOf(lines.length, (row) => linesOfRow(lines[row] as PythonRow, report.pieces, room)),
-    focusOf: (row, within) => {
-      const line = lines[row];
-      return line?.kind === "line" ? focusOfLine(report.python, line, within) : undefined;
-    },
-    rowOf: ({ python, piece, start }) =>
-      lines.findIndex(
-        (line) =>
-          line.kind === "line" &&
-          python === report.python &&
-          line.piece === piece &&
-          line.instructions.some((one) => one.start === start),
-      ),
-    draw(row, look) {
-      const line = lines[row] as PythonRow;
-      if (line.kind === "heading")
-        return <HeadingCell piece={report.pieces[line.piece] as Piece} />;
-      if (line.kind === "remark") return <td>{line.text}</td>;
-      const canBreak = line.piece === undefined && breakFor(line) !== undefined;
-      return (
-        <>
-          <DotCell refusal={canBreak ? "" : undefined} />
-          <td class="code">
-            {pythonLine(
-              line,
-              [...look.matchAll(/at-(\d+)/g)].map(([, offset]) => Number(offset)),
-            )}
-          </td>
-          {line.purpose && <td class="note">{line.purpose}</td>}
-        </>
-      );
-    },
-    act(row, focus) {
-      const line = lines[row];
-      if (line?.kind !== "line" || line.piece !== undefined || report.log) return;
-      const pointed = line.instructions.find(
-        (one) => one.start === focus?.start && endOf(one) === focus.end,
-      );
-      const offset = pointed?.offset ?? breakFor(line);
-      if (offset !== undefined) toggleInstruction(outcome, offset);
-    },
-  };
-}
-
-function litIn(line: PythonRow | undefined, { shinesOn }: Light, python: string): number[] {
-  if (line?.kind !== "line") return [];
-  const lit = line.instructions.filter((one) =>
-    shinesOn(python, line.piece, one, line.piece === undefined ? one.offset : one.origin),
+function litIn(row: PythonRow, { shinesOn }: Light, python: string): number[] {
+  const piece = "piece" in row ? row.piece : undefined;
+  const lit = instructionsOf(row).filter((one) =>
+    shinesOn(python, piece, one, piece === undefined ? one.offset : one.origin),
   );
   return lit.map(({ offset }) => offset);
 }
 
-function lookOf(line: PythonRow, lit: number[], broken: Set<number>): string {
-  if (line.kind !== "line") return line.kind;
-  const hasBreak = line.instructions.some(
-    ({ offset, origin, role }) =>
-      !role && broken.has(line.piece === undefined ? offset : (origin ?? -1)),
-  );
-  const isPartlyLit = lit.length > 0 && lit.length < line.instructions.length / 2;
-  const looks = [
-    "python",
-    line.purpose && "added note-below",
-    hasBreak && "has-break",
-    lit.length && "lit",
-  ];
-  return [
-    ...looks.filter(Boolean),
-    ...(isPartlyLit ? lit.map((offset) => `at-${offset}`) : []),
-  ].join(" ");
+function lookOf(row: PythonRow, lit: number[], widths: Widths): string {
+  const light = lit.length ? " lit" : "";
+  if (row.kind === "fold") return `fold ${row.reason}${light}`;
+  if (row.kind !== "line") return row.kind;
+  const looks = [`python by-${row.author}${light}`];
+  if (row.hasBreak) looks.push("has-break");
+  if (isNoteAbove(row, widths)) looks.push("note-above");
+  if (lit.length < row.instructions.length / 2) looks.push(...lit.map((offset) => `at-${offset}`));
+  return looks.join(" ");
 }
 
-function PythonGrid({
-  outcome: wanted,
-  side,
-  room,
-}: {
+function soughtRows(all: PythonRow[], wish: PartWish): ReturnType<typeof soughtPart> {
+  const heading = all.findIndex((row) => row.kind === "heading" && row.piece === wish.piece);
+  const label = all.findIndex((row) => row.kind === "break" && row.offsets.includes(wish.offset));
+  return soughtPart(wish, heading, label - 1);
+}
+
+interface Props {
   outcome: Outcome;
   side: Side;
   room: number;
-}): JSX.Element {
+}
+
+function PythonGrid({ outcome: wanted, side, room }: Props): JSX.Element {
   const { outcome, texts } = useTexts(wanted, side);
-  const { report } = outcome;
-  const unfolded = isUnfolded.value;
-  const lines = useMemo(() => pythonRows(report, side, texts, unfolded), [report, texts, unfolded]);
-  const rows = useMemo(() => rowsOf(outcome, lines, room), [lines, room]);
-  const broken = useMemo(() => brokenOffsets(report), [report]);
-  const wish = usePartWish(report);
-  const shining = light.value;
-  const headingOf = (piece: number | undefined): number =>
-    lines.findIndex((line) => line.kind === "heading" && line.piece === piece);
-  // An instruction whose line is folded away is stood for by its function's heading.
-  const counterpartOf = (focus: Focus): number => {
-    const lit = lines.findIndex((line) => litIn(line, selectionLight.peek(), report.python).length);
-    return lit < 0 && "python" in focus ? headingOf(focus.piece) : lit;
+  const { doc, report } = outcome;
+  const isOpen = foldsOf(doc).isOpen.value;
+  const all = useMemo(() => pythonRows(report, side, texts, isOpen), [report, texts, isOpen]);
+  const widths = useMemo(() => widthsOf(all, room), [all, room]);
+  const rows = useMemo(() => gridRowsOf(outcome, all, widths), [widths]);
+  const wish = usePartWish(outcome);
+  const shining = lightOf(doc).value;
+  const holdsSelection = (row: PythonRow): boolean =>
+    litIn(row, selectionLightOf(doc).peek(), report.python).length > 0;
+  useOpenedBySelection(doc, () => {
+    const focus = selectionOf(doc).peek();
+    const isHere = (row: { piece?: number }): boolean =>
+      isCodeFocus(focus) && focus.python === report.python && focus.piece === row.piece;
+    return all.flatMap((row) =>
+      row.kind === "fold" && isHere(row) && holdsSelection(row) ? row.key : [],
+    );
+  });
+  const counterpart = (): number => {
+    const line = all.findIndex((row) => row.kind === "line" && holdsSelection(row));
+    return line < 0 ? all.findIndex(holdsSelection) : line;
   };
   return (
     <Grid
       label={side === "original" ? "The compiled code as Python" : "The rewritten code as Python"}
       rows={rows}
-      lookOf={(row) =>
-        lookOf(lines[row] as PythonRow, litIn(lines[row], shining, report.python), broken)
-      }
-      counterpart={counterpartOf}
-      landmark={
-        wish && side === "rewritten"
-          ? { wish, seek: () => soughtPart(headingOf(wish.piece), wish) }
-          : undefined
-      }
+      lookOf={(index) => {
+        const row = all[index] as PythonRow;
+        return lookOf(row, litIn(row, shining, report.python), widths);
+      }}
+      counterpart={counterpart}
+      landmark={wish && { wish, seek: () => soughtRows(all, wish) }}
+      style={{ "--number-width": `${widths.number}ch` }}
+      look="as-python"
     />
   );
 }
@@ -203,8 +124,8 @@ function PythonGrid({
 export function PythonColumn({ outcome, side }: { outcome: Outcome; side: Side }): JSX.Element {
   const [room, measure] = useRoom();
   return (
-    <Scroller subject={subject.value}>
-      <ListingSection side={side} report={outcome.report} measure={measure}>
+    <Scroller>
+      <ListingSection side={side} outcome={outcome} measure={measure}>
         <PythonGrid outcome={outcome} side={side} room={room} />
       </ListingSection>
     </Scroller>
@@ -213,7 +134,7 @@ export function PythonColumn({ outcome, side }: { outcome: Outcome; side: Side }
 
 export function PairedPython({ outcome }: { outcome: Outcome }): JSX.Element {
   return (
-    <div class="pair apart">
+    <div class="pair apart of-python">
       <PythonColumn outcome={outcome} side="original" />
       <Divider name="original" axis="x" label="Width of the left listing" />
       <PythonColumn outcome={outcome} side="rewritten" />
@@ -226,11 +147,13 @@ export function PythonAside({ outcome }: { outcome: Outcome }): JSX.Element {
   const [room, measure] = useRoom();
   const side = outcome.report.log && outcome.report.pieces.length ? "rewritten" : "original";
   return (
-    <Scroller subject={subject.value}>
+    <Scroller>
       <section class="listing" aria-label="As Python" ref={measure}>
-        <h3>
-          As Python <span>{side}</span>
-        </h3>
+        <div class="listing-head">
+          <h3>
+            As Python <span>{side}</span>
+          </h3>
+        </div>
         <PythonGrid key={side} outcome={outcome} side={side} room={room} />
       </section>
     </Scroller>

@@ -2,12 +2,14 @@
 
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
-import { type Column, columns, type Outcome, type Trouble } from "../../engine/columns";
 import { discardEdit } from "../../engine/edits";
+import { isEditUnreadable } from "../../model/plain";
 import { toggled } from "../../model/search";
+import { type Column, type Outcome, perDocument, type Trouble } from "../../state/document";
 import { fixFor } from "../../state/fixes";
+import { sourceInput } from "../../state/input";
 import type { Notice } from "../../state/notices";
-import { edit, step, view } from "../../state/store";
+import { useDocument } from "../shell/document-context";
 import { Message } from "../shell/Notices";
 import { documentRemarks } from "./document-remarks";
 
@@ -16,16 +18,21 @@ const MOST_SHOWN = 6;
 
 function troubleRemark(column: Column, { message, where, canRetry }: Trouble): Remark {
   const [line, place] = where ?? [];
-  const fix = line ? fixFor(view.peek().source) : undefined;
+  const { doc } = column;
+  const fix = line ? fixFor(doc.source.peek()) : undefined;
+  const repair = fix && {
+    label: fix.label,
+    run: () => doc.edit({ input: sourceInput(fix.source) }),
+  };
   const retry = { label: "Retry", run: () => column.retry() };
   return {
     isError: true,
     text: line ? `${message} (line ${line}${place ? `, column ${place}` : ""})` : message,
-    action: canRetry ? retry : fix && { label: fix.label, run: () => edit({ source: fix.source }) },
+    action: canRetry ? retry : repair,
   };
 }
 
-function breakRemarks({ report }: Outcome): Remark[] {
+function breakRemarks({ doc, report }: Outcome): Remark[] {
   const { breaks, refusals, emptyLines, points } = report;
   const place = (name: string, offset: number): string => {
     const line = breaks.find((one) => one.function === name && one.offset === offset)?.line;
@@ -49,14 +56,17 @@ function breakRemarks({ report }: Outcome): Remark[] {
     ...emptyLines.map((line) => ({
       isError: true,
       text: `Line ${line} has no instruction at which to break.`,
-      action: { label: "Clear it", run: () => step({ lines: toggled(view.peek().lines, line) }) },
+      action: {
+        label: "Clear it",
+        run: () => doc.step({ lines: toggled(doc.view.peek().lines, line) }),
+      },
     })),
     ...[...unlike].map((reason) => ({ text: `${reason}.` })),
   ];
 }
 
-function codeRemarks({ report }: Outcome): Remark[] {
-  const wanted = view.peek().function;
+function codeRemarks({ doc, view, report }: Outcome): Remark[] {
+  const wanted = view.function;
   const listings = [...(report.original ? [report.original] : []), ...report.pieces];
   const faults = report.assemblyFaults
     ? report.assemblyFaults.map(
@@ -69,13 +79,16 @@ function codeRemarks({ report }: Outcome): Remark[] {
       );
   const isMissing =
     wanted && !report.function.endsWith(wanted) && !report.function.startsWith(wanted);
-  const discard = (): void => discardEdit(report);
+  const discard = (): void => discardEdit(report, doc);
+  const whatRewrittenIs = isEditUnreadable(report)
+    ? "The edited text cannot be read, so Rewritten shows the code as it was before the edit."
+    : "Rewritten is the edited text; breaks and options do not change it.";
   return [
     ...faults.slice(0, MOST_SHOWN).map((text) => ({ isError: true, text: `${text}.` })),
     ...(report.assemblyFaults
       ? [
           {
-            text: "Rewritten is the edited text; breaks and options do not change it.",
+            text: whatRewrittenIs,
             action: { label: "Discard the edits", run: discard },
           },
         ]
@@ -134,14 +147,20 @@ function remarksOf(column: Column): Remark[] {
   return [...(trouble ? [troubleRemark(column, trouble)] : found), ...documentRemarks(column)];
 }
 
-const allRemarks = computed(
-  () => new Map(columns.value.map((column) => [column, remarksOf(column)])),
+const allRemarksOf = perDocument((doc) =>
+  computed(() => new Map(doc.columns.value.map((column) => [column, remarksOf(column)]))),
 );
 
+interface Shared {
+  remark: Remark;
+  makers: Column[];
+  runs: (() => void)[];
+}
+
 /** Those that several versions make, each with the versions that make it. */
-const sharedRemarks = computed(() => {
-  const groups = new Map<string, { remark: Remark; makers: Column[]; runs: (() => void)[] }>();
-  for (const [column, remarks] of allRemarks.value)
+function sharedAmong(all: Map<Column, Remark[]>): Map<string, Shared> {
+  const groups = new Map<string, Shared>();
+  for (const [column, remarks] of all)
     for (const remark of remarks) {
       const group = groups.get(remark.text) ?? { remark, makers: [], runs: [] };
       if (!group.makers.includes(column)) group.makers.push(column);
@@ -149,7 +168,9 @@ const sharedRemarks = computed(() => {
       groups.set(remark.text, group);
     }
   return new Map([...groups].filter(([, { makers }]) => makers.length > 1));
-});
+}
+
+const sharedRemarksOf = perDocument((doc) => computed(() => sharedAmong(allRemarksOf(doc).value)));
 
 function List({ remarks }: { remarks: Remark[] }): JSX.Element {
   return (
@@ -162,31 +183,30 @@ function List({ remarks }: { remarks: Remark[] }): JSX.Element {
 }
 
 export function SharedRemarks(): JSX.Element {
-  const remarks = [...sharedRemarks.value.values()].map(({ remark, makers, runs }): Remark => {
-    const who =
-      makers.length < columns.value.length
-        ? `${makers.map(({ python }) => python).join(", ")}: `
-        : "";
-    // A repair of the source is made once. Anything else is each version's own.
-    const run = (): void => {
-      const { source } = view.peek();
-      for (const one of runs) if (view.peek().source === source) one();
-    };
-    return {
-      ...remark,
-      text: who + remark.text,
-      action: remark.action && { ...remark.action, run },
-    };
-  });
+  const doc = useDocument();
+  const remarks = [...sharedRemarksOf(doc).value.values()].map(
+    ({ remark, makers, runs }): Remark => {
+      const who =
+        makers.length < doc.columns.value.length
+          ? `${makers.map(({ python }) => python).join(", ")}: `
+          : "";
+      // A repair of the source is made once. Anything else is each version's own.
+      const run = (): void => {
+        const source = doc.source.peek();
+        for (const one of runs) if (doc.source.peek() === source) one();
+      };
+      return {
+        ...remark,
+        text: who + remark.text,
+        action: remark.action && { ...remark.action, run },
+      };
+    },
+  );
   return <List remarks={remarks} />;
 }
 
 export function OwnRemarks({ column }: { column: Column }): JSX.Element {
-  return (
-    <List
-      remarks={
-        allRemarks.value.get(column)?.filter(({ text }) => !sharedRemarks.value.has(text)) ?? []
-      }
-    />
-  );
+  const shared = sharedRemarksOf(column.doc).value;
+  const remarks = allRemarksOf(column.doc).value.get(column) ?? [];
+  return <List remarks={remarks.filter(({ text }) => !shared.has(text))} />;
 }

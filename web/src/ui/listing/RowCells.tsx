@@ -42,9 +42,16 @@ export function HeadingCell({ piece }: { piece: Piece }): JSX.Element {
   );
 }
 
-export function FoldButton({ words, isOpen }: { words: string; isOpen: boolean }): JSX.Element {
+interface FoldProps {
+  words: string;
+  isOpen: boolean;
+  /** In characters. */
+  indent?: number;
+}
+
+export function FoldButton({ words, isOpen, indent }: FoldProps): JSX.Element {
   return (
-    <td>
+    <td style={indent ? { marginLeft: `${indent}ch` } : undefined}>
       <button type="button" aria-expanded={isOpen} data-acts>
         <Prose text={words} />
       </button>
@@ -56,6 +63,15 @@ function noteCell({ note, isFault }: CodeText): JSX.Element | null {
   if (!note) return null;
   if (note === DITTO) return <td class="note ditto">{note}</td>;
   return <td class={isFault ? "note fault" : "note"}>{note}</td>;
+}
+
+function countCell({ count, uncounted }: CodeText): JSX.Element {
+  if (count !== undefined) return <td class="count">{countWords(count)}</td>;
+  return (
+    <td class="count" title={uncounted}>
+      {uncounted && "–"}
+    </td>
+  );
 }
 
 function lineCell(line: number | null, isRepeated: boolean): JSX.Element {
@@ -83,7 +99,7 @@ export function codeCells(
     <>
       {sheet.hasDots && <DotCell refusal={refusal} />}
       <SignCell mark={mark} />
-      {count > 0 && <td class="count">{text.count !== undefined && countWords(text.count)}</td>}
+      {count > 0 && countCell(text)}
       {lineCell(instruction.position[0], text.repeatsLine)}
       <td class="offset">{instruction.offset}</td>
       {depth > 0 && (
@@ -98,6 +114,19 @@ export function codeCells(
       {noteCell(text)}
     </>
   );
+}
+
+/** All that codeCells draws, but for the mark. */
+export function codeSignature(
+  { hasDots, showsBytes, widths }: Sheet,
+  { instruction }: CodeCell,
+  text: CodeText,
+  refusal: string | undefined,
+): string {
+  const { offset, position, depth } = instruction;
+  const columns = [hasDots && refusal, widths.count > 0, widths.depth > 0 && depth];
+  const bytes = showsBytes && instruction.bytes;
+  return JSON.stringify([columns, position[0], offset, bytes, Object.values(text)]);
 }
 
 function unitCells(sheet: Sheet, unit: Cell & { kind: "unit" }): JSX.Element {

@@ -2,17 +2,22 @@
 import { type Signal, signal } from "@preact/signals";
 import { type ComponentChildren, createContext, type JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useDocument } from "../shell/document-context";
+import { subjectOf } from "./subject";
 
 export interface Viewport {
   /** In pixels. */
   sight: Signal<{ top: number; height: number }>;
   scrollTo(top: number): void;
+  /** While a picture is taken, rows that are out of sight are drawn too. */
+  drawsAll: Signal<boolean>;
 }
 
 const FIRST_SIGHT = { top: 0, height: 800 };
 export const ViewportContext = createContext<Viewport>({
   sight: signal(FIRST_SIGHT),
   scrollTo() {},
+  drawsAll: signal(false),
 });
 
 /** Where a linked box was last sent, so that its own scroll event is not passed back. */
@@ -30,26 +35,29 @@ function leadOthers(box: HTMLElement): void {
 }
 
 interface Props {
-  /** What it shows. When that changes, it goes back to the top. */
-  subject: string;
+  /** What it shows, by default the chosen function. When that changes, it goes back to the top. */
+  subject?: string;
   /** Linked scrollers move together. */
   isLinked?: boolean;
   children: ComponentChildren;
 }
 
-export function Scroller({ subject, isLinked, children }: Props): JSX.Element {
+export function Scroller(props: Props): JSX.Element {
+  const doc = useDocument();
+  const { subject = subjectOf(doc).value, isLinked, children } = props;
   const box = useRef<HTMLDivElement>(null);
   const viewport = useMemo(() => {
     const sight = signal(FIRST_SIGHT);
     const look = (): void => {
-      if (box.current)
-        sight.value = { top: box.current.scrollTop, height: box.current.clientHeight };
+      if (!box.current) return;
+      const { scrollTop: top, clientHeight: height } = box.current;
+      if (top !== sight.peek().top || height !== sight.peek().height) sight.value = { top, height };
     };
     const scrollTo = (top: number): void => {
       box.current?.scrollTo({ top });
       look();
     };
-    return { sight, look, scrollTo };
+    return { sight, look, scrollTo, drawsAll: signal(false) };
   }, []);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(viewport.look);

@@ -2,8 +2,10 @@
 import type { JSX } from "preact";
 import type { ExploreReport, Piece } from "../../../../wasm/report";
 import { crossingName } from "../../model/generated";
+import { isEditUnreadable } from "../../model/plain";
 import { counted, shortened } from "../../model/words";
-import { clickedPart } from "./subject";
+import type { Outcome } from "../../state/document";
+import { clickedPartOf } from "./subject";
 
 const MOST_PARTS = 12;
 const MOST_NAMED = 5;
@@ -21,23 +23,39 @@ function crossingWords({ resume }: Piece): string {
   return [...names.slice(0, MOST_NAMED), ...rest].join(", ");
 }
 
-export function Strip({ report }: { report: ExploreReport }): JSX.Element | null {
+/** An arrow comes from the part on its left. Where that never hands over here, it names one that does. */
+function Arrow({ report, to }: { report: ExploreReport; to: number }): JSX.Element {
+  const { pieces } = report;
+  const piece = pieces[to] as Piece;
+  const leadsHere = (one: Piece | undefined): boolean =>
+    one !== piece && Boolean(one?.handsOverTo.includes(to));
+  const source = leadsHere(pieces[to - 1]) ? undefined : pieces.find(leadsHere);
+  if (!source && !piece.resume && piece.kind !== "start") return <span class="branch">with</span>;
+  return (
+    <>
+      {source && <span class="branch">or from {titleOf(source, report)}</span>}
+      <span class="crossing" title={piece.resume?.crossings.map(({ what }) => what).join("\n")}>
+        {crossingWords(piece)}
+      </span>
+    </>
+  );
+}
+
+export function Strip({ outcome: { doc, report } }: { outcome: Outcome }): JSX.Element | null {
   const { pieces } = report;
   const show = (piece: number): void => {
-    clickedPart.value = { piece, isClicked: true };
+    const offset = pieces[piece]?.resume?.breakOffset ?? -1;
+    clickedPartOf(doc).value = { piece, offset, isClicked: true };
   };
   return pieces.length < 2 ? null : (
-    <nav class="strip" aria-label={`Parts on ${report.python}`}>
+    <nav
+      class={pieces.length > 2 ? "strip long" : "strip"}
+      aria-label={`Parts on ${report.python}${doc.role === "second" ? ", second program" : ""}`}
+    >
+      {isEditUnreadable(report) && <span class="branch">before the edit:</span>}
       {pieces.slice(0, MOST_PARTS).map((piece, index) => (
         <span key={piece.id} class="part">
-          {index > 0 && (
-            <span
-              class="crossing"
-              title={piece.resume?.crossings.map(({ what }) => what).join("\n")}
-            >
-              {crossingWords(piece)}
-            </span>
-          )}
+          {index > 0 && <Arrow report={report} to={index} />}
           <button type="button" title={piece.name} onClick={() => show(index)}>
             {titleOf(piece, report)}
           </button>

@@ -1,22 +1,20 @@
 // One group for each chosen version. A single one has its panes side by side; several have a column
 // each, in which one pane leads and is compared across them.
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
-import { type Column, columns, type Outcome } from "../../engine/columns";
 import { compilerFor } from "../../engine/compiler";
-import { isStepping, steppedSide } from "../../run/stepping";
-import { adjust } from "../../state/store";
+import { isPlain } from "../../model/plain";
+import type { Column, Document, Outcome } from "../../state/document";
 import { Divider } from "../controls/Divider";
 import { Tabs } from "../controls/Tabs";
-import { Panels, PanelTabs, panelFor } from "../panels/Panels";
-import { panesFor } from "../panels/panes";
-import { isInColumns, isStacked, leadingPane } from "../shell/settings";
-import { BothListings, FormControls } from "./Listings";
-import { isPhone } from "./metrics";
+import { Inspector } from "../panels/Inspector";
+import { openPanel, Panels, PanelTabs, TABLES } from "../panels/Panels";
+import { type Pane, panesFor } from "../panels/panes";
+import { useDocument } from "../shell/document-context";
+import { BothListings, FormControls, OneListing } from "./Listings";
+import { isPhone, useIsLow } from "./metrics";
 import { OwnRemarks, SharedRemarks } from "./Remarks";
 import { Strip } from "./Strip";
-
-const shownOutcomes = (): Outcome[] => columns.value.flatMap(({ outcome }) => outcome.value ?? []);
+import { isStackOnStage, settingsOf } from "./settings";
 
 function Progress({ python }: { python: string }): JSX.Element | null {
   const share = compilerFor(python).progress.value;
@@ -28,95 +26,168 @@ function Progress({ python }: { python: string }): JSX.Element | null {
   );
 }
 
-function ColumnPanes({ outcome }: { outcome: Outcome }): JSX.Element {
-  // On a phone the whole page scrolls, and the stepper lies over its foot.
-  const stepped = isPhone.value && isStepping.value ? steppedSide.value : undefined;
-  const steppedPane = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    steppedPane.current?.scrollIntoView();
-  }, [stepped]);
-  const panel = panelFor(shownOutcomes());
-  const panes = panel
-    ? [...panesFor(shownOutcomes(), "listing"), panel]
-    : panesFor(shownOutcomes(), "listing", "table");
-  const leading = panes.find(({ id }) => id === leadingPane.value) ?? panes[0];
-  const order = panes.sort((a, b) => Number(b === leading) - Number(a === leading));
+export function VersionName({ column }: { column: Column }): JSX.Element {
+  const python = column.python ?? column.outcome.value?.report.python;
+  const exact = column.python && RUNTIMES[column.python]?.exact;
   return (
     <>
-      {order.map(({ id, View }) => (
-        <div
-          key={id}
-          ref={id === stepped ? steppedPane : undefined}
-          class={`card pane of-${id}${id === leading?.id ? " leading" : ""}`}
-        >
-          <View outcome={outcome} />
+      <h2>{python ? `Python ${exact ?? python}` : "Reading the file"}</h2>
+      {column.python && <Progress python={column.python} />}
+    </>
+  );
+}
+
+export function groupName(column: Column): string {
+  const python = column.python ?? column.outcome.value?.report.python;
+  return python ? `Python ${python}` : "File";
+}
+
+function Invitation(): JSX.Element {
+  return <p class="invitation">To split it, set a break: click a ○ or a line number.</p>;
+}
+
+/** What each column holds, from the top. */
+function columnPanes(doc: Document, isLow: boolean): Pane[] {
+  const { shownOutcomes, leadingPane } = settingsOf(doc);
+  const panel = openPanel(doc, isLow);
+  const comparable = panesFor(shownOutcomes.value, "listing", "table");
+  const leading = comparable.find(({ id }) => id === leadingPane.value) ?? (comparable[0] as Pane);
+  const others = comparable.filter((pane) => pane !== leading);
+  const listings = others.filter(({ kind }) => kind === "listing");
+  if (!panel) return isLow ? [leading] : [leading, ...listings];
+  if (panel === TABLES)
+    return [leading, ...others.filter(({ kind }) => !isLow || kind === "table")];
+  return isPhone.value ? [panel, leading, ...listings] : [leading, panel];
+}
+
+/** The pane's part of its column's height. */
+function shareOf({ kind, isTall }: Pane, index: number): string {
+  if (isTall) return "minmax(0, 10fr)";
+  return index === 0 || kind === "panel" ? "minmax(0, 5fr)" : "minmax(0, 1.8fr)";
+}
+
+function ColumnPanes({ outcome, panes }: { outcome: Outcome; panes: Pane[] }): JSX.Element {
+  return (
+    <>
+      {panes.map(({ id, kind, View }, index) => (
+        <div key={id} class={`card pane of-${id} is-${kind}${index ? "" : " leading"}`}>
+          {kind === "panel" ? (
+            <div class="panel-body">
+              <View outcome={outcome} />
+            </div>
+          ) : (
+            <View outcome={outcome} />
+          )}
         </div>
       ))}
     </>
   );
 }
 
-function WidePanes({ outcome }: { outcome: Outcome }): JSX.Element {
+function PlainListing({ outcome }: { outcome: Outcome }): JSX.Element {
+  const listing = <OneListing outcome={outcome} side="original" />;
+  return isStackOnStage(outcome.doc).value ? (
+    <div class="pair apart with-stack">
+      {listing}
+      <Divider name="original" axis="x" label="Width of the left listing" />
+      <div class="pane">
+        <Inspector />
+      </div>
+    </div>
+  ) : (
+    listing
+  );
+}
+
+function WidePanes({ outcome, isLow }: { outcome: Outcome; isLow: boolean }): JSX.Element {
   return (
     <div class="panes">
       <div class="card pane listings">
-        <BothListings outcome={outcome} />
+        {isPlain(outcome) ? <PlainListing outcome={outcome} /> : <BothListings outcome={outcome} />}
       </div>
       <Divider name="listings" axis="y" label="Height of the listings" />
-      <Panels outcome={outcome} />
+      <Panels outcome={outcome} isLow={isLow} />
     </div>
   );
 }
 
-function Version({ column, isNarrow }: { column: Column; isNarrow: boolean }): JSX.Element {
+interface VersionProps {
+  column: Column;
+  /** Those of its column. Without them it has the whole width. */
+  panes: Pane[] | undefined;
+  isLow: boolean;
+  hasControls: boolean;
+}
+
+function Version({ column, panes, isLow, hasControls }: VersionProps): JSX.Element {
   const outcome = column.outcome.value;
-  const python = column.python ?? outcome?.report.python;
-  const exact = column.python && RUNTIMES[column.python]?.exact;
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset cannot be laid out as this must be
     <div
       role="group"
       class={column.isOutOfDate.value ? "version stale" : "version"}
-      aria-label={python ? `Python ${python}` : "File"}
+      aria-label={groupName(column)}
     >
       <div class="title">
-        <h2>{python ? `Python ${exact ?? python}` : "Reading the file"}</h2>
-        {column.python && <Progress python={column.python} />}
-        {!isNarrow && outcome && <Strip report={outcome.report} />}
-        {!isInColumns.value && <FormControls />}
+        <VersionName column={column} />
+        {outcome && <Strip outcome={outcome} />}
+        {hasControls && outcome && isPlain(outcome) && <Invitation />}
+        {hasControls && <FormControls />}
       </div>
       <OwnRemarks column={column} />
-      {outcome && (isNarrow ? <ColumnPanes outcome={outcome} /> : <WidePanes outcome={outcome} />)}
+      {outcome && panes && <ColumnPanes outcome={outcome} panes={panes} />}
+      {outcome && !panes && <WidePanes outcome={outcome} isLow={isLow} />}
+    </div>
+  );
+}
+
+function Toolbar({ panes }: { panes: Pane[] | undefined }): JSX.Element {
+  const doc = useDocument();
+  const outcomes = settingsOf(doc).shownOutcomes.value;
+  return (
+    <div class="toolbar">
+      {panes && (
+        <Tabs
+          label="Compare"
+          look="segments"
+          choices={panesFor(outcomes, "listing", "table")}
+          chosen={panes.find(({ kind }) => kind !== "panel")?.id ?? ""}
+          onChoose={(compare) => doc.adjust({ compare })}
+        />
+      )}
+      {outcomes.length > 0 && outcomes.every(isPlain) && <Invitation />}
+      <FormControls />
     </div>
   );
 }
 
 export function Versions(): JSX.Element {
-  const isNarrow = isInColumns.value && (!isStacked.value || isPhone.value);
-  const way = isStacked.value ? "stacked" : "compared";
+  const doc = useDocument();
+  const { isInColumns, hasSeveralVersions } = settingsOf(doc);
+  const [isLow, measure] = useIsLow();
+  const panes = isInColumns.value ? columnPanes(doc, isLow) : undefined;
+  const isSingle = !panes && !hasSeveralVersions.value;
+  const way = panes && !isPhone.value ? "compared" : "stacked";
+  const rows = panes && {
+    "--pane-rows": panes.map(shareOf).join(" "),
+    "--row-count": panes.length + 2,
+  };
   return (
-    <>
-      {isInColumns.value && (
-        <div class="toolbar">
-          {isNarrow && (
-            <Tabs
-              label="Compare"
-              look="segments"
-              choices={panesFor(shownOutcomes(), "listing", "table")}
-              chosen={leadingPane.value}
-              onChoose={(compare) => adjust({ compare })}
-            />
-          )}
-          <FormControls />
-        </div>
-      )}
+    <div class="pane all-versions" ref={measure}>
+      {!isSingle && <Toolbar panes={panes} />}
       <SharedRemarks />
-      <div class={isInColumns.value ? `versions ${way}` : "versions"}>
-        {columns.value.map((column) => (
-          <Version key={column.python ?? "file"} column={column} isNarrow={isNarrow} />
+      <div class={isSingle ? "versions" : `versions ${way}`} style={rows}>
+        {doc.columns.value.map((column) => (
+          <Version
+            key={column.id}
+            column={column}
+            panes={panes}
+            isLow={isLow && isSingle}
+            hasControls={isSingle}
+          />
         ))}
       </div>
-      {isNarrow && <PanelTabs outcomes={shownOutcomes()} />}
-    </>
+      {panes && <PanelTabs open={openPanel(doc, isLow)} />}
+    </div>
   );
 }

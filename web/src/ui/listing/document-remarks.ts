@@ -1,11 +1,10 @@
 // What a version says about code, edits and breaks that no longer fit the document, or that came
 // with it.
 import { clearStale } from "../../engine/breaks";
-import type { Column, Outcome } from "../../engine/columns";
 import { discardEdit, type Edit } from "../../engine/edits";
+import type { Column, Document, Outcome } from "../../state/document";
 import { wrappedInFunction } from "../../state/fixes";
 import type { Notice } from "../../state/notices";
-import { edit, step, view } from "../../state/store";
 import type { OffsetBreak } from "../../state/view";
 
 type Remark = Omit<Notice, "topic">;
@@ -30,32 +29,32 @@ function carriedRemark(column: Column): Remark | undefined {
   }
 }
 
-function leftOutRemark({ stored, fits }: Edit): Remark {
+function leftOutRemark({ stored, fits }: Edit, doc: Document): Remark {
   const name = stored.function;
   if (fits)
     return {
       text: `The edited text of ${name} is left out, here and in Run, while another function is chosen.`,
       action: {
         label: `Choose ${name}`,
-        run: () => step({ function: name, selection: undefined }),
+        run: () => doc.step({ function: name, selection: undefined }),
       },
     };
   return {
     text: `Out of date: the edited text of ${name} was written for other code, so it is left out.`,
-    action: { label: "Discard the edits", run: () => discardEdit(stored) },
+    action: { label: "Discard the edits", run: () => discardEdit(stored, doc) },
   };
 }
 
-function staleRemark(stale: OffsetBreak): Remark {
+function staleRemark(stale: OffsetBreak, doc: Document): Remark {
   const where = stale.place ? `on line ${stale.place.line}` : `at offset ${stale.offset}`;
   return {
     isError: true,
     text: `The break ${where} of ${stale.function} was set on other instructions, so it is left out.`,
-    action: { label: "Clear it", run: () => clearStale(stale) },
+    action: { label: "Clear it", run: () => clearStale(stale, doc) },
   };
 }
 
-function topLevelRemark({ report, key }: Outcome): Remark | undefined {
+function topLevelRemark({ doc, report, key }: Outcome): Remark | undefined {
   const module = report.functions[0]?.function;
   const refused = report.refusals.filter((one) => one.function === module);
   if (IS_VIEWER || key.kind !== "source" || !refused.length) return undefined;
@@ -64,7 +63,7 @@ function topLevelRemark({ report, key }: Outcome): Remark | undefined {
     text: "Only a function can be split, and this break is in top-level code.",
     action: {
       label: "Wrap it in a function",
-      run: () => edit(wrappedInFunction(view.peek(), lines)),
+      run: () => doc.edit(wrappedInFunction(doc.view.peek(), lines)),
     },
   };
 }
@@ -78,8 +77,10 @@ export function documentRemarks(column: Column): Remark[] {
   }
   return [
     carried,
-    ...outcome.edits.filter(({ isApplied }) => !isApplied).map(leftOutRemark),
-    ...outcome.staleBreaks.map(staleRemark),
+    ...outcome.edits
+      .filter(({ isApplied }) => !isApplied)
+      .map((edit) => leftOutRemark(edit, column.doc)),
+    ...outcome.staleBreaks.map((stale) => staleRemark(stale, column.doc)),
     topLevelRemark(outcome),
   ].filter((remark) => remark !== undefined);
 }

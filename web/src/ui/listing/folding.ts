@@ -1,31 +1,34 @@
 // Which folds are open. The switch in the view sets them all; a click or a selection sets one.
 import { computed, signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import { selection } from "../../model/light";
-import { view } from "../../state/store";
-import { subject } from "./subject";
+import { selectionOf } from "../../model/light";
+import { type Document, perDocument } from "../../state/document";
+import { settingsOf } from "./settings";
+import { subjectOf } from "./subject";
 
-const unfolded = computed(() => view.value.unfolded);
-const choices = signal<ReadonlyMap<string, boolean>>(new Map());
-
-computed(() => `${subject.value} ${unfolded.value}`).subscribe(() => {
-  choices.value = new Map();
+export const foldsOf = perDocument((doc) => {
+  const { isUnfolded } = settingsOf(doc);
+  const choices = signal<ReadonlyMap<string, boolean>>(new Map());
+  computed(() => `${subjectOf(doc).value} ${isUnfolded.value}`).subscribe(() => {
+    choices.value = new Map();
+  });
+  return {
+    isOpen: computed(() => {
+      const chosen = choices.value;
+      const otherwise = isUnfolded.value;
+      return (key: string): boolean => chosen.get(key) ?? otherwise;
+    }),
+    set(keys: string[], isOpen: boolean): void {
+      const changes = keys.map((key) => [key, isOpen] as const);
+      if (keys.length) choices.value = new Map([...choices.peek(), ...changes]);
+    },
+  };
 });
-
-export const isFoldOpen = computed(() => {
-  const chosen = choices.value;
-  const otherwise = unfolded.value;
-  return (key: string): boolean => chosen.get(key) ?? otherwise;
-});
-
-export function setFolds(keys: string[], isOpen: boolean): void {
-  if (keys.length)
-    choices.value = new Map([...choices.peek(), ...keys.map((key) => [key, isOpen] as const)]);
-}
 
 /** Whenever something is chosen, opens the folds that hide it. */
-export function useOpenedBySelection(hiding: () => string[]): void {
+export function useOpenedBySelection(doc: Document, hiding: () => string[]): void {
+  const selection = selectionOf(doc).value;
   useLayoutEffect(() => {
-    if (selection.peek()) setFolds(hiding(), true);
-  }, [selection.value]);
+    if (selection) foldsOf(doc).set(hiding(), true);
+  }, [selection]);
 }

@@ -3,7 +3,7 @@ import { pythonLanguage } from "@codemirror/lang-python";
 import { classHighlighter, highlightTree } from "@lezer/highlight";
 import type { JSX } from "preact";
 import type { Decompiled } from "../../../../wasm/report";
-import type { PythonLineRow } from "../../model/python";
+import { isGeneratedName, type TextLine } from "../../model/python-lines";
 import { firstPassing } from "../../model/search";
 
 interface Token {
@@ -18,8 +18,9 @@ function tokensOf(decompiled: Decompiled): Token[] {
   const known = highlighted.get(decompiled);
   if (known) return known;
   const tokens: Token[] = [];
-  highlightTree(pythonLanguage.parser.parse(decompiled.text), classHighlighter, (from, to, look) =>
-    tokens.push({ from, to, look }),
+  const { text } = decompiled;
+  highlightTree(pythonLanguage.parser.parse(text), classHighlighter, (from, to, look) =>
+    tokens.push({ from, to, look: isGeneratedName(text.slice(from, to)) ? "tok-made" : look }),
   );
   highlighted.set(decompiled, tokens);
   return tokens;
@@ -29,7 +30,7 @@ const MOST_PIECES = 400;
 
 /** `litOffsets` are the instructions whose expressions are to be marked. */
 export function pythonLine(
-  { text, from, decompiled, spans }: PythonLineRow,
+  { text, from, decompiled, spans }: TextLine,
   litOffsets: number[],
 ): JSX.Element[] {
   const all = tokensOf(decompiled);

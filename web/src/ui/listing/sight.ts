@@ -2,7 +2,7 @@
 import type { RefObject } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { firstPassing } from "../../model/search";
-import { lineHeight } from "./metrics";
+import { isPhone, lineHeight } from "./metrics";
 import { ViewportContext } from "./Scroller";
 
 const MOST_DRAWN_WHOLE = 250;
@@ -15,10 +15,10 @@ type Box = RefObject<HTMLElement | null>;
 
 /** The rows to draw: all of a short list, and of a long one those in sight and a few more. */
 export function useDrawnRows(box: Box, tops: number[]): { first: number; end: number } {
-  const { sight } = useContext(ViewportContext);
+  const { sight, drawsAll } = useContext(ViewportContext);
   const [start, setStart] = useState(0);
   const count = tops.length - 1;
-  const seen = count > MOST_DRAWN_WHOLE ? sight.value : undefined;
+  const seen = count > MOST_DRAWN_WHOLE && !drawsAll.value ? sight.value : undefined;
   useLayoutEffect(() => {
     if (seen) setStart(box.current?.offsetTop ?? 0);
   }, [seen, tops]);
@@ -37,6 +37,8 @@ export interface Sought {
   following?: number;
   /** Whether it goes to the top even if it is in sight. */
   isFirst?: boolean;
+  /** Whether it is the chosen instruction itself, to which a phone's whole page scrolls. */
+  isChosen?: boolean;
 }
 
 function scrollFor(box: HTMLElement, tops: number[], sought: Sought): number | undefined {
@@ -57,6 +59,13 @@ function scrollFor(box: HTMLElement, tops: number[], sought: Sought): number | u
   return atTop < scrollTop ? atTop : Math.min(atTop, atFoot);
 }
 
+/** The lower half of a phone is for the inspector or the stepper, which lie over the page. */
+function scrollPageTo(box: HTMLElement, line: number): void {
+  const top = box.getBoundingClientRect().top + line * lineHeight.peek();
+  const foot = innerHeight / 2 - 2 * lineHeight.peek();
+  if (top < 0 || top > foot) scrollBy({ top: top - (2 * foot) / 3 });
+}
+
 /** Brings a row into sight once for each new `wish`. If there is no such row yet, it waits for one. */
 export function useReveal(
   box: Box,
@@ -75,6 +84,8 @@ export function useReveal(
       granted.current = wish;
       const top = scrollFor(box.current, tops, sought);
       if (top !== undefined) scrollTo(top);
+      if (sought.isChosen && isPhone.peek() && box.current.closest(".listing"))
+        scrollPageTo(box.current, tops[sought.row] ?? 0);
     });
     return () => cancelAnimationFrame(frame);
   }, [wish, tops]);

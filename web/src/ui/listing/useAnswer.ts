@@ -1,7 +1,7 @@
 // Lets a component ask the core more about an outcome. It never gets another outcome's answer.
 import { useEffect, useState } from "preact/hooks";
-import type { Outcome } from "../../engine/columns";
 import { type AnyOptions, askAbout, type Side } from "../../engine/core";
+import type { Outcome } from "../../state/document";
 import { messageOf } from "../../state/notices";
 
 /** It has neither while the answer is on its way. */

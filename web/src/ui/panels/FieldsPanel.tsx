@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Listing } from "../../../../wasm/report";
-import type { Outcome } from "../../engine/columns";
 import { listingOf } from "../../model/light";
+import type { Outcome } from "../../state/document";
 import { PiecePicker } from "../listing/PiecePicker";
 
 const MOST_ITEMS = 200;

@@ -1,20 +1,19 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Outcome } from "../../engine/columns";
 import { spelling } from "../../model/cells";
-import { endOf, light, listingOf } from "../../model/light";
+import { endOf, lightOf, listingOf } from "../../model/light";
 import { shortened } from "../../model/words";
-import { adjust } from "../../state/store";
+import type { Outcome } from "../../state/document";
 import { PiecePicker } from "../listing/PiecePicker";
 import { type Box, Diagram, type Edge } from "./Diagram";
 
 const MOST_LINES = 9;
 
-export function FlowGraph({ outcome: { report } }: { outcome: Outcome }): JSX.Element {
+export function FlowGraph({ outcome: { doc, report } }: { outcome: Outcome }): JSX.Element {
   const [wanted, setPiece] = useState<number>();
   const piece = report.pieces[wanted ?? -1] ? wanted : undefined;
   const { blocks = [], instructions = [] } = listingOf(report, piece) ?? {};
-  const { shinesOn } = light.value;
+  const { shinesOn } = lightOf(doc).value;
   const boxes = blocks.map(({ first, end }): Box => {
     const held = instructions.slice(first, end);
     const lines = held.map((one) =>
@@ -33,7 +32,7 @@ export function FlowGraph({ outcome: { report } }: { outcome: Outcome }): JSX.El
         : held[0]?.depth === null
           ? "unreachable"
           : "",
-      onChoose: () => adjust({ selection: { python: report.python, piece, start, end: stop } }),
+      onChoose: () => doc.adjust({ selection: { python: report.python, piece, start, end: stop } }),
     };
   });
   const edges = blocks.flatMap(({ next, jump, handler }, from): Edge[] => [

@@ -3,11 +3,12 @@ import type { JSX } from "preact";
 
 import type { Instruction, StackSlot, StateReport } from "../../../../wasm/report";
 import { breakAt, toggleInstruction, whyNoBreak } from "../../engine/breaks";
-import { type Outcome, outcomes } from "../../engine/columns";
-import { instructionsIn, selection } from "../../model/light";
+import { instructionsIn, isCodeFocus, selectionOf } from "../../model/light";
 import { opcodeBytes, positionWords } from "../../model/words";
-import { adjust } from "../../state/store";
+import type { Outcome } from "../../state/document";
+import { annotationsOf } from "../listing/settings";
 import { useAnswer } from "../listing/useAnswer";
+import { useDocument } from "../shell/document-context";
 
 const MOST_SLOTS = 30;
 
@@ -75,7 +76,7 @@ function Details({
   piece: number | undefined;
   instruction: Instruction;
 }): JSX.Element {
-  const { report } = outcome;
+  const { doc, report } = outcome;
   const { op, offset, purpose, position, origin, meaning } = instruction;
   const id = (piece === undefined ? report.original : report.pieces[piece])?.id;
   const side = piece === undefined ? "original" : "rewritten";
@@ -83,6 +84,8 @@ function Details({
     function: `@${id}`,
     at: offset,
   }).report;
+  const known = annotationsOf(doc);
+  const uncounted = known?.python === report.python && known.at(piece, offset)?.uncounted;
   return (
     <>
       <div class="bar">
@@ -98,7 +101,7 @@ function Details({
           type="button"
           class="plain"
           aria-label="Close"
-          onClick={() => adjust({ selection: undefined })}
+          onClick={() => doc.adjust({ selection: undefined })}
         >
           ✕
         </button>
@@ -116,6 +119,7 @@ function Details({
         </p>
         {meaning && meaning.length > 40 && <code>{meaning}</code>}
         {purpose && <p class="purpose">Here it {purpose}.</p>}
+        {uncounted && <p class="quiet">{uncounted}</p>}
         {state?.reachable === false && <p class="quiet">No path is known to reach it.</p>}
         <div class="stacks">
           <Stack title="before" slots={state?.before} />
@@ -130,9 +134,11 @@ function Details({
 }
 
 export function Inspector(): JSX.Element {
-  const focus = selection.value && "python" in selection.value ? selection.value : undefined;
-  const outcome = outcomes.value.find(({ report }) => report.python === focus?.python);
-  const [instruction] = focus ? instructionsIn(focus) : [];
+  const doc = useDocument();
+  const selection = selectionOf(doc).value;
+  const focus = isCodeFocus(selection) ? selection : undefined;
+  const outcome = doc.outcomes.value.find(({ report }) => report.python === focus?.python);
+  const [instruction] = focus ? instructionsIn(focus, doc.outcomes.value) : [];
   return (
     <section
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it

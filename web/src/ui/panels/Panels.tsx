@@ -1,18 +1,20 @@
 // Under the listings: the two tables, or one of the other ways to look at the function.
 import type { JSX } from "preact";
-import type { Outcome } from "../../engine/columns";
-import { adjust } from "../../state/store";
+import { isPlain } from "../../model/plain";
+import type { Document } from "../../state/document";
 import { Tabs } from "../controls/Tabs";
 import { PythonAside } from "../listing/Listings";
 import { SIGNS } from "../listing/RowCells";
-import { chosenPanel, showsPython } from "../shell/settings";
+import { settingsOf } from "../listing/settings";
+import { useDocument } from "../shell/document-context";
 import { type Pane, type PaneProps, panesFor } from "./panes";
 
 function Tables({ outcome }: PaneProps): JSX.Element {
-  const lacksSource = outcome.key.kind !== "source" && !outcome.view.source;
+  const { doc, key } = outcome;
+  const lacksSource = key.kind !== "source" && !doc.source.value;
   return (
     <div class="tables">
-      {lacksSource && !showsPython.value && <PythonAside outcome={outcome} />}
+      {lacksSource && !settingsOf(doc).showsPython.value && <PythonAside outcome={outcome} />}
       {panesFor([outcome], "table").map(({ id, View }) => (
         <View key={id} outcome={outcome} />
       ))}
@@ -20,27 +22,52 @@ function Tables({ outcome }: PaneProps): JSX.Element {
   );
 }
 
-const TABLES: Pane = { id: "split", title: "Tables", kind: "panel", View: Tables };
+export const TABLES: Pane = { id: "tables", title: "Tables", kind: "panel", View: Tables };
+const CLOSED = "none";
 
-/** Undefined for the tables. */
-export const panelFor = (outcomes: Outcome[]): Pane | undefined =>
-  panesFor(outcomes, "panel").find(({ id }) => id === chosenPanel.value);
+const panelsOf = (doc: Document): Pane[] => [
+  TABLES,
+  ...panesFor(settingsOf(doc).shownOutcomes.value, "panel"),
+];
 
-export function PanelTabs({ outcomes }: { outcomes: Outcome[] }): JSX.Element {
+/** Until a panel is chosen the tables are open, unless the listings need their room. */
+export function openPanel(doc: Document, isLow: boolean): Pane | undefined {
+  const { chosenPanel, showsPython } = settingsOf(doc);
+  const chosen = panelsOf(doc).find(({ id }) => id === chosenPanel.value);
+  if (chosen || chosenPanel.value === CLOSED) return chosen;
+  return isLow || showsPython.value ? undefined : TABLES;
+}
+
+export function PanelTabs({ open }: { open: Pane | undefined }): JSX.Element {
+  const doc = useDocument();
   return (
-    <Tabs
-      label="Panel"
-      choices={[TABLES, ...panesFor(outcomes, "panel")]}
-      chosen={(panelFor(outcomes) ?? TABLES).id}
-      onChoose={(panel) => adjust({ panel })}
-    />
+    <div class="panel-tabs">
+      <Tabs
+        label="Panel"
+        choices={panelsOf(doc)}
+        chosen={open?.id ?? CLOSED}
+        onChoose={(panel) => doc.adjust({ panel })}
+      />
+      {open && (
+        <button
+          type="button"
+          class="plain"
+          aria-label="Hide the panel"
+          title="Hide the panel"
+          onClick={() => doc.adjust({ panel: CLOSED })}
+        >
+          ⌄
+        </button>
+      )}
+    </div>
   );
 }
 
-function Legend(): JSX.Element {
+function Legend({ outcome }: PaneProps): JSX.Element {
+  const marks = isPlain(outcome) ? [] : (["added", "changed", "removed"] as const);
   return (
     <p class="legend">
-      {(["added", "changed", "removed"] as const).map((mark) => (
+      {marks.map((mark) => (
         <span key={mark}>
           <i class={mark}>{SIGNS[mark].sign}</i> {mark}
         </span>
@@ -55,17 +82,20 @@ function Legend(): JSX.Element {
   );
 }
 
-export function Panels({ outcome }: PaneProps): JSX.Element {
-  const { id, View } = panelFor([outcome]) ?? TABLES;
+/** `isLow` says that there is little height. */
+export function Panels({ outcome, isLow = false }: PaneProps & { isLow?: boolean }): JSX.Element {
+  const open = openPanel(outcome.doc, isLow);
   return (
-    <div class="card pane panels">
+    <div class={open ? "card pane panels" : "card pane panels closed"}>
       <div class="bar">
-        <PanelTabs outcomes={[outcome]} />
-        <Legend />
+        <PanelTabs open={open} />
+        {!settingsOf(outcome.doc).showsPython.value && <Legend outcome={outcome} />}
       </div>
-      <div class={`panel-body of-${id}`}>
-        <View outcome={outcome} />
-      </div>
+      {open && (
+        <div class={`panel-body of-${open.id}${open.isTall ? " tall" : ""}`}>
+          <open.View outcome={outcome} />
+        </div>
+      )}
     </div>
   );
 }

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import type { Crossing, ExploreReport, Piece } from "../../../../wasm/report";
-import type { Outcome } from "../../engine/columns";
 import { pieceWords } from "../../model/words";
-import { step } from "../../state/store";
+import type { Outcome } from "../../state/document";
+import { useDocument } from "../shell/document-context";
 import { Diagram } from "./Diagram";
 
 const MOST_DESCRIBED = 40;
@@ -15,6 +15,7 @@ const WAYS: Record<Crossing["way"], string> = {
 };
 
 function GoTo({ name }: { name: string }): JSX.Element {
+  const { step } = useDocument();
   return (
     <button
       type="button"

@@ -1,25 +1,26 @@
 // The exception table and the line table, original beside rewritten.
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type {
+  AboutReport,
   Encoding,
   ExceptionRange,
-  ExploreReport,
   LineEntry,
   Listing,
 } from "../../../../wasm/report";
-import type { Outcome } from "../../engine/columns";
-import { between, type Light, light, selectionLight } from "../../model/light";
+import { about } from "../../engine/core";
+import { between, type Light, lightOf, selectionLightOf } from "../../model/light";
+import { isPlain } from "../../model/plain";
 import { handlerWords, positionWords, spaced } from "../../model/words";
 import { linesFor, topsOf } from "../../model/wrap";
-import { adjust } from "../../state/store";
+import type { Outcome } from "../../state/document";
 import type { CodeFocus } from "../../state/view";
 import { Switch } from "../controls/Switch";
 import { Grid, type Rows } from "../listing/Grid";
 import { useRoom } from "../listing/metrics";
 import { Scroller } from "../listing/Scroller";
-import { subject } from "../listing/subject";
-import { showsTableBytes } from "../shell/settings";
+import { settingsOf } from "../listing/settings";
+import { useDocument } from "../shell/document-context";
 
 type Entry = ExceptionRange | LineEntry;
 
@@ -69,6 +70,7 @@ function rowsOf(items: Item[], room: number): Rows {
       const item = items[row];
       return item?.kind === "entry" ? item.focus : undefined;
     },
+    signatureOf: (row) => texts[row]?.join("\n"),
     draw: (row) => (
       <td>
         <span class="span">{texts[row]?.[0]}</span> {texts[row]?.[1]}
@@ -96,16 +98,17 @@ function Side({
 }): JSX.Element {
   const [room, measure] = useRoom();
   const rows = useMemo(() => rowsOf(items, room), [items, room]);
-  const shining = light.value;
+  const doc = useDocument();
+  const shining = lightOf(doc).value;
   return (
-    <Scroller subject={subject.value}>
+    <Scroller>
       <div ref={measure}>
-        <p class="caption">{title}</p>
+        {title && <p class="caption">{title}</p>}
         <Grid
           label={label}
           rows={rows}
           lookOf={(row) => (isLit(items[row], shining) ? "entry lit" : (items[row]?.kind ?? ""))}
-          counterpart={() => items.findIndex((item) => isLit(item, selectionLight.peek()))}
+          counterpart={() => items.findIndex((item) => isLit(item, selectionLightOf(doc).peek()))}
         />
       </div>
     </Scroller>
@@ -117,55 +120,74 @@ const TABLES = {
   lines: { title: "Line table", key: "lineTable" },
 } as const;
 
-function noteOn(
-  table: keyof typeof TABLES,
-  { python, hasExceptionTable, log }: ExploreReport,
-): string {
-  if (table === "lines")
-    return log
-      ? "lines as the log shows them; ends are exclusive"
-      : "ends are exclusive; columns are UTF-8 bytes";
-  if (!hasExceptionTable) return `${python} has no exception table: these are its blocks' ranges`;
-  return ["3.11", "3.12"].includes(python)
-    ? "ends are exclusive; dis prints them 2 lower"
-    : "ends are exclusive";
+type TableName = keyof typeof TABLES;
+
+function useAbout(): AboutReport | undefined {
+  const [facts, setFacts] = useState<AboutReport>();
+  useEffect(() => {
+    about().then(setFacts);
+  }, []);
+  return facts;
 }
 
-export function Table({
-  outcome: { report },
-  table,
-}: {
-  outcome: Outcome;
-  table: keyof typeof TABLES;
-}): JSX.Element {
-  const { python, original, pieces, log, hasExceptionTable } = report;
+/** What a reader would get wrong without being told, so it is shown however little room there is. */
+function warningOn(table: TableName, { key, report }: Outcome, facts?: AboutReport): string {
+  const { python, hasExceptionTable } = report;
+  if (table === "lines") return key.kind === "log" ? "lines as the log shows them" : "";
+  if (!hasExceptionTable) return `${python} has no exception table: these are its blocks' ranges`;
+  return facts?.versions[python]?.disPrintsInclusiveEnds
+    ? "ends are exclusive; dis prints them 2 lower"
+    : "";
+}
+
+function hintOn(table: TableName, { report }: Outcome, facts?: AboutReport): string {
+  const hasColumns = table === "lines" && facts?.versions[report.python]?.hasColumns;
+  return hasColumns ? "ends are exclusive; columns are UTF-8 bytes" : "ends are exclusive";
+}
+
+function rewrittenItems({ report }: Outcome, table: TableName, facts?: AboutReport): Item[] {
+  const { python, pieces } = report;
+  const prefix = facts?.prefixes.resume;
+  return pieces.flatMap((piece, index): Item[] => {
+    const isResume = prefix && piece.name.startsWith(prefix);
+    const text = isResume ? `…resume_in_${piece.name.slice(prefix.length)}` : piece.name;
+    const items = itemsOf(python, piece, index, piece[TABLES[table].key]);
+    return pieces.length > 1 ? [{ kind: "heading", text }, ...items] : items;
+  });
+}
+
+export function Table({ outcome, table }: { outcome: Outcome; table: TableName }): JSX.Element {
+  const { doc, report } = outcome;
+  const { python, original, hasExceptionTable } = report;
   const { title, key } = TABLES[table];
-  const [before, after] = useMemo(
-    () => [
-      original ? itemsOf(python, original, undefined, original[key]) : [],
-      pieces.flatMap((piece, index): Item[] => [
-        ...(pieces.length > 1
-          ? [{ kind: "heading", text: piece.name.replace(/^torch_dynamo_/, "…") } as const]
-          : []),
-        ...itemsOf(python, piece, index, piece[key]),
-      ]),
-    ],
+  const facts = useAbout();
+  const before = useMemo(
+    () => (original ? itemsOf(python, original, undefined, original[key]) : []),
     [report, key],
   );
+  const after = useMemo(
+    () => (isPlain(outcome) ? undefined : rewrittenItems(outcome, table, facts)),
+    [outcome, table, facts],
+  );
+  const warning = warningOn(table, outcome, facts);
+  const hasBytes = outcome.key.kind !== "log" && (hasExceptionTable || table === "lines");
   return (
     <section class="table" aria-label={title}>
       <div class="table-head">
         <h3>{title}</h3>
-        <span class="quiet">{noteOn(table, report)}</span>
-        {!log && (hasExceptionTable || table === "lines") && (
-          <Switch on={showsTableBytes.value} onChange={(on) => adjust({ tableBytes: on })}>
+        <span class={warning ? "warning" : "hint"}>{warning || hintOn(table, outcome, facts)}</span>
+        {hasBytes && (
+          <Switch
+            on={settingsOf(doc).showsTableBytes.value}
+            onChange={(tableBytes) => doc.adjust({ tableBytes })}
+          >
             Bytes
           </Switch>
         )}
       </div>
-      <div class="sides">
-        <Side title="original" label="Entries as compiled" items={before} />
-        <Side title="rewritten" label="Entries after rewriting" items={after} />
+      <div class="table-sides">
+        <Side title={after ? "original" : ""} label="Entries as compiled" items={before} />
+        {after && <Side title="rewritten" label="Entries after rewriting" items={after} />}
       </div>
     </section>
   );

@@ -1,7 +1,7 @@
 // Every pane that a version can show. Each layout takes its tabs and its contents from this table.
 import type { ComponentType } from "preact";
-import type { Outcome } from "../../engine/columns";
 import { isPlain } from "../../model/plain";
+import type { Outcome } from "../../state/document";
 import { OneListing } from "../listing/Listings";
 import { onDemand } from "./on-demand";
 import { Table } from "./Tables";
@@ -19,9 +19,9 @@ export interface Pane {
   View: ComponentType<PaneProps>;
   /** Without it, the pane is always offered. */
   isOfferedFor?: (outcome: Outcome) => boolean;
+  /** Whether a panel needs most of the height. */
+  isTall?: boolean;
 }
-
-const isModule = ({ report }: Outcome): boolean => !report.log;
 
 export const PANES: Pane[] = [
   {
@@ -66,14 +66,14 @@ export const PANES: Pane[] = [
     title: "Fields",
     kind: "panel",
     View: onDemand(async () => (await import("./FieldsPanel")).FieldsPanel),
-    isOfferedFor: isModule,
+    isOfferedFor: ({ report }) => report.original?.fields !== undefined,
   },
   {
     id: "text",
     title: "Edit as text",
     kind: "panel",
     View: onDemand(async () => (await import("../editor/AssemblyEditor")).AssemblyEditor),
-    isOfferedFor: isModule,
+    isOfferedFor: ({ report }) => !report.log,
   },
 ];
 

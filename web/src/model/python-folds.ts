@@ -1,0 +1,106 @@
+// Which lines of a split's Python fold away: its bookkeeping, and what a part keeps of the function
+// only for the paths that miss its break.
+import type { ExploreReport, Instruction, Listing, Piece } from "../../../wasm/report";
+import { bookkeepingWords, isBookkeeping } from "./generated";
+import { pathsOf, raisingWords } from "./paths";
+import { endOfBlock, type TextLine } from "./python-lines";
+import { runsOf } from "./search";
+
+type Reason = "generated" | "exceptional";
+
+export interface LineFold {
+  reason: Reason;
+  words: string;
+  /** In order. They need not be neighbours, and the fold stands in the place of the first. */
+  held: TextLine[];
+}
+
+/** Of the original instructions, those that the parts after this one have too. */
+function originsAfter(piece: Piece, { pieces }: ExploreReport): Set<number | undefined> {
+  const next = piece.handsOverTo.flatMap((index) => pieces[index] ?? []);
+  const others = next.filter((one) => one !== piece);
+  return new Set(others.flatMap(({ instructions }) => instructions.map(({ origin }) => origin)));
+}
+
+/** A statement of the user's folds only if it can be read further down. */
+function sidePathTest(piece: Piece, report: ExploreReport): (line: TextLine) => boolean {
+  const { exceptional, beforeHandOver } = pathsOf(piece);
+  const later = originsAfter(piece, report);
+  const isRepeated = ({ origin }: Instruction): boolean =>
+    origin === undefined || later.has(origin);
+  return ({ instructions, author }) => {
+    const isExceptional = instructions.every((one) => exceptional.has(one));
+    if (isExceptional && author !== "user") return true;
+    if (!later.size || !instructions.every(isRepeated)) return false;
+    if (author === "split") return false;
+    return isExceptional || !instructions.some((one) => beforeHandOver.has(one));
+  };
+}
+
+/** A line that opens a block folds with the whole block, or not at all. */
+function reasonsFor(
+  lines: TextLine[],
+  reasonOf: (line: TextLine) => Reason | undefined,
+): (Reason | undefined)[] {
+  const reasons = lines.map((line) => (line.instructions.length ? reasonOf(line) : undefined));
+  for (let index = lines.length - 1; index > 0; index--) {
+    const block = reasons.slice(index + 1, endOfBlock(lines, index));
+    if (block.includes(undefined)) reasons[index] = undefined;
+    else if (!lines[index]?.instructions.length) reasons[index] = block[0];
+  }
+  reasons[0] = undefined;
+  return reasons;
+}
+
+function sidePathWords(listing: Listing, held: TextLine[]): string {
+  const { exceptional } = pathsOf(listing);
+  const instructions = held.flatMap((line) => line.instructions);
+  const raising = raisingWords(listing, instructions);
+  const count = instructions.filter((one) => exceptional.has(one)).length;
+  if (count === instructions.length) return `runs only if ${raising}`;
+  return `runs only if the break is not reached${exceptional.size ? `, or ${raising}` : ""}`;
+}
+
+function sidePathFolds(listing: Listing, lines: TextLine[], folding: Set<TextLine>): LineFold[] {
+  return runsOf(lines, (last, line) => folding.has(last) === folding.has(line))
+    .filter((run) => run.length > 1 && folding.has(run[0] as TextLine))
+    .map((held) => ({ reason: "exceptional", words: sidePathWords(listing, held), held }));
+}
+
+/** One for each group of added lines, though lines that matter may stand between its own. */
+function bookkeepingFolds(lines: TextLine[], folding: Set<TextLine>): LineFold[] {
+  return runsOf(lines, (last, line) => last.author === "split" && line.author === "split")
+    .map((group) => group.filter((line) => folding.has(line)))
+    .filter((held) => held.length)
+    .map((held) => {
+      const words = bookkeepingWords(held.flatMap(({ instructions }) => instructions));
+      return { reason: "generated", words, held };
+    });
+}
+
+const isDriver = (listing: Listing, { pieces }: ExploreReport): boolean =>
+  listing === pieces[0] && pieces.some(({ kind }) => kind === "start");
+
+export function foldsOfLines(
+  report: ExploreReport,
+  piece: number | undefined,
+  lines: TextLine[],
+): LineFold[] {
+  const part = report.pieces[piece ?? -1];
+  if (part && isDriver(part, report)) {
+    const words = "the driver: a loop that calls each part in turn, with the state of the last";
+    return [{ reason: "generated", words, held: lines.slice(1) }];
+  }
+  const isSplit = report.pieces.some(({ resume }) => resume);
+  const isSidePath = part && isSplit ? sidePathTest(part, report) : () => false;
+  const reasons = reasonsFor(lines, (line) => {
+    if (isSidePath(line)) return "exceptional";
+    return line.author === "split" && isBookkeeping(line.instructions) ? "generated" : undefined;
+  });
+  const linesFor = (reason: Reason): Set<TextLine> =>
+    new Set(lines.filter((_, index) => reasons[index] === reason));
+  return [
+    ...(part ? sidePathFolds(part, lines, linesFor("exceptional")) : []),
+    ...bookkeepingFolds(lines, linesFor("generated")),
+  ];
+}

@@ -1,0 +1,109 @@
+// The lines of a decompiled function, each with the instructions that it stands for and its author.
+import type { Decompiled, Instruction, Listing, PythonSpan } from "../../../wasm/report";
+import { between } from "./light";
+
+export interface TextLine {
+  text: string;
+  indent: number;
+  /** Where it starts in its function's text. */
+  from: number;
+  decompiled: Decompiled;
+  spans: PythonSpan[];
+  instructions: Instruction[];
+  /**
+   * "user" for a statement of the program. "split" for what a split or TorchDynamo added. "carried"
+   * for what the compiler hid in a statement such as `with`, and the text must spell out.
+   */
+  author: "user" | "split" | "carried";
+  /** The line of the source that a user's statement came from. */
+  sourceLine: number | undefined;
+}
+
+export const isGeneratedName = (name: string): boolean => /^(___|__nested_)/.test(name);
+
+const CARRYING_WORDS = new Set(
+  "if not as await except raise del is None True False BaseException type".split(" "),
+);
+
+/** Whether it names something generated, and nothing of the program's. */
+function spellsWhatIsCarried(text: string): boolean {
+  const words = text.match(/[\p{L}_][\p{L}\p{N}_]*/gu) ?? [];
+  const isPlumbing = (word: string): boolean =>
+    isGeneratedName(word) || CARRYING_WORDS.has(word) || /^__\w+__$/.test(word);
+  return words.some(isGeneratedName) && words.every(isPlumbing);
+}
+
+export const isAdded = ({ role, origin }: Instruction): boolean =>
+  role !== undefined && (origin === undefined || role === "prologue-flag" || role === "prologue");
+
+function authorOf(text: string, instructions: Instruction[]): TextLine["author"] {
+  if (instructions.length && instructions.every(isAdded)) return "split";
+  return spellsWhatIsCarried(text) ? "carried" : "user";
+}
+
+/** A jump or a NOP of a neighbouring line may be among them, so the commonest line counts. */
+function sourceLineOf(instructions: Instruction[]): number | undefined {
+  const counts = new Map<number, number>();
+  for (const one of instructions) {
+    const [line] = one.position;
+    if (line && !isAdded(one)) counts.set(line, (counts.get(line) ?? 0) + 1);
+  }
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+/** The index after the last line of the block that a line opens, or else after the line itself. */
+export function endOfBlock(lines: TextLine[], index: number): number {
+  const { indent } = lines[index] as TextLine;
+  let end = index + 1;
+  while (end < lines.length && (lines[end] as TextLine).indent > indent) end++;
+  return end;
+}
+
+/** A bare `raise` under a carried `if` is carried, and so is an `else:` that holds nothing else. */
+function spreadAuthors(lines: TextLine[]): void {
+  lines.forEach((line, index) => {
+    if (line.text.trim() === "raise" && lines[index - 1]?.author === "carried")
+      line.author = "carried";
+  });
+  for (let index = lines.length - 1; index > 0; index--) {
+    const line = lines[index] as TextLine;
+    if (!/^\s*(else|try|finally|except):$/.test(line.text) || line.author !== "user") continue;
+    const block = lines.slice(index + 1, endOfBlock(lines, index));
+    if (block.every(({ author }) => author !== "user")) line.author = block[0]?.author ?? "user";
+    // A `try` is the user's only if its first clause is.
+    const clause = lines[index + 1 + block.length];
+    if (line.text.trim() === "try:" && clause && clause.author !== "user") line.author = "carried";
+  }
+}
+
+/** The bodies of the functions in `apart` are left out, as each stands under its own heading. */
+export function textLinesOf(
+  listing: Listing,
+  decompiled: Decompiled,
+  apart: Set<number>,
+): TextLine[] {
+  const texts = decompiled.text.split("\n");
+  const lines: TextLine[] = [];
+  let from = 0;
+  let hiddenIndent: number | undefined;
+  for (const [index, { offsets, spans, nested }] of decompiled.lines.entries()) {
+    const text = texts[index] ?? "";
+    const last = lines.at(-1);
+    const indent = text.trim() ? text.length - text.trimStart().length : (last?.indent ?? 0);
+    if (hiddenIndent === undefined && apart.has(nested ?? -1) && last) {
+      hiddenIndent = indent;
+      last.text += " ...";
+    } else if (hiddenIndent !== undefined && text.trim() && indent < hiddenIndent)
+      hiddenIndent = undefined;
+    if (hiddenIndent === undefined) {
+      const instructions = offsets.flatMap((offset) => between(listing, offset, offset + 1));
+      const isSignature = index === 0 && /^(async )?def /.test(text);
+      const author = isSignature || nested !== undefined ? "user" : authorOf(text, instructions);
+      const sourceLine = author === "user" ? sourceLineOf(instructions) : undefined;
+      lines.push({ text, indent, from, decompiled, spans, instructions, author, sourceLine });
+    }
+    from += text.length + 1;
+  }
+  spreadAuthors(lines);
+  return lines;
+}
