@@ -17,7 +17,7 @@ Usage: ./build.sh [COMMAND]
   sweep             the long checks: every point of the standard library, many seeds
   fuzz [SECONDS]    run each fuzz target that long (600 by default)
   bench             print every performance figure beside its peer
-  package           write the npm package and the Python wheel into build/
+  package           write the npm package, and the Python wheel and sdist, into build/
   install [PREFIX]  install the command, the C library, its header and opsplit.pc
 END
 }
@@ -35,6 +35,8 @@ compile() {
 
 build_native() {
   compile native Release
+  mkdir -p build/cjson
+  cp -p "$CJSON_DIR"/{cJSON.c,cJSON.h,LICENSE} build/cjson # for the Python package
   cmp -s build/native/opsplit build/opsplit || install build/native/opsplit build/opsplit
 }
 
@@ -87,7 +89,8 @@ package)
   build_web
   npm pack --ignore-scripts --pack-destination build --silent | sed 's|^|build/|'
   build_wheel
-  say "Built $WHEEL"
+  build_sdist
+  say "Built $WHEEL and $SDIST"
   ;;
 install)
   build_native

@@ -2,6 +2,8 @@
 # The commands test, sweep, fuzz and bench. Sourced by build.sh.
 # shellcheck source=scripts/fuzz.sh
 . scripts/fuzz.sh
+# shellcheck source=scripts/other-systems.sh
+. scripts/other-systems.sh
 
 passed=0
 failed=0
@@ -80,12 +82,13 @@ test_core() {
 test_python() { check for_each in_pyodide "${PYTHONS[@]}"; }
 
 test_api() {
-  need pkg-config:pkg-config git:git
+  need pkg-config:pkg-config git:git cmark-gfm:cmark-gfm
   check env NO_COLOR=1 vitest run --dir tests/api --reporter verbose --testTimeout 120000 --hookTimeout 600000
 }
 
 test_browser() {
   need_chromium
+  need cmark-gfm:cmark-gfm
   check env FORCE_COLOR=0 playwright test --config tests/browser/playwright.config.mjs
 }
 
@@ -134,6 +137,7 @@ run_sweep() {
   test_api
   sweep_torch
   sweep_package
+  sweep_other_systems
   sweep_browsers
   conclude
 }

@@ -1,10 +1,10 @@
 # shellcheck shell=bash
 # The libFuzzer targets of tests/core, and their seeds. Sourced by checks.sh.
 
-FUZZ_TARGETS=(pyc decompile assembly log request builder line_table exception_table)
+FUZZ_TARGETS=(pyc decompile diff assembly log request builder line_table exception_table)
 FUZZ_REQUESTS=(
   'split|function=f|at=8|line=23|with=reenter|json' 'split|around=wrap|guard=g|nested|graph-call|skip-marker=17'
-  'explore|at=inner:8|passes=slices,unfuse|bytes|json' 'points|function=@2|json' 'state|function=f|at=4|json'
+  'explore|at=inner:8|passes=slices,unfuse|bytes|json' 'points|function=@2|json' 'state|function=f|at=4|json' 'dis|python=3.12'
   $'explore|json|assembly=opsplit-assembly 1\npython 3.12\ncode @0 f\nRETURN_CONST 1'
 )
 
@@ -16,10 +16,14 @@ make_seeds() {
     name=$(basename "$pyc" .pyc)
     cp "$pyc" $seeds/pyc
     cp "$pyc" $seeds/decompile
+    cat "$pyc" "$pyc" >"$seeds/diff/$name"
+    tail -c +17 "$pyc" >"$seeds/pyc/$name.bare"
     build/opsplit text "$pyc" -o "$seeds/assembly/$name"
     cp "${pyc%.pyc}.log" $seeds/log
   done
   for pyc in build/corpus/small-*.pyc; do
+    build/opsplit split "$pyc" -o "$seeds/decompile/call-${pyc##*/}" --hand-over call --graph-call
+    build/opsplit split "$pyc" -o "$seeds/decompile/driver-${pyc##*/}" --hand-over driver
     for nth in "${!FUZZ_REQUESTS[@]}"; do
       { printf '%s\0' "${FUZZ_REQUESTS[nth]}" && cat "$pyc"; } >"$seeds/request/$nth-${pyc##*/}"
     done

@@ -3,12 +3,26 @@
 
 PACKAGING_PYTHON=$TOOLS/packaging/bin/python
 
+AUDITWHEEL=(env "PATH=$TOOLS/packaging/bin:$PATH" auditwheel)
+
+need_packaging() { conda_env packaging python=3.13 pip scikit-build-core python-build auditwheel patchelf; }
+
 # Sets WHEEL to the file. Its build runs build.sh for the library and the viewer.
 build_wheel() {
-  conda_env packaging python=3.13 pip scikit-build-core
-  rm -f build/opsplit-*.whl
-  quietly "$PACKAGING_PYTHON" -m pip wheel --no-index --no-build-isolation --no-deps --wheel-dir build .
+  need_packaging
+  rm -rf build/opsplit-*.whl build/wheel
+  quietly "$PACKAGING_PYTHON" -m pip wheel --no-index --no-build-isolation --no-deps --wheel-dir build/wheel .
+  # This tags it with the oldest glibc that the library runs on.
+  quietly "${AUDITWHEEL[@]}" repair --wheel-dir build build/wheel/*.whl
   WHEEL=$(echo build/opsplit-*.whl)
+}
+
+# Sets SDIST to the file, once the library and the viewer are built.
+build_sdist() {
+  need_packaging
+  rm -f build/opsplit-*.tar.gz
+  quietly "$PACKAGING_PYTHON" -m build --sdist --no-isolation --skip-dependency-check --outdir build .
+  SDIST=$(echo build/opsplit-*.tar.gz)
 }
 
 # with_package REQUIREMENT COMMAND...
@@ -22,7 +36,7 @@ with_package() {
   rm -rf "$folder"
 }
 
-check_package_on() { check "$1" -m unittest test_functions test_command_line; }
+check_package_on() { check "$1" -m unittest test_functions test_command_line test_clients; }
 
 check_pages_from_python() {
   need_chromium
@@ -34,9 +48,30 @@ check_package() {
   check_pages_from_python
 }
 
+wheel_is_manylinux() {
+  local tag
+  tag=$("${AUDITWHEEL[@]}" show "$WHEEL" | tr '\n' ' ' | grep -om1 'platform *tag: *"manylinux[^"]*' | cut -d'"' -f2)
+  [[ -n $tag && $WHEEL = *"$tag"* ]]
+}
+
+# On a path that has a C compiler and CMake, and nothing else. It takes a build type.
+check_sdist() {
+  local folder tool
+  folder=$(mktemp -d)
+  mkdir "$folder/bin"
+  for tool in cc as ld ar ranlib strip make cmake uname; do ln -s "$(command -v $tool)" "$folder/bin"; done
+  check env -i "PATH=$folder/bin" "$PACKAGING_PYTHON" -m pip install --quiet --no-index --no-build-isolation \
+    --no-cache-dir --config-settings "cmake.build-type=$1" --target "$folder/site" "$SDIST"
+  PYTHONPATH=$folder/site:$PWD/tests/package check_package_on "$PACKAGING_PYTHON"
+  rm -rf "$folder"
+}
+
 test_package() {
   build_wheel
+  build_sdist
+  check wheel_is_manylinux
   with_package "$WHEEL" check_package
+  check_sdist Debug
 }
 
 check_package_everywhere() {
@@ -60,6 +95,8 @@ sweep_package() {
   conda_env notebook python=3.13 pip notebook=7
   build_wheel
   with_package "$WHEEL" check_package_everywhere
+  build_sdist
+  check_sdist Release
   repository=$(mktemp -d)
   copy_repository "$repository"
   with_package "git+file://$repository" check_package_on "$PACKAGING_PYTHON"

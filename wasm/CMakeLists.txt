@@ -1,9 +1,5 @@
 # One standalone module that exports every function of the public header, and the kept input.
-set(header ${PROJECT_SOURCE_DIR}/include/opsplit.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
-file(READ ${header} declarations)
-string(REGEX MATCHALL "opsplit_[a-z_]+\\(" exports "${declarations}")
-string(REGEX REPLACE "(opsplit_[a-z_]+)\\(" "_\\1" exports "${exports}")
+list(TRANSFORM public_functions PREPEND _ OUTPUT_VARIABLE exports)
 list(JOIN exports "," exports)
 
 add_executable(module $<TARGET_OBJECTS:core>)

@@ -133,6 +133,28 @@ test.each([
     expect(() => core.dis(Buffer.from(save(corpus("small", python))))).toThrow(/saved as text/);
 });
 
+test("diff exits with 0 for the same code, 1 for other code and 2 for other versions", () => {
+  opsplit("split", small, "-o", "grüße.pyc");
+  expect(opsplit("diff", small, small)).toMatchObject({ status: 0, stderr: "" });
+  const changed = opsplit("diff", small, "grüße.pyc");
+  expect(changed.status).toBe(1);
+  expect(changed.stdout).toMatch(/^inner: different.*\n(.*\n)*?-> /m);
+  const chosen = opsplit("diff", small, "grüße.pyc", "--function", "wrap", "--json");
+  expect(chosen.status).toBe(0);
+  expect(JSON.parse(chosen.stdout)).toEqual(
+    core.diff(corpus("small", "3.12"), written("grüße.pyc"), { function: "wrap" }),
+  );
+  for (const [words, message] of [
+    [[small, corpusPath("small", "3.13")], /from Python 3.12 and the new one from 3.13/],
+    [[`${root}tests/programs/samples/small.py`, small], /in the old file: this is not a \.pyc/],
+    [[small], /needs two files/],
+  ])
+    expect(opsplit("diff", ...words)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(message),
+    });
+});
+
 test("--help and --version", () => {
   expect(opsplit("--version")).toMatchObject({
     status: 0,

@@ -1,8 +1,9 @@
-// Programs written against release 1.0.0 still build, and print what they printed then.
-// The files in tests/clients are a record of that release: mend the product, never them.
+// Programs written against each release still build, and print what they printed then.
+// The files in tests/clients are a record of those releases: mend the product, never them.
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { main as readJson } from "../clients/1.0.0/json-client.mjs";
+import { main as readNewerJson } from "../clients/1.1.0/json-client.mjs";
 import { boot, command, evaluate, OPSPLIT, root, scratchFolder, succeed } from "./support.mjs";
 
 const folder = scratchFolder();
@@ -11,7 +12,12 @@ const assemblyPath = `${root}tests/fixtures/v1/small-3.12.txt`;
 const assembly = readFileSync(assemblyPath, "utf8");
 const log = readFileSync(`${root}tests/fixtures/logs/torch-2.10.0-python-3.12.log`, "utf8");
 const linesOf = (text) => text.trimEnd().split("\n");
-const printedThen = (client) => linesOf(readFileSync(`${clients}/${client}.txt`, "utf8"));
+const printedThen = (client, release = "1.0.0") =>
+  linesOf(readFileSync(`${root}tests/clients/${release}/${client}.txt`, "utf8"));
+const breaksPath = (name) => `${root}tests/fixtures/breaks/${name}.log`;
+const logsOfBreaks = ["inlined_call-2.14", "break_in_loop-2.10"].map((name) =>
+  readFileSync(breaksPath(name), "utf8"),
+);
 
 test("the C client runs on today's library, with its own header and with today's", async () => {
   const library = `${root}build/native`;
@@ -36,18 +42,36 @@ test("the C client calls every function of its header", () => {
   expect(functionsIn("client.c")).toEqual(functionsIn("opsplit.h"));
 });
 
-test("the JavaScript client passes today's types, and runs", async () => {
-  mkdirSync(`${folder}/node_modules`);
-  symlinkSync(root, `${folder}/node_modules/opsplit`);
-  writeFileSync(`${folder}/package.json`, '{"type": "module"}');
-  cpSync(`${clients}/client.ts`, `${folder}/client.ts`);
-  const flags = ["--strict", "--module", "nodenext", "client.ts"];
-  succeed(`${root}node_modules/.bin/tsc`, flags, { cwd: folder });
-  const { main } = await import(`${folder}/client.js`);
-  expect(await main(assembly, log)).toEqual(printedThen("client.ts"));
+test("the C client of 1.1.0 runs on today's library", () => {
+  const library = `${root}build/native`;
+  const source = `${root}tests/clients/1.1.0/client.c`;
+  succeed("cc", [`-I${clients}`, source, `-L${library}`, "-lopsplit", "-o", `${folder}/newer`]);
+  const printed = succeed(`${folder}/newer`, [assemblyPath, breaksPath("inlined_call-2.14")], {
+    env: { LD_LIBRARY_PATH: library },
+  });
+  expect(linesOf(printed)).toEqual(printedThen("client.c", "1.1.0"));
 });
 
-test("the JSON client finds every key that it knew, with the same type", () => {
-  const now = readJson(OPSPLIT, assembly, log);
-  expect(printedThen("json-client.mjs").filter((fact) => !now.includes(fact))).toEqual([]);
+test.each([
+  ["1.0.0", log],
+  ["1.1.0", logsOfBreaks[0]],
+])("the JavaScript client of %s passes today's types, and runs", async (release, itsLog) => {
+  const cwd = `${folder}/${release}`;
+  mkdirSync(`${cwd}/node_modules`, { recursive: true });
+  symlinkSync(root, `${cwd}/node_modules/opsplit`);
+  writeFileSync(`${cwd}/package.json`, '{"type": "module"}');
+  cpSync(`${root}tests/clients/${release}/client.ts`, `${cwd}/client.ts`);
+  const flags = ["--strict", "--module", "nodenext", "client.ts"];
+  succeed(`${root}node_modules/.bin/tsc`, flags, { cwd });
+  const { main } = await import(`${cwd}/client.js`);
+  expect(await main(assembly, itsLog)).toEqual(printedThen("client.ts", release));
+});
+
+test.each([
+  ["1.0.0", readJson, log],
+  ["1.1.0", readNewerJson, logsOfBreaks],
+])("the JSON client of %s finds every key that it knew, with its type", (release, read, logs) => {
+  const now = read(OPSPLIT, assembly, logs);
+  const lost = printedThen("json-client.mjs", release).filter((fact) => !now.includes(fact));
+  expect(lost).toEqual([]);
 });

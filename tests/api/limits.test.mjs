@@ -85,6 +85,21 @@ const CORES = {
   },
 };
 
+test("diff has the limits of both its files, and shared constants cost it little", () => {
+  for (const input of [nested(2000), doubling, core.asm(nestedCode(999))])
+    expect(core.diff(input, input).verdict).toBe("identical");
+  expect(() => core.diff(nested(2001), nested(2000))).toThrow(/limit of 2,000/);
+  expect(() => core.diff(doubling, ofSize(64 * MB + 1))).toThrow(/limit of 64 MB/);
+});
+
+test("diff lines up every row of two long listings that have nothing in common", () => {
+  const long = (name) =>
+    core.asm(assembly("code @0 f", `DELETE_GLOBAL ${name}\n`.repeat(20000), "RETURN_CONST None"));
+  const [{ rows }] = core.diff(long("a"), long("b"), { function: "f" }).functions;
+  for (const side of ["old", "new"])
+    expect(rows.filter((row) => row[side] !== null)).toHaveLength(20001);
+});
+
 describe.each(Object.keys(CORES))("%s", (kind) => {
   const run = (name, input, options = {}) => CORES[kind](name, input, options);
 

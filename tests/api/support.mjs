@@ -8,7 +8,8 @@ import { root } from "../../scripts/pyodide.mjs";
 export { boot, manifest, pythons, root } from "../../scripts/pyodide.mjs";
 
 export const core = await load();
-export const OPSPLIT = `${root}build/opsplit`;
+/** The sweep names a build for another system here. */
+export const OPSPLIT = process.env.OPSPLIT_COMMAND ?? `${root}build/opsplit`;
 export const corpusPath = (name, python) => `${root}build/corpus/${name}-${python}.pyc`;
 export const corpus = (name, python) => readFileSync(corpusPath(name, python));
 

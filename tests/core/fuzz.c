@@ -112,6 +112,25 @@ void fuzz_decompile(Reader input) {
   opsplit_result_free(result);
 }
 
+static opsplit_status diff(Reader old, Reader new, const opsplit_option *options, size_t count) {
+  opsplit_result *result = opsplit_diff(old.bytes, old.size, new.bytes, new.size, options, count);
+  opsplit_status status = opsplit_result_status(result);
+  require(status == OPSPLIT_OK || *opsplit_result_message(result), "no message", result);
+  opsplit_result_free(result);
+  return status;
+}
+
+// Its two halves are two files. Which of them is the older makes no difference to the verdict.
+void fuzz_diff(Reader input) {
+  Reader old = {input.bytes, input.size / 2};
+  Reader new = {input.bytes + old.size, input.size - old.size};
+  opsplit_status forwards = diff(old, new, NULL, 0);
+  opsplit_status backwards = diff(new, old, (Options){{"json"}}, 1);
+  if (forwards <= OPSPLIT_REFUSED && backwards <= OPSPLIT_REFUSED && forwards != backwards)
+    abort();
+  diff(old, new, (Options){{"json"}, {"function", "@1"}, {"old-function", "@1"}}, 3);
+}
+
 // The first byte picks the version, and the rest is the table of a small function.
 static void fuzz_table(Reader input, bool is_line_table) {
   const Version *version = version_at(read_byte(&input) % VERSION_COUNT);

@@ -7,6 +7,7 @@
 // The build chooses one of these as TARGET.
 void fuzz_pyc(Reader input);
 void fuzz_decompile(Reader input);
+void fuzz_diff(Reader input);
 void fuzz_line_table(Reader input);
 void fuzz_exception_table(Reader input);
 void fuzz_assembly(Reader input);

@@ -43,6 +43,8 @@ typedef struct {
   opsplit_option options[5];
   Sample input;
   const char *python;
+  opsplit_status status; // when all its allocations succeed
+  Sample older;
 } Work;
 
 static void fail_each_allocation(opsplit_result *(*attempt)(const Work *), const Work *work) {
@@ -54,13 +56,13 @@ static void fail_each_allocation(opsplit_result *(*attempt)(const Work *), const
     size_t output = opsplit_result_output_size(result);
     opsplit_result_free(result);
     doomed = -1;
-    bool right = !alive && status == (allocations > nth ? OPSPLIT_NO_MEMORY : OPSPLIT_OK) &&
+    bool right = !alive && status == (allocations > nth ? OPSPLIT_NO_MEMORY : work->status) &&
                  !(status && output);
     if (!right)
       print_error("%s, Python %s, allocation %ld: status %d, %ld leaked\n", work->command,
                   work->python, nth, status, alive);
     assert_true(right);
-    if (status == OPSPLIT_OK)
+    if (status == work->status)
       return;
   }
 }
@@ -69,6 +71,9 @@ static opsplit_result *run_command(const Work *work) {
   size_t count = 0;
   while (work->options[count].name)
     count++;
+  if (work->older.size)
+    return opsplit_diff(work->older.bytes, work->older.size, work->input.bytes, work->input.size,
+                        work->options, count);
   return opsplit_run(work->command, work->input.bytes, work->input.size, work->options, count);
 }
 
@@ -107,6 +112,46 @@ static void commands_on_a_pyc(void **state) {
       if (has_turn(version, i))
         fail_each_allocation(run_command, &works[i]);
     }
+}
+
+static void split_into(Sample *sample, size_t version, const char *hand_over) {
+  sample_read(sample, "small", version, "pyc");
+  opsplit_option options[] = {{"function", "inner"}, {"hand-over", hand_over}, {"graph-call"}};
+  opsplit_result *result = opsplit_run("split", sample->bytes, sample->size, options, 3);
+  assert_int_equal(opsplit_result_status(result), OPSPLIT_OK);
+  sample->size = opsplit_result_output_size(result);
+  memcpy(sample->bytes, opsplit_result_output(result), sample->size);
+  opsplit_result_free(result);
+}
+
+static void commands_on_a_split(void **state) {
+  (void)state;
+  static Work works[] = {
+      {"decompile", {{"function", "inner"}}},
+      {"decompile", {{"function", "inner"}, {"json"}}},
+      {"diff", .status = OPSPLIT_REFUSED},
+      {"diff", {{"function", "inner"}, {"json"}}, .status = OPSPLIT_REFUSED},
+  };
+  for (size_t i = 0; i < LENGTH(works); i++)
+    for (size_t version = 0; version < VERSION_COUNT; version++) {
+      works[i].python = version_at(version)->name;
+      split_into(&works[i].input, version, i % 2 ? "driver" : "call");
+      if (works[i].status)
+        sample_read(&works[i].older, "small", version, "pyc");
+      if (has_turn(version, i))
+        fail_each_allocation(run_command, &works[i]);
+    }
+}
+
+static void code_without_a_header(void **state) {
+  (void)state;
+  static Work works[] = {{"verify", {{"python", "3.12"}}, .python = "3.12"},
+                         {"verify", .python = "3.12", .status = OPSPLIT_BAD_INPUT}};
+  for (size_t i = 0; i < LENGTH(works); i++) {
+    sample_read(&works[i].input, "templates", 2, "pyc");
+    memset(works[i].input.bytes, 0, 16);
+    fail_each_allocation(run_command, &works[i]);
+  }
 }
 
 static void commands_on_text(void **state) {
@@ -170,7 +215,8 @@ static void the_builder(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(commands_on_a_pyc), cmocka_unit_test(commands_on_text),
-      cmocka_unit_test(the_breaks_of_a_log), cmocka_unit_test(the_builder)};
+      cmocka_unit_test(commands_on_a_pyc),     cmocka_unit_test(commands_on_a_split),
+      cmocka_unit_test(code_without_a_header), cmocka_unit_test(commands_on_text),
+      cmocka_unit_test(the_breaks_of_a_log),   cmocka_unit_test(the_builder)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,10 +5,12 @@ import dis
 import importlib.metadata
 import importlib.util
 import io
+import os
 import py_compile
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -29,7 +31,11 @@ class CommandLine(unittest.TestCase):
         return subprocess.run(
             [sys.executable, "-m", "opsplit", *words],
             cwd=self.folder,
-            env={"PYTHONPATH": str(Path(opsplit.__file__).parent.parent), "PATH": ""},
+            env={
+                "PYTHONPATH": str(Path(opsplit.__file__).parent.parent),
+                "PATH": "",
+                "HOME": str(self.folder),
+            },
             capture_output=True,
             encoding="utf-8",
         )
@@ -64,8 +70,18 @@ class CommandLine(unittest.TestCase):
     def test_with_no_browser_it_says_where_the_page_is(self):
         (self.folder / "a.py").write_text("x = 1\n")
         page = Path(self.command("a.py").stderr.strip().partition("file://")[2])
-        self.addCleanup(page.unlink)
         self.assertEqual(view_of_page(page)["source"], "x = 1\n")
+
+    def test_pages_go_where_a_snap_can_read_them_and_stay_for_a_week(self):
+        pages = self.folder / "opsplit-pages"
+        pages.mkdir()
+        for name, days in [("opsplit-old12345.html", 8), ("opsplit-new12345.html", 6), ("mine", 9)]:
+            (pages / name).touch()
+            os.utime(pages / name, (time.time() - days * 24 * 3600,) * 2)
+        (self.folder / "a.py").write_text("x = 1\n")
+        page = Path(self.command("a.py").stderr.strip().partition("file://")[2])
+        kept = {page, pages / "opsplit-new12345.html", pages / "mine"}
+        self.assertEqual(set(pages.iterdir()), kept)
 
     def test_bad_input_names_its_cause_and_writes_nothing(self):
         (self.folder / "broken.py").write_text("x = 1\ndef f(:\n")

@@ -229,6 +229,29 @@ class Read(unittest.TestCase):
             "range(0, 7)", opsplit.decompile(with_constants(lambda: "a", {"a": range(7)}))
         )
 
+    def test_diff_compares_two_functions_whatever_their_names(self):
+        def early(x):
+            if x:
+                return [lambda: 1]
+            return 2
+
+        def late(x):
+            if not x:
+                return 2
+            return [lambda: 1]
+
+        self.assertEqual(opsplit.diff(early, early)["verdict"], "identical")
+        found = opsplit.diff(early, late)["functions"]
+        self.assertEqual([one["verdict"] for one in found], ["equivalent", "identical"])
+        (changed, *_) = opsplit.diff(marked, opsplit.split(marked))["functions"]
+        self.assertEqual(changed["verdict"], "different")
+        self.assertIn("->", changed["excerpt"])
+
+    def test_diff_tells_apart_live_constants_that_print_alike(self):
+        one, other = (with_constants(lambda: "a", {"a": []}) for _ in range(2))
+        self.assertEqual(opsplit.diff(one, one)["verdict"], "identical")
+        self.assertEqual(opsplit.diff(one, other)["verdict"], "different")
+
     def test_verify(self):
         self.assertEqual(opsplit.verify(opsplit.split(marked)), [])
         faults = opsplit.verify(marked.__code__.replace(co_stacksize=1))

@@ -4,7 +4,7 @@ Every fact about bytecode comes from the C library that this package holds.
 """
 
 from ._capture import Capture, Frame, capture
-from ._commands import Fault, decompile, graph_break, split, verify
+from ._commands import Fault, decompile, diff, graph_break, split, verify
 from ._library import OpsplitError, version
 from ._views import show
 
@@ -15,6 +15,7 @@ __all__ = [
     "OpsplitError",
     "capture",
     "decompile",
+    "diff",
     "graph_break",
     "show",
     "split",

@@ -1,4 +1,4 @@
-"""split, decompile and verify, for live functions."""
+"""split, decompile, diff and verify, for live functions."""
 
 import functools
 import warnings
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import CodeType, FunctionType, MethodType
 from typing import Any, ParamSpec, TypedDict, TypeVar, overload
 
-from ._library import each, run
+from ._library import each, run, run_diff
 from ._pyc import Marshaller, pyc_of
 from ._subjects import Subject, code_of, forward_of
 
@@ -97,6 +97,18 @@ def decompile(f: Subject, /) -> str:
     entry = report["functions"][0]
     comment = "" if entry["exact"] else f"# not exact: {entry['reason']}\n"
     return f"{comment}{entry['text']}"
+
+
+def diff(f: Subject, g: Subject, /) -> dict[str, Any]:
+    """Whether `g` does what `f` does, as `opsplit diff --json` reports it.
+
+    "verdict" is "identical", "equivalent" or "different". "functions" has one for the two
+    themselves, whatever their names, and then for each function inside them.
+    """
+    marshaller = Marshaller()
+    old, new = marshaller.dump(code_of(f)), marshaller.dump(code_of(g))
+    report: dict[str, Any] = run_diff(old, new, {})
+    return report
 
 
 def verify(f: Subject, /) -> list[Fault]:

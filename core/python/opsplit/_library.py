@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +27,8 @@ class Option(ctypes.Structure):
     _fields_ = [("name", ctypes.c_char_p), ("value", ctypes.c_char_p)]
 
 
-library = ctypes.CDLL(str(Path(__file__).with_name("libopsplit.so")))
+SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
+library = ctypes.CDLL(str(Path(__file__).with_name("libopsplit" + SUFFIX)))
 
 
 def declare(name: str, result: Any, *parameters: Any) -> Any:
@@ -34,15 +36,10 @@ def declare(name: str, result: Any, *parameters: Any) -> Any:
 
 
 c_version = declare("version", ctypes.c_char_p)
-c_run = declare(
-    "run",
-    ctypes.c_void_p,
-    ctypes.c_char_p,
-    ctypes.c_char_p,
-    ctypes.c_size_t,
-    ctypes.POINTER(Option),
-    ctypes.c_size_t,
-)
+INPUT = (ctypes.c_char_p, ctypes.c_size_t)
+OPTIONS = (ctypes.POINTER(Option), ctypes.c_size_t)
+c_run = declare("run", ctypes.c_void_p, ctypes.c_char_p, *INPUT, *OPTIONS)
+c_diff = declare("diff", ctypes.c_void_p, *INPUT, *INPUT, *OPTIONS)
 c_status = declare("result_status", ctypes.c_int, ctypes.c_void_p)
 c_message = declare("result_message", ctypes.c_char_p, ctypes.c_void_p)
 c_report = declare("result_report", ctypes.c_char_p, ctypes.c_void_p)
@@ -78,10 +75,22 @@ def flags(options: Mapping[str, object]) -> Iterator[Option]:
             yield Option(flag, None if value is True else str(value).encode())
 
 
+def json_flags(options: Mapping[str, object]) -> tuple[Any, int]:
+    given = list(flags({**options, "json": True}))
+    return (Option * len(given))(*given), len(given)
+
+
 def run(command: str, data: bytes, options: Mapping[str, object], allow: str = "ok") -> Result:
     """Runs a command with --json. Any status but "ok" and `allow` raises."""
-    given = list(flags({**options, "json": True}))
-    result = c_run(command.encode(), data, len(data), (Option * len(given))(*given), len(given))
+    return take_result(c_run(command.encode(), data, len(data), *json_flags(options)), allow)
+
+
+def run_diff(old: bytes, new: bytes, options: Mapping[str, object]) -> Any:
+    result = c_diff(old, len(old), new, len(new), *json_flags(options))
+    return take_result(result, "refused").report
+
+
+def take_result(result: int, allow: str) -> Result:
     try:
         status = STATUSES[c_status(result)]
         message = c_message(result).decode(errors="replace")

@@ -4,11 +4,13 @@ A view is the JSON object that the page keeps in its links, as docs/formats.md d
 """
 
 import base64
+import contextlib
 import html
 import json
 import os
 import sys
 import tempfile
+import time
 import webbrowser
 import zlib
 from pathlib import Path
@@ -23,6 +25,7 @@ VIEW_ELEMENT = '<script type="application/json" id="saved-view">{}</script>'
 SAVED_FORMAT = 1
 MOST_LINKED_BYTES = 8 << 20
 NOTEBOOK_HEIGHT = 720
+SECONDS_KEPT = 7 * 24 * 3600
 
 
 def page_of(view: View) -> str:
@@ -62,9 +65,24 @@ def show_inline(view: View) -> None:
     sys.modules["IPython.display"].display({"text/html": frame, "text/plain": fallback}, raw=True)
 
 
+def folder_for_pages() -> Path | None:
+    """A browser that is a snap, as Ubuntu's are, reads neither /tmp nor a hidden folder."""
+    if sys.platform != "linux" or not os.access(Path.home(), os.W_OK):
+        return None
+    folder = Path.home() / "opsplit-pages"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    for page in folder.glob("opsplit-????????.html"):
+        with contextlib.suppress(FileNotFoundError):
+            if time.time() - page.stat().st_mtime > SECONDS_KEPT:
+                page.unlink()
+    return folder
+
+
 def show_in_browser(view: View) -> None:
     """The file stays, as the browser may read it after Python has ended."""
-    with tempfile.NamedTemporaryFile(prefix="opsplit-", suffix=".html", delete=False) as file:
+    with tempfile.NamedTemporaryFile(
+        prefix="opsplit-", suffix=".html", dir=folder_for_pages(), delete=False
+    ) as file:
         file.write(page_of(view).encode())
     address = Path(file.name).as_uri()
     outcome = "opened" if webbrowser.open(address) else "no browser was found to open"

@@ -65,6 +65,7 @@ class Marshaller:
 
     def __init__(self) -> None:
         self.live: list[object] = []
+        self.numbers: dict[int, int] = {}
 
     def dump(self, code: CodeType) -> bytes:
         return HEADER + marshal.dumps(map_constants(code, self.hide, {}))
@@ -78,8 +79,10 @@ class Marshaller:
     def hide(self, constant: object) -> object:
         if survives_marshal(constant):
             return constant
-        self.live.append(constant)
-        return [OPAQUE, len(self.live) - 1, text_of(constant)]
+        number = self.numbers.setdefault(id(constant), len(self.live))
+        if number == len(self.live):
+            self.live.append(constant)
+        return [OPAQUE, number, text_of(constant)]
 
     def reveal(self, constant: object) -> object:
         return self.live[constant[1]] if isinstance(constant, list) else constant

@@ -74,7 +74,7 @@ static bool read_unstated(Input *input) {
   const char *names = fault ? versions_that_verify(input) : NULL;
   // The header may be true: code of 3.9, or of a pre-release, can pass for that of a version near
   // it.
-  if (names && !is_read && pyc_has_magic(input->bytes, input->size))
+  if (names && pyc_has_magic(input->bytes, input->size) && !pyc_version(input->bytes, input->size))
     return fail(error, ERROR_INPUT, 0,
                 "%.160s. If its header is wrong, choose the version with --python: its code "
                 "verifies under Python %s",

@@ -56,10 +56,12 @@ bool scan_integer(Reader *reader, int64_t least, int64_t most, int64_t *value) {
   ahead.at += base == 16 ? 2 : 0;
   size_t first = ahead.at;
   int64_t total = 0;
-  while (digit_value(peek_byte(&ahead)) < base)
-    if (__builtin_mul_overflow(total, base, &total) ||
-        __builtin_add_overflow(total, digit_value(read_byte(&ahead)), &total))
+  while (digit_value(peek_byte(&ahead)) < base) {
+    unsigned digit = digit_value(read_byte(&ahead));
+    if (total >= INT64_MAX / 16 && total > (INT64_MAX - digit) / base)
       return false;
+    total = total * base + digit;
+  }
   total = negative ? -total : total;
   if (ahead.at == first || is_word_byte(peek_byte(&ahead)) || total < least || total > most)
     return false;
