@@ -70,16 +70,33 @@ class Compiler {
     return this.#ready;
   }
 
-  async compile(source: string): Promise<Uint8Array<ArrayBuffer> | Problem> {
-    if (source === this.#last.source) return this.#last.result;
-    if (new Blob([source]).size > MOST_SOURCE) return { message: SOURCE_LIMIT };
+  /** Whether it is loaded, or on its way. */
+  get isStarted(): boolean {
+    return this.#ready !== undefined;
+  }
+
+  /** An interpreter that fails is in no state to go on, so the next request starts another. */
+  async use<Result>(
+    work: (api: Remote<CompilerApi>) => Promise<Result>,
+  ): Promise<Result | Problem> {
     const api = await this.start();
-    const result = await api.compile(source).catch((error): Problem => {
+    return work(api).catch((error): Problem => {
       this.#discard();
       return {
         message: `Python ${this.python} crashed while compiling this source (${messageOf(error)}).`,
       };
     });
+  }
+
+  /** For text other than the source, which `compile` goes on remembering. */
+  async compileAside(text: string): Promise<Uint8Array<ArrayBuffer> | Problem> {
+    if (new Blob([text]).size > MOST_SOURCE) return { message: SOURCE_LIMIT };
+    return this.use(async (api) => api.compile(text));
+  }
+
+  async compile(source: string): Promise<Uint8Array<ArrayBuffer> | Problem> {
+    if (source === this.#last.source) return this.#last.result;
+    const result = await this.compileAside(source);
     this.#last = { source, result };
     return result;
   }

@@ -10,7 +10,15 @@ export interface Problem {
   where?: (number | null)[];
 }
 
-let pyodide: Pyodide;
+/** What the packages that the page installs need of Pyodide. */
+interface Importer {
+  FS: { mkdirTree(path: string): void; writeFile(path: string, text: string): void };
+  pyimport(name: string): { answer(request: string): string; destroy(): void };
+}
+
+const PACKAGES = "/opsplit";
+
+let pyodide: Pyodide & Importer;
 
 // Pyodide only logs a failed download and then waits for ever, so its fetches are watched.
 function watchFetches(
@@ -51,7 +59,8 @@ async function boot(runtime: Runtime): Promise<void> {
     ?.arrayBuffer()
     .then((buffer) => new Uint8Array(buffer));
   const options = snapshot ? { _loadSnapshot: snapshot } : { _makeSnapshot: Boolean(cache) };
-  pyodide = await (await loader).loadPyodide({ indexURL: url, ...options });
+  const loaded = await (await loader).loadPyodide({ indexURL: url, ...options });
+  pyodide = loaded as Pyodide & Importer;
   pyodide.runPython(helper);
   if (cache && !snapshot) {
     const made = pyodide.makeMemorySnapshot();
@@ -70,6 +79,25 @@ const compiler = {
     const pyc = result.toJs() as Uint8Array<ArrayBuffer>;
     result.destroy();
     return pyc;
+  },
+
+  /** Installs a package of Python files, by their paths. */
+  install(files: Record<string, string>): void {
+    for (const [path, text] of Object.entries(files)) {
+      pyodide.FS.mkdirTree(`${PACKAGES}/${path.slice(0, path.lastIndexOf("/"))}`);
+      pyodide.FS.writeFile(`${PACKAGES}/${path}`, text);
+    }
+    pyodide.runPython(`import sys; sys.path.append("${PACKAGES}")`);
+  },
+
+  /** Calls the function `answer` of an installed package. Both sides are JSON. */
+  ask(name: string, request: string): string {
+    const installed = pyodide.pyimport(name);
+    try {
+      return installed.answer(request);
+    } finally {
+      installed.destroy();
+    }
   },
 
   decode(bytes: Uint8Array): { source: string } | Problem {

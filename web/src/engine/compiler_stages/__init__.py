@@ -1,6 +1,6 @@
 """What this interpreter's compiler makes of a source on its way to bytecode. Nothing is run.
 
-ui/compiler/stages.ts has the types of the report. Every fact about an opcode comes with the
+compiler-stages.ts has the types of the report. Every fact about an opcode comes with the
 request, from the core's command `compiling`.
 """
 

@@ -31,6 +31,7 @@ OWN_CELLS = {
     "__classdict__": "The compiler's own cell, which holds the class's namespace.",
     "__conditional_annotations__": "The compiler's own set of the annotations that were reached.",
 }
+ACCESSES = ["load", "store", "delete", "share", "hide"]
 MOST_NAMED = 3
 
 
@@ -223,12 +224,19 @@ def uses_by_name(code: CodeType | None, opcodes: Opcodes) -> dict[str, list[Step
     return uses
 
 
-def instructions_of(uses: list[Step]) -> list[dict[str, Any]]:
-    """Each opcode once, with its offsets. Those that load come first."""
-    offsets = defaultdict(list)
-    for step in sorted(uses, key=lambda step: step.facts["access"] != "load"):
-        offsets[step.fused or step.op].append(step.offset)
-    return [{"op": op, "offsets": sorted(set(found))} for op, found in offsets.items()]
+def instructions_of(uses: list[Step], kind: str | None) -> list[dict[str, Any]]:
+    """Each opcode once for each thing that it does to the name, with its offsets."""
+    is_in_cell = kind in ("cell", "free") and all(step.facts["access"] != "hide" for step in uses)
+    offsets = defaultdict(set)
+    for step in uses:
+        # Loading the slot of a cell gives the cell itself, for a closure.
+        is_of_slot = is_in_cell and step.facts["operand"] == "local"
+        access = "share" if is_of_slot else step.facts["access"]
+        offsets[access, step.fused or step.op].add(step.offset)
+    return [
+        {"access": access, "op": op, "offsets": sorted(offsets[access, op])}
+        for access, op in sorted(offsets, key=lambda key: ACCESSES.index(key[0]))
+    ]
 
 
 def scope_rows(
@@ -255,6 +263,6 @@ def scope_rows(
                 "name": name,
                 "kind": scope.kind_of(name),
                 "why": why(scope, name, uses[name]),
-                "instructions": instructions_of(uses[name]),
+                "instructions": instructions_of(uses[name], scope.kind_of(name)),
                 "spans": spans,
             }
