@@ -1,112 +1,166 @@
 // The documents that the browser keeps. Each has a record in localStorage, which can be written
 // while the page closes. A large one's contents are in IndexedDB, where there is room for them.
 import { signal } from "@preact/signals";
-import { createStore, del, get, set } from "idb-keyval";
+import { attempt, type Browser } from "./browser";
 import { dataOf, sourceOf } from "./input";
-import { attempt } from "./storage";
-import { type Contents, haveSameContents, sizeOf, toStored, type View, viewFrom } from "./view";
+import { type StoredView, toStored, type View, viewFrom } from "./view";
+import { contentsDigest, putTogether, sizeOf, takeApart, writingDigest } from "./writing";
 
 const PREFIX = "opsplit.draft.v1.";
 /** In characters. localStorage holds about five million in all. */
 const MOST_IN_RECORD = 200_000;
 const MOST_PREVIEW = 2000;
 
-interface DraftRecord {
-  time: number;
-  /** In the stored form. */
-  view: object;
-  /** Present if the view's contents are in IndexedDB. */
-  large?: { kind: string; size: number; preview: string };
-}
-
-/** Enough to tell one from another. */
-export interface Draft {
-  id: string;
-  time: number;
+interface Description {
   kind: string;
-  file: string;
   size: number;
   /** Its text, or the start of a long one. */
   preview: string;
+  /** Digests. A large draft of release 1.1.0 has none. */
+  writing?: string;
+  contents?: string;
 }
 
-const largeContents = createStore("opsplit", "drafts");
-/** What was last put in IndexedDB, so that a click in a large log does not write it again. */
-let lastLarge: { id: string; contents: Contents; written: Promise<void> } | undefined;
-
-/** Goes up when this tab or another changes a draft. */
-const revision = signal(0);
-function noteChange(): void {
-  revision.value = revision.peek() + 1;
+interface DraftRecord {
+  time: number;
+  view: StoredView;
+  /** Present if the view's contents are in IndexedDB. */
+  large?: Description;
 }
-addEventListener("storage", noteChange);
 
-const recordOf = (id: string): DraftRecord => JSON.parse(localStorage[PREFIX + id]);
+/** Enough to tell one from another. */
+export interface Draft extends Description {
+  id: string;
+  time: number;
+  file: string;
+}
 
-function describe(view: View): NonNullable<DraftRecord["large"]> {
+function describe(view: View): Description {
   const { input } = view;
-  const preview = ("text" in input ? input.text : sourceOf(input)).slice(0, MOST_PREVIEW);
-  return { kind: input.kind, size: dataOf(input).length, preview };
+  const text = "text" in input ? input.text : sourceOf(input);
+  return {
+    kind: input.kind,
+    size: dataOf(input).length,
+    preview: text.slice(0, MOST_PREVIEW),
+    writing: writingDigest(view),
+    contents: contentsDigest(view),
+  };
 }
 
-function draftOf(id: string): Draft {
-  const { time, view: stored, large } = recordOf(id);
-  const view = viewFrom(large ? { source: "", ...stored } : stored);
-  return { id, time, file: view.file, ...(large ?? describe(view)) };
+function draftOf(id: string, json: string): Draft {
+  const { time, view, large }: DraftRecord = JSON.parse(json);
+  return { id, time, file: view.file ?? "", ...(large ?? describe(viewFrom(view))) };
 }
 
-/** The newest first. A component that calls this is drawn again when they change. */
-export function drafts(): Draft[] {
-  revision.value;
-  const keys = attempt(() => Object.keys(localStorage)) ?? [];
-  return keys
-    .filter((key) => key.startsWith(PREFIX))
-    .flatMap((key) => attempt(() => draftOf(key.slice(PREFIX.length))) ?? [])
-    .sort((a, b) => b.time - a.time);
-}
+export class Drafts {
+  readonly #browser: Browser;
+  /** Goes up when this tab or another changes a draft. */
+  readonly #revision = signal(0);
+  /** Those whose contents are on their way to IndexedDB. */
+  readonly #underWay = new Map<string, { view: View; draft: Draft; written: Promise<void> }>();
+  #parsed = new Map<string, { json: string; draft: Draft | undefined }>();
 
-export const hasDraft = (id: string): boolean =>
-  attempt(() => PREFIX + id in localStorage) ?? false;
+  constructor(browser: Browser) {
+    this.#browser = browser;
+    browser.on("storage", () => this.#noteChange());
+  }
 
-export async function readDraft(id: string): Promise<View> {
-  const { view: stored, large } = recordOf(id);
-  if (!large) return viewFrom(stored);
-  const contents = await get<object>(id, largeContents);
-  if (!contents) throw new Error("the browser no longer has its contents");
-  const view = viewFrom({ ...stored, ...contents });
-  lastLarge = { id, contents: view, written: Promise.resolve() };
-  return view;
-}
+  #noteChange(): void {
+    this.#revision.value = this.#revision.peek() + 1;
+  }
 
-function writeRecord(id: string, record: Omit<DraftRecord, "time">): void {
-  localStorage.setItem(PREFIX + id, JSON.stringify({ time: Date.now(), ...record }));
-  noteChange();
-}
+  #json(id: string): string | undefined {
+    return attempt(() => this.#browser.local.get(PREFIX + id)) ?? undefined;
+  }
 
-async function saveLarge(id: string, view: View): Promise<void> {
-  const { source, log, pyc, capture, sources, compiled, course, other, ...settings } =
-    toStored(view);
-  const contents = { source, log, pyc, capture, sources, compiled, course, other };
-  if (lastLarge?.id !== id || !haveSameContents(lastLarge.contents, view))
-    lastLarge = { id, contents: view, written: set(id, contents, largeContents) };
-  await lastLarge.written;
-  writeRecord(id, { view: settings, large: describe(view) });
-}
+  #record(id: string): DraftRecord | undefined {
+    return attempt(() => JSON.parse(this.#json(id) ?? ""));
+  }
 
-function forgetLarge(id: string): void {
-  if (lastLarge?.id === id) lastLarge = undefined;
-  if (attempt(() => recordOf(id).large)) del(id, largeContents).catch(() => {});
-}
+  #stored(): Draft[] {
+    const keys = attempt(() => this.#browser.local.keys()) ?? [];
+    const ids = keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+    const parse = (id: string) => {
+      const json = this.#json(id) ?? "";
+      const known = this.#parsed.get(id);
+      return known?.json === json ? known : { json, draft: attempt(() => draftOf(id, json)) };
+    };
+    this.#parsed = new Map(ids.map((id) => [id, parse(id)]));
+    return [...this.#parsed.values()].flatMap(({ draft }) => draft ?? []);
+  }
 
-/** A small one is written before this returns. It rejects if the browser would not keep it. */
-export async function saveDraft(id: string, view: View): Promise<void> {
-  if (sizeOf(view) > MOST_IN_RECORD) return saveLarge(id, view);
-  forgetLarge(id);
-  writeRecord(id, { view: toStored(view) });
-}
+  /** The newest first. A component that calls this is drawn again when they change. */
+  list(): Draft[] {
+    this.#revision.value;
+    const coming = [...this.#underWay.values()].map(({ draft }) => draft);
+    const stored = this.#stored().filter(({ id }) => !this.#underWay.has(id));
+    return [...coming, ...stored].sort((a, b) => b.time - a.time);
+  }
 
-export function deleteDraft(id: string): void {
-  forgetLarge(id);
-  localStorage.removeItem(PREFIX + id);
-  noteChange();
+  has(id: string): boolean {
+    return this.#underWay.has(id) || this.#json(id) !== undefined;
+  }
+
+  async read(id: string): Promise<View> {
+    const coming = this.#underWay.get(id);
+    if (coming) return coming.view;
+    const record = this.#record(id);
+    if (!record) throw new Error("the browser no longer has it");
+    if (!record.large) return viewFrom(record.view);
+    const contents = await this.#browser.large.get(id);
+    if (!contents) throw new Error("the browser no longer has its contents");
+    return viewFrom(putTogether(contents, record.view));
+  }
+
+  #writeRecord(id: string, record: Omit<DraftRecord, "time">): void {
+    this.#browser.local.set(PREFIX + id, JSON.stringify({ time: Date.now(), ...record }));
+    this.#noteChange();
+  }
+
+  async #saveLarge(id: string, view: View): Promise<void> {
+    const { contents, settings } = takeApart(toStored(view));
+    const large = describe(view);
+    const earlier = this.#underWay.get(id);
+    const isThere = !earlier && this.#record(id)?.large?.contents === large.contents;
+    if (isThere) return this.#writeRecord(id, { view: settings, large });
+
+    const isComing = earlier && earlier.draft.contents === large.contents;
+    const written = isComing ? earlier.written : this.#browser.large.set(id, contents);
+    const own = { view, written, draft: { id, time: Date.now(), file: view.file, ...large } };
+    // Meanwhile it may be saved again, or deleted.
+    const isNewest = (): boolean => this.#underWay.get(id) === own;
+    this.#underWay.set(id, own);
+    try {
+      await written;
+      if (isNewest()) this.#writeRecord(id, { view: settings, large });
+    } finally {
+      if (isNewest()) this.#underWay.delete(id);
+    }
+  }
+
+  #forgetContents(id: string): void {
+    this.#underWay.delete(id);
+    this.#browser.large.remove(id).catch(() => {});
+  }
+
+  /** A small one is written before this returns. It rejects if the browser would not keep it. */
+  async save(id: string, view: View): Promise<void> {
+    if (sizeOf(view) > MOST_IN_RECORD) return this.#saveLarge(id, view);
+    const wasLarge = this.#underWay.has(id) || this.#record(id)?.large;
+    this.#writeRecord(id, { view: toStored(view) });
+    if (wasLarge) this.#forgetContents(id);
+  }
+
+  /** IndexedDB may drop a write when the page closes, so those go whole into their records. */
+  secure(): void {
+    for (const [id, { view }] of this.#underWay)
+      attempt(() => this.#writeRecord(id, { view: toStored(view) }));
+  }
+
+  delete(id: string): void {
+    if (!this.has(id)) return;
+    this.#forgetContents(id);
+    attempt(() => this.#browser.local.remove(PREFIX + id));
+    this.#noteChange();
+  }
 }

@@ -1,66 +1,86 @@
 // Opens what the address names: on arrival, and after Back, Forward or a link within the page.
-
-import { notifyNotOpened, open, openAsDraft } from "./actions";
-import { drafts, hasDraft, readDraft } from "./drafts";
+import { DRAFT_HASH, type Entry } from "./address";
+import { EXAMPLE } from "./examples";
 import { viewOfLink } from "./link";
-import { cancelMirror, DRAFT_HASH, type Entry, onPageHide } from "./mirror";
-import { documentId, EXAMPLE, isEmbedded, view } from "./root";
-import { draftBeforeReload } from "./tab";
-import type { View } from "./view";
+import { toStored, type View, viewFrom } from "./view";
+import type { Workspace } from "./workspace";
+import { contentsDigest, putTogether, takeApart } from "./writing";
 
-/** False if there is no such draft, or it cannot be read. */
-async function resumeDraft(id: string | undefined): Promise<boolean> {
-  const kept = id && !IS_VIEWER && (await readDraft(id).catch(() => undefined));
-  if (kept) openAsDraft(kept, id, false);
-  return Boolean(kept);
+const NOT_KEPT =
+  "This address names a document that is too large for a link, and this browser does not keep it. Ask for a saved file.";
+
+/** The open view or a draft, if one has contents with that digest. */
+async function holderOf({ main, drafts }: Workspace, contents: string): Promise<View | undefined> {
+  if (contentsDigest(main.view.peek()) === contents) return main.view.peek();
+  const draft = drafts.list().find((one) => one.contents === contents);
+  return draft && drafts.read(draft.id);
 }
 
-async function largeView(id: string, entry: Entry | null): Promise<View> {
-  const isOpen = id === documentId.peek();
-  if (!isOpen && !hasDraft(id))
-    throw new Error(
-      "This address names a document that is too large for a link, and this browser does not keep it. Ask for a saved file.",
-    );
-  const kept = isOpen ? view.peek() : await readDraft(id);
-  return entry?.settings ? { ...kept, ...entry.settings } : kept;
+/** An entry's settings fit only the contents that it had. Otherwise the draft opens as it is now. */
+async function largeView(workspace: Workspace, id: string, entry: Entry | null): Promise<View> {
+  const holder = entry?.large && (await holderOf(workspace, entry.large.contents));
+  if (entry?.large && holder)
+    return viewFrom(putTogether(takeApart(toStored(holder)).contents, entry.large.settings));
+  if (!workspace.drafts.has(id)) throw new Error(NOT_KEPT);
+  return workspace.drafts.read(id);
 }
 
-async function openAddress(): Promise<void> {
-  const { hash } = location;
-  const entry: Entry | null = history.state;
-  const named = hash.startsWith(DRAFT_HASH)
-    ? await largeView(hash.slice(DRAFT_HASH.length), entry)
+async function openAddress(workspace: Workspace): Promise<void> {
+  const { history } = workspace.browser;
+  const [hash, entry] = [history.hash(), history.state() as Entry | null];
+  const isLarge = hash.startsWith(DRAFT_HASH);
+  const named = isLarge
+    ? await largeView(workspace, hash.slice(DRAFT_HASH.length), entry)
     : await viewOfLink(hash);
-  if (hash === location.hash) open(named, { id: entry?.document, asStep: false });
+  if (hash !== history.hash()) return;
+  const keeping = isLarge || entry?.isDraft ? "borrowed" : "no";
+  workspace.open(named, { id: entry?.document, asStep: false, keeping });
 }
 
-const namesView = (): boolean => location.hash.length > 1;
+const namesView = ({ browser }: Workspace): boolean => browser.history.hash().length > 1;
 
-function onNavigation(): void {
-  cancelMirror();
-  if (namesView()) openAddress().catch(notifyNotOpened);
+function onNavigation(workspace: Workspace): void {
+  workspace.keeper.save(workspace.main.view.peek());
+  workspace.address.leaveAlone();
+  if (namesView(workspace)) openAddress(workspace).catch(workspace.sayNotOpened);
+}
+
+/** False if the page was not reloaded, or what was open cannot be read. */
+async function openAsBeforeReload(workspace: Workspace): Promise<boolean> {
+  const left = workspace.tab.beforeReload;
+  if (!left) return false;
+  try {
+    const view = left.view ? viewFrom(left.view) : await workspace.drafts.read(left.draft ?? "");
+    workspace.open(view, { id: left.document, asStep: false, keeping: left.keeping });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+async function openUnnamed(workspace: Workspace, given: View | undefined): Promise<void> {
+  const [newest] = given || IS_VIEWER ? [] : workspace.drafts.list();
+  const kept = newest && (await workspace.drafts.read(newest.id).catch(() => undefined));
+  if (kept) workspace.open(kept, { asStep: false, keeping: "borrowed" });
+  else workspace.open(given ?? EXAMPLE, { asStep: false });
 }
 
 /** Gives the view of a saved page, or a served file, if there is one. */
-type GivenView = () => Promise<View | undefined>;
-
-async function openUnnamed(given?: View): Promise<void> {
-  if (given || !(await resumeDraft(drafts()[0]?.id))) open(given ?? EXAMPLE, { asStep: false });
-}
+export type GivenView = () => Promise<View | undefined>;
 
 /** The given view is opened if the address names none. */
-export async function startNavigation(givenView: GivenView): Promise<void> {
-  addEventListener("popstate", onNavigation);
-  addEventListener("pagehide", onPageHide);
-  // A reload can come before the address has caught up with the typing.
-  if (!isEmbedded && (await resumeDraft(draftBeforeReload()))) return;
+export async function startNavigation(workspace: Workspace, givenView: GivenView): Promise<void> {
+  const { browser } = workspace;
+  browser.on("popstate", () => onNavigation(workspace));
+  if (await openAsBeforeReload(workspace)) return;
   // A saved page keeps no drafts: its large document is the one that it was given.
-  const isNamed = namesView() && !(IS_VIEWER && location.hash.startsWith(DRAFT_HASH));
+  const isGiven = IS_VIEWER && browser.history.hash().startsWith(DRAFT_HASH);
   try {
-    await (isNamed ? openAddress() : openUnnamed(await givenView()));
+    if (namesView(workspace) && !isGiven) await openAddress(workspace);
+    else await openUnnamed(workspace, await givenView());
   } catch (error) {
-    await openUnnamed(await givenView().catch(() => undefined));
-    cancelMirror(); // the address keeps the bad link, for the user to look at
-    notifyNotOpened(error);
+    await openUnnamed(workspace, await givenView().catch(() => undefined));
+    workspace.address.leaveAlone(); // it keeps the bad link, for the user to look at
+    workspace.sayNotOpened(error);
   }
 }

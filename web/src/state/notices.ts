@@ -15,28 +15,29 @@ export interface Notice {
   lasts?: Lifetime;
 }
 
-export const notices = signal<Notice[]>([]);
-
-function remove(goes: (notice: Notice) => boolean): void {
-  if (notices.peek().some(goes)) notices.value = notices.peek().filter((one) => !goes(one));
-}
-
-export const dismiss = (topic: string): void => remove((notice) => notice.topic === topic);
-
-export function expireNotices(changed: Lifetime): void {
-  remove(({ lasts = "result" }) => LIFETIMES.indexOf(lasts) <= LIFETIMES.indexOf(changed));
-}
-
-export function notify(notice: Notice): void {
-  notices.value = [...notices.peek().filter(({ topic }) => topic !== notice.topic), notice];
-}
-
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
 
-export function notifyError(topic: string, error: unknown): void {
-  notify({ topic, text: messageOf(error), isError: true });
-}
+export class Notices {
+  readonly all = signal<Notice[]>([]);
 
-export const noticeBoard = { notify, notifyError, dismiss, expire: expireNotices };
-export type Notices = typeof noticeBoard;
+  #remove(goes: (notice: Notice) => boolean): void {
+    const all = this.all.peek();
+    if (all.some(goes)) this.all.value = all.filter((one) => !goes(one));
+  }
+
+  readonly has = (topic: string): boolean => this.all.peek().some((one) => one.topic === topic);
+
+  readonly dismiss = (topic: string): void => this.#remove((notice) => notice.topic === topic);
+
+  readonly notify = (notice: Notice): void => {
+    this.all.value = [...this.all.peek().filter(({ topic }) => topic !== notice.topic), notice];
+  };
+
+  readonly notifyError = (topic: string, error: unknown): void =>
+    this.notify({ topic, text: messageOf(error), isError: true });
+
+  expire(changed: Lifetime): void {
+    this.#remove(({ lasts = "result" }) => LIFETIMES.indexOf(lasts) <= LIFETIMES.indexOf(changed));
+  }
+}

@@ -2,5 +2,5 @@
 import { page } from "../page";
 
 export const { id: documentId, view, hover, kind: inputKind, adjust, edit, step } = page.main;
-export { discardDraft, notifyNotOpened, open, openDraft } from "./actions";
-export { EXAMPLE, isEmbedded } from "./root";
+export const { open } = page;
+export { EXAMPLE, isEmbedded } from "../page";

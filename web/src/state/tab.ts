@@ -1,38 +1,49 @@
-// This tab's identity. A document's id starts with that of the tab that opened it, and a tab writes
-// only the drafts of its own documents, so no tab can overwrite what another wrote.
-import { attempt } from "./storage";
+// This tab's identity, and the note that it leaves for the next page in it.
+import { attempt, type Browser } from "./browser";
+import type { Keeping } from "./keeper";
+import type { StoredView } from "./view";
 
 const KEY = "opsplit.tab";
 
-interface Note {
-  tab: string;
-  /** The document that was open, if its draft was up to date. */
+/** What was open. A reload can come before the address has caught up, and can drop its state. */
+export interface LeftOpen {
+  document: string;
+  keeping: Keeping;
+  view?: StoredView;
+  /** Holds the view, where that is too large for the note. */
   draft?: string;
 }
 
 const randomId = (): string => Math.random().toString(36).slice(2, 12);
 
-// The note is there only between one page and the next, because a duplicated tab gets a copy of
-// sessionStorage and must not get the same identity.
-function takeNote(): Note | undefined {
-  const note = sessionStorage.getItem(KEY);
-  sessionStorage.removeItem(KEY);
-  return note ? JSON.parse(note) : undefined;
+export class Tab {
+  readonly #browser: Browser;
+  readonly #id: string;
+  readonly beforeReload: LeftOpen | undefined;
+
+  constructor(browser: Browser) {
+    this.#browser = browser;
+    const note = this.#takeNote();
+    this.#id = note?.tab ?? randomId();
+    this.beforeReload = browser.wasReloaded ? note?.open : undefined;
+    browser.on("pageshow", () => this.#takeNote());
+  }
+
+  // The note is there only between one page and the next, because a duplicated tab gets a copy of
+  // sessionStorage and must not get the same identity.
+  #takeNote(): { tab: string; open?: LeftOpen } | undefined {
+    const { session } = this.#browser;
+    const note = attempt(() => JSON.parse(session.get(KEY) ?? ""));
+    attempt(() => session.remove(KEY));
+    return note;
+  }
+
+  leaveNote(open: LeftOpen | undefined): void {
+    const write = (note: object): void => this.#browser.session.set(KEY, JSON.stringify(note));
+    attempt(() => write({ tab: this.#id, open: open && { ...open, view: undefined } }));
+    attempt(() => write({ tab: this.#id, open }));
+  }
+
+  readonly newId = (): string => `${this.#id}-${randomId()}`;
+  readonly owns = (id: string): boolean => id.startsWith(`${this.#id}-`);
 }
-
-const note = attempt(takeNote);
-const tab = note?.tab ?? randomId();
-addEventListener("pageshow", ({ persisted }) => persisted && attempt(takeNote));
-
-/** For the next page in this tab. `history.state` would not do: a quick reload can drop it. */
-export function leaveNote(draft: string | undefined): void {
-  attempt(() => sessionStorage.setItem(KEY, JSON.stringify({ tab, draft })));
-}
-
-export function draftBeforeReload(): string | undefined {
-  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  return arrival?.type === "reload" ? note?.draft : undefined;
-}
-
-export const newDocumentId = (): string => `${tab}-${randomId()}`;
-export const isOwnDocument = (id: string): boolean => id.startsWith(`${tab}-`);

@@ -1,44 +1,142 @@
-// What one tab has open: a view, and the one or two documents that show it.
-import { computed, effect, untracked } from "@preact/signals";
+// What one tab has open: a view, the one or two documents that show it, and its draft and address.
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Engine } from "../engine/engine";
-import { change, open } from "./actions";
+import { Address } from "./address";
+import type { Browser } from "./browser";
 import { secondView, withSecondChanged } from "./comparison";
-import { Document } from "./document";
-import { noticeBoard } from "./notices";
-import { documentId, view } from "./root";
+import { type ChangeKind, Document } from "./document";
+import { Drafts } from "./drafts";
+import { sourceInput, sourceOf } from "./input";
+import { Keeper, type Keeping } from "./keeper";
+import { remarkOnVersions } from "./made-with";
+import { type GivenView, startNavigation } from "./navigation";
+import { messageOf, Notices } from "./notices";
+import { Tab } from "./tab";
+import { BLANK, DEFAULT_PYTHON, PYTHONS, toStored, type View } from "./view";
+import { sizeOf } from "./writing";
+
+/** In characters. sessionStorage holds about five million. */
+const MOST_IN_NOTE = 4_000_000;
+
+export interface Opening {
+  /** Of the document that it is an earlier or later state of. Otherwise it is a new document. */
+  id?: string;
+  /** Whether Back returns to what was open. */
+  asStep?: boolean;
+  keeping?: Keeping;
+}
 
 export class Workspace {
-  readonly notices = noticeBoard;
+  readonly notices = new Notices();
+  readonly drafts: Drafts;
+  readonly tab: Tab;
+  readonly keeper: Keeper;
+  readonly address: Address;
+
+  readonly #id = signal("");
+  readonly #view = signal(BLANK);
+  readonly #isComparing = computed(() => this.#view.value.other !== undefined);
+  readonly #second: Document;
+
   /** The same object for as long as the page lives. Its view is the whole view. */
   readonly main: Document;
-  readonly #second: Document;
-  readonly #isComparing = computed(() => view.value.other !== undefined);
-
   /** There while two programs are compared, and the same object each time. */
   readonly second = computed(() => (this.#isComparing.value ? this.#second : undefined));
   readonly documents = computed(() => [this.main, this.second.value ?? []].flat());
 
-  constructor(engine: Engine) {
-    const shared = { engine, notices: this.notices };
+  constructor(
+    readonly browser: Browser,
+    readonly engine: Engine,
+  ) {
+    this.drafts = new Drafts(browser);
+    this.tab = new Tab(browser);
+    this.keeper = new Keeper(this.drafts, this.tab, this.notices);
+    this.address = new Address(browser.history, this.keeper);
     this.main = new Document({
-      ...shared,
+      engine,
+      notices: this.notices,
       role: "main",
-      id: documentId,
-      view,
-      change: (fields, kind) => change({ ...view.peek(), ...fields }, kind),
+      id: this.#id,
+      view: this.#view,
+      change: (fields, kind) => this.#change({ ...this.#view.peek(), ...fields }, kind),
     });
     this.#second = new Document({
-      ...shared,
+      engine,
+      notices: this.notices,
       role: "second",
-      id: computed(() => `${documentId.value} second`),
-      view: computed(() => secondView(view.value)),
-      change: (fields, kind) => change(withSecondChanged(view.peek(), fields), kind),
+      id: computed(() => `${this.#id.value} second`),
+      view: computed(() => secondView(this.#view.value)),
+      change: (fields, kind) => this.#change(withSecondChanged(this.#view.peek(), fields), kind),
     });
   }
 
-  readonly open = open;
+  #change(changed: View, kind: ChangeKind): void {
+    const view = { ...changed, source: sourceOf(changed.input) };
+    untracked(() => this.keeper.noteChange(this.#view.peek(), view, kind));
+    this.address.follow({ id: this.#id.peek(), view }, kind === "step");
+    this.#view.value = view;
+  }
 
-  start(): void {
+  // ---- Opening ----
+
+  readonly open = (opened: View, opening: Opening = {}): void => {
+    const { id = this.tab.newId(), asStep = true, keeping = "no" } = opening;
+    const known = PYTHONS.filter((one) => opened.python.includes(one));
+    const python = known.length ? known : [DEFAULT_PYTHON];
+    const isOld = opened.input.kind === "source" && opened.source && !sourceOf(opened.input);
+    const input = isOld ? sourceInput(opened.source) : opened.input;
+    const view = { ...opened, input, source: sourceOf(input), python, made: undefined };
+    const remark = remarkOnVersions(opened);
+    untracked(() => {
+      this.keeper.save(this.#view.peek());
+      this.keeper.begin(view, keeping);
+    });
+    this.address.follow({ id, view }, asStep);
+    batch(() => {
+      this.notices.expire("document");
+      this.#id.value = id;
+      this.#view.value = view;
+      if (remark) this.notices.notify({ topic: "open", lasts: "text", text: remark });
+    });
+  };
+
+  readonly sayNotOpened = (error: unknown): void =>
+    this.notices.notify({ topic: "open", lasts: "text", isError: true, text: messageOf(error) });
+
+  async openDraft(id: string): Promise<void> {
+    // The open view may be newer than its draft, and saving it may move it to another.
+    const isOpen = id === this.keeper.holder.peek();
+    try {
+      const view = isOpen ? this.#view.peek() : await this.drafts.read(id);
+      if (!isOpen) this.open(view, { keeping: "borrowed" });
+    } catch (error) {
+      this.sayNotOpened(`That draft could not be opened: ${messageOf(error)}.`);
+    }
+  }
+
+  deleteDraft(id: string): Promise<void> {
+    return this.keeper.delete(id, () => this.#view.peek());
+  }
+
+  // ---- Arriving and leaving ----
+
+  #onPageHide(): void {
+    const view = this.#view.peek();
+    this.keeper.save(view);
+    this.drafts.secure();
+    const open = {
+      document: this.#id.peek(),
+      keeping: this.keeper.keeping,
+      draft: this.keeper.holder.peek(),
+      view: sizeOf(view) < MOST_IN_NOTE ? toStored(view) : undefined,
+    };
+    this.tab.leaveNote(open.document ? open : this.tab.beforeReload);
+  }
+
+  /** Opens what the address names, or else the given view, and sets the columns to work. */
+  async start(givenView: GivenView): Promise<void> {
+    this.browser.on("pagehide", () => this.#onPageHide());
+    await startNavigation(this, givenView);
     this.main.start();
     effect(() => {
       const second = this.second.value;
