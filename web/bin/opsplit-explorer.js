@@ -40,6 +40,13 @@ function readArguments() {
   return { ...values, file };
 }
 
+/** The page asks for it, since a browser that has the page cached never sees the redirect. */
+function sendFile(file, response) {
+  if (!file) return response.writeHead(204).end();
+  response.setHeader("Opsplit-File", encodeURIComponent(basename(file)));
+  pipeline(createReadStream(file), response, () => {});
+}
+
 function serve({ port, file }) {
   const site = sirv(fileURLToPath(new URL("../../build/site", import.meta.url)), {
     dev: true,
@@ -51,8 +58,7 @@ function serve({ port, file }) {
     if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(request.headers.host))
       response.writeHead(403).end();
     else if (file && request.url === "/") response.writeHead(302, { Location: `/${query}` }).end();
-    else if (file && request.url === "/opened-file")
-      pipeline(createReadStream(file), response, () => {});
+    else if (request.url === "/opened-file") sendFile(file, response);
     else site(request, response);
   });
   server.on("error", (error) =>

@@ -5,7 +5,6 @@ import { startOffline } from "./engine/offline";
 import { startCompilers } from "./engine/workers";
 import { page } from "./page";
 import { savedView } from "./share/saved-page";
-import { startNavigation } from "./state/navigation";
 import { App } from "./ui/shell/App";
 import "./styles/base.css";
 import "./styles/layout.css";
@@ -18,14 +17,13 @@ const QUIET_TIME = 300;
 
 async function start(): Promise<void> {
   about().catch(() => {}); // the column that needs the core reports a failure
-  await startNavigation(IS_VIEWER ? savedView : servedView);
-  page.start();
+  await page.start(IS_VIEWER ? savedView : servedView);
   render(<App />, document.body);
   if (IS_VIEWER) return;
   await page.main.settled();
   setTimeout(() => {
-    startOffline();
-    startCompilers(page.main);
+    startOffline(page.notices);
+    for (const doc of page.documents.peek()) startCompilers(doc);
   }, QUIET_TIME);
 }
 

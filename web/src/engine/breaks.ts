@@ -1,7 +1,8 @@
-// Setting and clearing breaks. Only a current outcome says where they are.
+// Setting and clearing breaks.
 import { page } from "../page";
 import type { Document } from "../state/document";
 import type { OffsetBreak, View } from "../state/view";
+import { chooseFunction } from "./choosing";
 import { isSameSpot, type Outcome } from "./explore";
 import { fingerprint } from "./fingerprint";
 
@@ -29,14 +30,21 @@ export function clearStale(stale: OffsetBreak, doc: Document = page.main): void 
   doc.step({ at: withoutBreaks(doc.view.peek().at, [stale]) });
 }
 
-// ---- On a line ----
-
-function currentOutcomes(doc: Document): Outcome[] {
-  return doc.columns
-    .peek()
-    .flatMap(({ outcome }) => outcome.peek() ?? [])
-    .filter(doc.isCurrent);
+/** With the places that were found for them in the text as it is now. */
+export function placedBreaks(doc: Document): Pick<View, "at" | "skipAt"> {
+  const { at, skipAt } = doc.view.value;
+  const found = doc.columns.value
+    .flatMap(({ outcome }) => outcome.value ?? [])
+    .filter(({ key }) => key.input === doc.source.value)
+    .flatMap((outcome) => outcome.found);
+  const placed = (stored: OffsetBreak): OffsetBreak => {
+    const place = stored.place ?? found.find((one) => isSameBreak(one.stored, stored))?.place;
+    return place ? { ...stored, place } : stored;
+  };
+  return { at: at.map(placed), skipAt: skipAt.map(placed) };
 }
+
+// ---- On a line ----
 
 /** The entries of `at` and `skipAt` that were found at one of these breaks. */
 function storedAt(
@@ -48,45 +56,45 @@ function storedAt(
     .map(({ stored }) => stored);
 }
 
-function toggledLine(doc: Document, line: number): Partial<View> {
+/** Where no version has read the text as it is now, as under a syntax error, the text must tell. */
+const LOOKS_LIKE_MARKER = /^(?!\s*def )[^#]*\bgraph_break\s*\(/;
+
+function toggledLine(doc: Document, line: number, text: string): Partial<View> {
   const { lines, skipMarkers, at, skipAt } = doc.view.peek();
-  const current = currentOutcomes(doc);
+  const placed = placedBreaks(doc);
+  const current = doc.outcomes.peek().filter(doc.isCurrent);
   const breaksIn = ({ report }: Outcome): Break[] =>
     report.breaks.filter((one) => one.line === line);
-  const present = current.flatMap(breaksIn);
-  if (present.length || lines.includes(line)) {
-    const stored = current.flatMap((outcome) => storedAt(outcome, breaksIn(outcome)));
+  const found = current.flatMap((outcome) => storedAt(outcome, breaksIn(outcome)));
+  const otherAt = at.filter((_, index) => placed.at[index]?.place?.line !== line);
+  const remaining = withoutBreaks(otherAt, found);
+  const otherSkipAt = skipAt.filter((_, index) => placed.skipAt[index]?.place?.line !== line);
+  const isOff = skipMarkers.includes(line) || otherSkipAt.length < skipAt.length;
+  const hasMarker = current.length
+    ? current.flatMap(breaksIn).some(({ marker }) => marker)
+    : !isOff && LOOKS_LIKE_MARKER.test(text);
+
+  if (hasMarker || lines.includes(line) || remaining.length < at.length)
     return {
       lines: without(lines, line),
-      at: withoutBreaks(at, stored),
-      skipMarkers: present.some(({ marker }) => marker) ? [...skipMarkers, line] : skipMarkers,
+      at: remaining,
+      skipMarkers: hasMarker ? [...skipMarkers, line] : skipMarkers,
     };
-  }
-  const onLine = current.flatMap(({ found }) => found.filter(({ place }) => place?.line === line));
-  const stillSkipped = withoutBreaks(
-    skipAt,
-    onLine.map(({ stored }) => stored),
-  );
-  if (skipMarkers.includes(line) || stillSkipped.length < skipAt.length)
-    return { skipMarkers: without(skipMarkers, line), skipAt: stillSkipped };
+  if (isOff) return { skipMarkers: without(skipMarkers, line), skipAt: otherSkipAt };
   return { lines: [...lines, line] };
 }
 
 async function showFunctionAt(doc: Document, line: number): Promise<void> {
-  const report = (await doc.columns.peek()[0]?.settled())?.report;
-  const made = report?.breaks.find((one) => one.line === line);
-  if (made && made.function !== report?.function) doc.adjust({ function: made.function });
+  const key = doc.key.peek();
+  const outcome = await doc.columns.peek()[0]?.settled();
+  const made = outcome?.key === key && outcome.report.breaks.find((one) => one.line === line);
+  if (made && made.function !== outcome.report.function)
+    chooseFunction(doc, made.function, "adjust");
 }
 
-export async function toggleLine(doc: Document, line: number): Promise<void> {
-  // A click can follow a key so closely that the markers of the new text are not known yet.
-  const catchingUp = doc.columns
-    .peek()
-    .filter(({ outcome, isOutOfDate }) => outcome.peek() && !isOutOfDate.peek());
-  const { input } = doc.view.peek();
-  await Promise.all(catchingUp.map((column) => column.settled()));
-  if (input !== doc.view.peek().input) return;
-  doc.step({ ...toggledLine(doc, line), selection: undefined });
+/** `text` is that of the line. */
+export async function toggleLine(doc: Document, line: number, text: string): Promise<void> {
+  doc.step({ ...toggledLine(doc, line, text), selection: undefined });
   await showFunctionAt(doc, line);
 }
 

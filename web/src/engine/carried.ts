@@ -24,13 +24,16 @@ export class CarriedCode {
       this.state.value = isSame ? "same" : "different";
     } catch {
       this.state.value = "unreachable";
+      this.#checked = undefined;
     }
   }
 
-  /** Compares once. True for the one caller whose check found it to be the same. */
+  /** Compares once, or until Python has loaded. True for the one caller whose check found it to be the same. */
   async check(): Promise<boolean> {
+    // A saved page cannot compile, and has what was found when it was saved.
+    if (IS_VIEWER) return false;
     const isFirst = !this.#checked;
-    this.#checked ??= IS_VIEWER ? Promise.resolve() : this.#compare();
+    this.#checked ??= this.#compare();
     await this.#checked;
     return isFirst && this.state.peek() === "same";
   }

@@ -21,7 +21,9 @@ const GRACE_TIME = 300;
 const sleep = (time: number): Promise<void> => new Promise((wake) => setTimeout(wake, time));
 
 function troubleOf(error: unknown): Trouble {
-  return { message: messageOf(error), canRetry: !(error instanceof OpsplitError) };
+  // The page has a list of versions where the command has this flag.
+  const message = messageOf(error).replace("with --python", "under “Read it as”");
+  return { message, canRetry: !(error instanceof OpsplitError) };
 }
 
 let columnsMade = 0;
@@ -45,6 +47,7 @@ export class Column {
   #lateTimer: ReturnType<typeof setTimeout> | undefined;
   /** The same bytes each time, so that the core keeps them parsed. */
   #decoded: { base64: string; bytes: Uint8Array } | undefined;
+  #compiled: { source: string; pyc: Uint8Array } | undefined;
 
   /** A file or log has no `python`: it says its own. */
   constructor(
@@ -67,9 +70,11 @@ export class Column {
     const source = sourceOf(view.input);
     const pyc = compiled[python] ? this.#bytesOf(compiled[python]) : undefined;
     const known = this.#carriedCode.peek();
-    if (known?.pyc !== pyc || known?.source !== source)
-      this.#carriedCode.value = pyc && new CarriedCode(this.#engine, python, source, pyc);
-    return this.#carriedCode.peek();
+    if (known?.pyc === pyc && known?.source === source) return known;
+    const carried = pyc && new CarriedCode(this.#engine, python, source, pyc);
+    if (carried && IS_VIEWER && view.mismatched.includes(python)) carried.state.value = "different";
+    this.#carriedCode.value = carried;
+    return carried;
   }
 
   async #computeCarried(request: Request, code: CarriedCode): Promise<Outcome> {
@@ -80,15 +85,23 @@ export class Column {
       return { ...outcome, isCarried: true };
     } finally {
       // Python is loaded only now, so that the panes do not wait for it.
-      if (!IS_VIEWER) code.check().then((isNews) => isNews && this.refresh());
+      code.check().then((isNews) => isNews && this.refresh());
     }
+  }
+
+  async #compile(python: string, source: string): Promise<Uint8Array | Problem> {
+    if (this.#compiled?.source === source) return this.#compiled.pyc;
+    const pyc = await this.#engine.compile(python, source);
+    if (!("message" in pyc)) this.#compiled = { source, pyc };
+    return pyc;
   }
 
   async #computeSource(request: Request, python: string): Promise<Outcome | Trouble> {
     const carried = this.#carriedCodeOf(request, python);
     if (carried && carried.state.peek() !== "same") return this.#computeCarried(request, carried);
-    if (IS_VIEWER) return { message: `This saved page holds no code for Python ${python}.` };
-    const pyc = await this.#engine.compile(python, request.key.input);
+    const noCode = { message: `This saved page holds no code for Python ${python}.` };
+    if (IS_VIEWER) return request.view.problems[python] ?? noCode;
+    const pyc = await this.#compile(python, request.key.input);
     return "message" in pyc ? pyc : this.#engine.exploreModule(request, pyc);
   }
 
@@ -167,12 +180,22 @@ export class Column {
     this.doc.adjust({ compiled: Object.fromEntries(others) });
   }
 
-  /** As `settled`, but never with code that came with the view. */
+  /** Once any code that came with the view has been compared with the page's own, if it can be. */
+  async checked(): Promise<Carried | undefined> {
+    await this.settled();
+    if (await this.#carriedCode.peek()?.check()) this.refresh();
+    await this.settled();
+    return this.carried.peek();
+  }
+
+  /** As `settled`, but never with code that came with the view. It rejects if there is no other. */
   async trusted(): Promise<Outcome | undefined> {
-    await this.settled();
-    await this.#carriedCode.peek()?.check();
-    await this.settled();
-    if (!IS_VIEWER && (this.carried.peek() ?? "same") !== "same") this.dropCarried();
+    const carried = await this.checked();
+    if (carried === "unreachable")
+      throw new Error(
+        `Python ${this.python} could not be loaded, and code that came with a view is not used unchecked.`,
+      );
+    if (carried === "different" && !IS_VIEWER) this.dropCarried();
     const outcome = await this.settled();
     return outcome?.isCarried ? undefined : outcome;
   }

@@ -1,9 +1,9 @@
 // What the page can ask of the core. It runs in a worker, or on the page's thread in a saved page.
 // Each slot keeps one input parsed, so that a large one is sent and read only once.
-import { KeptInput } from "../../../wasm/kept-input";
+import { KeptInput, type Side } from "../../../wasm/kept-input";
 import type { Result } from "../../../wasm/machine";
 import type { Input, Options } from "../../../wasm/opsplit";
-import type { DisReport } from "../../../wasm/report";
+import type { DiffReport, DisReport } from "../../../wasm/report";
 import type { OffsetBreak } from "../state/view";
 import { type Found, findBreaks } from "./places";
 
@@ -29,11 +29,15 @@ export const coreApi = {
     return slotNamed(slot).run(command, options);
   },
 
-  findBreaks(slot: string, breaks: OffsetBreak[], withPlaces: boolean): (Found | undefined)[] {
+  diff(older: Side, newer: Side): DiffReport {
+    return slotNamed("diff").diff(older, newer);
+  },
+
+  findBreaks(slot: string, breaks: OffsetBreak[], withPlaces: boolean, python?: string): (Found | undefined)[] {
     const reports = new Map<string | undefined, DisReport | undefined>();
     const dis = (name?: string): DisReport | undefined => {
       if (!reports.has(name)) {
-        const { report } = slotNamed(slot).run("dis", { function: name, json: true });
+        const { report } = slotNamed(slot).run("dis", { function: name, python, json: true });
         reports.set(name, report ? JSON.parse(report) : undefined);
       }
       return reports.get(name);

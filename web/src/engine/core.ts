@@ -3,7 +3,7 @@ import { type Remote, wrap } from "comlink";
 import binary from "~core/opsplit.wasm?url";
 import { type Result, succeeded } from "../../../wasm/machine";
 import type { Input, Options } from "../../../wasm/opsplit";
-import type { AboutReport } from "../../../wasm/report";
+import type { AboutReport, DiffReport } from "../../../wasm/report";
 import type { OffsetBreak } from "../state/view";
 import { type CoreApi, coreApi } from "./core-api";
 import type { Found } from "./places";
@@ -92,8 +92,8 @@ export async function ask<Report>(
 }
 
 /** Of the function with that id, or of the whole module. */
-export async function assemblyOf(pyc: Uint8Array, id = 0): Promise<string> {
-  const { output } = await run("text", pyc, { function: `@${id}` }, SPARE_SLOT);
+export async function assemblyOf(pyc: Uint8Array, id = 0, python?: string): Promise<string> {
+  const { output } = await run("text", pyc, { function: `@${id}`, python }, SPARE_SLOT);
   return new TextDecoder().decode(output);
 }
 
@@ -102,9 +102,10 @@ export async function findBreaks(
   breaks: OffsetBreak[],
   withPlaces: boolean,
   slot: string,
+  python?: string,
 ): Promise<(Found | undefined)[]> {
   const { api } = await core();
-  return breaks.length ? api.findBreaks(slotFor(api, pyc, slot), breaks, withPlaces) : [];
+  return breaks.length ? api.findBreaks(slotFor(api, pyc, slot), breaks, withPlaces, python) : [];
 }
 
 // ---- More about an outcome ----
@@ -115,7 +116,7 @@ interface Explored {
   input: Input;
   output: Uint8Array;
   options: Options;
-  report: { python: string; log?: unknown };
+  report: { python: string; function: string; log?: unknown };
 }
 
 const MOST_REMEMBERED = 64;
@@ -142,6 +143,15 @@ export async function askText(
   options: AnyOptions = {},
 ): Promise<string> {
   return (await run(command, ...questionFor(outcome, side, options))).report;
+}
+
+export async function diff(old: Explored, newer: Explored): Promise<DiffReport> {
+  const sideOf = ({ input, report, options }: Explored) => ({
+    pyc: input as Uint8Array,
+    function: report.function,
+    python: options.python,
+  });
+  return (await core()).api.diff(sideOf(old), sideOf(newer));
 }
 
 /** The rewritten module, made to run where nothing defines its markers. */

@@ -20,14 +20,19 @@ export type Target = Pick<AssemblyEdit, "python" | "function">;
 export const isForSameFunction = (one: Target, other: Target): boolean =>
   one.python === other.python && one.function === other.function;
 
+/** An edit with no fingerprint, as a lesson gives it, is for whatever code its function has. */
+export function isForSameCode(one: AssemblyEdit, other: AssemblyEdit): boolean {
+  return isForSameFunction(one, other) && (!one.code || !other.code || one.code === other.code);
+}
+
 /** It covers all that an edit takes the place of: the signature, the lines and nested functions. */
 export async function fingerprintOfFunction(
   pyc: Uint8Array,
-  { functions }: ExploreReport,
+  { functions, python }: ExploreReport,
   name: string,
 ): Promise<string> {
   const id = functions.findIndex((one) => one.function === name);
-  return id < 0 ? NO_FINGERPRINT : hashOf(await assemblyOf(pyc, id));
+  return id < 0 ? NO_FINGERPRINT : hashOf(await assemblyOf(pyc, id, python));
 }
 
 /** Those for the report's version. */

@@ -38,9 +38,6 @@ export interface Request {
   python?: string;
 }
 
-/** The core's slot for an input that is not compiled here. */
-export const FILE_SLOT = "file";
-
 type Explored = Pick<Outcome, "report" | "output" | "options">;
 
 async function explore({ slot }: Request, input: Input, options: Options): Promise<Explored> {
@@ -88,13 +85,14 @@ async function withoutMarkers(
 
 export async function exploreModule(request: Request, pyc: Uint8Array): Promise<Outcome> {
   const { view, python } = request;
+  const stated = (!python && view.pycPython) || undefined;
   const ours = [...view.at, ...view.skipAt].filter((one) => !python || one.python === python);
-  const spots = await findBreaks(pyc, ours, python !== undefined, request.slot);
+  const spots = await findBreaks(pyc, ours, python !== undefined, request.slot, stated);
   const found = ours.flatMap((stored, index) => (spots[index] ? { ...spots[index], stored } : []));
   const among = (list: OffsetBreak[]): Spot[] =>
     found.filter(({ stored }) => list.includes(stored));
 
-  const options = { ...optionsOf(view), python: undefined, at: among(view.at).map(toOption) };
+  const options = { ...optionsOf(view), python: stated, at: among(view.at).map(toOption) };
   let explored = await explore(request, pyc, options);
   if (among(view.skipAt).length)
     explored = await withoutMarkers(request, pyc, explored, among(view.skipAt));

@@ -1,8 +1,8 @@
 // The page's side of the service worker, which keeps the site for offline use.
-import { notify } from "../state/notices";
+import type { Notices } from "../state/notices";
 import type { Runtime } from "./pyodide";
 
-export async function startOffline(): Promise<void> {
+export async function startOffline({ notify }: Notices): Promise<void> {
   const registration = await navigator.serviceWorker
     ?.register("service-worker.js")
     .catch(() => undefined);

@@ -1,7 +1,8 @@
 // The engine of the real page: a worker for the core, and one for each version's compiler.
+import type { ExploreReport } from "../../../wasm/report";
 import type { Document } from "../state/document";
 import { compilerFor } from "./compiler";
-import { about, assemblyOf } from "./core";
+import { about, ask, assemblyOf, diff } from "./core";
 import type { Engine } from "./engine";
 import { exploreModule, exploreRecord } from "./explore";
 
@@ -11,11 +12,21 @@ async function isSameCode(carried: Uint8Array, own: Uint8Array): Promise<boolean
   return carriedText === (await assemblyOf(own));
 }
 
+async function isLog(text: string): Promise<boolean> {
+  const asking = ask<ExploreReport>("explore", text, { log: true }, "main file");
+  const log = (await asking.catch(() => undefined))?.report.log;
+  if (log) return log.fromTorch || 2 * log.linesUnderstood > log.lines;
+  // A log that the core refuses is still one, so that the user is told why.
+  return /\b(ORIGINAL|MODIFIED) BYTECODE /.test(text);
+}
+
 export const workers: Engine = {
   start: about,
   compile: (python, source) => compilerFor(python).compile(source),
   exploreModule,
   exploreRecord,
+  isLog,
+  diff,
   isSameCode,
 };
 

@@ -1,10 +1,12 @@
 // "Copy bug report": Markdown for a GitHub issue. Its listings are the core's own text.
 import type { DecompileReport } from "../../../wasm/report";
-import type { Outcome, Settled, Trouble } from "../engine/columns";
+import type { Comparison } from "../engine/pair";
+import type { Outcome, Settled, Trouble } from "../state/document";
+import { sourceOf } from "../state/input";
 import { askAbout, askText, type Side } from "../engine/core";
 import { optionsOf } from "../engine/request";
 import { messageOf } from "../state/notices";
-import type { View } from "../state/view";
+import type { OffsetBreak } from "../state/view";
 import { type Block, markdownOf, type Paragraph } from "./markdown";
 
 type Result = Settled["results"][number];
@@ -104,7 +106,12 @@ function troubleLine({ message, where }: Trouble): string {
   return line ? `line ${line}: ${message}` : message;
 }
 
-function findingsIn({ report, edits }: Outcome): string[] {
+function staleLine({ function: name, offset, place }: OffsetBreak): string {
+  const where = place ? `on line ${place.line}` : `at offset ${offset}`;
+  return `the break ${where} of ${name} was set on other instructions, and is left out`;
+}
+
+function findingsIn({ report, edits, staleBreaks }: Outcome): string[] {
   const listings = [...(report.original ? [report.original] : []), ...report.pieces];
   const faults = listings.flatMap(({ name, faults }) =>
     faults.map(
@@ -116,6 +123,10 @@ function findingsIn({ report, edits }: Outcome): string[] {
     ...report.refusals.map(
       (one) => `${one.function}, offset ${one.offset}: not split: ${one.reason}`,
     ),
+    ...staleBreaks.map(staleLine),
+    ...report.emptyLines.map(
+      (line) => `the break on line ${line} has no instruction, and is left out`,
+    ),
     ...(report.assemblyFaults ?? []).map(
       ({ line, cause }) => `edited text, line ${line}: ${cause}`,
     ),
@@ -125,7 +136,16 @@ function findingsIn({ report, edits }: Outcome): string[] {
   ];
 }
 
-function findingsOf(results: Result[]): Paragraph[] {
+/** A break on an instruction belongs to one version. */
+function otherVersionsBreaks({ view, results }: Settled): string[] {
+  const shown = results.map(pythonOf);
+  return view.at
+    .filter(({ python }) => view.input.kind === "source" && !shown.includes(python))
+    .map((one) => `the break at offset ${one.offset} of ${one.function} is for Python ${one.python}, and is left out`);
+}
+
+function findingsOf(settled: Settled): Paragraph[] {
+  const { results } = settled;
   const lines = results.flatMap((result) => {
     const python = pythonOf(result);
     const found = [
@@ -134,24 +154,45 @@ function findingsOf(results: Result[]): Paragraph[] {
     ];
     return found.map((finding) => (python ? `Python ${python}: ${finding}` : finding));
   });
+  lines.push(...otherVersionsBreaks(settled));
   return lines.length
     ? ["Findings:", { text: lines.join("\n") }]
     : ["The verifier found no faults."];
 }
 
-const sourceOf = ({ source }: View): Block[] =>
-  source ? [{ language: "python", text: source, weight: 4 }] : [];
-
-export async function bugReport(settled: Settled, link: string | undefined): Promise<string> {
+async function programOf(settled: Settled): Promise<Paragraph[]> {
+  const source = sourceOf(settled.view.input);
   const outcomes = settled.results.flatMap(({ outcome }) => outcome ?? []);
   const listings = await Promise.all(outcomes.map(listingsOf));
-  const paragraphs = [
-    ...sourceOf(settled.view),
+  return [
+    ...(source ? [{ language: "python", text: source, weight: 4 }] : []),
     versionsLine(settled),
     ...(outcomes.some(({ isCarried }) => isCarried) ? [CARRIED] : []),
     settingsOf(settled),
     ...listings.flat(),
-    ...findingsOf(settled.results),
+    ...findingsOf(settled),
+  ];
+}
+
+function comparisonOf({ old, new: newer, report, error }: Comparison): Block {
+  const subject = `Python ${old.report.python}, ${old.report.function} against ${newer.report.function}`;
+  const details = (report?.functions ?? []).flatMap(({ function: name, verdict, reason, excerpt }) => {
+    const finding = `${name}: ${verdict}${reason ? `: ${reason}` : ""}`;
+    return verdict === "identical" ? [] : [finding, excerpt?.trimEnd() ?? []].flat();
+  });
+  return { text: [`${subject}: ${report?.verdict ?? error}`, ...details].join("\n") };
+}
+
+/** Of one program, or of two and how they compare. */
+export async function bugReport(
+  programs: Settled[],
+  comparisons: Comparison[],
+  link: string | undefined,
+): Promise<string> {
+  const [first = [], second] = await Promise.all(programs.map(programOf));
+  const paragraphs = [
+    ...(second ? ["**First**", ...first, "**Second**", ...second] : first),
+    ...(comparisons.length ? ["**Compared**", ...comparisons.map(comparisonOf)] : []),
     link && link.length <= MOST_LINK ? link : NO_LINK,
   ];
   return markdownOf(paragraphs, MOST_CHARACTERS);

@@ -1,7 +1,7 @@
 // Copies a link or a bug report, and says what happened.
-import { currentKey, isCurrent, settledColumns } from "../engine/columns";
-import { LONGEST_RENDERED, linkToShare } from "../engine/sharing";
-import { dismiss, messageOf, notify } from "../state/notices";
+import { page } from "../page";
+import { messageOf } from "../state/notices";
+import { LONGEST_RENDERED, linkToShare, settledTogether } from "./with-code";
 import { embedQuery } from "../state/storage";
 import { bugReport } from "./bug-report";
 import { saveWebPage } from "./downloads";
@@ -12,6 +12,8 @@ interface Copied {
   /** The link that the text is, or ends with. */
   link?: string;
 }
+
+const { notify, dismiss } = page.notices;
 
 const SAVE = { label: "Save as web page", run: saveWebPage };
 const CONFIRMATION_TIME = 3000;
@@ -52,19 +54,20 @@ async function copy(what: string, making: Promise<Copied>): Promise<void> {
 
 async function makeLink(search: string): Promise<Copied> {
   const ownFile = location.protocol === "file:" ? location.href.replace(/[?#].*/, "") : undefined;
-  const page = siteAddress() ?? ownFile;
-  const link = await linkToShare(page ? page + search : "");
+  const site = siteAddress() ?? ownFile;
+  const link = await linkToShare(page.main, site ? site + search : "");
   return { text: link, link };
 }
 
 /** The listings and the link are of one view: if it changes meanwhile, both are made again. */
 async function makeBugReport(): Promise<Copied> {
-  const settled = await settledColumns();
-  const asked = { key: currentKey.peek() };
+  const settled = await settledTogether(page.main);
+  const asked = page.documents.peek().map((doc) => ({ doc, key: doc.key.peek() }));
+  const comparisons = await Promise.all(page.pairs.peek().map((pair) => pair.settled()));
   const site = siteAddress();
-  const link = site && (await linkToShare(site).catch(() => undefined));
-  if (!isCurrent(asked)) return makeBugReport();
-  const text = await bugReport(settled, link);
+  const link = site && (await linkToShare(page.main, site).catch(() => undefined));
+  if (!asked.every((one) => one.doc.isCurrent(one))) return makeBugReport();
+  const text = await bugReport(settled, comparisons.flatMap((one) => one ?? []), link);
   return { text, link: link && text.endsWith(link) ? link : undefined };
 }
 

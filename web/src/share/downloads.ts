@@ -1,9 +1,9 @@
 // The files that the page hands out. Each is made from the view as it is when it is asked for.
-import type { Column, Outcome } from "../engine/columns";
+import { page } from "../page";
+import type { Column, Outcome } from "../state/document";
 import { standaloneOf } from "../engine/core";
-import { viewWithCode } from "../engine/sharing";
-import { dismiss, messageOf, notifyError } from "../state/notices";
-import { view } from "../state/store";
+import { viewWithCode } from "./with-code";
+import { messageOf } from "../state/notices";
 import { BLANK, toSaved, type View } from "../state/view";
 import { reproducerOf } from "./reproducer";
 import { pageWith, viewerLicences } from "./saved-page";
@@ -37,21 +37,21 @@ export const DOWNLOADS: Download[] = [
     label: "Reproducer .py",
     isOfferedFor: (outcome) => canRun(outcome) && isProgram(outcome),
     ending: (python) => `_repro_${python.replace(".", "")}.py`,
-    contents: (outcome) => reproducerOf(outcome, view.peek().call),
+    contents: (outcome) => reproducerOf(outcome, outcome.doc.view.peek().call),
   },
 ];
 
-function save({ file }: View, ending: string, contents: BlobPart): void {
+export function save({ file }: View, ending: string, contents: BlobPart): void {
   const link = document.createElement("a");
   link.download = (file.replace(/\.[^.]*$/, "") || "opsplit") + ending;
   link.href = URL.createObjectURL(new Blob([contents]));
   link.click();
   setTimeout(URL.revokeObjectURL, 60_000, link.href);
-  dismiss("download");
+  page.notices.dismiss("download");
 }
 
 function sayNothingWasSaved(error: unknown): void {
-  notifyError("download", `Nothing was saved. ${messageOf(error)}`);
+  page.notices.notifyError("download", `Nothing was saved. ${messageOf(error)}`);
 }
 
 /** People run these files, so they hold the page's own compilation wherever it can make one. */
@@ -65,19 +65,21 @@ async function outcomeFor(column: Column, download: Download): Promise<Outcome> 
 export async function startDownload(column: Column, download: Download): Promise<void> {
   try {
     const outcome = await outcomeFor(column, download);
-    save(outcome.view, download.ending(outcome.report.python), await download.contents(outcome));
+    const second = column.doc.role === "second" && !outcome.view.file ? "_second" : "";
+    save(outcome.view, second + download.ending(outcome.report.python), await download.contents(outcome));
   } catch (error) {
     sayNothingWasSaved(error);
   }
 }
 
 export function saveView(): void {
-  save(view.peek(), ".view.json", JSON.stringify(toSaved(view.peek()), null, 1));
+  const view = page.main.view.peek();
+  save(view, ".view.json", JSON.stringify(toSaved(view), null, 1));
 }
 
 export async function saveWebPage(): Promise<void> {
   try {
-    const shown = await viewWithCode();
+    const shown = await viewWithCode(page.main);
     save(shown, ".html", await pageWith(shown));
   } catch (error) {
     sayNothingWasSaved(error);

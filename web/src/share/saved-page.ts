@@ -20,17 +20,19 @@ export async function savedView(): Promise<View> {
   }
 }
 
-/** Of the site that saved this viewer. */
-function savedAddress(): string | undefined {
-  return JSON.parse(document.getElementById("saved-view")?.textContent || "{}").address;
+/** What stands beside the view: the address of the site that saved it, and lessons and recordings. */
+function savedExtras(): { address?: string; handout?: unknown } {
+  return JSON.parse(document.getElementById("saved-view")?.textContent || "{}");
 }
+
+export const savedHandout = (): unknown => savedExtras().handout;
 
 /** Where other people can open a link. A page that Python wrote has no such place until it is hosted. */
 export function siteAddress(): string | undefined {
   const hosted = location.protocol.startsWith("http")
     ? location.origin + location.pathname
     : undefined;
-  return IS_VIEWER ? (savedAddress() ?? hosted) : hosted;
+  return IS_VIEWER ? (savedExtras().address ?? hosted) : hosted;
 }
 
 async function fetchViewer(): Promise<string> {
@@ -40,8 +42,8 @@ async function fetchViewer(): Promise<string> {
 }
 
 /** The text of a saved page that opens this view. */
-export async function pageWith(view: View): Promise<string> {
-  const saved = { ...toSaved(view), address: siteAddress() };
+export async function pageWith(view: View, handout = savedHandout()): Promise<string> {
+  const saved = { ...toSaved(view), address: siteAddress(), handout };
   // Without a "<", no text can end the element or open a comment in it.
   const data = JSON.stringify(saved).replaceAll("<", "\\u003c");
   const viewer = ownText ?? (await fetchViewer());

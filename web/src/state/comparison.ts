@@ -1,9 +1,12 @@
 // A view may hold a second program, in `other`. That has its own input, breaks and edits, and
 // shares the versions and options. So a link, a draft and a step of the history each hold both.
-import { sourceOf } from "./input";
+import { computed, effect, type ReadonlySignal, untracked } from "@preact/signals";
+import { Pair } from "../engine/pair";
+import type { Document } from "./document";
+import { isRecord, sourceOf } from "./input";
 import { BLANK_PROGRAM, isProgramField, type View } from "./view";
 
-/** The view as the second program sees it. It follows the first's function and call until it has its own. */
+/** The view as the second program sees it. It has the first's call until it is given its own. */
 export function secondView(whole: View): View {
   const other = whole.other ?? BLANK_PROGRAM;
   return {
@@ -11,7 +14,6 @@ export function secondView(whole: View): View {
     ...other,
     source: sourceOf(other.input),
     selection: other.selection,
-    function: other.function || whole.function,
     call: other.call || whole.call,
     other: undefined,
   };
@@ -24,4 +26,47 @@ export function withSecondChanged(whole: View, fields: Partial<View>): View {
   const own = Object.fromEntries(entries.filter(([name]) => isProgramField(name)));
   const shared = Object.fromEntries(entries.filter(([name]) => !isProgramField(name)));
   return { ...whole, ...shared, other: { ...whole.other, ...own } };
+}
+
+/** One for each version. There is none for two runs of torch.compile, which `diff` does not read. */
+export function pairsOf(main: Document): ReadonlySignal<Pair[]> {
+  let known: Pair[] = [];
+  return computed(() => {
+    const second = main.partner.value;
+    const isOfRuns = second && isRecord(main.kind.value) && isRecord(second.kind.value);
+    const others = second && !isOfRuns ? second.columns.value : [];
+    known = main.columns.value.flatMap((old, index) => {
+      const newer = others[index];
+      if (!newer) return [];
+      return known.find((pair) => pair.old === old && pair.new === newer) ?? new Pair(old, newer);
+    });
+    return known;
+  });
+}
+
+/** Source that stands beside a .pyc is compiled by that file's version. */
+function shareVersion(main: Document, second: Document): void {
+  const file = [main, second].find(({ kind }) => kind.value === "pyc");
+  const python = file?.outcomes.value.find(file.isCurrent)?.report.python;
+  if (python && main.view.value.python.join() !== python)
+    untracked(() => main.adjust({ python: [python] }));
+}
+
+/** Until a function is picked in the second, it shows the namesake of the first's. */
+function showNamesake(main: Document, second: Document): void {
+  const [first, other] = [main, second].map((doc) => doc.outcomes.value.find(doc.isCurrent));
+  if (!first || !other || other.report.log || other.view.function) return;
+  const name = first.report.function;
+  const isWanted = first.view.function !== "" || name !== first.report.functions[0]?.function;
+  const hasNamesake = other.report.functions.some((one) => one.function === name);
+  if (isWanted && hasNamesake && other.report.function !== name)
+    untracked(() => second.adjust({ function: name }));
+}
+
+/** Keeps two documents fit to be compared, until what it returns is called. */
+export function keepComparable(main: Document, second: Document): () => void {
+  return effect(() => {
+    shareVersion(main, second);
+    showNamesake(main, second);
+  });
 }

@@ -11,7 +11,8 @@ import { type Focus, PYTHONS, type View } from "./view";
 
 export type { Column, Outcome, Trouble };
 
-export type Role = "main" | "second";
+/** One that is "apart" is on no screen. */
+export type Role = "main" | "second" | "apart";
 export type ChangeKind = "adjust" | "edit" | "step";
 
 /** What a document gets from the workspace that holds it. */
@@ -20,6 +21,7 @@ export interface Holder {
   id: ReadonlySignal<string>;
   view: ReadonlySignal<View>;
   change(fields: Partial<View>, kind: ChangeKind): void;
+  partner: ReadonlySignal<Document | undefined>;
   engine: Engine;
   notices: Notices;
 }
@@ -35,6 +37,8 @@ export class Document {
   /** Changes when a link, file, draft or lesson is opened. */
   readonly id: ReadonlySignal<string>;
   readonly view: ReadonlySignal<View>;
+  /** The document that it is compared with. */
+  readonly partner: ReadonlySignal<Document | undefined>;
   readonly engine: Engine;
   readonly notices: Notices;
   readonly #change: Holder["change"];
@@ -44,11 +48,12 @@ export class Document {
   /** The Python source, or nothing. */
   readonly source = computed(() => sourceOf(this.view.value.input));
 
-  constructor({ role, id, view, change, engine, notices }: Holder) {
+  constructor({ role, id, view, change, partner, engine, notices }: Holder) {
     this.role = role;
     this.id = id;
     this.view = view;
     this.#change = change;
+    this.partner = partner;
     this.engine = engine;
     this.notices = notices;
   }
@@ -59,7 +64,7 @@ export class Document {
     const input = source === undefined ? fields.input : sourceInput(source);
     if (input && dataOf(input) !== dataOf(this.view.peek().input)) {
       this.notices.expire("text");
-      this.#change({ ...fields, input, compiled: {} }, kind);
+      this.#change({ ...fields, input, compiled: {}, problems: {}, mismatched: [] }, kind);
     } else this.#change(fields, kind);
   }
 
@@ -111,9 +116,10 @@ export class Document {
   );
 
   /** A saved page cannot compile, so it has only the versions that it carries. */
-  readonly availablePythons = computed(() =>
-    IS_VIEWER ? PYTHONS.filter((python) => this.view.value.compiled[python]) : PYTHONS,
-  );
+  readonly availablePythons = computed(() => {
+    const { compiled, problems } = this.view.value;
+    return IS_VIEWER ? PYTHONS.filter((python) => compiled[python] || problems[python]) : PYTHONS;
+  });
 
   /** Waits until every column has caught up, and gives them all for one and the same view. */
   readonly settled = async (): Promise<Settled> => {

@@ -1,21 +1,35 @@
 // A view as a link, and back: #v1.<base64url of raw DEFLATE of JSON>
 import { fromUint8Array, toUint8Array } from "js-base64";
-import { sizeOf, toStored, type View, viewFrom } from "./view";
+import { toStored, type View, viewFrom } from "./view";
+import { sizeOf } from "./writing";
 
 const FORMAT = 1;
 const MOST_STATE = 8 << 20;
 // The most that one step of inflating can give is about a thousand times this.
 const CHUNK = 2048;
 
+/** What prose may have taken from the end of a link of an earlier release. */
+const LOST_ENDS = ["_", "-", "__", "_-", "-_", "--", "___"];
+
 const damaged = (how: string): Error => new Error(`This link is damaged: ${how}.`);
 
+class CutShort extends Error {}
+
+async function deflate(state: Blob): Promise<string> {
+  const packed = new Response(state.stream().pipeThrough(new CompressionStream("deflate-raw")));
+  return fromUint8Array(new Uint8Array(await packed.arrayBuffer()), true);
+}
+
+/** What finds links in prose leaves out a last `_` or `-`. Spaces after the JSON change the end. */
 export async function linkFor(view: View): Promise<string> {
   const tooLarge = "This view is past the limit of 8 MB for a link. Save it as a file instead.";
   if (sizeOf(view) > MOST_STATE) throw new Error(tooLarge);
-  const state = new Blob([JSON.stringify(toStored(view))]);
-  if (state.size > MOST_STATE) throw new Error(tooLarge);
-  const packed = new Response(state.stream().pipeThrough(new CompressionStream("deflate-raw")));
-  return `#v${FORMAT}.${fromUint8Array(new Uint8Array(await packed.arrayBuffer()), true)}`;
+  for (let json = JSON.stringify(toStored(view)); ; json += " ") {
+    const state = new Blob([json]);
+    if (state.size > MOST_STATE) throw new Error(tooLarge);
+    const body = await deflate(state);
+    if (!/[_-]/.test(body.slice(-1))) return `#v${FORMAT}.${body}`;
+  }
 }
 
 async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<Blob> {
@@ -34,7 +48,7 @@ async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<Blob> {
   try {
     for (let at = 0; at < packed.length; at += CHUNK)
       await writer.write(packed.subarray(at, at + CHUNK));
-    failure = new Error(
+    failure = new CutShort(
       "This link is cut short: its end is missing. Ask for the whole link, or for a saved file.",
     );
     await writer.close();
@@ -66,6 +80,16 @@ export async function viewOfLink(hash: string): Promise<View> {
     );
   if (Number(format) !== FORMAT) throw damaged("it does not start with #v1.");
   if (/[^\w-]/.test(body)) throw damaged("it holds characters that no link has");
+  try {
+    return await viewOfBody(body);
+  } catch (error) {
+    if (!(error instanceof CutShort)) throw error;
+    const mended = Promise.any(LOST_ENDS.map((end) => viewOfBody(body + end)));
+    return mended.catch(() => Promise.reject(error));
+  }
+}
+
+async function viewOfBody(body: string): Promise<View> {
   // A last character that stands alone holds no whole byte.
   const packed = toUint8Array(body.length % 4 === 1 ? body.slice(0, -1) : body);
   const state = await inflate(packed as Uint8Array<ArrayBuffer>);

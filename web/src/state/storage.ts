@@ -1,15 +1,8 @@
 // The preferences that the browser keeps. It may refuse, as in a third-party frame.
 import { effect, signal } from "@preact/signals";
-import { isEmbedded } from "./root";
+import { attempt, isEmbedded } from "./browser";
 
-/** Undefined where the browser refuses the action. */
-export function attempt<Value>(action: () => Value): Value | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
+export { attempt };
 
 /** It is also an attribute of the document, for the styles. */
 export function preference(name: string, initial: string, carried?: string | null) {

@@ -1,6 +1,6 @@
 // Everything that decides what the page shows. A link, a draft and a saved file each hold one view.
 import * as v from "valibot";
-import { dataOf, type Input, inputFrom, sourceInput, sourceOf, storedInput, tidy } from "./input";
+import { type Input, inputFrom, sourceInput, sourceOf, storedInput, tidy } from "./input";
 
 export const PYTHONS = Object.keys(RUNTIMES);
 export const DEFAULT_PYTHON = "3.13";
@@ -43,6 +43,11 @@ const CodeFocus = v.object({
 // In the order of a report's positions: line, end line, column, end column.
 const SourceFocus = v.object({ span: v.tuple([count, count, count, count]) });
 
+const Problem = v.object({
+  message: v.string(),
+  where: v.optional(v.array(v.nullable(v.number()))),
+});
+
 const INPUT_FIELDS = {
   source: v.optional(v.string()),
   log: v.optional(v.string()),
@@ -54,6 +59,9 @@ const INPUT_FIELDS = {
 const PROGRAM_FIELDS = {
   sources: list(v.object({ file: v.string(), text: v.pipe(v.string(), v.transform(tidy)) })),
   compiled: v.optional(v.record(v.string(), base64), () => ({})),
+  // In a saved page: why a version has no code, and whose code is not what the source compiles to.
+  problems: v.optional(v.record(v.string(), Problem), () => ({})),
+  mismatched: list(v.string()),
   file: text,
   logPython: text,
   pycPython: text,
@@ -85,6 +93,10 @@ const SHARED_FIELDS = {
   unfolded: flag,
   compare: text,
   panel: v.optional(v.string(), "split"),
+  stage: text,
+  folded: flag,
+  site: text,
+  byFrame: flag,
   course: text,
   lesson: text,
   made: v.optional(v.object({ opsplit: v.string(), pythons: list(v.string()) })),
@@ -119,37 +131,8 @@ export const BLANK: View = { ...BLANK_PROGRAM, ...v.parse(SharedSchema, {}), sou
 
 export const isProgramField = (name: string): boolean => name === "input" || name in PROGRAM_FIELDS;
 
-// ---- Contents and settings ----
-
-/** The fields of a view that can run to megabytes. */
-export type Contents = Pick<View, "input" | "sources" | "compiled" | "course" | "other">;
-export type Settings = Omit<View, keyof Contents | "source">;
-
-export function takeApart(view: View): { contents: Contents; settings: Settings } {
-  const { input, sources, compiled, course, other, source: _, ...settings } = view;
-  return { contents: { input, sources, compiled, course, other }, settings };
-}
-
-function textsOfProgram(program: Pick<Program, "input" | "sources" | "compiled">): string[] {
-  const { input, sources, compiled } = program;
-  const accompanying = input.kind === "source" ? "" : sourceOf(input);
-  const beside = sources.map((one) => one.text);
-  return [input.kind, dataOf(input), accompanying, ...beside, ...Object.values(compiled)];
-}
-
-function textsOf(contents: Contents): string[] {
-  const { course, other } = contents;
-  return [course, ...textsOfProgram(contents), ...(other ? textsOfProgram(other) : [])];
-}
-
-/** In characters. */
-export const sizeOf = (contents: Contents): number =>
-  textsOf(contents).reduce((sum, { length }) => sum + length, 0);
-
-export function haveSameContents(one: Contents, other: Contents): boolean {
-  const [texts, others] = [textsOf(one), textsOf(other)];
-  return texts.length === others.length && texts.every((each, index) => each === others[index]);
-}
+export const programOf = (view: View): Program =>
+  Object.fromEntries(Object.entries(view).filter(([name]) => isProgramField(name))) as Program;
 
 // ---- The stored form ----
 

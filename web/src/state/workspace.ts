@@ -1,9 +1,10 @@
 // What one tab has open: a view, the one or two documents that show it, and its draft and address.
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { Engine } from "../engine/engine";
+import type { Pair } from "../engine/pair";
 import { Address } from "./address";
 import type { Browser } from "./browser";
-import { secondView, withSecondChanged } from "./comparison";
+import { keepComparable, pairsOf, secondView, withSecondChanged } from "./comparison";
 import { type ChangeKind, Document } from "./document";
 import { Drafts } from "./drafts";
 import { sourceInput, sourceOf } from "./input";
@@ -12,7 +13,7 @@ import { remarkOnVersions } from "./made-with";
 import { type GivenView, startNavigation } from "./navigation";
 import { messageOf, Notices } from "./notices";
 import { Tab } from "./tab";
-import { BLANK, DEFAULT_PYTHON, PYTHONS, toStored, type View } from "./view";
+import { BLANK, DEFAULT_PYTHON, type Program, PYTHONS, toStored, type View } from "./view";
 import { sizeOf } from "./writing";
 
 /** In characters. sessionStorage holds about five million. */
@@ -26,6 +27,10 @@ export interface Opening {
   keeping?: Keeping;
 }
 
+const stopAll = (stops: (() => void)[]) => (): void => {
+  for (const stop of stops) stop();
+};
+
 export class Workspace {
   readonly notices = new Notices();
   readonly drafts: Drafts;
@@ -37,12 +42,15 @@ export class Workspace {
   readonly #view = signal(BLANK);
   readonly #isComparing = computed(() => this.#view.value.other !== undefined);
   readonly #second: Document;
+  readonly #secondsOpened = signal(0);
 
   /** The same object for as long as the page lives. Its view is the whole view. */
   readonly main: Document;
   /** There while two programs are compared, and the same object each time. */
   readonly second = computed(() => (this.#isComparing.value ? this.#second : undefined));
   readonly documents = computed(() => [this.main, this.second.value ?? []].flat());
+  /** The columns of two compared programs, version by version. */
+  readonly pairs: ReadonlySignal<Pair[]>;
 
   constructor(
     readonly browser: Browser,
@@ -56,6 +64,7 @@ export class Workspace {
       engine,
       notices: this.notices,
       role: "main",
+      partner: this.second,
       id: this.#id,
       view: this.#view,
       change: (fields, kind) => this.#change({ ...this.#view.peek(), ...fields }, kind),
@@ -64,10 +73,12 @@ export class Workspace {
       engine,
       notices: this.notices,
       role: "second",
-      id: computed(() => `${this.#id.value} second`),
+      partner: computed(() => this.main),
+      id: computed(() => `${this.#id.value} second ${this.#secondsOpened.value}`),
       view: computed(() => secondView(this.#view.value)),
       change: (fields, kind) => this.#change(withSecondChanged(this.#view.peek(), fields), kind),
     });
+    this.pairs = pairsOf(this.main);
   }
 
   #change(changed: View, kind: ChangeKind): void {
@@ -104,11 +115,10 @@ export class Workspace {
     this.notices.notify({ topic: "open", lasts: "text", isError: true, text: messageOf(error) });
 
   async openDraft(id: string): Promise<void> {
-    // The open view may be newer than its draft, and saving it may move it to another.
-    const isOpen = id === this.keeper.holder.peek();
+    this.keeper.save(this.#view.peek());
+    if (id === this.keeper.holder.peek()) return;
     try {
-      const view = isOpen ? this.#view.peek() : await this.drafts.read(id);
-      if (!isOpen) this.open(view, { keeping: "borrowed" });
+      this.open(await this.drafts.read(id), { keeping: "borrowed" });
     } catch (error) {
       this.sayNotOpened(`That draft could not be opened: ${messageOf(error)}.`);
     }
@@ -116,6 +126,39 @@ export class Workspace {
 
   deleteDraft(id: string): Promise<void> {
     return this.keeper.delete(id, () => this.#view.peek());
+  }
+
+  // ---- Comparing ----
+
+  compareWith(other: Program): void {
+    batch(() => {
+      this.notices.dismiss("open");
+      this.#secondsOpened.value++;
+      this.main.step({ other });
+    });
+  }
+
+  /** Back returns to the comparison, and its draft stays. */
+  stopComparing(): void {
+    this.main.step({ other: undefined });
+  }
+
+  /** A document that is on no screen and in no draft, for as long as `work` takes. */
+  async withDocument<Value>(opened: View, work: (doc: Document) => Promise<Value>): Promise<Value> {
+    const view = signal(opened);
+    const doc = new Document({
+      engine: this.engine,
+      notices: new Notices(),
+      role: "apart",
+      partner: signal(undefined),
+      id: signal(this.tab.newId()),
+      view,
+      change(fields) {
+        view.value = { ...view.peek(), ...fields };
+      },
+    });
+    const stop = doc.start();
+    return work(doc).finally(stop);
   }
 
   // ---- Arriving and leaving ----
@@ -140,7 +183,12 @@ export class Workspace {
     this.main.start();
     effect(() => {
       const second = this.second.value;
-      return second && untracked(() => second.start());
+      if (!second) return undefined;
+      return stopAll(untracked(() => [second.start(), keepComparable(this.main, second)]));
+    });
+    effect(() => {
+      const pairs = this.pairs.value;
+      return stopAll(untracked(() => pairs.map((pair) => pair.start())));
     });
   }
 }

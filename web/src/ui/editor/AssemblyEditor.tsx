@@ -1,14 +1,14 @@
 // The rewritten function as text that can be edited, and is verified at every key.
+import { history } from "@codemirror/commands";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import { EditorView, lineNumbers } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Outcome } from "../../engine/columns";
 import { assemblyOf } from "../../engine/core";
-import { fingerprintOfFunction, isForSameFunction, keepEdit } from "../../engine/edits";
-import type { Document } from "../../state/document";
-import { notifyError } from "../../state/notices";
+import { fingerprintOfFunction, isForSameCode } from "../../engine/edit-check";
+import { keepEdit } from "../../engine/edits";
+import type { Document, Outcome } from "../../state/document";
 import type { AssemblyEdit } from "../../state/view";
 import { basics } from "./codemirror";
 
@@ -39,7 +39,7 @@ function editorFor(doc: Document, start: AssemblyEdit, parent: Element): EditorV
   return new EditorView({
     parent,
     doc: start.text,
-    extensions: [basics("Assembly text"), lineNumbers(), lintGutter(), listener],
+    extensions: [basics("Assembly text"), history(), lineNumbers(), lintGutter(), listener],
   });
 }
 
@@ -53,12 +53,12 @@ export function AssemblyEditor({ outcome }: { outcome: Outcome }): JSX.Element {
     let isWanted = true;
     const take = (next: AssemblyEdit): void => {
       const typed = editor.current?.state.doc.toString();
-      const kept = outcome.doc.view.peek().assembly.find((one) => isForSameFunction(one, next));
-      const isSameCode = start && isForSameFunction(start, next) && start.code === next.code;
+      const kept = outcome.doc.view.peek().assembly.find((one) => isForSameCode(one, next));
+      const isSameCode = start && isForSameCode(start, next);
       if (isWanted && !(isSameCode && (typed === next.text || typed === kept?.text)))
         setStart(next);
     };
-    startingText(outcome).then(take, (error) => notifyError("text", error));
+    startingText(outcome).then(take, (error) => outcome.doc.notices.notifyError("text", error));
     return () => {
       isWanted = false;
     };

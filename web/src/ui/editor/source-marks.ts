@@ -1,9 +1,11 @@
 // What the source editor draws over its text: lit spans, errors and breaks.
 import type { Diagnostic } from "@codemirror/lint";
-import { RangeSet, type RangeValue, StateEffect, StateField, type Text } from "@codemirror/state";
+import { type EditorState, RangeSet, type RangeValue, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutterLineClass } from "@codemirror/view";
 import type { Position } from "../../../../wasm/report";
-import type { Column } from "../../engine/columns";
+import type { Column } from "../../state/document";
+import { anchored, isBreak, lineOf } from "./anchors";
+import { statementOn } from "./following";
 
 const lineAt = (doc: Text, number: number) => doc.line(Math.max(1, Math.min(number, doc.lines)));
 
@@ -32,12 +34,13 @@ function settable<Value extends RangeValue>() {
 }
 
 const lit = settable<Decoration>();
-const breaks = settable<GutterMarker>();
+/** The statements that hold a marker. They outlast a syntax error, as the anchors do. */
+const markers = settable<Decoration>();
 export const sourceMarks = [
   lit.field,
-  breaks.field,
+  markers.field,
   EditorView.decorations.from(lit.field),
-  gutterLineClass.from(breaks.field),
+  gutterLineClass.compute(["doc", anchored, markers.field], dotsOf),
 ];
 
 export function markLit(doc: Text, positions: Position[]): StateEffect<unknown> {
@@ -57,18 +60,43 @@ export function markLit(doc: Text, positions: Position[]): StateEffect<unknown> 
   );
 }
 
-const BREAK = new (class extends GutterMarker {
-  override elementClass = "has-break";
-})();
+class Dot extends GutterMarker {
+  constructor(override elementClass: string) {
+    super();
+  }
+}
+const [BREAK, OFF_MARKER] = [new Dot("has-break"), new Dot("has-off-marker")];
 
-export function markBreaks(doc: Text, lines: number[]): StateEffect<unknown> {
+function markerLinesIn(state: EditorState): number[] {
+  const lines: number[] = [];
+  state.field(markers.field).between(0, state.doc.length, (from) => {
+    lines.push(state.doc.lineAt(from).number);
+  });
+  return lines;
+}
+
+function dotsOf(state: EditorState): RangeSet<GutterMarker> {
+  const { anchors } = state.field(anchored);
+  const dots = new Map(markerLinesIn(state).map((line) => [line, BREAK]));
+  for (const anchor of anchors) {
+    const line = lineOf(state.doc, anchor);
+    // One marker of several on a line may be off.
+    if (anchor.field === "skipMarkers" || (anchor.field === "skipAt" && !dots.has(line)))
+      dots.set(line, OFF_MARKER);
+  }
+  for (const anchor of anchors.filter(isBreak)) dots.set(lineOf(state.doc, anchor), BREAK);
+  const ranges = [...dots].map(([line, dot]) => dot.range(state.doc.line(line).from));
+  return RangeSet.of(ranges, true);
+}
+
+/** Undefined if these are the lines that are marked already. */
+export function markMarkers(state: EditorState, lines: number[]): StateEffect<unknown> | undefined {
+  const { doc } = state;
   const present = [...new Set(lines)].filter((line) => line >= 1 && line <= doc.lines);
-  return breaks.set.of(
-    RangeSet.of(
-      present.map((line) => BREAK.range(doc.line(line).from)),
-      true,
-    ),
-  );
+  if (present.sort((a, b) => a - b).join() === markerLinesIn(state).join()) return undefined;
+  const statements = present.map((line) => statementOn(doc.line(line)));
+  const ranges = statements.filter(({ from, to }) => from < to);
+  return markers.set.of(Decoration.set(ranges.map(({ from, to }) => Decoration.mark({}).range(from, to))));
 }
 
 // A syntax error counts characters, from 1.

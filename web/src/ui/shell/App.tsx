@@ -1,9 +1,12 @@
 // The frame: a side for the source and its runs, and a stage for the listings.
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { openFile } from "../../engine/files";
+import { droppedFiles } from "../../engine/files";
+import { compareWithFiles, openFiles } from "../../engine/opening";
+import { DocumentContext } from "./document-context";
 import { start } from "../../run/session";
-import { inputKind, isEmbedded } from "../../state/store";
+import { isEmbedded, page } from "../../page";
+import { isRecord } from "../../state/input";
 import { Divider } from "../controls/Divider";
 import { Editor } from "../editor/Editor";
 import { LessonCard } from "../lesson/LessonCard";
@@ -17,11 +20,13 @@ import { Notices } from "./Notices";
 const hasFile = (event: DragEvent): boolean => Boolean(event.dataTransfer?.types.includes("Files"));
 
 function openDropped(event: DragEvent): void {
-  const file = event.dataTransfer?.files[0];
-  if (!file) return;
+  if (!event.dataTransfer?.files.length) return;
   event.preventDefault();
   event.stopPropagation();
-  openFile(file);
+  const isOnSecond = event.target instanceof Element && event.target.closest(".editor.second");
+  const files = droppedFiles(event.dataTransfer);
+  if (isOnSecond) compareWithFiles(page, files);
+  else openFiles(page, files);
 }
 
 function runByKey(event: KeyboardEvent): void {
@@ -40,15 +45,21 @@ function listen(): void {
 }
 
 export function App(): JSX.Element {
-  const isRecord = inputKind.value === "log" || inputKind.value === "capture";
+  const isRun = isRecord(page.main.kind.value);
+  const second = page.second.value;
   useEffect(listen, []);
   return (
     <div class={isEmbedded ? "app embedded" : "app"}>
       <Header />
       <main>
-        <div class={isRecord ? "side of-record" : "side"}>
-          {isRecord && <LogOverview />}
+        <div class={isRun ? "side of-record" : "side"}>
+          {isRun && <LogOverview />}
           <Editor />
+          {second && (
+            <DocumentContext.Provider value={second}>
+              <Editor />
+            </DocumentContext.Provider>
+          )}
           <Divider name="source" axis="y" label="Height of the source" />
           <RunDock />
         </div>

@@ -1,8 +1,8 @@
 // The File menu's list of drafts.
 import type { JSX } from "preact";
 import { shortened } from "../../model/words";
-import { type Draft, drafts } from "../../state/drafts";
-import { discardDraft, documentId, openDraft } from "../../state/store";
+import { page } from "../../page";
+import type { Draft } from "../../state/drafts";
 
 const LONGEST_TITLE = 36;
 
@@ -27,8 +27,8 @@ function DraftItem({ draft }: { draft: Draft }): JSX.Element {
       <button
         type="button"
         title={draft.preview.split("\n", 20).join("\n")}
-        aria-current={draft.id === documentId.value}
-        onClick={() => openDraft(draft.id)}
+        aria-current={draft.id === page.keeper.holder.value}
+        onClick={() => page.openDraft(draft.id)}
       >
         <code>{title}</code>
         <small>{detailsOf(draft)}</small>
@@ -37,7 +37,8 @@ function DraftItem({ draft }: { draft: Draft }): JSX.Element {
         type="button"
         data-stays
         aria-label={`Delete the draft ${title}`}
-        onClick={() => discardDraft(draft.id)}
+        // The second click of a double click would fall on the next draft.
+        onClick={({ detail }) => detail < 2 && page.deleteDraft(draft.id)}
       >
         ✕
       </button>
@@ -46,7 +47,7 @@ function DraftItem({ draft }: { draft: Draft }): JSX.Element {
 }
 
 export function DraftItems(): JSX.Element {
-  const kept = drafts();
+  const kept = page.drafts.list();
   return (
     <>
       {kept.length > 0 && <p>Drafts in this browser</p>}

@@ -1,14 +1,15 @@
 // Opening, saving and the drafts.
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { openFile } from "../../engine/files";
-import { EXAMPLE, open } from "../../state/store";
+import { chosenFiles } from "../../engine/files";
+import { openFiles } from "../../engine/opening";
+import { EXAMPLE, page } from "../../page";
 import { Menu } from "../controls/Menu";
 import { DraftItems } from "./DraftItems";
 import { ShareItems } from "./ShareItems";
 
 function openChosen({ currentTarget }: { currentTarget: HTMLInputElement }): void {
-  if (currentTarget.files?.[0]) openFile(currentTarget.files[0]);
+  if (currentTarget.files?.length) openFiles(page, chosenFiles(currentTarget.files));
   currentTarget.value = ""; // so that the same file can be chosen again
 }
 
@@ -19,7 +20,7 @@ function Items({ pick }: { pick: () => void }): JSX.Element {
         {IS_VIEWER ? "Open a .pyc, log or saved view…" : "Open a .py, .pyc, log or saved view…"}
       </button>
       {!IS_VIEWER && (
-        <button type="button" onClick={() => open(EXAMPLE)}>
+        <button type="button" onClick={() => page.open(EXAMPLE)}>
           Start from the example
         </button>
       )}
@@ -34,7 +35,7 @@ export function FileMenu(): JSX.Element {
   return (
     <>
       <Menu label="File">{() => <Items pick={() => picker.current?.click()} />}</Menu>
-      <input type="file" hidden ref={picker} onChange={openChosen} />
+      <input type="file" multiple hidden ref={picker} onChange={openChosen} />
     </>
   );
 }

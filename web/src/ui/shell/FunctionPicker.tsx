@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { FunctionEntry } from "../../../../wasm/report";
-import { outcomes } from "../../engine/columns";
-import { step } from "../../state/store";
+import { chooseFunction } from "../../engine/choosing";
+import { useDocument } from "./document-context";
 
 function title({ function: name, frame, firstLine }: FunctionEntry, hasBreak: boolean): string {
   if (!frame) return `${name} (line ${firstLine})${hasBreak ? " ✂" : ""}`;
@@ -10,18 +10,20 @@ function title({ function: name, frame, firstLine }: FunctionEntry, hasBreak: bo
 }
 
 export function FunctionPicker(): JSX.Element {
-  const reports = outcomes.value.map(({ report }) => report);
+  const doc = useDocument();
+  const reports = doc.outcomes.value.map(({ report }) => report);
   const entries = new Map(
     reports.flatMap(({ functions }) => functions.map((entry) => [entry.function, entry])),
   );
   const broken = new Set(reports.flatMap(({ breaks }) => breaks.map((one) => one.function)));
   return (
     <label class="field">
-      Function
+      {doc.role === "main" && "Function"}
       <select
+        aria-label={doc.role === "second" ? "Second function" : undefined}
         value={reports[0]?.function}
         onChange={({ currentTarget }) =>
-          step({ function: currentTarget.value, selection: undefined })
+          chooseFunction(doc, currentTarget.value)
         }
       >
         {[...entries].map(([name, entry]) => (

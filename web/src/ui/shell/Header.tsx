@@ -2,7 +2,9 @@ import type { JSX } from "preact";
 import { LESSONS, openLesson } from "../../lessons/lessons";
 import { copyBugReport, copyLink } from "../../share/clipboard";
 import { theme, typeSize } from "../../state/storage";
-import { adjust, inputKind, isEmbedded, view } from "../../state/store";
+import { isEmbedded, page } from "../../page";
+import { isRecord } from "../../state/input";
+import { CompareButton } from "./Comparing";
 import { Menu } from "../controls/Menu";
 import { Switch } from "../controls/Switch";
 import { FileMenu } from "./FileMenu";
@@ -11,18 +13,18 @@ import { Licences } from "./ShareItems";
 import { VersionPicker } from "./VersionPicker";
 
 function ViewItems(): JSX.Element {
-  const { caches, tableBytes, stacked } = view.value;
+  const { caches, tableBytes, stacked } = page.main.view.value;
   return (
     <>
-      <Switch on={caches} onChange={(on) => adjust({ caches: on })}>
+      <Switch on={caches} onChange={(on) => page.main.adjust({ caches: on })}>
         Caches, EXTENDED_ARG and bytes
       </Switch>
-      <Switch on={tableBytes} onChange={(on) => adjust({ tableBytes: on })}>
+      <Switch on={tableBytes} onChange={(on) => page.main.adjust({ tableBytes: on })}>
         Bytes of both tables
       </Switch>
       <Switch
         on={stacked}
-        onChange={(on) => adjust({ stacked: on })}
+        onChange={(on) => page.main.adjust({ stacked: on })}
         note="Each at full width, instead of in columns."
       >
         Versions one below another
@@ -65,7 +67,7 @@ export function Header(): JSX.Element {
         op<span>split</span>
       </h1>
       <VersionPicker />
-      {!isEmbedded && ["source", "pyc"].includes(inputKind.value) && <Options />}
+      {!isEmbedded && !isRecord(page.main.kind.value) && <Options />}
       {isEmbedded ? (
         <nav>
           <button
@@ -78,6 +80,7 @@ export function Header(): JSX.Element {
       ) : (
         <nav>
           <Menu label="Lessons">{lessonItems}</Menu>
+          <CompareButton />
           <FileMenu />
           <Menu label="View">{() => <ViewItems />}</Menu>
           <button type="button" class="copies" onClick={copyLink}>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { dismiss, type Notice, notices } from "../../state/notices";
+import { page } from "../../page";
+import type { Notice } from "../../state/notices";
 
 export function Message({
   text,
@@ -27,8 +28,8 @@ export function Message({
 export function Notices(): JSX.Element {
   return (
     <div class="notices">
-      {notices.value.map(({ topic, ...notice }) => (
-        <Message key={topic} {...notice} onClose={() => dismiss(topic)} />
+      {page.notices.all.value.map(({ topic, ...notice }) => (
+        <Message key={topic} {...notice} onClose={() => page.notices.dismiss(topic)} />
       ))}
     </div>
   );

@@ -4,9 +4,11 @@ import { useEffect } from "preact/hooks";
 import type { AboutReport } from "../../../../wasm/report";
 import { about } from "../../engine/core";
 import { toggled } from "../../model/search";
-import { step, view } from "../../state/store";
+import { page } from "../../page";
 import { Menu } from "../controls/Menu";
 import { Switch } from "../controls/Switch";
+
+const { step, view } = page.main;
 
 const offered = signal<Pick<AboutReport, "passes" | "releases">>({ passes: [], releases: [] });
 

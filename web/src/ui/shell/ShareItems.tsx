@@ -1,6 +1,7 @@
 // The File menu's ways to save, and the View menu's links to the licences.
 import type { JSX } from "preact";
-import { type Column, columns } from "../../engine/columns";
+import { page } from "../../page";
+import type { Column } from "../../state/document";
 import { copyEmbedLink } from "../../share/clipboard";
 import {
   DOWNLOADS,
@@ -15,7 +16,9 @@ function Downloads({ column }: { column: Column }): JSX.Element | null {
   if (!outcome || column.isOutOfDate.value) return null;
   return (
     <div>
-      <p>Download for Python {outcome.report.python}</p>
+      <p>
+        Download {column.doc.role === "second" && "the second program "}for Python {outcome.report.python}
+      </p>
       {DOWNLOADS.filter((download) => download.isOfferedFor(outcome)).map((download) => (
         <button type="button" key={download.label} onClick={() => startDownload(column, download)}>
           {download.label}
@@ -37,8 +40,8 @@ export function ShareItems(): JSX.Element {
       <button type="button" onClick={copyEmbedLink}>
         Copy an address for slides
       </button>
-      {columns.value.map((column) => (
-        <Downloads key={column.python} column={column} />
+      {page.documents.value.flatMap(({ columns }) => columns.value).map((column) => (
+        <Downloads key={column.id} column={column} />
       ))}
     </>
   );
