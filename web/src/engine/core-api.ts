@@ -3,7 +3,8 @@
 import { KeptInput, type Side } from "../../../wasm/kept-input";
 import type { Result } from "../../../wasm/machine";
 import type { Input, Options } from "../../../wasm/opsplit";
-import type { DiffReport, DisReport } from "../../../wasm/report";
+import type { DisReport } from "../../../wasm/report";
+import type { DiffReport } from "../../../wasm/reports/diff";
 import type { OffsetBreak } from "../state/view";
 import { type Found, findBreaks } from "./places";
 
@@ -33,7 +34,12 @@ export const coreApi = {
     return slotNamed("diff").diff(older, newer);
   },
 
-  findBreaks(slot: string, breaks: OffsetBreak[], withPlaces: boolean, python?: string): (Found | undefined)[] {
+  findBreaks(
+    slot: string,
+    breaks: OffsetBreak[],
+    withPlaces: boolean,
+    python?: string,
+  ): (Found | undefined)[] {
     const reports = new Map<string | undefined, DisReport | undefined>();
     const dis = (name?: string): DisReport | undefined => {
       if (!reports.has(name)) {

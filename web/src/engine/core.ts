@@ -3,7 +3,8 @@ import { type Remote, wrap } from "comlink";
 import binary from "~core/opsplit.wasm?url";
 import { type Result, succeeded } from "../../../wasm/machine";
 import type { Input, Options } from "../../../wasm/opsplit";
-import type { AboutReport, DiffReport } from "../../../wasm/report";
+import type { AboutReport } from "../../../wasm/report";
+import type { DiffReport } from "../../../wasm/reports/diff";
 import type { OffsetBreak } from "../state/view";
 import { type CoreApi, coreApi } from "./core-api";
 import type { Found } from "./places";
@@ -116,7 +117,7 @@ interface Explored {
   input: Input;
   output: Uint8Array;
   options: Options;
-  report: { python: string; function: string; log?: unknown };
+  report: { python: string; original?: { id: number }; log?: unknown };
 }
 
 const MOST_REMEMBERED = 64;
@@ -145,11 +146,12 @@ export async function askText(
   return (await run(command, ...questionFor(outcome, side, options))).report;
 }
 
-export async function diff(old: Explored, newer: Explored): Promise<DiffReport> {
-  const sideOf = ({ input, report, options }: Explored) => ({
+/** Compares the functions that two programs show, as they were compiled. */
+export async function diffOf(old: Explored, newer: Explored): Promise<DiffReport> {
+  const sideOf = ({ input, report }: Explored) => ({
     pyc: input as Uint8Array,
-    function: report.function,
-    python: options.python,
+    function: `@${report.original?.id}`,
+    python: report.python,
   });
   return (await core()).api.diff(sideOf(old), sideOf(newer));
 }

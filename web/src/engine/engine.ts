@@ -1,5 +1,4 @@
 // What a document needs done off the page's thread. workers.ts does it, and a test may stand in.
-import type { DiffReport } from "../../../wasm/report";
 import type { Problem } from "./compiler.worker";
 import type { Outcome, Request } from "./explore";
 
@@ -11,7 +10,5 @@ export interface Engine {
   /** A log's text, or a capture's bytes. */
   exploreRecord(request: Request, input: string | Uint8Array): Promise<Outcome>;
   isLog(text: string): Promise<boolean>;
-  /** Of the functions that two outcomes show, before any split. */
-  diff(old: Outcome, newer: Outcome): Promise<DiffReport>;
   isSameCode(carried: Uint8Array, own: Uint8Array): Promise<boolean>;
 }

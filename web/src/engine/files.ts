@@ -28,7 +28,9 @@ export const isProgramFile = (named: NamedFile): boolean =>
 export async function decodeSource(file: File, python: string): Promise<string> {
   if (file.size > MOST_SOURCE) throw new Error(SOURCE_LIMIT);
   const text = tidy(await file.text());
-  const declared = /^(?:.*\n)??.*coding[:=][ \t]*(?!utf-?8\b)[\w-]/i.test(text.split("\n", 2).join("\n"));
+  const declared = /^(?:.*\n)??.*coding[:=][ \t]*(?!utf-?8\b)[\w-]/i.test(
+    text.split("\n", 2).join("\n"),
+  );
   if (!declared && !text.includes("\uFFFD")) return text;
   if (IS_VIEWER) throw new Error("a saved page has no Python to decode it");
   const decoded = await (await compilerFor(python).start()).decode(await bytesOf(file));
@@ -147,7 +149,8 @@ export async function droppedFiles({ items }: DataTransfer): Promise<NamedFile[]
 /** opsplit-explorer serves the file that it was given. Its address is loopback's root. */
 export async function servedView(): Promise<View | undefined> {
   const asked = new URLSearchParams(location.search).get("open");
-  const mayBeServed = /^(127\.0\.0\.1|localhost)$/.test(location.hostname) && location.pathname === "/";
+  const mayBeServed =
+    /^(127\.0\.0\.1|localhost)$/.test(location.hostname) && location.pathname === "/";
   if (!asked && !mayBeServed) return undefined;
   const response = await fetch("opened-file", { cache: "no-store" }).catch(() => Response.error());
   const name = response.headers.get("Opsplit-File");

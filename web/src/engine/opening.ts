@@ -40,7 +40,9 @@ async function viewOfFiles(files: NamedFile[], python: string[]): Promise<View> 
 }
 
 function addSources(doc: Document, added: Program["sources"]): void {
-  const others = doc.view.peek().sources.filter((one) => !added.some(({ file }) => file === one.file));
+  const others = doc.view
+    .peek()
+    .sources.filter((one) => !added.some(({ file }) => file === one.file));
   doc.edit({ sources: [...others, ...added] });
 }
 

@@ -2,7 +2,7 @@
 import type { ExploreReport } from "../../../wasm/report";
 import type { Document } from "../state/document";
 import { compilerFor } from "./compiler";
-import { about, ask, assemblyOf, diff } from "./core";
+import { about, ask, assemblyOf } from "./core";
 import type { Engine } from "./engine";
 import { exploreModule, exploreRecord } from "./explore";
 
@@ -26,7 +26,6 @@ export const workers: Engine = {
   exploreModule,
   exploreRecord,
   isLog,
-  diff,
   isSameCode,
 };
 

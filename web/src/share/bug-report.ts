@@ -1,10 +1,9 @@
 // "Copy bug report": Markdown for a GitHub issue. Its listings are the core's own text.
 import type { DecompileReport } from "../../../wasm/report";
-import type { Comparison } from "../engine/pair";
+import { askAbout, askText, diffOf, type Side } from "../engine/core";
+import { optionsOf } from "../engine/request";
 import type { Outcome, Settled, Trouble } from "../state/document";
 import { sourceOf } from "../state/input";
-import { askAbout, askText, type Side } from "../engine/core";
-import { optionsOf } from "../engine/request";
 import { messageOf } from "../state/notices";
 import type { OffsetBreak } from "../state/view";
 import { type Block, markdownOf, type Paragraph } from "./markdown";
@@ -141,7 +140,10 @@ function otherVersionsBreaks({ view, results }: Settled): string[] {
   const shown = results.map(pythonOf);
   return view.at
     .filter(({ python }) => view.input.kind === "source" && !shown.includes(python))
-    .map((one) => `the break at offset ${one.offset} of ${one.function} is for Python ${one.python}, and is left out`);
+    .map(
+      (one) =>
+        `the break at offset ${one.offset} of ${one.function} is for Python ${one.python}, and is left out`,
+    );
 }
 
 function findingsOf(settled: Settled): Paragraph[] {
@@ -174,26 +176,45 @@ async function programOf(settled: Settled): Promise<Paragraph[]> {
   ];
 }
 
-function comparisonOf({ old, new: newer, report, error }: Comparison): Block {
-  const subject = `Python ${old.report.python}, ${old.report.function} against ${newer.report.function}`;
-  const details = (report?.functions ?? []).flatMap(({ function: name, verdict, reason, excerpt }) => {
-    const finding = `${name}: ${verdict}${reason ? `: ${reason}` : ""}`;
-    return verdict === "identical" ? [] : [finding, excerpt?.trimEnd() ?? []].flat();
-  });
-  return { text: [`${subject}: ${report?.verdict ?? error}`, ...details].join("\n") };
+async function verdictsOn(old: Outcome, newer: Outcome): Promise<string[]> {
+  const { verdict, functions } = await diffOf(old, newer);
+  const details = functions
+    .filter((one) => one.verdict !== "identical")
+    .flatMap((one) => [
+      [one.function, one.verdict, one.reason].filter(Boolean).join(": "),
+      ...(one.excerpt ? [one.excerpt.trimEnd()] : []),
+    ]);
+  return [verdict, ...details];
+}
+
+/** Version by version. `diff` does not read logs. */
+async function comparisonOf(first: Settled, second: Settled): Promise<Paragraph[]> {
+  const blocks: Block[] = [];
+  for (const [index, { outcome: old }] of first.results.entries()) {
+    const newer = second.results[index]?.outcome;
+    if (!old || !newer || old.report.log || newer.report.log) continue;
+    const verdicts = await verdictsOn(old, newer).catch((error) => [messageOf(error)]);
+    const { python, function: name } = old.report;
+    blocks.push({
+      text: `Python ${python}, ${name} and ${newer.report.function}: ${verdicts.join("\n")}`,
+    });
+  }
+  return blocks.length ? ["**Compared**", ...blocks] : [];
+}
+
+async function bodyOf([first, second]: Settled[]): Promise<Paragraph[]> {
+  if (!first || !second) return first ? programOf(first) : [];
+  return [
+    "**First**",
+    ...(await programOf(first)),
+    "**Second**",
+    ...(await programOf(second)),
+    ...(await comparisonOf(first, second)),
+  ];
 }
 
 /** Of one program, or of two and how they compare. */
-export async function bugReport(
-  programs: Settled[],
-  comparisons: Comparison[],
-  link: string | undefined,
-): Promise<string> {
-  const [first = [], second] = await Promise.all(programs.map(programOf));
-  const paragraphs = [
-    ...(second ? ["**First**", ...first, "**Second**", ...second] : first),
-    ...(comparisons.length ? ["**Compared**", ...comparisons.map(comparisonOf)] : []),
-    link && link.length <= MOST_LINK ? link : NO_LINK,
-  ];
-  return markdownOf(paragraphs, MOST_CHARACTERS);
+export async function bugReport(programs: Settled[], link: string | undefined): Promise<string> {
+  const last = link && link.length <= MOST_LINK ? link : NO_LINK;
+  return markdownOf([...(await bodyOf(programs)), last], MOST_CHARACTERS);
 }

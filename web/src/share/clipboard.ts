@@ -1,11 +1,11 @@
 // Copies a link or a bug report, and says what happened.
 import { page } from "../page";
 import { messageOf } from "../state/notices";
-import { LONGEST_RENDERED, linkToShare, settledTogether } from "./with-code";
 import { embedQuery } from "../state/storage";
 import { bugReport } from "./bug-report";
 import { saveWebPage } from "./downloads";
 import { siteAddress } from "./saved-page";
+import { LONGEST_RENDERED, linkToShare, settledTogether } from "./with-code";
 
 interface Copied {
   text: string;
@@ -63,11 +63,10 @@ async function makeLink(search: string): Promise<Copied> {
 async function makeBugReport(): Promise<Copied> {
   const settled = await settledTogether(page.main);
   const asked = page.documents.peek().map((doc) => ({ doc, key: doc.key.peek() }));
-  const comparisons = await Promise.all(page.pairs.peek().map((pair) => pair.settled()));
   const site = siteAddress();
   const link = site && (await linkToShare(page.main, site).catch(() => undefined));
   if (!asked.every((one) => one.doc.isCurrent(one))) return makeBugReport();
-  const text = await bugReport(settled, comparisons.flatMap((one) => one ?? []), link);
+  const text = await bugReport(settled, link);
   return { text, link: link && text.endsWith(link) ? link : undefined };
 }
 

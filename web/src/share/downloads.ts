@@ -1,12 +1,13 @@
 // The files that the page hands out. Each is made from the view as it is when it is asked for.
+
+import { standaloneOf } from "../engine/core";
 import { page } from "../page";
 import type { Column, Outcome } from "../state/document";
-import { standaloneOf } from "../engine/core";
-import { viewWithCode } from "./with-code";
 import { messageOf } from "../state/notices";
 import { BLANK, toSaved, type View } from "../state/view";
 import { reproducerOf } from "./reproducer";
 import { pageWith, viewerLicences } from "./saved-page";
+import { viewWithCode } from "./with-code";
 
 export interface Download {
   label: string;
@@ -66,7 +67,11 @@ export async function startDownload(column: Column, download: Download): Promise
   try {
     const outcome = await outcomeFor(column, download);
     const second = column.doc.role === "second" && !outcome.view.file ? "_second" : "";
-    save(outcome.view, second + download.ending(outcome.report.python), await download.contents(outcome));
+    save(
+      outcome.view,
+      second + download.ending(outcome.report.python),
+      await download.contents(outcome),
+    );
   } catch (error) {
     sayNothingWasSaved(error);
   }

@@ -13,7 +13,8 @@ const documentsOf = (main: Document): Document[] => [main, main.partner.peek() ?
 
 /** Waits until the document, and any that it is compared with, have caught up with one view. */
 export async function settledTogether(main: Document): Promise<Settled[]> {
-  const keys = (): unknown[] => documentsOf(main).flatMap(({ key, columns }) => [key.peek(), columns.peek()]);
+  const keys = (): unknown[] =>
+    documentsOf(main).flatMap(({ key, columns }) => [key.peek(), columns.peek()]);
   const asked = keys();
   const settled = await Promise.all(documentsOf(main).map((doc) => doc.settled()));
   const now = keys();
@@ -30,7 +31,10 @@ function withEach(main: Document, change: (doc: Document) => Partial<Program>): 
 
 function codeOf(doc: Document): Pick<Program, "compiled"> {
   const current = doc.kind.peek() === "source" ? doc.outcomes.peek().filter(doc.isCurrent) : [];
-  const compiled = current.map(({ report, input }) => [report.python, fromUint8Array(input as Uint8Array)]);
+  const compiled = current.map(({ report, input }) => [
+    report.python,
+    fromUint8Array(input as Uint8Array),
+  ]);
   return { compiled: Object.fromEntries(compiled) };
 }
 

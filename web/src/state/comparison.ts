@@ -1,9 +1,8 @@
 // A view may hold a second program, in `other`. That has its own input, breaks and edits, and
 // shares the versions and options. So a link, a draft and a step of the history each hold both.
-import { computed, effect, type ReadonlySignal, untracked } from "@preact/signals";
-import { Pair } from "../engine/pair";
+import { effect, untracked } from "@preact/signals";
 import type { Document } from "./document";
-import { isRecord, sourceOf } from "./input";
+import { sourceOf } from "./input";
 import { BLANK_PROGRAM, isProgramField, type View } from "./view";
 
 /** The view as the second program sees it. It has the first's call until it is given its own. */
@@ -26,22 +25,6 @@ export function withSecondChanged(whole: View, fields: Partial<View>): View {
   const own = Object.fromEntries(entries.filter(([name]) => isProgramField(name)));
   const shared = Object.fromEntries(entries.filter(([name]) => !isProgramField(name)));
   return { ...whole, ...shared, other: { ...whole.other, ...own } };
-}
-
-/** One for each version. There is none for two runs of torch.compile, which `diff` does not read. */
-export function pairsOf(main: Document): ReadonlySignal<Pair[]> {
-  let known: Pair[] = [];
-  return computed(() => {
-    const second = main.partner.value;
-    const isOfRuns = second && isRecord(main.kind.value) && isRecord(second.kind.value);
-    const others = second && !isOfRuns ? second.columns.value : [];
-    known = main.columns.value.flatMap((old, index) => {
-      const newer = others[index];
-      if (!newer) return [];
-      return known.find((pair) => pair.old === old && pair.new === newer) ?? new Pair(old, newer);
-    });
-    return known;
-  });
 }
 
 /** Source that stands beside a .pyc is compiled by that file's version. */

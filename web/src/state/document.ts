@@ -11,8 +11,7 @@ import { type Focus, PYTHONS, type View } from "./view";
 
 export type { Column, Outcome, Trouble };
 
-/** One that is "apart" is on no screen. */
-export type Role = "main" | "second" | "apart";
+export type Role = "main" | "second";
 export type ChangeKind = "adjust" | "edit" | "step";
 
 /** What a document gets from the workspace that holds it. */

@@ -72,6 +72,7 @@ const PROGRAM_FIELDS = {
   skipAt: list(OffsetBreak),
   assembly: list(Assembly),
   call: text,
+  site: text,
   selection: v.optional(v.union([CodeFocus, SourceFocus])),
 };
 
@@ -95,7 +96,6 @@ const SHARED_FIELDS = {
   panel: v.optional(v.string(), "split"),
   stage: text,
   folded: flag,
-  site: text,
   byFrame: flag,
   course: text,
   lesson: text,

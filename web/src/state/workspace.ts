@@ -1,10 +1,9 @@
 // What one tab has open: a view, the one or two documents that show it, and its draft and address.
-import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Engine } from "../engine/engine";
-import type { Pair } from "../engine/pair";
 import { Address } from "./address";
 import type { Browser } from "./browser";
-import { keepComparable, pairsOf, secondView, withSecondChanged } from "./comparison";
+import { keepComparable, secondView, withSecondChanged } from "./comparison";
 import { type ChangeKind, Document } from "./document";
 import { Drafts } from "./drafts";
 import { sourceInput, sourceOf } from "./input";
@@ -27,10 +26,6 @@ export interface Opening {
   keeping?: Keeping;
 }
 
-const stopAll = (stops: (() => void)[]) => (): void => {
-  for (const stop of stops) stop();
-};
-
 export class Workspace {
   readonly notices = new Notices();
   readonly drafts: Drafts;
@@ -49,8 +44,6 @@ export class Workspace {
   /** There while two programs are compared, and the same object each time. */
   readonly second = computed(() => (this.#isComparing.value ? this.#second : undefined));
   readonly documents = computed(() => [this.main, this.second.value ?? []].flat());
-  /** The columns of two compared programs, version by version. */
-  readonly pairs: ReadonlySignal<Pair[]>;
 
   constructor(
     readonly browser: Browser,
@@ -78,7 +71,6 @@ export class Workspace {
       view: computed(() => secondView(this.#view.value)),
       change: (fields, kind) => this.#change(withSecondChanged(this.#view.peek(), fields), kind),
     });
-    this.pairs = pairsOf(this.main);
   }
 
   #change(changed: View, kind: ChangeKind): void {
@@ -149,7 +141,7 @@ export class Workspace {
     const doc = new Document({
       engine: this.engine,
       notices: new Notices(),
-      role: "apart",
+      role: "main",
       partner: signal(undefined),
       id: signal(this.tab.newId()),
       view,
@@ -184,11 +176,10 @@ export class Workspace {
     effect(() => {
       const second = this.second.value;
       if (!second) return undefined;
-      return stopAll(untracked(() => [second.start(), keepComparable(this.main, second)]));
-    });
-    effect(() => {
-      const pairs = this.pairs.value;
-      return stopAll(untracked(() => pairs.map((pair) => pair.start())));
+      const stops = untracked(() => [second.start(), keepComparable(this.main, second)]);
+      return () => {
+        for (const stop of stops) stop();
+      };
     });
   }
 }

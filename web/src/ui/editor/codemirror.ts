@@ -1,10 +1,5 @@
 // What the source editor and the assembly editor share.
-import {
-  defaultKeymap,
-  historyKeymap,
-  indentLess,
-  indentMore,
-} from "@codemirror/commands";
+import { defaultKeymap, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import type { Extension } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 

@@ -96,7 +96,9 @@ function breaking(doc: Document): Extension {
       },
     }),
     Prec.high(
-      keymap.of([{ key: "F9", run: (editor) => toggleAt(editor, editor.state.selection.main.head) }]),
+      keymap.of([
+        { key: "F9", run: (editor) => toggleAt(editor, editor.state.selection.main.head) },
+      ]),
     ),
   ];
 }
@@ -166,8 +168,11 @@ function markerLines(doc: Document): number[] | undefined {
 }
 
 function startDrawing(editor: EditorView, doc: Document, isPython: () => boolean): (() => void)[] {
-  const draw = (effects: StateEffect<unknown>): void => untracked(() => editor.dispatch({ effects }));
-  const lit = computed(() => (isPython() ? lightOf(doc).value.positions.map(String).join(" ") : ""));
+  const draw = (effects: StateEffect<unknown>): void =>
+    untracked(() => editor.dispatch({ effects }));
+  const lit = computed(() =>
+    isPython() ? lightOf(doc).value.positions.map(String).join(" ") : "",
+  );
   const troubles = computed(() =>
     JSON.stringify(doc.columns.value.map(({ trouble }) => trouble.value ?? null)),
   );

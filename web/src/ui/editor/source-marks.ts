@@ -1,6 +1,13 @@
 // What the source editor draws over its text: lit spans, errors and breaks.
 import type { Diagnostic } from "@codemirror/lint";
-import { type EditorState, RangeSet, type RangeValue, StateEffect, StateField, type Text } from "@codemirror/state";
+import {
+  type EditorState,
+  RangeSet,
+  type RangeValue,
+  StateEffect,
+  StateField,
+  type Text,
+} from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutterLineClass } from "@codemirror/view";
 import type { Position } from "../../../../wasm/report";
 import type { Column } from "../../state/document";
@@ -96,7 +103,9 @@ export function markMarkers(state: EditorState, lines: number[]): StateEffect<un
   if (present.sort((a, b) => a - b).join() === markerLinesIn(state).join()) return undefined;
   const statements = present.map((line) => statementOn(doc.line(line)));
   const ranges = statements.filter(({ from, to }) => from < to);
-  return markers.set.of(Decoration.set(ranges.map(({ from, to }) => Decoration.mark({}).range(from, to))));
+  return markers.set.of(
+    Decoration.set(ranges.map(({ from, to }) => Decoration.mark({}).range(from, to))),
+  );
 }
 
 // A syntax error counts characters, from 1.

@@ -3,9 +3,8 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { droppedFiles } from "../../engine/files";
 import { compareWithFiles, openFiles } from "../../engine/opening";
-import { DocumentContext } from "./document-context";
-import { start } from "../../run/session";
 import { isEmbedded, page } from "../../page";
+import { start } from "../../run/session";
 import { isRecord } from "../../state/input";
 import { Divider } from "../controls/Divider";
 import { Editor } from "../editor/Editor";
@@ -14,6 +13,7 @@ import { Versions } from "../listing/Versions";
 import { LogOverview } from "../log/LogOverview";
 import { RunDock } from "../run/RunDock";
 import { stepByKey } from "../run/StepControls";
+import { DocumentContext } from "./document-context";
 import { Header } from "./Header";
 import { Notices } from "./Notices";
 

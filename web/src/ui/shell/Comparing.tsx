@@ -10,8 +10,7 @@ function pickSecond(): void {
   pickFiles((files) => compareWithFiles(page, chosenFiles(files)));
 }
 
-function startComparing(): void {
-  if (IS_VIEWER || isRecord(page.main.kind.peek())) return pickSecond();
+function startWithCopy(): void {
   compareWithCopy(page);
   requestAnimationFrame(() =>
     document.querySelector<HTMLElement>(".editor.second .cm-content")?.focus(),
@@ -21,8 +20,9 @@ function startComparing(): void {
 /** One button for both, so that the keyboard's focus has somewhere to stay. */
 export function CompareButton(): JSX.Element {
   const isComparing = page.second.value !== undefined;
+  const start = IS_VIEWER || isRecord(page.main.kind.value) ? pickSecond : startWithCopy;
   return (
-    <button type="button" onClick={isComparing ? () => page.stopComparing() : startComparing}>
+    <button type="button" onClick={isComparing ? () => page.stopComparing() : start}>
       {isComparing ? "Stop comparing" : "Compare with…"}
     </button>
   );

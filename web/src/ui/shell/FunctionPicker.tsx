@@ -22,9 +22,7 @@ export function FunctionPicker(): JSX.Element {
       <select
         aria-label={doc.role === "second" ? "Second function" : undefined}
         value={reports[0]?.function}
-        onChange={({ currentTarget }) =>
-          chooseFunction(doc, currentTarget.value)
-        }
+        onChange={({ currentTarget }) => chooseFunction(doc, currentTarget.value)}
       >
         {[...entries].map(([name, entry]) => (
           <option key={name} value={name}>

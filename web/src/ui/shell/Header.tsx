@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { LESSONS, openLesson } from "../../lessons/lessons";
-import { copyBugReport, copyLink } from "../../share/clipboard";
-import { theme, typeSize } from "../../state/storage";
 import { isEmbedded, page } from "../../page";
+import { copyBugReport, copyLink } from "../../share/clipboard";
 import { isRecord } from "../../state/input";
-import { CompareButton } from "./Comparing";
+import { theme, typeSize } from "../../state/storage";
 import { Menu } from "../controls/Menu";
 import { Switch } from "../controls/Switch";
+import { CompareButton } from "./Comparing";
 import { FileMenu } from "./FileMenu";
 import { Options } from "./Options";
 import { Licences } from "./ShareItems";

@@ -1,7 +1,6 @@
 // The File menu's ways to save, and the View menu's links to the licences.
 import type { JSX } from "preact";
 import { page } from "../../page";
-import type { Column } from "../../state/document";
 import { copyEmbedLink } from "../../share/clipboard";
 import {
   DOWNLOADS,
@@ -10,6 +9,7 @@ import {
   saveWebPage,
   startDownload,
 } from "../../share/downloads";
+import type { Column } from "../../state/document";
 
 function Downloads({ column }: { column: Column }): JSX.Element | null {
   const outcome = column.outcome.value;
@@ -17,7 +17,8 @@ function Downloads({ column }: { column: Column }): JSX.Element | null {
   return (
     <div>
       <p>
-        Download {column.doc.role === "second" && "the second program "}for Python {outcome.report.python}
+        Download {column.doc.role === "second" && "the second program "}for Python{" "}
+        {outcome.report.python}
       </p>
       {DOWNLOADS.filter((download) => download.isOfferedFor(outcome)).map((download) => (
         <button type="button" key={download.label} onClick={() => startDownload(column, download)}>
@@ -40,9 +41,11 @@ export function ShareItems(): JSX.Element {
       <button type="button" onClick={copyEmbedLink}>
         Copy an address for slides
       </button>
-      {page.documents.value.flatMap(({ columns }) => columns.value).map((column) => (
-        <Downloads key={column.id} column={column} />
-      ))}
+      {page.documents.value
+        .flatMap(({ columns }) => columns.value)
+        .map((column) => (
+          <Downloads key={column.id} column={column} />
+        ))}
     </>
   );
 }

@@ -18,7 +18,9 @@ function LogVersion({ doc }: { doc: Document }): JSX.Element | null {
         value={logPython}
         onChange={({ currentTarget }) => doc.step({ logPython: currentTarget.value })}
       >
-        <option value="">the best fit{fitting?.length ? ` (it fits ${fitting.join(", ")})` : ""}</option>
+        <option value="">
+          the best fit{fitting?.length ? ` (it fits ${fitting.join(", ")})` : ""}
+        </option>
         {PYTHONS.map((python) => (
           <option key={python} value={python}>
             Python {python}
