@@ -1,9 +1,8 @@
-// Puts a probe before each instruction of a copy of the code, so that a run can be stepped through
-// with the real values. Tracing cannot see the stack, but the analysis knows every slot:
+// Puts probes into a copy of the code, so that a run can be stepped through with the real values,
+// or counted. Each probe is a numbered site, which the report describes.
 //
-//   COPY 2; COPY 2; LOAD_FAST x; BUILD_TUPLE 3; LOAD_CONST recorder; LOAD_CONST site; STORE_SUBSCR
-//
-// The recorder is a string constant, which whoever runs the code exchanges for an object.
+// The probes store into the recorder. That is a string constant, which whoever runs the code
+// exchanges for an object.
 #pragma once
 
 #include "code/code.h"
@@ -12,9 +11,10 @@
 #define PROBE_RECORDER "<opsplit recorder>"
 
 typedef struct {
-  bool takes_values; // otherwise the recorder gets None, and can only count
+  bool takes_values; // for the stepper; otherwise the probes only count
   uint32_t sites;    // how many have been made, in all functions
   Json list;         // gets a description of each
+  Json uncounted;    // gets the instructions that no probe can count, each with the reason
 } Probing;
 
 // NULL on failure.

@@ -1,12 +1,11 @@
-"""Takes what the core's probes hand over, and shows values without running the program's code."""
+"""Takes what the core's probes hand over: the values at each step, or counts."""
 
-import inspect
-import itertools
 import json
 import sys
 import types
-from collections.abc import Callable, Iterable
 from typing import Any
+
+from values import show
 
 RECORDER = "<opsplit recorder>"  # the constant that the probes store into
 MOST_STEPS = 20_000
@@ -14,109 +13,53 @@ MOST_FRAMES = 100
 # A run that is stopped cannot send what it has held back, so the first steps go one by one.
 SENT_SINGLY = 500
 STEPS_IN_MESSAGE = 100
-MOST_ITEMS = 40
-MOST_CHARACTERS = 200
-
-BRACKETS: dict[type, tuple[str, str]] = {
-    tuple: ("(", ")"),
-    list: ("[", "]"),
-    set: ("{", "}"),
-    frozenset: ("{", "}"),
-}
-# Types are told apart by identity, as even comparing two can run a metaclass's code.
-PLAIN = set(map(id, (float, complex, bool, range, type(None), type(...), type(NotImplemented))))
-NAMED = set(map(id, (types.FunctionType, types.BuiltinFunctionType, types.MethodDescriptorType)))
-CONTAINERS = set(map(id, BRACKETS))
-name_of_class: Callable[[type], str] = vars(type)["__name__"].__get__
-members_of_class: Callable[[type], Any] = vars(type)["__dict__"].__get__
 
 
-def listed(texts: Iterable[str], count: int) -> str:
-    rest = [f"… {count - MOST_ITEMS} more"] if count > MOST_ITEMS else []
-    return ", ".join([*itertools.islice(texts, MOST_ITEMS), *rest])
+def put_into(code: types.CodeType, recorder: object) -> types.CodeType:
+    def exchanged(constant: object) -> object:
+        if type(constant) is types.CodeType:
+            return put_into(constant, recorder)
+        return recorder if type(constant) is str and constant == RECORDER else constant
+
+    return code.replace(co_consts=tuple(map(exchanged, code.co_consts)))
 
 
-def show_container(value: Any, depth: int) -> str:
-    kind = type(value)
-    if not value:
-        return repr(value)
-    opening, closing = BRACKETS.get(kind, ("{", "}"))
-    if depth < 0:
-        return f"{opening}…{closing}"
-    if kind is dict:
-        texts = (f"{show(key, depth)}: {show(item, depth)}" for key, item in value.items())
-    else:
-        texts = (show(item, depth) for item in value)
-    comma = "," if kind is tuple and len(value) == 1 else ""
-    return opening + listed(texts, len(value)) + comma + closing
+class Counts(list[int]):
+    """How often each site was passed. As a constant, it must be hashable."""
 
-
-def show_field(value: object, name: str, depth: int) -> str:
-    field = inspect.getattr_static(value, name, None)
-    try:
-        is_slot = type(field) is types.MemberDescriptorType
-        return f"{name}={show(field.__get__(value) if is_slot else field, depth)}"
-    except AttributeError:
-        return f"{name} unset"
-
-
-def show_object(value: Any, depth: int) -> str:
-    kind = type(value)
-    name = name_of_class(kind)
-    fields = members_of_class(kind).get("__dataclass_fields__")
-    if type(fields) is dict and depth >= 0:
-        return f"{name}({listed((show_field(value, one, depth) for one in fields), len(fields))})"
-    if issubclass(kind, BaseException) and depth >= 0:
-        arguments = vars(BaseException)["args"].__get__(value)
-        return f"{name}({listed((show(one, depth) for one in arguments), len(arguments))})"
-    if issubclass(kind, type):
-        return f"<class {name_of_class(value)}>"
-    if kind is types.CodeType:
-        return f"<code {value.co_name}>"
-    if kind is types.MethodType:
-        return f"<bound {show(value.__func__, depth).strip('<>')}>"
-    return f"<function {value.__name__}>" if id(kind) in NAMED else f"<{name}>"
-
-
-def show(value: Any, depth: int = 2) -> str:
-    kind = type(value)
-    if kind is int:
-        return repr(value) if value.bit_length() < 600 else f"<int of {value.bit_length()} bits>"
-    if kind is str or kind is bytes:
-        return repr(value[:MOST_CHARACTERS]) + ("…" if len(value) > MOST_CHARACTERS else "")
-    if id(kind) in PLAIN:
-        return repr(value)
-    if kind is dict or id(kind) in CONTAINERS:
-        return show_container(value, depth - 1)[:2000]
-    return show_object(value, depth - 1)
+    __hash__ = object.__hash__  # type: ignore[assignment]
 
 
 class Recorder:
-    """`cells` says, for each site, which of its values are cells, whose contents are shown."""
+    """Each of `sites` has `when`, as the core gives it, and which of its values are `cells`."""
 
-    def __init__(self, cells: list[list[int]], host: Any) -> None:
-        self.cells = cells
+    def __init__(self, sites: list[dict[str, Any]], host: Any) -> None:
+        self.sites = sites
         self.host = host
-        self.counts = [0] * len(cells)
-        self.numbers: dict[int, int] = {}
+        # By id, since holding a frame would keep its objects alive. Ids are used again, so a frame
+        # gets a new number when it is entered, and its code tells it from one that has no probes.
+        self.frames: dict[int, tuple[int, types.CodeType]] = {}
+        self.entered = 0
         self.pending: list[dict[str, Any]] = []
         self.steps = 0
         self.printed = 0
 
-    def put_into(self, code: types.CodeType) -> types.CodeType:
-        constants = [
-            self if type(one) is str and one == RECORDER else one for one in code.co_consts
-        ]
-        inner = [self.put_into(one) if type(one) is types.CodeType else one for one in constants]
-        return code.replace(co_consts=tuple(inner))
+    def enter(self, frame: types.FrameType) -> None:
+        self.frames[id(frame)] = (self.entered, frame.f_code)
+        self.entered += 1
 
-    def frames(self) -> list[int]:
-        """The program's own, from the innermost."""
+    def number_of(self, frame: types.FrameType) -> int | None:
+        number, code = self.frames.get(id(frame), (None, None))
+        return number if code is frame.f_code else None
+
+    def numbers_from(self, innermost: types.FrameType) -> list[int]:
+        if self.number_of(innermost) is None:  # an exception was thrown in before it started
+            self.enter(innermost)
         found: list[int] = []
-        frame: types.FrameType | None = sys._getframe(2)
+        frame: types.FrameType | None = innermost
         while frame and len(found) < MOST_FRAMES:
-            if id(frame.f_code) in self.numbers:
-                found.append(self.numbers[id(frame.f_code)])
+            if (number := self.number_of(frame)) is not None:
+                found.append(number)
             frame = frame.f_back
         return found
 
@@ -128,16 +71,21 @@ class Recorder:
             return None
         return None if value is self else show(value)
 
-    def __setitem__(self, site: int, values: tuple[Any, ...] | None) -> None:
-        self.counts[site] += 1
-        if values is None or self.steps >= MOST_STEPS:
+    def __setitem__(self, number: int, values: Any) -> None:
+        if self.steps >= MOST_STEPS:
             return
-        cells = self.cells[site]
+        site = self.sites[number]
+        if site["when"] == "entry":
+            self.enter(sys._getframe(1))
+            return
+        if site["when"] == "escape":
+            # 3.10 gives the traceback, the exception and its class.
+            values = [values[1] if type(values) is tuple else values]
         handled = sys.exc_info()[1]
         step = {
-            "site": site,
-            "frames": self.frames(),
-            "values": [self.show_value(one, nth in cells) for nth, one in enumerate(values)],
+            "site": number,
+            "frames": self.numbers_from(sys._getframe(1)),
+            "values": [self.show_value(one, nth in site["cells"]) for nth, one in enumerate(values)],
             "handling": None if handled is None else show(handled),
             "printed": self.printed,
         }

@@ -1,61 +1,30 @@
-"""Runs one module in the sandbox, and says how it ended."""
+"""Runs one module in the sandbox, and says how it ended. job.ts describes what it is asked."""
 
 import builtins
-import io
+import contextlib
 import json
 import linecache
 import marshal
 import random
 import sys
-from collections.abc import Callable
-from types import CodeType, FrameType, TracebackType
+import time
+from collections.abc import Iterator
+from types import CodeType, FrameType, ModuleType, TracebackType
 from typing import Any
 
-from recorder import Recorder
+import console
+from experiments import EXPERIMENTS, scatter_addresses
+from recorder import Counts, Recorder, put_into
 
 MOST_CAUSES = 8
-RESUME_PREFIX = "torch_dynamo_resume_in_"
-
-
-class Output(io.TextIOBase):
-    encoding = "utf-8"
-
-    def __init__(self, send: Callable[[str], None], recorder: Recorder) -> None:
-        self.send = send
-        self.recorder = recorder
-
-    def write(self, text: str) -> int:
-        self.send(text)
-        self.recorder.printed += len(text)
-        return len(text)
-
-
-class Keyboard(io.TextIOBase):
-    """Gives the lines typed so far. For one more, the page ends this run and starts another."""
-
-    def __init__(self, lines: list[str | None], echo: Output, host: Any) -> None:
-        self.echo = echo
-        self.lines = lines
-        self.host = host
-
-    def readline(self, _size: int = -1, /) -> str:  # type: ignore[override]
-        if not self.lines:
-            self.host.waitForInput()
-        if self.lines[0] is None:  # the end of the input
-            return ""
-        line = f"{self.lines.pop(0)}\n"
-        self.echo.write(line)
-        return line
-
-    def read(self, _size: int | None = -1, /) -> str:
-        return "".join(iter(self.readline, ""))
+MOST_FRAMES = 4000
 
 
 class HandOverWatch:
     """Notes whether a resume function is entered, and costs nothing from then on."""
 
-    def __init__(self, codes: list[CodeType]) -> None:
-        self.resumes = {id(code) for code in codes if code.co_name.startswith(RESUME_PREFIX)}
+    def __init__(self, resumes: set[int]) -> None:
+        self.resumes = resumes
         self.reached = False
 
     def __call__(self, frame: FrameType, _event: str, _value: object) -> None:
@@ -92,7 +61,16 @@ def entries_of(entry: TracebackType | None) -> list[TracebackType]:
     return entries
 
 
+def text_of(error: BaseException) -> str:
+    try:
+        message = str(error)
+    except Exception:
+        message = "<its str() failed>"
+    return f"{type(error).__name__}: {message}"[:5000] if message else type(error).__name__
+
+
 def describe(error: BaseException, numbers: dict[int, int], link: str) -> dict[str, Any]:
+    entries = [one for one in entries_of(error.__traceback__) if id(one.tb_frame.f_code) in numbers]
     frames = [
         {
             "id": numbers[id(entry.tb_frame.f_code)],
@@ -100,10 +78,10 @@ def describe(error: BaseException, numbers: dict[int, int], link: str) -> dict[s
             "offset": entry.tb_lasti,
             "line": entry.tb_lineno,
         }
-        for entry in entries_of(error.__traceback__)
-        if id(entry.tb_frame.f_code) in numbers
+        for entry in entries[-MOST_FRAMES:]
     ]
-    return {"text": f"{type(error).__name__}: {error}"[:5000], "frames": frames, "link": link}
+    earlier = len(entries) - len(frames)
+    return {"text": text_of(error), "frames": frames, "earlier": earlier, "link": link}
 
 
 def chain_of(error: BaseException | None, numbers: dict[int, int]) -> list[dict[str, Any]]:
@@ -126,45 +104,104 @@ def limitation_behind(error: BaseException) -> dict[str, Any]:
     return {"needsEventLoop": in_event_loop and isinstance(error, RuntimeError)}
 
 
-def scatter_addresses(seed: int) -> list[bytes]:
-    """Leaves holes of every small size in the heap, so that new objects lie elsewhere."""
-    chance = random.Random(seed)
-    blocks = [bytes(chance.randrange(200)) for _ in range(20_000)]
-    small: list[Any] = [object() for _ in range(4_000)]
-    return chance.sample(blocks + small, 12_000)
+@contextlib.contextmanager
+def noting_exit(ending: dict[str, Any]) -> Iterator[None]:
+    """sys.exit() is no error. A script's `sys.exit(main())` does not keep the call from running."""
+    try:
+        yield
+    except SystemExit as leaving:
+        status = leaving.code
+        if isinstance(status, int):
+            status = f"exit status {status:d}" if status else None
+        elif status is not None:
+            status = f"{status}\nexit status 1"
+        if status:
+            ending["exit"] = status[-5000:]
+
+
+def graph_break() -> None:
+    """The marker. It does nothing."""
+
+
+def make_sleep_wait(host: Any) -> None:
+    """The Pyodide of Python 3.10 returns from a sleep at once."""
+    check_argument = time.sleep
+
+    def sleep(seconds: float) -> None:
+        check_argument(seconds)
+        host.sleep(float(seconds))
+
+    vars(time)["sleep"] = sleep
+
+
+def main_module(code: CodeType, source: str) -> ModuleType:
+    """Sets the interpreter up as `python FILE` would."""
+    linecache.cache[code.co_filename] = (len(source), None, source.splitlines(True), "")
+    vars(builtins)["graph_break"] = graph_break
+    sys.argv = [code.co_filename]
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    main.__file__ = code.co_filename
+    return main
+
+
+def execute(code: CodeType, call: CodeType | None, main: ModuleType, ending: dict[str, Any]) -> None:
+    with noting_exit(ending):
+        exec(code, vars(main))
+    if call:
+        with noting_exit(ending):
+            ending["result"] = repr(eval(call, vars(main)))[:100_000]
+
+
+def run_job(pyc: Any, job: dict[str, Any], call: CodeType | None, host: Any) -> dict[str, Any]:
+    if job["scatter"]:
+        scatter_addresses(job["scatter"])  # before the constants are made, so that they move too
+    code = marshal.loads(bytes(pyc.to_py())[16:])
+    recorder = Recorder(job["sites"], host)
+    counts = Counts([0] * job["counters"])
+    if job["sites"] or counts:
+        code = put_into(code, counts or recorder)
+    codes = walk(code, {})
+    resumes = {id(one) for one in codes if one.co_name.startswith(tuple(job["resumePrefixes"]))}
+    # A profiler hinders specialising, and an experiment may need its own.
+    watch = HandOverWatch(set() if job["inspected"] or job["experiment"] else resumes)
+
+    def show(text: str) -> None:
+        host.write(text)
+        recorder.printed += len(text)
+
+    console.connect([None if line is False else line for line in job["input"]], show, host)
+    main = main_module(code, job["source"])
+    if sys.version_info < (3, 11):
+        make_sleep_wait(host)
+    chance = random.getstate()
+    ending: dict[str, Any] = {}
+    host.start()
+    try:
+        if job["experiment"]:
+            EXPERIMENTS[job["experiment"]](resumes)
+        watch.start()
+        execute(code, call, main, ending)
+    except BaseException as error:
+        numbers = {id(one): number for number, one in enumerate(codes)}
+        ending.update(limitation_behind(error), exceptions=chain_of(error, numbers))
+    ending["reachedBreak"] = watch.stop()
+    with contextlib.suppress(Exception):  # the program may have put anything in its place
+        sys.stdout.flush()
+    recorder.flush()
+    has_own_seed = any("seed" in one.co_names for one in codes)
+    ending["drewRandom"] = random.getstate() != chance and not has_own_seed
+    ending["counts"] = counts
+    ending["adaptive"] = [
+        getattr(codes[number], "_co_code_adaptive", b"").hex() for number in job["inspected"]
+    ]
+    return ending
 
 
 def run(pyc: Any, request: str, host: Any) -> str:
     job = json.loads(request)
-    code = marshal.loads(bytes(pyc.to_py())[16:])
-    recorder = Recorder(job["cells"], host)
-    code = recorder.put_into(code) if job["cells"] else code
-    codes = walk(code, {})
-    numbers = {id(one): number for number, one in enumerate(codes)}
-    recorder.numbers = numbers
-    watch = HandOverWatch([] if job["inspected"] else codes)  # a profiler hinders specialising
-    ending: dict[str, Any] = {}
     dumps = json.dumps
-    source = job["source"]
-    linecache.cache[code.co_filename] = (len(source), None, source.splitlines(True), "")
-    sys.stdout = sys.stderr = output = Output(host.write, recorder)
-    sys.stdin = Keyboard([None if line is False else line for line in job["input"]], output, host)
-    vars(builtins)["graph_break"] = lambda: None
-    main = sys.modules["__main__"] = type(sys)("__main__")
-    obstacles = scatter_addresses(job["scatter"]) if job["scatter"] else []
-    host.start()
     try:
-        watch.start()
-        exec(code, vars(main))
-        if job["call"]:
-            ending["result"] = repr(eval(job["call"], vars(main)))[:100_000]
-    except BaseException as error:
-        ending.update(limitation_behind(error), exceptions=chain_of(error, numbers))
-    ending["reachedBreak"] = watch.stop()
-    ending["counts"] = recorder.counts
-    ending["adaptive"] = [
-        getattr(codes[number], "_co_code_adaptive", b"").hex() for number in job["inspected"]
-    ]
-    recorder.flush()
-    obstacles.clear()
-    return dumps(ending)
+        call = compile(job["call"], "<call>", "eval") if job["call"] else None
+    except (SyntaxError, ValueError) as error:
+        return dumps({"badCall": str(error.args[0])})
+    return dumps(run_job(pyc, job, call, host))

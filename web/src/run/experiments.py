@@ -1,0 +1,75 @@
+"""Changes to a run, each of which tests one explanation of why two runs differ."""
+
+import random
+import sys
+from types import FrameType
+from typing import Any
+
+kept: list[object] = []
+
+
+def scatter_addresses(seed: int) -> None:
+    """Leaves holes of every size in the heap and the free lists, so that objects lie elsewhere."""
+    chance = random.Random(seed)
+    things: list[object] = [bytes(chance.randrange(200)) for _ in range(8_000)]
+    things += [bytes(chance.randrange(20_000)) for _ in range(200)]
+    for nth in range(1_000):
+        things += [object(), [], {}, set(), nth / 2, (nth,) * (nth % 8), slice(nth)]
+    chance.shuffle(things)
+    kept.extend(things[::2])
+
+
+def hold_what_crosses(resumes: set[int]) -> None:
+    """Keeps alive whatever a resume function is given, as a head that waits for it does."""
+
+    def hold(frame: FrameType, event: str, _value: object) -> None:
+        if event == "call" and id(frame.f_code) in resumes:
+            for given in frame.f_locals.values():
+                kept.append(given.copy() if type(given) is list else given)
+
+    sys.setprofile(hold)
+
+
+def hide_waiting_frames(resumes: set[int]) -> None:
+    """Lets a resume function and the frames that wait for it look like one frame."""
+    real_frame_at = sys._getframe
+
+    def caller_of(frame: Any) -> Any:
+        while id(frame.f_code) in resumes and frame.f_back:
+            frame = frame.f_back
+        return frame.f_back
+
+    class Seen:
+        __class__ = FrameType  # type: ignore[assignment]  # inspect asks
+
+        def __init__(self, frame: FrameType) -> None:
+            self.frame = frame
+
+        def __getattr__(self, name: str) -> Any:
+            if name != "f_back":
+                return getattr(self.frame, name)
+            caller = caller_of(self.frame)
+            return caller and Seen(caller)
+
+    def frame_at(depth: int = 0) -> Seen:
+        frame: Any = Seen(real_frame_at(1))
+        for _ in range(depth):
+            frame = frame.f_back
+            if frame is None:
+                raise ValueError("call stack is not deep enough")
+        return frame  # type: ignore[no-any-return]
+
+    vars(sys)["_getframe"] = frame_at
+
+
+def lower_recursion_limit(_resumes: set[int]) -> None:
+    set_limit = sys.setrecursionlimit
+    set_limit(sys.getrecursionlimit() * 3 // 4)
+    vars(sys)["setrecursionlimit"] = lambda limit: set_limit(limit * 3 // 4)
+
+
+EXPERIMENTS = {
+    "hold": hold_what_crosses,
+    "hide-frames": hide_waiting_frames,
+    "lower-limit": lower_recursion_limit,
+}
