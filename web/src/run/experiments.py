@@ -1,4 +1,7 @@
-"""Changes to a run, each of which tests one explanation of why two runs differ."""
+"""Changes to a run, each of which tests one explanation of why two runs differ.
+
+`parts` holds the ids of the code that a split function hands over to.
+"""
 
 import random
 import sys
@@ -19,37 +22,42 @@ def scatter_addresses(seed: int) -> None:
     kept.extend(things[::2])
 
 
-def hold_what_crosses(resumes: set[int]) -> None:
+def hold_what_crosses(parts: set[int]) -> None:
     """Keeps alive whatever a resume function is given, as a head that waits for it does."""
 
     def hold(frame: FrameType, event: str, _value: object) -> None:
-        if event == "call" and id(frame.f_code) in resumes:
+        if event == "call" and id(frame.f_code) in parts:
             for given in frame.f_locals.values():
                 kept.append(given.copy() if type(given) is list else given)
 
     sys.setprofile(hold)
 
 
-def hide_waiting_frames(resumes: set[int]) -> None:
+def hide_waiting_frames(parts: set[int]) -> None:
     """Lets a resume function and the frames that wait for it look like one frame."""
     real_frame_at = sys._getframe
 
-    def caller_of(frame: Any) -> Any:
-        while id(frame.f_code) in resumes and frame.f_back:
+    def head_of(frame: FrameType) -> FrameType:
+        while id(frame.f_code) in parts and frame.f_back:
             frame = frame.f_back
-        return frame.f_back
+        return frame
 
     class Seen:
         __class__ = FrameType  # type: ignore[assignment]  # inspect asks
 
         def __init__(self, frame: FrameType) -> None:
+            head = head_of(frame)
+            names = [name for name in ("co_name", "co_qualname") if hasattr(head.f_code, name)]
             self.frame = frame
+            self.caller = head.f_back
+            self.f_code = frame.f_code.replace(**{one: getattr(head.f_code, one) for one in names})
+
+        @property
+        def f_back(self) -> "Seen | None":
+            return Seen(self.caller) if self.caller else None
 
         def __getattr__(self, name: str) -> Any:
-            if name != "f_back":
-                return getattr(self.frame, name)
-            caller = caller_of(self.frame)
-            return caller and Seen(caller)
+            return getattr(self.frame, name)
 
     def frame_at(depth: int = 0) -> Seen:
         frame: Any = Seen(real_frame_at(1))
@@ -62,7 +70,7 @@ def hide_waiting_frames(resumes: set[int]) -> None:
     vars(sys)["_getframe"] = frame_at
 
 
-def lower_recursion_limit(_resumes: set[int]) -> None:
+def lower_recursion_limit(_parts: set[int]) -> None:
     set_limit = sys.setrecursionlimit
     set_limit(sys.getrecursionlimit() * 3 // 4)
     vars(sys)["setrecursionlimit"] = lambda limit: set_limit(limit * 3 // 4)

@@ -1,106 +1,46 @@
-// Runs a copy of the code that has probes in it, for the stepper's values and for counts.
-import type { StackSlot } from "../../../wasm/report";
-import type { Outcome } from "../engine/columns";
-import { askAbout, type Side } from "../engine/core";
-import type { Annotation, Annotations } from "../model/annotations";
-import type { Transcript } from "./transcript";
-import type { Runner } from "./verdict";
+// Runs a copy of the code that has the stepper's probes in it.
+import * as v from "valibot";
+import { askAbout } from "../engine/core";
+import type { Runner } from "./job";
+import { listingsOf, type Program } from "./run";
+import { TranscriptSchema } from "./transcript";
 
-/** A probe, as the core describes it. */
-export interface Site {
-  code: number;
+const count = v.optional(v.number(), 0);
+const list = <Item extends v.GenericSchema>(item: Item) => v.optional(v.array(item), () => []);
+
+/** A probe, as the core describes it. Only one that stands "before" has more than `code`. */
+const Site = v.object({
+  code: v.number(),
+  when: v.picklist(["entry", "before", "escape"]),
   /** Of the instructions that run before the next probe. */
-  offsets: number[];
-  depth: number;
-  pops: number;
-  catches: boolean;
-  starts: boolean;
-  leaves?: "returns" | "raises" | "suspends";
+  offsets: list(v.number()),
+  depth: count,
+  pops: count,
+  catches: v.optional(v.boolean(), false),
+  leaves: v.optional(v.picklist(["returns", "raises", "suspends", "delegates"])),
   /** The top few, from the top. One that may be NULL is not taken. */
-  slots?: (Pick<StackSlot, "kind" | "what"> & { taken: boolean })[];
-  variables?: { name: string; cell: boolean }[];
-}
+  slots: list(v.object({ kind: v.string(), what: v.string(), taken: v.boolean() })),
+  variables: list(v.object({ name: v.string(), cell: v.boolean() })),
+});
 
-export interface Recording {
-  sites: Site[];
-  transcript: Transcript;
-}
+export const RecordingSchema = v.object({ sites: v.array(Site), transcript: TranscriptSchema });
 
-interface SpecialisedForm {
-  opcode: number;
-  name: string;
-  help: string;
-}
+export type Site = v.InferOutput<typeof Site>;
+export type Recording = v.InferOutput<typeof RecordingSchema>;
 
-export const SIDES = ["original", "rewritten"] as const;
-
-const listingsOn = ({ report }: Outcome, side: Side) =>
-  side === "original" ? [report.original ?? []].flat() : report.pieces;
-
-function cellsOf({ slots = [], variables = [] }: Site): number[] {
+function cellsOf({ slots, variables }: Site): number[] {
   const taken = slots.filter((slot) => slot.taken).length;
   return variables.flatMap(({ cell }, nth) => (cell ? taken + nth : []));
 }
 
-export async function record(
-  outcome: Outcome,
-  side: Side,
-  run: Runner,
-  probes = "steps",
-): Promise<Recording> {
-  const functions = listingsOn(outcome, side).map(({ id }) => `@${id}`);
-  const { report, output } = await askAbout<{ sites: Site[] }>(outcome, side, "probe", {
-    function: functions,
-    probes,
-  });
-  return {
-    sites: report.sites,
-    transcript: await run(output, { cells: report.sites.map(cellsOf) }),
-  };
-}
-
-/** By code and offset. Probes change what is specialised, so that is read from a run without them. */
-async function annotateSide(
-  outcome: Outcome,
-  side: Side,
-  run: Runner,
-): Promise<Map<string, Annotation>> {
-  const listings = listingsOn(outcome, side);
-  const pyc = side === "original" ? (outcome.input as Uint8Array) : outcome.output;
-  const [{ sites, transcript }, plain, table] = await Promise.all([
-    record(outcome, side, run, "counts"),
-    run(pyc, { inspected: listings.map(({ id }) => id) }),
-    askAbout<{ opcodes: SpecialisedForm[] }>(outcome, "original", "specialised", {
-      python: outcome.report.python,
-    }),
-  ]);
-  const cutShort = transcript.cutShort ?? plain.cutShort;
-  if (cutShort) throw new Error(`Nothing could be counted. ${cutShort}`);
-  const found = new Map<string, Annotation>();
-  for (const [nth, { code, offsets }] of sites.entries())
-    for (const offset of offsets)
-      found.set(`${code} ${offset}`, { count: transcript.counts?.[nth] });
-  const forms = new Map(table.report.opcodes.map((form) => [form.opcode, form]));
-  for (const [nth, { id, instructions }] of listings.entries())
-    for (const { offset } of instructions) {
-      const form = forms.get(
-        Number.parseInt(plain.adaptive?.[nth]?.slice(2 * offset, 2 * offset + 2) ?? "", 16),
-      );
-      const key = `${id} ${offset}`;
-      if (form) found.set(key, { ...found.get(key), specialised: form.name, sentence: form.help });
-    }
-  return found;
-}
-
-export async function annotate(outcome: Outcome, run: Runner): Promise<Annotations> {
-  const original = await annotateSide(outcome, "original", run);
-  const rewritten = await annotateSide(outcome, "rewritten", run);
-  const { report } = outcome;
-  return {
-    python: report.python,
-    at: (piece, offset) =>
-      piece === undefined
-        ? original.get(`${report.original?.id} ${offset}`)
-        : rewritten.get(`${report.pieces[piece]?.id} ${offset}`),
-  };
+export async function record(program: Program, run: Runner): Promise<Recording> {
+  const { report, output } = await askAbout<{ sites: unknown }>(
+    program.outcome,
+    program.side,
+    "probe",
+    { function: listingsOf(program).map(({ id }) => `@${id}`), probes: "steps" },
+  );
+  const sites = v.parse(v.array(Site), report.sites);
+  const forRecorder = sites.map((site) => ({ when: site.when, cells: cellsOf(site) }));
+  return { sites, transcript: await run(output, { sites: forRecorder }) };
 }

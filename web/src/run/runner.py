@@ -161,7 +161,8 @@ def run_job(pyc: Any, job: dict[str, Any], call: CodeType | None, host: Any) -> 
     if job["sites"] or counts:
         code = put_into(code, counts or recorder)
     codes = walk(code, {})
-    resumes = {id(one) for one in codes if one.co_name.startswith(tuple(job["resumePrefixes"]))}
+    resumes = {id(one) for one in codes if one.co_name.startswith(job["prefixes"]["resume"])}
+    starts = {id(one) for one in codes if one.co_name.startswith(job["prefixes"]["start"])}
     # A profiler hinders specialising, and an experiment may need its own.
     watch = HandOverWatch(set() if job["inspected"] or job["experiment"] else resumes)
 
@@ -178,7 +179,7 @@ def run_job(pyc: Any, job: dict[str, Any], call: CodeType | None, host: Any) -> 
     host.start()
     try:
         if job["experiment"]:
-            EXPERIMENTS[job["experiment"]](resumes)
+            EXPERIMENTS[job["experiment"]](resumes | starts)
         watch.start()
         execute(code, call, main, ending)
     except BaseException as error:

@@ -1,14 +1,14 @@
-// One run in a worker of its own.
+// A worker that starts Python, runs one job, and is thrown away.
 import { runtimeOf } from "../engine/pyodide";
 import { snapshotCache } from "../engine/snapshots";
 import { confinedWorker } from "./cell";
-import type { Interpreter, Job } from "./sandbox.worker";
+import type { Job } from "./job";
+import type { Interpreter } from "./sandbox.worker";
 import scriptUrl from "./sandbox.worker.ts?worker&url";
-import { type Message, messageFrom, type Step, type Transcript } from "./transcript";
+import { type Message, MOST_STEPS, messageFrom, STOPPED, type Step, type Transcript } from "./transcript";
 
 const MOST_OUTPUT = 1 << 20;
 const MOST_MESSAGES = 150_000;
-export const MOST_STEPS = 20_000;
 const TOO_DEEP =
   "The recursion went deeper than the browser's own stack allows, before Python could raise RecursionError.";
 
@@ -37,7 +37,7 @@ export async function kitFor(python: string): Promise<Kit> {
     ...entries,
   ]);
   const snapshot = await (await (await snapshotCache(runtime))?.match(url))?.arrayBuffer();
-  const ConfinedWorker = await confinedWorker;
+  const ConfinedWorker = await confinedWorker();
   return {
     startWorker: () =>
       new ConfinedWorker(`data:text/javascript,${encodeURIComponent(script)}`, { type: "module" }),
@@ -71,48 +71,74 @@ class OutputText {
   }
 }
 
-export function runInSandbox(
-  { startWorker, ...interpreter }: Kit,
-  job: Job,
-  { seconds, stop }: Limits,
-  onOutput: (output: string) => void = () => {},
-): Promise<Transcript> {
-  const worker = startWorker();
-  const output = new OutputText();
-  const steps: Step[] = [];
-  let messages = 0;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  return new Promise((resolve) => {
-    const finish = (rest: Partial<Transcript>): void => {
-      worker.onmessage = null;
-      worker.terminate();
-      clearTimeout(timer);
-      resolve({ ...rest, output: output.text, steps });
-    };
-    const take = (message: Message): void => {
-      if ("output" in message) {
-        if (output.append(message.output)) onOutput(output.text);
-        else finish({ cutShort: "Stopped at the limit of 1 MB of output." });
-      } else if ("steps" in message)
-        steps.push(...message.steps.slice(0, MOST_STEPS - steps.length));
-      else if ("ending" in message) finish({ ...message.ending, readClock: message.readClock });
-      else if ("wantsInput" in message) finish(message);
-      else if ("crash" in message) finish({ cutShort: crashWords(message.crash) });
-      else
-        timer ??= setTimeout(finish, 1000 * seconds, {
-          cutShort: `Stopped at the time limit of ${seconds} s.`,
-        });
-    };
-    worker.onmessage = ({ data }) => {
-      const message = ++messages < MOST_MESSAGES ? messageFrom(data) : undefined;
-      take(message ?? { crash: "it sent the page something unexpected" });
-    };
-    worker.onerror = (event) => {
-      event.preventDefault();
-      take({ crash: event.message ?? "it did not start" });
-    };
-    stop.addEventListener("abort", () => finish({ cutShort: "Stopped." }));
-    if (stop.aborted) finish({ cutShort: "Stopped." });
-    else worker.postMessage({ job, interpreter });
-  });
+export class Sandbox {
+  /** Resolves when Python has started, or has failed to. */
+  readonly ready: Promise<void>;
+  readonly #worker: Worker;
+  /** What went wrong before there was a job to tell. */
+  #earlyCrash: string | undefined;
+  #take = (message: Message): void => {
+    if ("crash" in message) this.#earlyCrash = message.crash;
+  };
+
+  constructor({ startWorker, ...interpreter }: Kit) {
+    const worker = startWorker();
+    let messages = 0;
+    this.#worker = worker;
+    this.ready = new Promise((resolve) => {
+      worker.onmessage = ({ data }) => {
+        const message = ++messages < MOST_MESSAGES ? messageFrom(data) : undefined;
+        resolve();
+        this.#take(message ?? { crash: "it sent the page something unexpected" });
+      };
+      worker.onerror = (event) => {
+        event.preventDefault();
+        resolve();
+        this.#take({ crash: event.message ?? "it did not start" });
+      };
+    });
+    worker.postMessage(interpreter);
+  }
+
+  close(): void {
+    this.#worker.onmessage = null;
+    this.#worker.terminate();
+  }
+
+  run(job: Job, { seconds, stop }: Limits, onOutput?: (all: string) => void): Promise<Transcript> {
+    const output = new OutputText();
+    const steps: Step[] = [];
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    return new Promise((resolve) => {
+      const onStop = (): void => finish({ cutShort: STOPPED });
+      const finish = (rest: Partial<Transcript>): void => {
+        this.close();
+        clearTimeout(timer);
+        stop.removeEventListener("abort", onStop);
+        resolve({ ...rest, output: output.text, steps });
+      };
+      this.#take = (message) => {
+        if ("output" in message) {
+          if (output.append(message.output)) onOutput?.(output.text);
+          else finish({ cutShort: "Stopped at the limit of 1 MB of output." });
+        } else if ("steps" in message) {
+          steps.push(...message.steps.slice(0, MOST_STEPS - steps.length));
+        } else if ("ending" in message) {
+          const { ending, readClock, readEntropy } = message;
+          finish({ ...ending, readClock, drewRandom: ending.drewRandom || readEntropy });
+        } else if ("wantsInput" in message) {
+          finish(message);
+        } else if ("crash" in message) {
+          finish({ cutShort: crashWords(message.crash) });
+        } else if ("started" in message) {
+          const cutShort = `Stopped at the time limit of ${seconds} s.`;
+          timer ??= setTimeout(finish, 1000 * seconds, { cutShort });
+        }
+      };
+      stop.addEventListener("abort", onStop);
+      if (stop.aborted) onStop();
+      else if (this.#earlyCrash) this.#take({ crash: this.#earlyCrash });
+      else this.#worker.postMessage(job);
+    });
+  }
 }

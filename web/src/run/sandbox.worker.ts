@@ -1,29 +1,17 @@
 // Runs a stranger's code. It is started from a data: URL, so it has no origin and no storage, and
 // its frame's policy keeps it from the network. The page hands it every file that Pyodide needs.
 import type { Loader, Pyodide } from "../engine/pyodide";
+import consoleText from "./console.py?raw";
+import experiments from "./experiments.py?raw";
+import type { Job } from "./job";
 import recorder from "./recorder.py?raw";
 import runner from "./runner.py?raw";
+import values from "./values.py?raw";
 
 export interface Interpreter {
   files: Record<string, ArrayBuffer>;
   /** A copy, made before the compiler saw any source. */
   snapshot?: Uint8Array;
-}
-
-export interface Job {
-  pyc: Uint8Array;
-  call: string;
-  /** For each probe in the code, which of its values are cells. */
-  cells: number[][];
-  /** The code objects whose specialised bytes are wanted afterwards. */
-  inspected: number[];
-  source: string;
-  /** What was typed for input(), line by line. False stands for the end of the input. */
-  input: (string | false)[];
-  /** A seed for moving objects to other addresses, or 0 to leave them. */
-  scatter: number;
-  /** If given, the clock starts at this time, and goes on only by being read. */
-  clockStart?: number;
 }
 
 const HOME = "https://pyodide.invalid/";
@@ -54,10 +42,13 @@ function serve(files: Interpreter["files"]): void {
   Object.assign(self, { XMLHttpRequest: Request });
 }
 
+let randomDraws = 0;
+
 // Both runs must get the same hash seed and random numbers, or they could not be compared.
 function fixRandomness(): void {
   let state = 1;
   crypto.getRandomValues = (array) => {
+    randomDraws++;
     const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
     for (let index = 0; index < bytes.length; index++) {
       state = (Math.imul(state, 1664525) + 1013904223) | 0;
@@ -88,6 +79,7 @@ const MOST_SENT_SINGLY = 100_000;
 /** What runner.py can ask of the worker. */
 class Host {
   readClock = false;
+  drawsAtStart = 0;
   #pending = "";
   #sent = 0;
 
@@ -113,6 +105,11 @@ class Host {
     for (;;);
   };
 
+  sleep = (seconds: number): void => {
+    const end = performance.now() + 1000 * seconds;
+    while (performance.now() < end);
+  };
+
   /** All of Python's clocks come from these two. */
   start = (): void => {
     const { clockStart } = this.job;
@@ -126,29 +123,51 @@ class Host {
     performance.now = () => read(realTimer, 1_000_000);
     if (clockStart !== undefined)
       Object.defineProperty(performance, "timeOrigin", { value: clockStart });
+    this.drawsAtStart = randomDraws;
     post({ started: true });
   };
 }
 
-function asPythonModule(name: string, text: string): string {
-  const module = `__import__("sys").modules.setdefault("${name}", type(__import__("sys"))("${name}"))`;
-  return `exec(${JSON.stringify(text)}, vars(${module}))`;
+// Each imports only those before it. Afterwards they are taken out of the program's sight.
+const MODULES = { values, recorder, console: consoleText, experiments, runner };
+const LOAD_MODULES = `
+import json, sys
+def load(texts):
+    for name, text in texts.items():
+        sys.modules[name] = type(sys)(name)
+        exec(compile(text, f"<opsplit {name}>", "exec"), vars(sys.modules[name]))
+    return [sys.modules.pop(name) for name in texts]
+modules = load(json.loads(${JSON.stringify(JSON.stringify(MODULES))}))
+run = modules[-1].run`;
+
+async function prepare(interpreter: Interpreter): Promise<Pyodide> {
+  serve(interpreter.files);
+  fixRandomness();
+  const pyodide = await boot(interpreter);
+  pyodide.runPython(LOAD_MODULES);
+  return pyodide;
 }
 
-self.onmessage = async ({ data }: MessageEvent<{ job: Job; interpreter: Interpreter }>) => {
-  const { pyc, ...request } = data.job;
-  const host = new Host(data.job);
+async function run(prepared: Promise<Pyodide>, job: Job): Promise<void> {
+  const { pyc, ...request } = job;
+  const host = new Host(job);
   try {
-    serve(data.interpreter.files);
-    fixRandomness();
-    const pyodide = await boot(data.interpreter);
-    pyodide.runPython(asPythonModule("recorder", recorder));
-    pyodide.runPython(runner);
-    const ending = pyodide.globals.get("run")(pyc, JSON.stringify(request), host);
+    const ending = (await prepared).globals.get("run")(pyc, JSON.stringify(request), host);
     host.flush();
-    post({ ending, readClock: host.readClock });
+    post({ ending, readClock: host.readClock, readEntropy: randomDraws > host.drawsAtStart });
   } catch (error) {
     host.flush();
     post({ crash: String((error as Error)?.message ?? error) });
   }
+}
+
+// First comes the interpreter, which starts at once. Then, perhaps much later, comes the one job.
+self.onmessage = (first: MessageEvent<Interpreter>) => {
+  const prepared = prepare(first.data);
+  const sayReady = (): void => post({ ready: true });
+  prepared.then(sayReady, sayReady); // the job reports a failure
+  self.onmessage = (second: MessageEvent<Job>) => {
+    self.onmessage = null;
+    run(prepared, second.data);
+  };
 };

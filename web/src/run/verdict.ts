@@ -1,127 +1,97 @@
-// Whether the split program did what the original did, and if not, why. A difference is put to the
-// test: both run again on one clock, the original runs against itself, and the split is made in
-// other ways.
-import type { Options } from "../../../wasm/opsplit";
-import type { ExploreReport } from "../../../wasm/report";
-import type { Outcome } from "../engine/columns";
-import { askAbout } from "../engine/core";
-import { type Aspect, differences, showsGeneratedName, withoutHandOvers } from "./compare";
-import type { Job } from "./sandbox.worker";
-import type { Transcript } from "./transcript";
+// Whether the split program did what the original did. A difference is put to the test: both run
+// again on one clock, and the original runs against itself. causes.ts explains what is left.
+import type { Outcome } from "../state/document";
+import { sourceOf } from "../state/input";
+import { ASPECTS, type Aspect, differences, READINGS } from "./aspects";
+import { causeOf } from "./causes";
+import { withoutHandOvers } from "./hand-overs";
+import type { Runner } from "./job";
+import { Pattern } from "./pattern";
+import { isWhole, type Transcript } from "./transcript";
 
 export interface Verdict {
-  /** What the verdict is about: the original's run, then the rewritten program's. */
-  transcripts: [Transcript, Transcript];
   differing: Aspect[];
-  /** Those in which the original differs from itself, from run to run. */
+  /** Those that differ only where the original differs from itself, from run to run. */
   varying: Aspect[];
   remarks: string[];
 }
 
-export type Runner = (pyc: Uint8Array, changes?: Partial<Job>) => Promise<Transcript>;
+/** The original's run, then the rewritten program's. */
+type Pair = [Transcript, Transcript];
 
 const SAME_CLOCK =
   "The program reads the clock, so both runs shown here were given the same simulated one.";
 const VARIES =
-  "The original itself varies from run to run, as it depends on where objects lie in memory.";
-const EXTRA_FRAME =
-  "The program looks at its call stack, and a split adds a frame to that: the resume function's.";
-const FRAME_READERS = /_getframe|stacklevel|funcName|\binspect\b|\btraceback\b|RecursionError/;
+  "Parts of what the original gives vary from run to run, as they depend on where objects lie in memory. Only the other parts are compared.";
 
-/** Other ways to split, each without one known effect. */
-const EXPERIMENTS: { applies: (options: Options) => boolean; change: Options; cause: string }[] = [
-  {
-    applies: (options) => options.with === "reenter" || Boolean(options.like),
-    change: { with: "carry", like: undefined },
-    cause:
-      "The cause is re-entering: the with block is left at the break and entered again. If it is carried across, the runs agree.",
-  },
-  {
-    applies: ({ handOver }) => handOver !== "driver",
-    change: { with: "carry", like: undefined, nested: undefined, handOver: "driver" },
-    cause:
-      "The cause is late freeing: the head holds its objects until the resume function returns. Split by a driver, the runs agree.",
-  },
+/** Seeds for moving objects. A choice between two, such as an order, may need several to show. */
+const ROUNDS = [
+  [1, 2],
+  [3, 4],
+  [5, 6],
 ];
+const MAY_USE_ADDRESSES = /\b(id|hash)\b/;
 
-const isWhole = (run: Transcript): boolean => !run.cutShort && !run.wantsInput;
+/** What the original gives every time. */
+class Expectation {
+  readonly #patterns: [Aspect, Pattern][];
 
-async function agreesIfSplitWith(
-  change: Options,
-  original: Transcript,
-  outcome: Outcome,
-  run: Runner,
-): Promise<boolean> {
-  const options = { ...outcome.options, ...change };
-  const answer = await askAbout<ExploreReport>(outcome, "original", "explore", options).catch(
-    () => undefined,
-  );
-  if (!answer || answer.report.refusals.length > outcome.report.refusals.length) return false;
-  const split = await withoutHandOvers(await run(answer.output), {
-    ...outcome,
-    ...answer,
-    options,
-  });
-  return isWhole(split) && !differences(original, split).length;
+  constructor(original: Transcript) {
+    this.#patterns = ASPECTS.map((aspect) => [aspect, new Pattern(READINGS[aspect](original))]);
+  }
+
+  get hasVaried(): boolean {
+    return this.#patterns.some(([, pattern]) => pattern.hasVaried);
+  }
+
+  learn(control: Transcript): void {
+    for (const [aspect, pattern] of this.#patterns) pattern.learn(READINGS[aspect](control));
+  }
+
+  unmetBy(run: Transcript): Aspect[] {
+    const unmet = this.#patterns.filter(([one, pattern]) => !pattern.matches(READINGS[one](run)));
+    return unmet.map(([aspect]) => aspect);
+  }
 }
 
-async function causeOf(
-  [original, split]: Verdict["transcripts"],
-  outcome: Outcome,
-  run: Runner,
-): Promise<string[]> {
-  if (outcome.options.assembly) return [];
-  const overflows = split.exceptions?.at(-1)?.text.startsWith("RecursionError");
-  if (showsGeneratedName(split) || overflows) return [EXTRA_FRAME];
-  for (const { applies, change, cause } of EXPERIMENTS)
-    if (applies(outcome.options) && (await agreesIfSplitWith(change, original, outcome, run)))
-      return [cause];
-  return FRAME_READERS.test(outcome.view.source)
-    ? [`A likely cause: ${EXTRA_FRAME.replace("The", "the")}`]
-    : [];
-}
-
-async function examine(
-  transcripts: Verdict["transcripts"],
-  outcome: Outcome,
-  run: Runner,
-): Promise<Verdict> {
-  const [original, split] = transcripts;
+async function examine([original, split]: Pair, outcome: Outcome, run: Runner): Promise<Verdict> {
   const unlike = differences(original, split);
-  if (!unlike.length) return { transcripts, differing: [], varying: [], remarks: [] };
-  const controls = await Promise.all(
-    [1, 2].map((scatter) => run(outcome.input as Uint8Array, { scatter })),
-  );
-  const unsteady = controls.filter(isWhole).flatMap((control) => differences(original, control));
-  const varying = unlike.filter((aspect) => unsteady.includes(aspect));
-  const differing = unlike.filter((aspect) => !varying.includes(aspect));
-  const causes = differing.length ? await causeOf(transcripts, outcome, run) : [];
-  return {
-    transcripts,
-    differing,
-    varying,
-    remarks: [...(varying.length ? [VARIES] : []), ...causes],
-  };
+  if (!unlike.length) return { differing: [], varying: [], remarks: [] };
+  const expected = new Expectation(original);
+  const mayVary = MAY_USE_ADDRESSES.test(sourceOf(outcome.view.input));
+  let differing = unlike;
+  for (const seeds of ROUNDS) {
+    const controls = seeds.map((scatter) => run(outcome.input as Uint8Array, { scatter }));
+    for (const control of (await Promise.all(controls)).filter(isWhole)) expected.learn(control);
+    differing = expected.unmetBy(split);
+    if (!differing.length || !(expected.hasVaried || mayVary)) break;
+  }
+  const remarks = expected.hasVaried ? [VARIES] : [];
+  if (differing.length) {
+    const agrees = (other: Transcript): boolean => !expected.unmetBy(other).length;
+    const cause = await causeOf({ original, split, differing, outcome, run, agrees });
+    if (cause) remarks.unshift(cause);
+  }
+  return { differing, varying: unlike.filter((one) => !differing.includes(one)), remarks };
 }
 
-/** Undefined if either run did not come to its end. */
+/** With the runs that the verdict is about. */
 export async function judge(
-  original: Transcript,
-  split: Transcript,
+  pair: Pair,
   outcome: Outcome,
   run: Runner,
-): Promise<Verdict | undefined> {
-  if (!isWhole(original) || !isWhole(split)) return undefined;
-  if (!original.readClock || !differences(original, split).length)
-    return examine([original, split], outcome, run);
+): Promise<{ verdict: Verdict; transcripts: Pair }> {
+  if (!pair.some(({ readClock }) => readClock) || !differences(...pair).length)
+    return { verdict: await examine(pair, outcome, run), transcripts: pair };
   const clockStart = Date.now();
   const timed: Runner = (pyc, changes) => run(pyc, { ...changes, clockStart });
-  const [first, second] = await Promise.all([
+  const [original, split] = await Promise.all([
     timed(outcome.input as Uint8Array),
     timed(outcome.output),
   ]);
-  if (!isWhole(first) || !isWhole(second)) return undefined;
-  const again = await withoutHandOvers(second, outcome);
-  const verdict = await examine([first, again], outcome, timed);
-  return { ...verdict, remarks: [SAME_CLOCK, ...verdict.remarks] };
+  if (!isWhole(original) || !isWhole(split))
+    throw new Error("There is no verdict: the program reads the clock, and on a simulated one it did not end.");
+  const transcripts: Pair = [original, await withoutHandOvers(split, outcome)];
+  const verdict = await examine(transcripts, outcome, timed);
+  return { verdict: { ...verdict, remarks: [SAME_CLOCK, ...verdict.remarks] }, transcripts };
 }

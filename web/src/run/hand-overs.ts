@@ -1,8 +1,8 @@
-// In which aspects two runs differ.
+// Makes a split program's run fit to be compared with the original's.
 import type { ExploreReport, Piece } from "../../../wasm/report";
-import type { Outcome } from "../engine/columns";
-import { askAbout } from "../engine/core";
+import { about, askAbout } from "../engine/core";
 import { endOf } from "../model/light";
+import type { Outcome } from "../state/document";
 import type { Frame, Transcript } from "./transcript";
 
 /** The roles of the instructions at which a frame only waits for another part of its function. */
@@ -14,7 +14,12 @@ const WAITING_ROLES = [
   "driver-suspend",
   "call-inner-resume",
 ];
-const MADE_BY_SPLIT = /torch_dynamo_resume_in_|__compiled_fn_|__start_of_/;
+
+/** Gives a test of whether a text holds the name of a function that a split makes. */
+export async function madeNameTest(): Promise<(text: string) => boolean> {
+  const prefixes = Object.values((await about()).prefixes);
+  return (text) => prefixes.some((prefix) => text.includes(prefix));
+}
 
 /** Of the functions that the frames are in. */
 async function piecesIn(frames: Frame[], outcome: Outcome): Promise<(Piece & { id: number })[]> {
@@ -32,8 +37,10 @@ async function piecesIn(frames: Frame[], outcome: Outcome): Promise<(Piece & { i
 
 /** Edited text has no roles, so there the names of the frames decide. */
 async function framesThatCount(frames: Frame[], outcome: Outcome): Promise<Frame[]> {
-  if (outcome.options.assembly)
-    return frames.filter((_, index) => !MADE_BY_SPLIT.test(frames[index + 1]?.name ?? ""));
+  if (outcome.options.assembly) {
+    const isMade = await madeNameTest();
+    return frames.filter((_, index) => !isMade(frames[index + 1]?.name ?? ""));
+  }
   const pieces = new Map((await piecesIn(frames, outcome)).map((piece) => [piece.id, piece]));
   return frames.filter(({ id, offset }) => {
     const instruction = pieces.get(id)?.instructions.find((one) => offset < endOf(one));
@@ -49,24 +56,3 @@ export async function withoutHandOvers(run: Transcript, outcome: Outcome): Promi
   }));
   return { ...run, exceptions: chain && (await Promise.all(chain)) };
 }
-
-/** As in <object at 0x8f2a10>. Objects lie at other addresses in the two runs. */
-const blurred = (text = ""): string => text.replace(/ at 0x[0-9a-f]{5,}(?=>|; |, file )/g, "");
-
-const READINGS = {
-  output: ({ output }: Transcript) => blurred(output),
-  result: ({ result }: Transcript) => blurred(result),
-  exception: ({ exceptions = [] }: Transcript) =>
-    blurred(exceptions.map(({ text, link }) => text + link).join("\n")),
-  "traceback lines": ({ exceptions = [] }: Transcript) =>
-    exceptions.map(({ frames }) => frames.map(({ line }) => line)).join(";"),
-};
-
-export type Aspect = keyof typeof READINGS;
-export const ASPECTS = Object.keys(READINGS) as Aspect[];
-
-export const differences = (one: Transcript, other: Transcript): Aspect[] =>
-  ASPECTS.filter((aspect) => READINGS[aspect](one) !== READINGS[aspect](other));
-
-export const showsGeneratedName = (run: Transcript): boolean =>
-  ASPECTS.some((aspect) => MADE_BY_SPLIT.test(READINGS[aspect](run)));
