@@ -4,7 +4,7 @@ import type { Instruction, Listing } from "../../../wasm/report";
 import { between, focusOn, isCodeFocus } from "../model/light";
 import { codeOfFrames, type Moment, momentsOf } from "./moments";
 import { isBeforeAndAfter, listingsOf } from "./run";
-import type { Session } from "./session";
+import type { Session } from "./session-state";
 
 export type Direction = 1 | -1;
 

@@ -1,10 +1,12 @@
-// What a run printed, raised and gave, and the verdict on it.
+// What a run printed, raised and gave.
 import type { JSX } from "preact";
-import { ASPECTS, type Aspect } from "../../run/compare";
-import { isRunOutOfDate, type Run, start } from "../../run/session";
-import type { Raised, Transcript } from "../../run/transcript";
-import type { Verdict } from "../../run/verdict";
+import type { Run } from "../../run/run";
+import { session } from "../../run/session";
+import { stepper } from "../../run/stepping";
+import { isWhole, type Raised, STOPPED, type Transcript } from "../../run/transcript";
+import { Switch } from "../controls/Switch";
 import { Message } from "../shell/Notices";
+import { Status } from "./Status";
 
 // Laying out a megabyte of text would freeze the page; the comparison still uses all of it.
 const MOST_SHOWN = 40_000;
@@ -15,50 +17,14 @@ const LINKS: Record<Raised["link"], string> = {
   context: "\n\nWhile that was handled, this was raised:\n",
 };
 
-function headline({ differing, varying, transcripts }: Verdict): [kind: string, words: string] {
-  if (differing.length) return ["disagrees", "The two runs differ."];
-  if (transcripts[1].reachedBreak === false) return ["unsure", "The break was not reached."];
-  if (varying.length) return ["unsure", "The original varies by itself."];
-  return ["agrees", "The two runs agree."];
-}
+const SAME_RANDOM =
+  "Random numbers are the same on every run here, so that runs can be compared. Call random.seed with a number for others.";
 
-function VerdictLine({ verdict }: { verdict: Verdict }): JSX.Element {
-  const { differing, varying, remarks, transcripts } = verdict;
-  const [kind, words] = headline(verdict);
-  const signOf = (aspect: Aspect): string => {
-    if (differing.includes(aspect)) return "✗";
-    return varying.includes(aspect) ? "≈" : "✓";
-  };
-  if (kind === "unsure" && transcripts[1].reachedBreak === false)
-    return (
-      <p class="verdict unsure">
-        <strong>{words}</strong> No hand-over ran, so this run says nothing about the split. Give a
-        call that gets to the break.
-      </p>
-    );
-  return (
-    <>
-      <p class={`verdict ${kind}`}>
-        <strong>{words}</strong>
-        {ASPECTS.map((aspect) => (
-          <span key={aspect} class={differing.includes(aspect) ? "unlike" : ""}>
-            {" "}
-            {signOf(aspect)} {aspect}
-          </span>
-        ))}
-      </p>
-      {remarks.map((remark) => (
-        <p key={remark}>{remark}</p>
-      ))}
-    </>
-  );
-}
-
-function tracebackOf({ frames, text, link }: Raised): string {
+function tracebackOf({ frames, earlier, text, link }: Raised): string {
   const rows = frames.slice(-MOST_FRAMES).map(({ name, line }) => `  line ${line}, in ${name}\n`);
-  const skipped =
-    frames.length > MOST_FRAMES ? `  … ${frames.length - MOST_FRAMES} earlier frames\n` : "";
-  return `Traceback:\n${skipped}${rows.join("")}${text}${LINKS[link]}`;
+  const skipped = earlier + frames.length - rows.length;
+  const gap = skipped ? `  … ${skipped} earlier frames\n` : "";
+  return `Traceback:\n${gap}${rows.join("")}${text}${LINKS[link]}`;
 }
 
 function abridged(output: string): string {
@@ -67,17 +33,30 @@ function abridged(output: string): string {
   return output.slice(0, MOST_SHOWN / 2) + gap + output.slice(-MOST_SHOWN / 2);
 }
 
-function Side({ title, transcript }: { title: string; transcript: Transcript }): JSX.Element {
-  const { output, result, exceptions, cutShort } = transcript;
+interface SideProps {
+  caption: string;
+  transcript: Transcript;
+  total?: number | string;
+}
+
+function Side({ caption, transcript, total }: SideProps): JSX.Element {
+  const { output, result, exit, exceptions, cutShort } = transcript;
   return (
     <div>
-      <p class="caption">{title}</p>
-      {cutShort && <Message isError={cutShort !== "Stopped."} text={cutShort} />}
+      <p class="caption">{caption}</p>
+      {cutShort && cutShort !== STOPPED && <Message isError text={cutShort} />}
       <pre>
         {abridged(output)}
+        {exit && <span class="raised">{`${exit}\n`}</span>}
         {result !== undefined && <b>→ {result}</b>}
         {exceptions && <span class="raised">{exceptions.map(tracebackOf).join("")}</span>}
       </pre>
+      {typeof total === "number" && (
+        <p class="total" title="Of its own code, from the first line of the module">
+          <b>{total.toLocaleString("en")}</b> instructions ran
+        </p>
+      )}
+      {typeof total === "string" && <p class="quiet">{total}</p>}
     </div>
   );
 }
@@ -86,7 +65,7 @@ function InputBox({ run: { records, input } }: { run: Run }): JSX.Element {
   const send = (event: SubmitEvent): void => {
     event.preventDefault();
     const line = new FormData(event.currentTarget as HTMLFormElement).get("line");
-    start(records, [...input, String(line)]);
+    session.start(records, [...input, String(line)]);
   };
   return (
     <form class="controls" onSubmit={send}>
@@ -100,7 +79,7 @@ function InputBox({ run: { records, input } }: { run: Run }): JSX.Element {
         ref={(box) => box?.focus()}
       />
       <button type="submit">Send</button>
-      <button type="button" onClick={() => start(records, [...input, false])}>
+      <button type="button" onClick={() => session.start(records, [...input, false])}>
         End the input
       </button>
     </form>
@@ -115,47 +94,81 @@ function limitationOf(transcript: Transcript | undefined): string | undefined {
   return undefined;
 }
 
-function Status({ run: { isRunning, verdict } }: { run: Run }): JSX.Element | null {
-  if (isRunOutOfDate.value)
-    return (
-      <p class="verdict unsure">
-        <strong>Out of date.</strong> This is from before the last change. Run it again.
-      </p>
-    );
-  if (isRunning) return <p class="quiet">Running…</p>;
-  return verdict ? <VerdictLine verdict={verdict} /> : null;
+/** Python counts characters, not UTF-16 units. */
+function OutputSoFar(): JSX.Element {
+  const { output = "" } = stepper.recording.value?.transcript ?? {};
+  const printed = stepper.moment.value?.step.printed ?? 0;
+  const text = [...output.slice(0, 2 * printed)].slice(0, printed).join("");
+  return (
+    <div>
+      <p class="caption">printed up to this step</p>
+      <pre class="so-far">{text.slice(-2000)}</pre>
+    </div>
+  );
+}
+
+function Sides({ run, isCurrent }: { run: Run; isCurrent: boolean }): JSX.Element {
+  return (
+    <div class={isCurrent ? "sides" : "sides out-of-date"}>
+      {run.programs.map(({ title, outcome }, nth) => {
+        const transcript = run.transcripts[nth];
+        if (!transcript || transcript.badCall) return null;
+        const caption = `${title}, on ${outcome.report.python}`;
+        return <Side key={title} caption={caption} transcript={transcript} total={run.totals?.[nth]} />;
+      })}
+    </div>
+  );
+}
+
+const isSilent = ({ output, result, exit, exceptions }: Transcript): boolean =>
+  !output && result === undefined && !exit && !exceptions;
+
+/** What there is to say or to do about a run that still holds. */
+function Remarks({ run }: { run: Run }): JSX.Element {
+  const { refusal, transcripts, records, activity, isStopped } = run;
+  const badCall = transcripts.find((one) => one.badCall)?.badCall;
+  const limitation = transcripts.map(limitationOf).find(Boolean);
+  const hasEnded = !activity && !isStopped && transcripts.length > 0 && transcripts.every(isWhole);
+  return (
+    <>
+      {refusal && <Message isError text={refusal} />}
+      {badCall && <Message isError text={`The call has a syntax error, so nothing ran. SyntaxError: ${badCall}`} />}
+      {limitation && <Message text={limitation} />}
+      {hasEnded && !records && transcripts.every(isSilent) && (
+        <p class="quiet">Nothing was printed. Give a call to run one of the functions.</p>
+      )}
+      {!activity && !IS_VIEWER && transcripts.some(({ wantsInput }) => wantsInput) && (
+        <InputBox run={run} />
+      )}
+    </>
+  );
+}
+
+function canCount({ activity, transcripts, annotated }: Run): boolean {
+  if (IS_VIEWER) return annotated !== undefined;
+  const isFree = !activity || activity === "counting";
+  return isFree && transcripts.length > 0 && transcripts.every(isWhole);
 }
 
 export function Output({ run }: { run: Run }): JSX.Element {
-  const { refusal, transcripts, verdict, records, isRunning } = run;
-  const limitation = limitationOf(transcripts[0]);
-  const isSilent = transcripts.every(
-    ({ output, result, exceptions }) => !output && result === undefined && !exceptions,
-  );
-  const waits =
-    !isRunning && !isRunOutOfDate.value && transcripts.some(({ wantsInput }) => wantsInput);
+  const isCurrent = session.current.value !== undefined;
   return (
     <>
-      {refusal && !isRunOutOfDate.value && (
-        <Message isError={refusal !== "Stopped."} text={refusal} />
+      {IS_VIEWER && run.transcripts.length > 0 && (
+        <p class="recorded">This is a recording, made when the page was saved. Nothing runs.</p>
       )}
+      {stepper.isStepping.value && <OutputSoFar />}
       <div role="status">
-        <Status run={run} />
+        <Status run={run} isCurrent={isCurrent} />
       </div>
-      {limitation && <Message text={limitation} />}
-      {verdict && isSilent && !records && (
-        <p class="quiet">Nothing was printed. Give a call to run one of the functions.</p>
+      {isCurrent && <Remarks run={run} />}
+      <Sides run={run} isCurrent={isCurrent} />
+      {run.transcripts.some(({ drewRandom }) => drewRandom) && <p class="quiet">{SAME_RANDOM}</p>}
+      {isCurrent && canCount(run) && (
+        <Switch on={session.showsCounts.value} onChange={session.showCounts}>
+          Show counts and specialised instructions
+        </Switch>
       )}
-      {waits && <InputBox run={run} />}
-      <div class={isRunOutOfDate.value ? "sides out-of-date" : "sides"}>
-        {transcripts.map((transcript, side) => (
-          <Side
-            key={side ? "rewritten" : "original"}
-            title={side ? "rewritten" : "original"}
-            transcript={transcript}
-          />
-        ))}
-      </div>
     </>
   );
 }

@@ -1,14 +1,9 @@
 // One moment of a recording: the frames, and the innermost one's stack and locals.
 import type { JSX } from "preact";
-import { run } from "../../run/session";
-import {
-  instructionOf,
-  isHandOver,
-  type Moment,
-  moment,
-  momentBefore,
-  steppedSide,
-} from "../../run/stepping";
+import type { Moment } from "../../run/moments";
+import { session } from "../../run/session";
+import { stepper } from "../../run/stepping";
+import { isWhole, MOST_STEPS } from "../../run/transcript";
 
 interface SlotValue {
   kind: string;
@@ -28,7 +23,7 @@ const UNTAKEN: Record<string, string> = {
 /** From the top. */
 function slotsOf({ site, step }: Moment): SlotValue[] {
   let next = 0;
-  return (site.slots ?? []).map(({ kind, what, taken }) => ({
+  return site.slots.map(({ kind, what, taken }) => ({
     kind: taken ? "value" : "null",
     what,
     text: taken ? (step.values[next++] ?? "") : (UNTAKEN[kind] ?? what),
@@ -36,7 +31,7 @@ function slotsOf({ site, step }: Moment): SlotValue[] {
 }
 
 function localsOf({ site, step }: Moment): [name: string, text: string][] {
-  const { variables = [] } = site;
+  const { variables } = site;
   const values = step.values.slice(step.values.length - variables.length);
   return variables.flatMap(({ name }, nth): [string, string][] => {
     const text = values[nth];
@@ -48,101 +43,117 @@ const LEAVING = {
   returns: ", which returns",
   raises: ", which raises",
   suspends: ", which suspends the frame",
+  delegates: ", which passes on all that the top value yields, until that ends",
 };
 
-function sentenceFor(now: Moment, before: Moment | undefined): string {
-  const name = now.listing?.name ?? "?";
-  const next = `Next: ${instructionOf(now)?.op}${now.site.leaves ? LEAVING[now.site.leaves] : ""}.`;
-  if (isHandOver(now)) return `Hand-over: ${name} starts with these values. ${next}`;
-  if (now.site.starts) return `${name} is called. ${next}`;
-  if (before?.site.leaves === "suspends") return `${name} was suspended, and goes on. ${next}`;
-  if (before && now.site.catches)
-    return `${instructionOf(before)?.op} raised, and the stack is unwound to a handler. ${next}`;
-  return next;
+/** A return takes the top of the stack, unless its operand is the value. */
+function returnedBy(now: Moment): string | undefined {
+  return now.site.pops ? slotsOf(now)[0]?.text : stepper.instructionOf(now)?.meaning;
+}
+
+/** What has just happened, if that is more than that an instruction ran. */
+function eventAt(now: Moment, name: string): string {
+  const { before, starts, site } = now;
+  if (stepper.isHandOver(now)) return `Hand-over: ${name} starts with these values.`;
+  if (starts) return `${name} is called.`;
+  if (before && site.catches)
+    return `${stepper.instructionOf(before)?.op} raised, and the stack is unwound to a handler.`;
+  if (before?.site.leaves === "suspends") return `${name} was suspended, and goes on.`;
+  if (before?.site.leaves === "delegates") return `${name} has waited, and goes on.`;
+  return "";
+}
+
+function sentenceFor(now: Moment): string {
+  const { ending, site } = now;
+  const name = stepper.listingOf(site.code)?.name ?? "?";
+  const op = stepper.instructionOf(now)?.op;
+  if (ending?.how === "returned") return `${name} has returned ${returnedBy(now)}.`;
+  if (ending) return `${op} raised ${ending.exception}. Nothing in ${name} handles it, so it leaves the frame.`;
+  const next = `Next: ${op}${site.leaves ? LEAVING[site.leaves] : ""}.`;
+  return `${eventAt(now, name)} ${next}`.trim();
 }
 
 /** How many slots the last instruction left as they were. */
-function keptOf(now: Moment, before: Moment | undefined): number {
-  if (!before) return now.site.depth;
-  if (now.site.catches) return Math.max(0, now.site.depth - 1);
-  return Math.min(now.site.depth, before.site.depth - before.site.pops);
+function keptOf({ site, before }: Moment): number {
+  if (!before) return site.depth;
+  if (site.catches) return Math.max(0, site.depth - 1);
+  return Math.min(site.depth, before.site.depth - before.site.pops);
 }
 
-function frameNames({ step }: Moment): string[] {
-  const report = run.value?.outcome?.report;
-  const listings = steppedSide.value === "original" ? [report?.original] : (report?.pieces ?? []);
-  return step.frames.flatMap((id) => listings.find((one) => one?.id === id)?.name ?? []).reverse();
+function poppedAt(now: Moment): SlotValue[] {
+  const { before, ending, site } = now;
+  if (ending) return slotsOf(now);
+  return before && !site.catches ? slotsOf(before).slice(0, before.site.depth - keptOf(now)) : [];
 }
 
-function Slots({ now, before }: { now: Moment; before: Moment | undefined }): JSX.Element {
-  const slots = slotsOf(now);
-  const kept = keptOf(now, before);
-  const popped =
-    before && !now.site.catches ? slotsOf(before).slice(0, before.site.depth - kept) : [];
+function Slots({ now }: { now: Moment }): JSX.Element {
+  const depth = now.ending ? 0 : now.site.depth;
+  const slots = now.ending ? [] : slotsOf(now);
+  const kept = keptOf(now);
+  const popped = poppedAt(now).map(({ text }) => text);
   return (
     <figure class="stack">
-      {popped.length > 0 && (
-        <p class="popped">
-          popped{" "}
-          {popped
-            .map(({ text }) => text)
-            .reverse()
-            .join(", ")}
-        </p>
-      )}
+      {popped.length > 0 && <p class="popped">popped {popped.reverse().join(", ")}</p>}
       <ol>
         {slots.map(({ kind, what, text }, nth) => (
-          <li
-            key={now.site.depth - nth}
-            class={now.site.depth - nth > kept ? `${kind} pushed` : kind}
-            title={what}
-          >
+          <li key={depth - nth} class={depth - nth > kept ? `${kind} pushed` : kind} title={what}>
             <code>{text}</code>
           </li>
         ))}
-        {now.site.depth > slots.length && <li>… {now.site.depth - slots.length} more</li>}
+        {depth > slots.length && <li>… {depth - slots.length} more</li>}
       </ol>
       <figcaption>{slots.length ? "stack" : "stack: empty"}</figcaption>
     </figure>
   );
 }
 
+function Locals({ now }: { now: Moment }): JSX.Element {
+  const earlier = now.before && !now.ending ? new Map(localsOf(now.before)) : undefined;
+  return (
+    <ul class="values" aria-label="Locals">
+      {localsOf(now).map(([name, text]) => (
+        <li key={name} class={earlier && earlier.get(name) !== text ? "pushed" : ""}>
+          <b>{name}</b> = {text}
+        </li>
+      ))}
+      {now.step.handling && <li class="raised">handling {now.step.handling}</li>}
+    </ul>
+  );
+}
+
+/** Whether the program went on after this moment, unrecorded. */
+function isCutOff(now: Moment): boolean {
+  const transcript = stepper.recording.value?.transcript;
+  if (!transcript || now !== stepper.moments.value.at(-1)) return false;
+  return !isWhole(transcript) || transcript.steps.length >= MOST_STEPS;
+}
+
 function Frame({ now }: { now: Moment }): JSX.Element {
-  const before = momentBefore.value;
-  const earlier = new Map(before ? localsOf(before) : []);
   return (
     <>
       <p class="frames">
-        <span class="quiet">Frames:</span> <code>{frameNames(now).join(" › ")}</code>
+        <span class="quiet">Frames:</span> <code>{stepper.frameNames(now).join(" › ")}</code>
       </p>
-      <p aria-live="polite">{sentenceFor(now, before)}</p>
+      <p aria-live="polite">
+        {sentenceFor(now)}
+        {isCutOff(now) && " The recording ends here, but the program went on."}
+      </p>
       <div class="stacks">
-        <Slots now={now} before={before} />
-        <ul class="values" aria-label="Locals">
-          {localsOf(now).map(([name, text]) => (
-            <li key={name} class={before && earlier.get(name) !== text ? "pushed" : ""}>
-              <b>{name}</b> = {text}
-            </li>
-          ))}
-          {now.step.handling && <li class="raised">handling {now.step.handling}</li>}
-        </ul>
+        <Slots now={now} />
+        <Locals now={now} />
       </div>
     </>
   );
 }
 
 export function StackPane(): JSX.Element {
-  const now = moment.value;
+  const now = stepper.moment.value;
+  const name = stepper.program.value?.outcome.report.function;
+  const advice = session.current.value?.isStopped ? "" : " Call it in the source, or give a call.";
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section class="stack-pane" aria-label="Stack" tabIndex={0}>
-      {now ? (
-        <Frame now={now} />
-      ) : (
-        <p class="empty">
-          {run.value?.outcome?.report.function} did not run. Call it in the source, or give a call.
-        </p>
-      )}
+      {now ? <Frame now={now} /> : <p class="empty">{name} did not run.{advice}</p>}
     </section>
   );
 }
