@@ -43,6 +43,7 @@ for (const python of pythons)
       /popped (NULL, )?<function max>.* raised, and the stack is unwound.*handling ZeroDivisionError/,
     );
     await page.keyboard.press("Shift+N");
+    expect(told.at(-1)).toContain("raised KeyError(0). Nothing in f handles it");
     await expect(stack).toHaveText(told.at(-2));
     await expect(app.output.locator(".so-far")).toContainText("before");
     await expect(app.region("Rewritten").getByRole("row", { selected: true })).toBeInViewport();
@@ -54,7 +55,7 @@ test("a yield suspends, and a run that is stopped keeps its steps", async ({ app
   await page.getByRole("combobox", { name: "Time limit" }).selectOption("2");
   await app.run("Step through");
   await expect(page.locator(".step-controls")).toContainText(/of \d{3,}/);
-  await app.rows("Rewritten", "YIELD_VALUE").click();
+  await app.rows("Original", "YIELD_VALUE").click();
   await app.button("To row").click();
   await expect(stack).toContainText(/suspends the frame.*\{1\}/);
   await app.button("Next step in this frame").click();
@@ -68,7 +69,7 @@ test("Stop, the limits and a crash leave the page usable", async ({ app, page })
     call: "spin()",
   });
   await app.button("Run").click();
-  await expect(sides(app)).toHaveText([/598\s+599/, /598\s+599/]);
+  await expect(sides(app)).toHaveText([/598\s+599/]);
   await app.button("Stop").click();
   await expect(app.output).toContainText("Stopped.");
   await page.getByRole("combobox", { name: "Time limit" }).selectOption("2");
@@ -80,7 +81,7 @@ test("Stop, the limits and a crash leave the page usable", async ({ app, page })
     ["__import__('warnings').warn('careful')", "UserWarning: careful"],
     ["(lambda g: g(g))(lambda g: g(g))", /RecursionError/],
     ["(a := __import__('asyncio')).run(a.sleep(0))", "asyncio.run cannot work here"],
-    ["print('x' * (2**20 - 1))", "The two runs agree"],
+    ["print('x' * (2**20 - 1))", "→ None"],
   ]) {
     await call.fill(expression);
     await app.run();
@@ -136,6 +137,186 @@ test("input() gets a box, and Ctrl+Enter runs from a listing", async ({ app, pag
   await page.keyboard.press("ControlOrMeta+Enter");
   await page.getByRole("textbox", { name: "Input" }).fill("é");
   await page.keyboard.press("Enter");
-  await expect(sides(app)).toHaveText([/name\? é\s+→ 'éé'/, /name\? é\s+→ 'éé'/]);
-  await expect(app.region("Rewritten")).not.toContainText("torch_dynamo_resume");
+  await expect(sides(app)).toHaveText([/name\? é\s+→ 'éé'/]);
+});
+
+async function runCall(app, call, button = "Run") {
+  await app.page.getByRole("textbox", { name: "Call" }).fill(call);
+  await app.run(button);
+}
+
+/** The text of the stack at each moment from here on. */
+const walk = (app) =>
+  app.button("Forward").evaluate(async (forward) => {
+    const range = document.querySelector("input[type=range]");
+    const texts = [];
+    for (let left = range.max - range.value; left >= 0; left--) {
+      texts.push(document.querySelector(".stack-pane").textContent);
+      forward.click();
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+    return texts;
+  });
+
+test("a result does not stand under another version", async ({ app, page }) => {
+  const version = page.getByRole("combobox", { name: "Version to execute" });
+  const source = "import sys\ndef f():\n    graph_break()\n    return sys.version_info[1]\n";
+  await app.open({ source, python: ["3.12", "3.13"], call: "f()" });
+  await app.run("Step through");
+  await expect(sides(app)).toHaveText(["→ 12", "→ 12"]);
+  await version.selectOption("3.13");
+  await expect(status(app)).toHaveText("Out of date. This ran on 3.12. Run it again for 3.13.");
+  await expect(app.button("Forward")).toHaveCount(0);
+  await version.selectOption("3.12");
+  await expect(status(app)).toContainText("The two runs agree");
+});
+
+test("each part of the output is judged by itself", async ({ app }) => {
+  const source = `import sys
+def f(what):
+    name, pair = 'hello there', (1, 'two')
+    graph_break()
+    exec(what)
+def depth():
+    frame, count = sys._getframe(), 0
+    while frame: frame, count = frame.f_back, count + 1
+    return count
+def deepest(n=0):
+    graph_break()
+    try: return deepest(n + 1)
+    except RecursionError: return n
+`;
+  await app.open({ source });
+  for (const [call, words] of [
+    ["f('print(id(name), id(pair))')", /^The original varies by itself\. ≈ output/],
+    ["f('print(id([]), depth())')", /^The two runs differ\. ✗ output.*adds a frame.*vary/],
+    ["deepest()", /^The two runs differ.*✗ result.*depends on the recursion limit/],
+  ]) {
+    await runCall(app, call);
+    await expect(status(app)).toContainText(words);
+    await expect(status(app)).not.toContainText("late freeing");
+  }
+});
+
+test("runaway recursion is called that, also with a raised limit", async ({ app }) => {
+  const source = "import sys\ndef f():\n    graph_break()\n    return f()\n";
+  await app.open({ source, python: ["3.12"] });
+  for (const call of ["f()", "sys.setrecursionlimit(30_000), f()"]) {
+    await runCall(app, call);
+    await expect(status(app)).toContainText("The cause is recursion");
+  }
+});
+
+test("plain bytecode runs once, as a script would", async ({ app }) => {
+  const source = "import random, sys\nprint(__file__)\nsys.exit(0)\n";
+  await app.open({ source });
+  for (const [call, text] of [
+    ["", "<source>"],
+    ["sys.stdout.buffer.write('é'.encode() + b'\\xff')", "<source> é\\xff→ 3"],
+    ["sys.exit(3)", "<source> exit status 3"],
+  ]) {
+    await runCall(app, call);
+    await expect(sides(app)).toHaveText([text]);
+    await expect(status(app)).toHaveText("");
+    await expect(app.output).not.toContainText("Random numbers");
+  }
+  await runCall(app, "random.random()");
+  await expect(app.output).toContainText("Random numbers are the same on every run");
+  await runCall(app, "f(");
+  await expect(app.alert).toContainText("SyntaxError: '(' was never closed");
+  await expect(sides(app)).toHaveCount(0);
+});
+
+for (const python of ["3.10", "3.11"])
+  test(`sleep takes its time on ${python}`, async ({ app }) => {
+    const source = "import time\nstart = time.time()\ntime.sleep(0.5)\n";
+    await app.open({ source, python: [python], call: "time.time() - start > 0.45" });
+    await app.run();
+    await expect(sides(app)).toHaveText(["→ True"]);
+  });
+
+test("Stop works while the verdict or the counts are worked out", async ({ app, page }) => {
+  // It is endless only with probes in it, or on the simulated clock, which moves by even ticks.
+  const source = `import time
+def f(is_timed):
+    graph_break()
+    if not is_timed:
+        while any(isinstance(one, list) for one in f.__code__.co_consts): pass
+        return 0
+    first, second, third = (time.time_ns() // 10**6 for _ in range(3))
+    while second - first == third - second > 0: pass
+    return first, len(__import__("inspect").stack())
+`;
+  await app.open({ source, call: "f(True)" });
+  await app.button("Run").click();
+  await expect(status(app)).toContainText("Working out the verdict");
+  await app.button("Stop").click();
+  await expect(status(app)).toHaveText("Stopped.");
+  await runCall(app, "f(False)");
+  const counts = page.getByRole("checkbox", { name: "Show counts" });
+  await counts.check();
+  await expect(status(app)).toContainText(/Counting… \d s/);
+  await app.button("Stop").click();
+  await expect(status(app)).toContainText(/^Stopped\.The two runs agree/);
+  await expect(counts).not.toBeChecked();
+});
+
+test("a million turns are counted, and every row has a count or a reason", async ({ app }) => {
+  const source = "def f():\n    for n in range(1_000_000):\n        pass\n";
+  await app.open({ source, call: "f()", python: ["3.14"] });
+  await app.run();
+  await app.check("Show counts and specialised instructions");
+  await expect(app.rows("Original", "STORE_FAST")).toContainText(/×1,?000,?000|×1M/);
+  await expect(app.rows("Original", "RESUME")).toContainText("×1");
+  await expect(app.rows("Original", "POP_ITER")).toContainText("×1");
+  await expect(app.rows("Original", "END_FOR").getByTitle(/jumps past it/)).toBeVisible();
+});
+
+test("the stepper follows frames, and shows the value that leaves", async ({ app }) => {
+  const source = "def f(n):\n    while True:\n        yield n\n        n += 1\ndef g(): return 5\n";
+  await app.open({ source, function: "f", call: "list(zip(range(2), f(1), f(100)))" });
+  await app.run("Step through");
+  const told = await walk(app);
+  const woken = told.filter((text) => text.includes("was suspended"));
+  expect(woken).toEqual([
+    expect.stringMatching(/popped 1None.*n = 1\b/),
+    expect.stringMatching(/popped 100None.*n = 100/),
+  ]);
+  expect(told.filter((text) => text.includes("is called"))).toHaveLength(2);
+  await app.open({ source, function: "g", call: "g()" });
+  await expect(app.region("Original")).not.toContainText("YIELD_VALUE");
+  await app.run("Step through");
+  expect((await walk(app)).at(-1)).toContain("g has returned 5.");
+});
+
+test("a generator that hands over by a call runs and steps", async ({ app, page }) => {
+  const source = "def f(n):\n    yield n\n    graph_break()\n    yield n + 1\n    1 / 0\n";
+  await app.open({ source, handOver: "call", call: "list(f(1))" });
+  await app.run("Step through");
+  await expect(status(app)).toContainText(
+    "The two runs agree. ✓ output ✓ result ✓ exception ✓ traceback",
+  );
+  await app.button("Next hand-over").click();
+  await expect(page.getByRole("region", { name: "Stack" })).toContainText(
+    /f › torch_dynamo_resume_in_f_at_3.*Hand-over/,
+  );
+});
+
+test("two programs each show their output and how many instructions they ran", async ({
+  app,
+  page,
+}) => {
+  await app.open({
+    source: "def f(n):\n    print('one')\n    return n + 1\n",
+    other: { source: "def f(n):\n    print('two')\n    m = n\n    return m + 1\n" },
+    python: ["3.12"],
+    call: "f(1)",
+  });
+  await app.run("Step through");
+  await expect(sides(app)).toHaveText(["one → 2", "two → 2"]);
+  // Five in the module, and nine or eleven in the function.
+  await expect(app.output.locator(".total")).toHaveText([/^14 instr/, /^16 instr/]);
+  await expect(status(app)).toHaveText("They do not give the same output.");
+  await page.getByRole("combobox", { name: "Program to step through" }).selectOption("second");
+  expect((await walk(app)).at(-1)).toContain("m = 1");
 });

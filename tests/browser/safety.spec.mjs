@@ -71,7 +71,7 @@ builtins.left = builtins.compile = None
   await app.open({ source });
   for (const addition of ["first", "second"]) {
     await app.run();
-    await expect(app.output.locator("pre")).toHaveText(["null False False", "null False False"]);
+    await expect(app.output.locator("pre")).toHaveText(["null False False"]);
     await app.source.press("ControlOrMeta+End");
     await app.source.pressSequentially(`${addition} = 1\n`);
     await expect(app.region("Original")).toContainText(addition);

@@ -18,6 +18,7 @@ export function openCell(): Promise<HTMLIFrameElement> {
 
 export async function confinedWorker(): Promise<typeof Worker> {
   const inside = (await openCell()).contentDocument?.defaultView;
-  if (!inside) throw new Error("Nothing can run inside this sandboxed frame. Open the page in full.");
+  if (!inside)
+    throw new Error("Nothing can run inside this sandboxed frame. Open the page in full.");
   return inside.Worker;
 }

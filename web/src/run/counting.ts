@@ -22,7 +22,10 @@ function whole(transcript: Transcript): Transcript {
 }
 
 /** In all of the program's own code. What it imports is not counted. */
-async function count(program: Program, run: Runner): Promise<CountingReport & { counts: number[] }> {
+async function count(
+  program: Program,
+  run: Runner,
+): Promise<CountingReport & { counts: number[] }> {
   const { outcome, side } = program;
   const { report, output } = await askAbout<CountingReport>(outcome, side, "probe", {
     probes: "counts",

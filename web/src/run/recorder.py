@@ -85,7 +85,9 @@ class Recorder:
         step = {
             "site": number,
             "frames": self.numbers_from(sys._getframe(1)),
-            "values": [self.show_value(one, nth in site["cells"]) for nth, one in enumerate(values)],
+            "values": [
+                self.show_value(one, nth in site["cells"]) for nth, one in enumerate(values)
+            ],
             "handling": None if handled is None else show(handled),
             "printed": self.printed,
         }

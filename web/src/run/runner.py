@@ -144,7 +144,9 @@ def main_module(code: CodeType, source: str) -> ModuleType:
     return main
 
 
-def execute(code: CodeType, call: CodeType | None, main: ModuleType, ending: dict[str, Any]) -> None:
+def execute(
+    code: CodeType, call: CodeType | None, main: ModuleType, ending: dict[str, Any]
+) -> None:
     with noting_exit(ending):
         exec(code, vars(main))
     if call:

@@ -5,7 +5,14 @@ import { confinedWorker } from "./cell";
 import type { Job } from "./job";
 import type { Interpreter } from "./sandbox.worker";
 import scriptUrl from "./sandbox.worker.ts?worker&url";
-import { type Message, MOST_STEPS, messageFrom, STOPPED, type Step, type Transcript } from "./transcript";
+import {
+  type Message,
+  MOST_STEPS,
+  messageFrom,
+  STOPPED,
+  type Step,
+  type Transcript,
+} from "./transcript";
 
 const MOST_OUTPUT = 1 << 20;
 const MOST_MESSAGES = 150_000;

@@ -83,7 +83,9 @@ def show_container(value: Any, base: Any, brackets: str, depth: int) -> str:
         texts = (f"{field}={show(item, depth)}" for field, item in items)
         return f"{name_of_class(kind)}({listed(texts, len(fields))})"
     if base.__len__(value):
-        return named_unless_literal(kind, brackets[0] + show_items(value, base, depth) + brackets[1])
+        return named_unless_literal(
+            kind, brackets[0] + show_items(value, base, depth) + brackets[1]
+        )
     has_empty_literal = id(kind) in HAVE_LITERALS and kind is not set
     return brackets if has_empty_literal else f"{name_of_class(kind)}()"
 

@@ -90,7 +90,9 @@ export async function judge(
     timed(outcome.output),
   ]);
   if (!isWhole(original) || !isWhole(split))
-    throw new Error("There is no verdict: the program reads the clock, and on a simulated one it did not end.");
+    throw new Error(
+      "There is no verdict: the program reads the clock, and on a simulated one it did not end.",
+    );
   const transcripts: Pair = [original, await withoutHandOvers(split, outcome)];
   const verdict = await examine(transcripts, outcome, timed);
   return { verdict: { ...verdict, remarks: [SAME_CLOCK, ...verdict.remarks] }, transcripts };

@@ -5,6 +5,7 @@ With --dis, it also lists the bytecode of both.
 
 import base64
 import builtins
+import contextlib
 import dis
 import importlib.util
 import linecache
@@ -12,6 +13,7 @@ import marshal
 import sys
 import traceback
 import types
+from collections.abc import Iterator
 
 PYTHON = "%PYTHON%"
 SOURCE = "%SOURCE%"
@@ -28,16 +30,33 @@ def load(text: str) -> types.CodeType:
     return code
 
 
+@contextlib.contextmanager
+def reporting_exit() -> Iterator[None]:
+    """A script's `sys.exit(main())` is no error, and does not keep the call from running."""
+    try:
+        yield
+    except SystemExit as leaving:
+        if leaving.code:
+            print("exit:", leaving.code)
+
+
+def graph_break() -> None:
+    """The marker. It does nothing."""
+
+
 def run_as_main(code: types.CodeType) -> None:
     """In a real __main__ module, which is where pickle looks for the program's classes."""
     reproducer, arguments = sys.modules["__main__"], sys.argv
     program = sys.modules["__main__"] = types.ModuleType("__main__")
+    program.__file__ = __file__
     sys.argv = arguments[:1]
     try:
-        exec(code, vars(program))
+        with reporting_exit():
+            exec(code, vars(program))
         if CALL:
-            print("result:", repr(eval(CALL, vars(program))))
-    except (Exception, SystemExit):
+            with reporting_exit():
+                print("result:", repr(eval(CALL, vars(program))))
+    except Exception:
         traceback.print_exc(file=sys.stdout)
     finally:
         sys.modules["__main__"], sys.argv = reproducer, arguments
@@ -53,6 +72,6 @@ def show(title: str, code: types.CodeType) -> None:
     run_as_main(code)
 
 
-vars(builtins)["graph_break"] = lambda: None
+vars(builtins)["graph_break"] = graph_break
 show("original", load(ORIGINAL))
 show("rewritten", load(REWRITTEN))

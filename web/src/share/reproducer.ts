@@ -1,6 +1,7 @@
 // Fills in reproducer.py: a script that runs the original and the rewritten program.
 import { fromUint8Array } from "js-base64";
-import type { Outcome } from "../engine/columns";
+import type { Outcome } from "../state/document";
+import { sourceOf } from "../state/input";
 import template from "./reproducer.py?raw";
 
 /** JSON's strings are Python's too. A long one is written as several, one to a line. */
@@ -15,7 +16,7 @@ function literal(text: string): string {
 export function reproducerOf({ view, report, input, output }: Outcome, call: string): string {
   const values: Record<string, string> = {
     PYTHON: report.python,
-    SOURCE: view.source,
+    SOURCE: sourceOf(view.input),
     CALL: call.trim(),
     ORIGINAL: fromUint8Array(input as Uint8Array),
     REWRITTEN: fromUint8Array(output),

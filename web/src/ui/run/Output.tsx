@@ -114,7 +114,9 @@ function Sides({ run, isCurrent }: { run: Run; isCurrent: boolean }): JSX.Elemen
         const transcript = run.transcripts[nth];
         if (!transcript || transcript.badCall) return null;
         const caption = `${title}, on ${outcome.report.python}`;
-        return <Side key={title} caption={caption} transcript={transcript} total={run.totals?.[nth]} />;
+        return (
+          <Side key={title} caption={caption} transcript={transcript} total={run.totals?.[nth]} />
+        );
       })}
     </div>
   );
@@ -132,7 +134,12 @@ function Remarks({ run }: { run: Run }): JSX.Element {
   return (
     <>
       {refusal && <Message isError text={refusal} />}
-      {badCall && <Message isError text={`The call has a syntax error, so nothing ran. SyntaxError: ${badCall}`} />}
+      {badCall && (
+        <Message
+          isError
+          text={`The call has a syntax error, so nothing ran. SyntaxError: ${badCall}`}
+        />
+      )}
       {limitation && <Message text={limitation} />}
       {hasEnded && !records && transcripts.every(isSilent) && (
         <p class="quiet">Nothing was printed. Give a call to run one of the functions.</p>

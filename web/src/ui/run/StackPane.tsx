@@ -68,7 +68,8 @@ function sentenceFor(now: Moment): string {
   const name = stepper.listingOf(site.code)?.name ?? "?";
   const op = stepper.instructionOf(now)?.op;
   if (ending?.how === "returned") return `${name} has returned ${returnedBy(now)}.`;
-  if (ending) return `${op} raised ${ending.exception}. Nothing in ${name} handles it, so it leaves the frame.`;
+  if (ending)
+    return `${op} raised ${ending.exception}. Nothing in ${name} handles it, so it leaves the frame.`;
   const next = `Next: ${op}${site.leaves ? LEAVING[site.leaves] : ""}.`;
   return `${eventAt(now, name)} ${next}`.trim();
 }
@@ -153,7 +154,13 @@ export function StackPane(): JSX.Element {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section class="stack-pane" aria-label="Stack" tabIndex={0}>
-      {now ? <Frame now={now} /> : <p class="empty">{name} did not run.{advice}</p>}
+      {now ? (
+        <Frame now={now} />
+      ) : (
+        <p class="empty">
+          {name} did not run.{advice}
+        </p>
+      )}
     </section>
   );
 }
