@@ -1,6 +1,7 @@
 // What a saved page holds beside its view: the code of its course's lessons, and recordings of runs.
 import * as v from "valibot";
 import { RecordedRunSchema } from "../run/recorded-run";
+import { savedHandout } from "../share/saved-page";
 
 /** By version, in base64. */
 const Compiled = v.record(v.string(), v.string());
@@ -18,10 +19,9 @@ export type Handout = v.InferOutput<typeof HandoutSchema>;
 let read: Handout | undefined;
 
 /** Of this page. It is empty on the site, and in a page that was saved without one. */
-export function savedHandout(): Handout {
+export function handoutOfPage(): Handout {
   if (!read) {
-    const saved = JSON.parse(document.getElementById("saved-view")?.textContent || "{}");
-    const parsed = v.safeParse(HandoutSchema, saved?.handout);
+    const parsed = v.safeParse(HandoutSchema, savedHandout());
     read = parsed.success ? parsed.output : { course: "", lessons: {}, runs: [] };
   }
   return read;

@@ -1,10 +1,10 @@
 // A saved page has no Python. In the place of a run, it plays back a recording of the same code.
-import { savedHandout } from "../lessons/handout";
+import { handoutOfPage } from "../lessons/handout";
 import { fingerprintOf, type RecordedRun } from "./recorded-run";
 import type { Control, Run } from "./run";
 
 async function recordingOf({ programs }: Run): Promise<RecordedRun> {
-  const { runs } = savedHandout();
+  const { runs } = handoutOfPage();
   const fingerprint = await fingerprintOf(programs);
   const found = runs.find((one) => one.fingerprint === fingerprint);
   if (found) return found;

@@ -1,7 +1,8 @@
 // The run of this tab.
-import { effect } from "@preact/signals";
-import { annotations } from "../model/annotations";
+import { computed } from "@preact/signals";
+import type { Annotations } from "../model/annotations";
 import { page } from "../page";
+import { perDocument } from "../state/document";
 import { openCell } from "./cell";
 import { type Executor, listingsOf } from "./run";
 import { Session } from "./session-state";
@@ -19,20 +20,20 @@ export const { start } = session;
 
 if (!IS_VIEWER) openCell();
 
-effect(() => {
-  const run = session.showsCounts.value ? session.current.value : undefined;
-  const python = run?.programs[0]?.outcome.report.python;
-  if (!run?.annotated || !python) {
-    annotations.value = undefined;
-    return;
-  }
-  annotations.value = {
-    python,
-    at(piece, offset) {
-      const side = piece === undefined ? "original" : "rewritten";
-      const nth = run.programs.findIndex((one) => one.side === side);
-      const program = run.programs[nth];
-      return program && run.annotated?.[nth]?.[`${listingsOf(program)[piece ?? 0]?.id} ${offset}`];
-    },
-  };
-});
+/** The counts that a document's listings show, if they are wanted and still hold. */
+export const countsOf = perDocument((doc) =>
+  computed((): Annotations | undefined => {
+    const run = session.showsCounts.value ? session.current.value : undefined;
+    const { programs = [], annotated } = run ?? {};
+    const own = programs.filter(({ outcome }) => outcome.doc === doc);
+    if (!annotated || !own[0]) return undefined;
+    return {
+      python: own[0].outcome.report.python,
+      at(piece, offset) {
+        const program = own.find(({ side }) => (side === "original") === (piece === undefined));
+        const code = program && listingsOf(program)[piece ?? 0]?.id;
+        return program && annotated[programs.indexOf(program)]?.[`${code} ${offset}`];
+      },
+    };
+  }),
+);

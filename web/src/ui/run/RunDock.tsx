@@ -1,8 +1,10 @@
 // Under the source: the Run bar, the stepper or the chosen instruction, and the output.
 import type { JSX } from "preact";
-import { savedHandout } from "../../lessons/handout";
+import { handoutOfPage } from "../../lessons/handout";
+import { page } from "../../page";
 import { session } from "../../run/session";
 import { isStepping } from "../../run/stepping";
+import { isStackOnStage } from "../listing/settings";
 import { Inspector } from "../panels/Inspector";
 import { onDemand } from "../panels/on-demand";
 import { RunBar } from "./RunBar";
@@ -18,7 +20,7 @@ export function StackOrInspector(): JSX.Element {
 
 function invitation(): string {
   if (!IS_VIEWER) return "Nothing runs until you ask, and then only in a sandbox.";
-  if (savedHandout().runs.length)
+  if (handoutOfPage().runs.length)
     return "This page holds a recording. Run and Step through play it back, with no Python.";
   return "A saved page has no Python, and this one holds no recording.";
 }
@@ -38,7 +40,7 @@ export function RunDock(): JSX.Element {
     <div class={isStepping.value ? "dock stepping" : "dock"}>
       <RunBar />
       {isStepping.value && <StepControls />}
-      <StackOrInspector />
+      {!isStackOnStage(page.main).value && <StackOrInspector />}
       <OutputPane />
     </div>
   );

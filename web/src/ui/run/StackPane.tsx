@@ -1,9 +1,11 @@
 // One moment of a recording: the frames, and the innermost one's stack and locals.
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import type { Moment } from "../../run/moments";
 import { session } from "../../run/session";
 import { stepper } from "../../run/stepping";
 import { isWhole, MOST_STEPS } from "../../run/transcript";
+import { SaveSvg } from "../listing/SaveSvg";
 
 interface SlotValue {
   kind: string;
@@ -130,16 +132,20 @@ function isCutOff(now: Moment): boolean {
 }
 
 function Frame({ now }: { now: Moment }): JSX.Element {
+  const stacks = useRef<HTMLDivElement>(null);
   return (
     <>
-      <p class="frames">
-        <span class="quiet">Frames:</span> <code>{stepper.frameNames(now).join(" › ")}</code>
-      </p>
+      <div class="frames">
+        <p>
+          <span class="quiet">Frames:</span> <code>{stepper.frameNames(now).join(" › ")}</code>
+        </p>
+        <SaveSvg name="stack" of={() => stacks.current} />
+      </div>
       <p aria-live="polite">
         {sentenceFor(now)}
         {isCutOff(now) && " The recording ends here, but the program went on."}
       </p>
-      <div class="stacks">
+      <div class="stacks" ref={stacks}>
         <Slots now={now} />
         <Locals now={now} />
       </div>
