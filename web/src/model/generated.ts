@@ -107,7 +107,7 @@ export function isBookkeeping(instructions: Instruction[]): boolean {
 
 export function bookkeepingWords(instructions: Instruction[]): string {
   const tasks = spokenRoles(instructions).flatMap((role) => BOOKKEEPING[role] ?? []);
-  return [...new Set(tasks)].join("; ");
+  return `bookkeeping: ${[...new Set(tasks)].join("; ")}`;
 }
 
 /** A line does the first of these that it has a role for. Without words, the purpose says it. */

@@ -73,7 +73,7 @@ function bookkeepingFolds(lines: TextLine[], folding: Set<TextLine>): LineFold[]
     .map((group) => group.filter((line) => folding.has(line)))
     .filter((held) => held.length)
     .map((held) => {
-      const words = bookkeepingWords(held.flatMap(({ instructions }) => instructions));
+      const words = bookkeepingWords(held.flatMap(({ telling }) => telling));
       return { reason: "generated", words, held };
     });
 }
@@ -95,7 +95,7 @@ export function foldsOfLines(
   const isSidePath = part && isSplit ? sidePathTest(part, report) : () => false;
   const reasons = reasonsFor(lines, (line) => {
     if (isSidePath(line)) return "exceptional";
-    return line.author === "split" && isBookkeeping(line.instructions) ? "generated" : undefined;
+    return line.author === "split" && isBookkeeping(line.telling) ? "generated" : undefined;
   });
   const linesFor = (reason: Reason): Set<TextLine> =>
     new Set(lines.filter((_, index) => reasons[index] === reason));

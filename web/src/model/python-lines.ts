@@ -1,5 +1,6 @@
 // The lines of a decompiled function, each with the instructions that it stands for and its author.
 import type { Decompiled, Instruction, Listing, PythonSpan } from "../../../wasm/report";
+import { isBookkeeping } from "./generated";
 import { between } from "./light";
 
 export interface TextLine {
@@ -10,6 +11,8 @@ export interface TextLine {
   decompiled: Decompiled;
   spans: PythonSpan[];
   instructions: Instruction[];
+  /** Those that make its expressions. The others may only have come to rest on this line. */
+  telling: Instruction[];
   /**
    * "user" for a statement of the program. "split" for what a split or TorchDynamo added. "carried"
    * for what the compiler hid in a statement such as `with`, and the text must spell out.
@@ -33,15 +36,25 @@ function spellsWhatIsCarried(text: string): boolean {
   return words.some(isGeneratedName) && words.every(isPlumbing);
 }
 
-export const isAdded = ({ role, origin }: Instruction): boolean =>
+const isAdded = ({ role, origin }: Instruction): boolean =>
   role !== undefined && (origin === undefined || role === "prologue-flag" || role === "prologue");
 
-function authorOf(text: string, instructions: Instruction[]): TextLine["author"] {
+function tellingOf(instructions: Instruction[], spans: PythonSpan[]): Instruction[] {
+  const offsets = new Set(spans.flatMap((span) => span.offsets));
+  return offsets.size ? instructions.filter(({ offset }) => offsets.has(offset)) : instructions;
+}
+
+function authorOf(
+  text: string,
+  instructions: Instruction[],
+  telling: Instruction[],
+): TextLine["author"] {
   if (instructions.length && instructions.every(isAdded)) return "split";
+  if (telling.every(isAdded) && isBookkeeping(telling)) return "split";
   return spellsWhatIsCarried(text) ? "carried" : "user";
 }
 
-/** A jump or a NOP of a neighbouring line may be among them, so the commonest line counts. */
+/** A statement may run over several lines, so the commonest counts. */
 function sourceLineOf(instructions: Instruction[]): number | undefined {
   const counts = new Map<number, number>();
   for (const one of instructions) {
@@ -98,9 +111,12 @@ export function textLinesOf(
     if (hiddenIndent === undefined) {
       const instructions = offsets.flatMap((offset) => between(listing, offset, offset + 1));
       const isSignature = index === 0 && /^(async )?def /.test(text);
-      const author = isSignature || nested !== undefined ? "user" : authorOf(text, instructions);
-      const sourceLine = author === "user" ? sourceLineOf(instructions) : undefined;
-      lines.push({ text, indent, from, decompiled, spans, instructions, author, sourceLine });
+      const telling = tellingOf(instructions, spans);
+      const isUsers = isSignature || nested !== undefined;
+      const author = isUsers ? "user" : authorOf(text, instructions, telling);
+      const sourceLine = author === "user" ? sourceLineOf(telling) : undefined;
+      const place = { indent, from, decompiled };
+      lines.push({ text, ...place, spans, instructions, telling, author, sourceLine });
     }
     from += text.length + 1;
   }

@@ -77,7 +77,7 @@ function breakWords(
 /** `lines` are those that no fold holds. A hand-over has the label of its break, and needs no note. */
 function notesOn(lines: TextLine[], labelled: Map<TextLine, unknown>): Map<TextLine, string> {
   const wordsOf = (line: TextLine): string =>
-    line.author === "split" ? groupWords(line.instructions) : "";
+    line.author === "split" ? groupWords(line.telling) : "";
   const notes = new Map<TextLine, string>();
   let isHandOver = false;
   const groups = runsOf(lines, (last, line) => wordsOf(last) === wordsOf(line));

@@ -48,6 +48,8 @@ export interface SheetRequest {
   cells: Cell[];
   side: "original" | "rewritten";
   room: number;
+  /** Of the last run, on whichever version. */
+  annotations: Annotations | undefined;
 }
 
 export const DITTO = "″";
@@ -156,12 +158,8 @@ function linesAt(sheet: Sheet, row: number): number {
 }
 
 /** The listings have the same number of rows, and each row gets the same height in all of them. */
-export function sheetsFor(
-  requests: SheetRequest[],
-  showsBytes: boolean,
-  annotations: Annotations | undefined,
-): Sheet[] {
-  const sheets = requests.map(({ report, cells, side, room }): Sheet => {
+export function sheetsFor(requests: SheetRequest[], showsBytes: boolean): Sheet[] {
+  const sheets = requests.map(({ report, cells, side, room, annotations }): Sheet => {
     const known = annotations?.python === report.python ? annotations : undefined;
     const hasDots = side === "original" && !report.log;
     const texts = textsOf(cells, known);

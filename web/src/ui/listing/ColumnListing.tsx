@@ -39,9 +39,10 @@ function linedUp(doc: Document, side: Side, room: number): Map<Outcome, Sheet> {
     report,
     side,
     room,
+    annotations: annotationsOf(doc),
     cells: rows.map((row) => row[index] as Cell),
   }));
-  const sheets = sheetsFor(requests, caches, annotationsOf(doc));
+  const sheets = sheetsFor(requests, caches);
   return new Map(outcomes.map((outcome, index) => [outcome, sheets[index] as Sheet]));
 }
 
@@ -58,7 +59,8 @@ function sheetAlone(outcome: Outcome, side: Side, room: number): Sheet {
   const caches = settingsOf(doc).showsCaches.value;
   const rows = cellsOn(outcome, side).map((cell) => [cell]);
   const cells = withDetails(rows, caches).flat();
-  return sheetsFor([{ report, cells, side, room }], caches, annotationsOf(doc))[0] as Sheet;
+  const annotations = annotationsOf(doc);
+  return sheetsFor([{ report, cells, side, room, annotations }], caches)[0] as Sheet;
 }
 
 export function ColumnListing({ outcome, side }: { outcome: Outcome; side: Side }): JSX.Element {

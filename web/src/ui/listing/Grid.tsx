@@ -2,6 +2,7 @@
 import { Component, type ComponentChildren, type JSX } from "preact";
 import { useId, useMemo, useRef } from "preact/hooks";
 import { isCodeFocus, isSameFocus, lineToShowOf, selectionOf } from "../../model/light";
+import { page } from "../../page";
 import type { Document } from "../../state/document";
 import type { CodeFocus, Focus } from "../../state/view";
 import { useDocument } from "../shell/document-context";
@@ -169,6 +170,9 @@ export function Grid(props: Props): JSX.Element {
     const next = rows.focusOf(row, within);
     lastTouched.current = row;
     if (!next) return;
+    // The inspector shows one instruction, so a choice in one program ends that in the other.
+    for (const other of page.documents.peek())
+      if (other !== doc && other.view.peek().selection) other.adjust({ selection: undefined });
     doc.adjust({ selection: next });
     if ("span" in next) lineToShowOf(doc).value = { line: next.span[0] };
   };

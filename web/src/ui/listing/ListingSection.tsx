@@ -7,6 +7,7 @@ import { isEditUnreadable } from "../../model/plain";
 import type { Outcome } from "../../state/document";
 import { SaveSvg } from "./SaveSvg";
 import { ViewportContext } from "./Scroller";
+import { settingsOf } from "./settings";
 
 const TITLES = {
   main: { original: "Original", rewritten: "Rewritten" },
@@ -31,7 +32,7 @@ export function ListingSection({ side, outcome, measure, children }: Props): JSX
   const title = TITLES[doc.role][side];
   const { drawsAll } = useContext(ViewportContext);
   const body = useRef<HTMLDivElement>(null);
-  const isCompared = doc.role === "second" || Boolean(outcome.view.other);
+  const isCompared = settingsOf(doc).isCompared.value;
   return (
     <section class="listing" aria-label={title} ref={measure}>
       <div class="listing-head">

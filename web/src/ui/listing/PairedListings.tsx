@@ -1,6 +1,7 @@
-// One version's Original beside its Rewritten, row by row, in one scroller.
-import type { JSX } from "preact";
+// Two listings row by row, in one scroller: a version's Original and Rewritten, or two programs.
+import type { JSX, Ref } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Side } from "../../engine/core";
 import { alignByOrigin, closeHoles } from "../../model/align";
 import type { Cell } from "../../model/cells";
 import { withDetails } from "../../model/details";
@@ -9,6 +10,7 @@ import { isCodeFocus } from "../../model/light";
 import { type Sheet, sheetsFor } from "../../model/sheet";
 import type { Outcome } from "../../state/document";
 import { Divider } from "../controls/Divider";
+import { DocumentContext } from "../shell/document-context";
 import { CodeGrid } from "./CodeGrid";
 import { foldsOf } from "./folding";
 import { ListingSection } from "./ListingSection";
@@ -16,48 +18,78 @@ import { useRoom } from "./metrics";
 import { Scroller } from "./Scroller";
 import { annotationsOf, settingsOf } from "./settings";
 
-export function PairedListings({ outcome }: { outcome: Outcome }): JSX.Element {
-  const { doc, report } = outcome;
+interface Shown {
+  outcome: Outcome;
+  side: Side;
+}
+
+interface HalfProps extends Shown {
+  sheet: Sheet;
+  measure: Ref<HTMLElement>;
+}
+
+function Half({ outcome, side, sheet, measure }: HalfProps): JSX.Element {
+  return (
+    <DocumentContext.Provider value={outcome.doc}>
+      <ListingSection side={side} outcome={outcome} measure={measure}>
+        <CodeGrid
+          sheet={sheet}
+          outcome={outcome}
+          side={side}
+          follows={side === "original" ? () => true : isCodeFocus}
+          showsNewParts={side === "rewritten"}
+        />
+      </ListingSection>
+    </DocumentContext.Provider>
+  );
+}
+
+interface Props {
+  /** Each has a cell for the left, and one for the right. */
+  rows: Cell[][];
+  left: Shown;
+  right: Shown;
+}
+
+export function SideBySide({ rows, left, right }: Props): JSX.Element {
   const [leftRoom, measureLeft] = useRoom();
   const [rightRoom, measureRight] = useRoom();
-  const isOpen = foldsOf(doc).isOpen.value;
-  const caches = settingsOf(doc).showsCaches.value;
-  const known = annotationsOf(doc);
-  const [left, right] = useMemo(() => {
-    const rows = withDetails(closeHoles(folded(report, alignByOrigin(report), isOpen)), caches);
-    const column = (index: number): Cell[] => rows.map((row) => row[index] as Cell);
-    return sheetsFor(
-      [
-        { report, side: "original", cells: column(0), room: leftRoom },
-        { report, side: "rewritten", cells: column(1), room: rightRoom },
-      ],
-      caches,
-      known,
-    ) as [Sheet, Sheet];
-  }, [report, isOpen, caches, known, leftRoom, rightRoom]);
+  const caches = settingsOf(left.outcome.doc).showsCaches.value;
+  const known = annotationsOf(left.outcome.doc);
+  const [leftSheet, rightSheet] = useMemo(() => {
+    const detailed = withDetails(rows, caches);
+    const requests = [left, right].map(({ outcome, side }, index) => ({
+      report: outcome.report,
+      side,
+      cells: detailed.map((row) => row[index] as Cell),
+      room: index ? rightRoom : leftRoom,
+      annotations: annotationsOf(outcome.doc),
+    }));
+    return sheetsFor(requests, caches) as [Sheet, Sheet];
+  }, [rows, caches, known, leftRoom, rightRoom]);
   return (
     <Scroller>
       <div class="pair">
-        <ListingSection side="original" outcome={outcome} measure={measureLeft}>
-          <CodeGrid
-            sheet={left}
-            outcome={outcome}
-            side="original"
-            follows={() => true}
-            showsNewParts={false}
-          />
-        </ListingSection>
+        <Half {...left} sheet={leftSheet} measure={measureLeft} />
         <Divider name="original" axis="x" label="Width of the left listing" />
-        <ListingSection side="rewritten" outcome={outcome} measure={measureRight}>
-          <CodeGrid
-            sheet={right}
-            outcome={outcome}
-            side="rewritten"
-            follows={isCodeFocus}
-            showsNewParts
-          />
-        </ListingSection>
+        <Half {...right} sheet={rightSheet} measure={measureRight} />
       </div>
     </Scroller>
+  );
+}
+
+export function PairedListings({ outcome }: { outcome: Outcome }): JSX.Element {
+  const { doc, report } = outcome;
+  const isOpen = foldsOf(doc).isOpen.value;
+  const rows = useMemo(
+    () => closeHoles(folded(report, alignByOrigin(report), isOpen)),
+    [report, isOpen],
+  );
+  return (
+    <SideBySide
+      rows={rows}
+      left={{ outcome, side: "original" }}
+      right={{ outcome, side: "rewritten" }}
+    />
   );
 }

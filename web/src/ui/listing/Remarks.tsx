@@ -144,7 +144,9 @@ function remarksOf(column: Column): Remark[] {
   const found = outcome
     ? [codeRemarks, breakRemarks, idleRemarks, logRemarks].flatMap((find) => find(outcome))
     : [];
-  return [...(trouble ? [troubleRemark(column, trouble)] : found), ...documentRemarks(column)];
+  const all = [...(trouble ? [troubleRemark(column, trouble)] : found), ...documentRemarks(column)];
+  if (column.doc.role === "main") return all;
+  return all.map((remark) => ({ ...remark, text: `Second program: ${remark.text}` }));
 }
 
 const allRemarksOf = perDocument((doc) =>

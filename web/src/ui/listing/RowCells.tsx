@@ -20,7 +20,7 @@ export const SIGNS: Record<Mark, { sign: string; meaning: string }> = {
   changed: { sign: "~", meaning: "changed" },
   removed: { sign: "−", meaning: "removed" },
   unreachable: { sign: "∅", meaning: "unreachable" },
-  differs: { sign: "≠", meaning: "not on this line in the version that it is compared with" },
+  differs: { sign: "≠", meaning: "not here in the listing that it is compared with" },
 };
 
 export function SignCell({ mark }: { mark: Mark }): JSX.Element {

@@ -1,12 +1,13 @@
 // One group for each chosen version. A single one has its panes side by side; several have a column
 // each, in which one pane leads and is compared across them.
 import type { JSX } from "preact";
-import { compilerFor } from "../../engine/compiler";
 import { isPlain } from "../../model/plain";
+import { page } from "../../page";
 import type { Column, Document, Outcome } from "../../state/document";
 import { Divider } from "../controls/Divider";
 import { Tabs } from "../controls/Tabs";
 import { Inspector } from "../panels/Inspector";
+import { onDemand } from "../panels/on-demand";
 import { openPanel, Panels, PanelTabs, TABLES } from "../panels/Panels";
 import { type Pane, panesFor } from "../panels/panes";
 import { useDocument } from "../shell/document-context";
@@ -15,32 +16,9 @@ import { isPhone, useIsLow } from "./metrics";
 import { OwnRemarks, SharedRemarks } from "./Remarks";
 import { Strip } from "./Strip";
 import { isStackOnStage, settingsOf } from "./settings";
+import { groupName, VersionName } from "./VersionName";
 
-function Progress({ python }: { python: string }): JSX.Element | null {
-  const share = compilerFor(python).progress.value;
-  return share === undefined ? null : (
-    <span class="loading">
-      <progress aria-label={`Loading ${python}`} value={share < 1 ? share : undefined} />
-      {share < 1 ? "downloading" : "starting"}
-    </span>
-  );
-}
-
-export function VersionName({ column }: { column: Column }): JSX.Element {
-  const python = column.python ?? column.outcome.value?.report.python;
-  const exact = column.python && RUNTIMES[column.python]?.exact;
-  return (
-    <>
-      <h2>{python ? `Python ${exact ?? python}` : "Reading the file"}</h2>
-      {column.python && <Progress python={column.python} />}
-    </>
-  );
-}
-
-export function groupName(column: Column): string {
-  const python = column.python ?? column.outcome.value?.report.python;
-  return python ? `Python ${python}` : "File";
-}
+const Comparison = onDemand(async () => (await import("./Comparison")).Comparison);
 
 function Invitation(): JSX.Element {
   return <p class="invitation">To split it, set a break: click a ○ or a line number.</p>;
@@ -161,7 +139,7 @@ function Toolbar({ panes }: { panes: Pane[] | undefined }): JSX.Element {
   );
 }
 
-export function Versions(): JSX.Element {
+function OneProgram(): JSX.Element {
   const doc = useDocument();
   const { isInColumns, hasSeveralVersions } = settingsOf(doc);
   const [isLow, measure] = useIsLow();
@@ -190,4 +168,9 @@ export function Versions(): JSX.Element {
       {panes && <PanelTabs open={openPanel(doc, isLow)} />}
     </div>
   );
+}
+
+export function Versions(): JSX.Element {
+  const second = page.second.value;
+  return second ? <Comparison second={second} /> : <OneProgram />;
 }

@@ -6,7 +6,8 @@ import { isPlain } from "../../model/plain";
 import { type Document, perDocument } from "../../state/document";
 import { isNarrowWindow, isPhone } from "./metrics";
 
-export const settingsOf = perDocument(({ view, columns }) => {
+export const settingsOf = perDocument(({ view, columns, role }) => {
+  const isCompared = computed(() => role === "second" || view.value.other !== undefined);
   /** Also those that are out of date, which stay on the screen. */
   const shownOutcomes = computed(() => columns.value.flatMap(({ outcome }) => outcome.value ?? []));
   const isStacked = computed(() => view.value.stacked || isPhone.value);
@@ -28,13 +29,15 @@ export const settingsOf = perDocument(({ view, columns }) => {
 
   return {
     shownOutcomes,
-    isStacked,
+    isCompared,
     hasSeveralVersions,
     isInColumns,
     leadingPane,
     /** The pane whose rows are level across the versions. */
     linedUpPane: computed(() =>
-      hasSeveralVersions.value && !isStacked.value ? leadingPane.value : undefined,
+      hasSeveralVersions.value && !isStacked.value && !isCompared.value
+        ? leadingPane.value
+        : undefined,
     ),
     showsCaches: computed(() => view.value.caches),
     showsTableBytes: computed(() => view.value.tableBytes),
@@ -47,9 +50,9 @@ export const settingsOf = perDocument(({ view, columns }) => {
 /** Beside a plain listing there is room for the stack, which otherwise stands under the source. */
 export const isStackOnStage = perDocument((doc) =>
   computed(() => {
-    const { shownOutcomes, hasSeveralVersions, isInColumns } = settingsOf(doc);
+    const { shownOutcomes, hasSeveralVersions, isInColumns, isCompared } = settingsOf(doc);
     const [outcome] = shownOutcomes.value;
-    const isAlone = doc.role === "main" && !doc.view.value.other && !hasSeveralVersions.value;
+    const isAlone = !isCompared.value && !hasSeveralVersions.value;
     return isAlone && !isInColumns.value && outcome !== undefined && isPlain(outcome);
   }),
 );

@@ -103,7 +103,7 @@ export function Diagram({
           markerHeight="6"
           orient="auto"
         >
-          <path d="M0 0 8 4 0 8z" fill="context-stroke" />
+          <path d="M0 0 8 4 0 8z" class="tip" />
         </marker>
         {layout?.edges.map(({ points, kind, label: words, x, y }) => (
           <g key={JSON.stringify(points)} class={`edge ${kind ?? ""}`}>

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Listing } from "../../../../wasm/report";
 import { listingOf } from "../../model/light";
+import { isPlain } from "../../model/plain";
 import type { Outcome } from "../../state/document";
 import { PiecePicker } from "../listing/PiecePicker";
 
@@ -33,19 +34,23 @@ function rowsOf(listing: Listing | undefined): Record<string, string | number> {
   };
 }
 
-export function FieldsPanel({ outcome: { report } }: { outcome: Outcome }): JSX.Element {
+export function FieldsPanel({ outcome }: { outcome: Outcome }): JSX.Element {
+  const { report } = outcome;
   const [wanted, setPiece] = useState<number | undefined>(0);
   const piece = wanted && Math.min(wanted, report.pieces.length - 1);
-  const after = rowsOf(listingOf(report, piece));
+  const after = isPlain(outcome) ? undefined : rowsOf(listingOf(report, piece));
+  const afterCell = (name: string, before: string | number): JSX.Element => (
+    <td>{before === after?.[name] ? <span class="quiet">the same</span> : after?.[name]}</td>
+  );
   return (
     <div class="panel">
-      <PiecePicker report={report} piece={piece} onChange={setPiece} />
+      {after && <PiecePicker report={report} piece={piece} onChange={setPiece} />}
       <table class="plain fields">
         <thead>
           <tr>
             <th>Field</th>
-            <th>Before</th>
-            <th>After</th>
+            <th>{after ? "Before" : "Value"}</th>
+            {after && <th>After</th>}
           </tr>
         </thead>
         <tbody>
@@ -53,7 +58,7 @@ export function FieldsPanel({ outcome: { report } }: { outcome: Outcome }): JSX.
             <tr key={name}>
               <th scope="row">{name}</th>
               <td>{before}</td>
-              <td>{before === after[name] ? <span class="quiet">the same</span> : after[name]}</td>
+              {after && afterCell(name, before)}
             </tr>
           ))}
         </tbody>

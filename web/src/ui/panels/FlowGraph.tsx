@@ -1,49 +1,70 @@
+// A code object's basic blocks, with its jumps and exception edges.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import type { BasicBlock, Instruction } from "../../../../wasm/report";
 import { spelling } from "../../model/cells";
 import { endOf, lightOf, listingOf } from "../../model/light";
+import { isPlain } from "../../model/plain";
 import { shortened } from "../../model/words";
 import type { Outcome } from "../../state/document";
 import { PiecePicker } from "../listing/PiecePicker";
+import { SaveSvg } from "../listing/SaveSvg";
 import { type Box, Diagram, type Edge } from "./Diagram";
 
-const MOST_LINES = 9;
+const LINES_AT_EACH_END = 4;
 
-export function FlowGraph({ outcome: { doc, report } }: { outcome: Outcome }): JSX.Element {
-  const [wanted, setPiece] = useState<number>();
-  const piece = report.pieces[wanted ?? -1] ? wanted : undefined;
-  const { blocks = [], instructions = [] } = listingOf(report, piece) ?? {};
+function linesOf(held: Instruction[]): string[] {
+  const lines = held.map((one) =>
+    shortened(`${String(one.offset).padStart(3)} ${spelling(one)}`, 40),
+  );
+  const leftOut = lines.length - 2 * LINES_AT_EACH_END;
+  if (leftOut > 1) lines.splice(LINES_AT_EACH_END, leftOut, `    … ${leftOut} more`);
+  return lines;
+}
+
+function boxOf({ doc, report }: Outcome, piece: number | undefined, held: Instruction[]): Box {
+  const { python } = report;
   const { shinesOn } = lightOf(doc).value;
-  const boxes = blocks.map(({ first, end }): Box => {
-    const held = instructions.slice(first, end);
-    const lines = held.map((one) =>
-      shortened(`${String(one.offset).padStart(3)} ${spelling(one)}`, 40),
-    );
-    const [start = 0, stop = 0] = [held[0]?.start, held.map(endOf).at(-1)];
-    return {
-      lines:
-        lines.length > MOST_LINES
-          ? [...lines.slice(0, 4), `    … ${lines.length - 8} more`, ...lines.slice(-4)]
-          : lines,
-      kind: held.some((one) =>
-        shinesOn(report.python, piece, one, piece === undefined ? one.offset : one.origin),
-      )
-        ? "lit"
-        : held[0]?.depth === null
-          ? "unreachable"
-          : "",
-      onChoose: () => doc.adjust({ selection: { python: report.python, piece, start, end: stop } }),
-    };
-  });
-  const edges = blocks.flatMap(({ next, jump, handler }, from): Edge[] => [
-    ...(next === null ? [] : [{ from, to: next }]),
-    ...(jump === null ? [] : [{ from, to: jump, label: "jump", kind: "jump" }]),
-    ...(handler === null ? [] : [{ from, to: handler, label: "exception", kind: "range" }]),
-  ]);
+  const isLit = held.some((one) =>
+    shinesOn(python, piece, one, piece === undefined ? one.offset : one.origin),
+  );
+  const usualKind = held[0]?.depth === null ? "unreachable" : "";
+  const [start = 0, end = 0] = [held[0]?.start, held.map(endOf).at(-1)];
+  return {
+    lines: linesOf(held),
+    kind: isLit ? "lit" : usualKind,
+    onChoose: () => doc.adjust({ selection: { python, piece, start, end } }),
+  };
+}
+
+const edgesOf = ({ next, jump, handler }: BasicBlock, from: number): Edge[] => [
+  ...(next === null ? [] : [{ from, to: next }]),
+  ...(jump === null ? [] : [{ from, to: jump, label: "jump", kind: "jump" }]),
+  ...(handler === null ? [] : [{ from, to: handler, label: "exception", kind: "range" }]),
+];
+
+export function FlowGraph({ outcome }: { outcome: Outcome }): JSX.Element {
+  const { report } = outcome;
+  const [wanted, setPiece] = useState<number>();
+  const panel = useRef<HTMLDivElement>(null);
+  const piece = report.pieces[wanted ?? -1] && !isPlain(outcome) ? wanted : undefined;
+  const { blocks = [], instructions = [] } = listingOf(report, piece) ?? {};
   return (
-    <div class="panel">
-      <PiecePicker report={report} piece={piece} onChange={setPiece} />
-      <Diagram label="Basic blocks, with jumps and exception edges" boxes={boxes} edges={edges} />
+    <div class="panel" ref={panel}>
+      <div class="controls">
+        {!isPlain(outcome) && <PiecePicker report={report} piece={piece} onChange={setPiece} />}
+        <SaveSvg
+          name="flow graph"
+          of={() => panel.current?.querySelector("figure:has(.box) svg")}
+        />
+      </div>
+      <Diagram
+        label="Basic blocks, with jumps and exception edges"
+        boxes={blocks.map(({ first, end }) =>
+          boxOf(outcome, piece, instructions.slice(first, end)),
+        )}
+        edges={blocks.flatMap(edgesOf)}
+      />
     </div>
   );
 }

@@ -5,10 +5,10 @@ import type { Instruction, StackSlot, StateReport } from "../../../../wasm/repor
 import { breakAt, toggleInstruction, whyNoBreak } from "../../engine/breaks";
 import { instructionsIn, isCodeFocus, selectionOf } from "../../model/light";
 import { opcodeBytes, positionWords } from "../../model/words";
+import { page } from "../../page";
 import type { Outcome } from "../../state/document";
 import { annotationsOf } from "../listing/settings";
 import { useAnswer } from "../listing/useAnswer";
-import { useDocument } from "../shell/document-context";
 
 const MOST_SLOTS = 30;
 
@@ -134,7 +134,7 @@ function Details({
 }
 
 export function Inspector(): JSX.Element {
-  const doc = useDocument();
+  const doc = page.documents.value.find((one) => isCodeFocus(selectionOf(one).value)) ?? page.main;
   const selection = selectionOf(doc).value;
   const focus = isCodeFocus(selection) ? selection : undefined;
   const outcome = doc.outcomes.value.find(({ report }) => report.python === focus?.python);

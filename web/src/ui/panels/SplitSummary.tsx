@@ -116,6 +116,9 @@ export function SplitSummary({ outcome: { report } }: { outcome: Outcome }): JSX
   );
   return (
     <div class="panel">
+      {pieces.slice(0, MOST_DESCRIBED).map((piece) => (
+        <Crossings key={piece.id} piece={piece} />
+      ))}
       <Diagram
         across
         label="The head and its resume functions"
@@ -125,9 +128,6 @@ export function SplitSummary({ outcome: { report } }: { outcome: Outcome }): JSX
         }))}
         edges={edges}
       />
-      {pieces.slice(0, MOST_DESCRIBED).map((piece) => (
-        <Crossings key={piece.id} piece={piece} />
-      ))}
       {pieces.length > MOST_DESCRIBED && (
         <p class="empty">The JSON report has the other {pieces.length - MOST_DESCRIBED}.</p>
       )}
