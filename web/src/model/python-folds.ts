@@ -3,7 +3,7 @@
 import type { ExploreReport, Instruction, Listing, Piece } from "../../../wasm/report";
 import { bookkeepingWords, isBookkeeping } from "./generated";
 import { pathsOf, raisingWords } from "./paths";
-import { endOfBlock, type TextLine } from "./python-lines";
+import { endOfBlock, namesIn, type TextLine } from "./python-lines";
 import { runsOf } from "./search";
 
 type Reason = "generated" | "exceptional";
@@ -78,6 +78,15 @@ function bookkeepingFolds(lines: TextLine[], folding: Set<TextLine>): LineFold[]
     });
 }
 
+/** Without any line that assigns a name which the other lines read. */
+function bookkeepingAmong(lines: TextLine[]): Set<TextLine> {
+  const keepsBooks = (line: TextLine): boolean =>
+    line.author === "split" && isBookkeeping(line.telling);
+  const read = new Set(lines.flatMap((line) => (keepsBooks(line) ? [] : namesIn(line.text))));
+  const isNeeded = ({ text }: TextLine): boolean => read.has(/^\s*(\w+) = /.exec(text)?.[1] ?? "");
+  return new Set(lines.filter((line) => keepsBooks(line) && !isNeeded(line)));
+}
+
 const isDriver = (listing: Listing, { pieces }: ExploreReport): boolean =>
   listing === pieces[0] && pieces.some(({ kind }) => kind === "start");
 
@@ -93,9 +102,10 @@ export function foldsOfLines(
   }
   const isSplit = report.pieces.some(({ resume }) => resume);
   const isSidePath = part && isSplit ? sidePathTest(part, report) : () => false;
+  const books = bookkeepingAmong(lines);
   const reasons = reasonsFor(lines, (line) => {
     if (isSidePath(line)) return "exceptional";
-    return line.author === "split" && isBookkeeping(line.telling) ? "generated" : undefined;
+    return books.has(line) ? "generated" : undefined;
   });
   const linesFor = (reason: Reason): Set<TextLine> =>
     new Set(lines.filter((_, index) => reasons[index] === reason));

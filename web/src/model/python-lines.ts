@@ -24,13 +24,16 @@ export interface TextLine {
 
 export const isGeneratedName = (name: string): boolean => /^(___|__nested_)/.test(name);
 
+/** Keywords too. */
+export const namesIn = (text: string): string[] => text.match(/[\p{L}_][\p{L}\p{N}_]*/gu) ?? [];
+
 const CARRYING_WORDS = new Set(
   "if not as await except raise del is None True False BaseException type".split(" "),
 );
 
 /** Whether it names something generated, and nothing of the program's. */
 function spellsWhatIsCarried(text: string): boolean {
-  const words = text.match(/[\p{L}_][\p{L}\p{N}_]*/gu) ?? [];
+  const words = namesIn(text);
   const isPlumbing = (word: string): boolean =>
     isGeneratedName(word) || CARRYING_WORDS.has(word) || /^__\w+__$/.test(word);
   return words.some(isGeneratedName) && words.every(isPlumbing);

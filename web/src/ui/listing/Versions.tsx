@@ -122,6 +122,7 @@ function Version({ column, panes, isLow, hasControls }: VersionProps): JSX.Eleme
 function Toolbar({ panes }: { panes: Pane[] | undefined }): JSX.Element {
   const doc = useDocument();
   const outcomes = settingsOf(doc).shownOutcomes.value;
+  const hasControls = settingsOf(doc).hasSeveralVersions.value;
   return (
     <div class="toolbar">
       {panes && (
@@ -133,8 +134,8 @@ function Toolbar({ panes }: { panes: Pane[] | undefined }): JSX.Element {
           onChoose={(compare) => doc.adjust({ compare })}
         />
       )}
-      {outcomes.length > 0 && outcomes.every(isPlain) && <Invitation />}
-      <FormControls />
+      {hasControls && outcomes.length > 0 && outcomes.every(isPlain) && <Invitation />}
+      {hasControls && <FormControls />}
     </div>
   );
 }
@@ -161,7 +162,7 @@ function OneProgram(): JSX.Element {
             column={column}
             panes={panes}
             isLow={isLow && isSingle}
-            hasControls={isSingle}
+            hasControls={!hasSeveralVersions.value}
           />
         ))}
       </div>

@@ -23,11 +23,21 @@ function add(parent: Element, name: string, attributes: Record<string, string | 
 
 const placeOf = ({ x, y, width, height }: DOMRect) => ({ x, y, width, height });
 
+/** A break's line is an inset shadow, which takes no room in its row. */
+function drawRule(into: Element, box: DOMRect, { boxShadow }: CSSStyleDeclaration): void {
+  const [, fill, offset] = /^(rgba?\(.*?\)) 0px (-?[\d.]+)px 0px 0px inset$/.exec(boxShadow) ?? [];
+  if (!fill) return;
+  const height = Math.abs(Number(offset));
+  const y = Number(offset) < 0 ? box.bottom - height : box.top;
+  add(into, "rect", { ...placeOf(box), y, height, fill });
+}
+
 function drawBox(into: Element, box: DOMRect, style: CSSStyleDeclaration): void {
   const borders = SIDES.filter((side) => Number.parseFloat(style[`border${side}Width`]) > 0);
   const rx = Number.parseFloat(style.borderTopLeftRadius);
   if (!isClear(style.backgroundColor))
     add(into, "rect", { ...placeOf(box), rx, fill: style.backgroundColor });
+  drawRule(into, box, style);
   const strokeOf = (side: (typeof SIDES)[number]) => ({
     fill: "none",
     stroke: style[`border${side}Color`],
@@ -112,11 +122,24 @@ function drawSign(into: Element, element: Element, box: DOMRect): void {
   drawn.textContent = printable(sign.replace(/\\(.)/g, "$1"));
 }
 
+/** So is the tag at the end of a break's row. */
+function drawTag(into: Element, element: Element, box: DOMRect): void {
+  const style = getComputedStyle(element, "::after");
+  const tag = /^"(\w+)"/.exec(style.content)?.[1];
+  if (!tag || style.position !== "absolute") return;
+  const [left = 0, top = 0, padding = 0] = [style.left, style.top, style.paddingLeft].map(
+    (length) => Number.parseFloat(length),
+  );
+  const place = new DOMRect(box.x + left, box.y + top, box.width - left, box.height - top);
+  drawBox(into, place, style);
+  addText(into, place.x + padding, place.y + place.height / 2, style).textContent = tag;
+}
+
 function copyDrawing(into: Element, drawing: SVGSVGElement, box: DOMRect): void {
   const copy = into.appendChild(drawing.cloneNode(true) as Element);
   const copies = [copy, ...copy.querySelectorAll("*")];
   [drawing, ...drawing.querySelectorAll("*")].forEach((original, index) => {
-    const names = original.matches("text") ? [...PAINT, ...TYPE, "text-anchor"] : PAINT;
+    const names = original.matches("text") ? ["fill", ...TYPE, "text-anchor"] : PAINT;
     const values = valuesOf(getComputedStyle(original), names);
     for (const [name, value] of Object.entries(values)) copies[index]?.setAttribute(name, value);
     for (const name of ["class", "style", "aria-hidden"]) copies[index]?.removeAttribute(name);
@@ -136,6 +159,7 @@ function draw(layers: { back: Element; front: Element }, element: Element): void
   }
   drawBox(layers.back, box, style);
   drawSign(layers.front, element, box);
+  if (element.matches("tr")) drawTag(layers.front, element, box);
   for (const child of element.childNodes) {
     if (child instanceof Text) drawText(layers.front, child, style);
     else if (child instanceof Element) draw(layers, child);
@@ -153,10 +177,11 @@ function pictureOf(element: Element): string {
     height,
     viewBox: [x, y, width, height].map(rounded).join(" "),
   });
-  picture.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
   const paper = element.closest(".card, .dock") ?? document.body;
   add(picture, "rect", { x, y, width, height, fill: getComputedStyle(paper).backgroundColor });
   draw({ back: add(picture, "g", {}), front: add(picture, "g", {}) }, element);
+  for (const text of picture.querySelectorAll("text"))
+    text.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
   return new XMLSerializer().serializeToString(picture);
 }
 

@@ -18,7 +18,7 @@ import { DotCell, FoldButton, HeadingCell } from "./RowCells";
 
 // In characters. They agree with styles/python.css.
 const DOT = 2;
-const MARGINS = 2.5;
+const MARGINS = 2;
 const HANG = 4;
 const NOTE_GAP = 2;
 const FOLD_ARROW = 2;
