@@ -26,22 +26,28 @@ function Invitation(): JSX.Element {
 
 /** What each column holds, from the top. */
 function columnPanes(doc: Document, isLow: boolean): Pane[] {
-  const { shownOutcomes, leadingPane } = settingsOf(doc);
+  const { shownOutcomes, leadingPane, chosenPanel } = settingsOf(doc);
   const panel = openPanel(doc, isLow);
   const comparable = panesFor(shownOutcomes.value, "listing", "table");
   const leading = comparable.find(({ id }) => id === leadingPane.value) ?? (comparable[0] as Pane);
-  const others = comparable.filter((pane) => pane !== leading);
-  const listings = others.filter(({ kind }) => kind === "listing");
-  if (!panel) return isLow ? [leading] : [leading, ...listings];
-  if (panel === TABLES)
-    return [leading, ...others.filter(({ kind }) => !isLow || kind === "table")];
-  return isPhone.value ? [panel, leading, ...listings] : [leading, panel];
+  const others = (kind: Pane["kind"]): Pane[] =>
+    comparable.filter((pane) => pane !== leading && pane.kind === kind);
+  const listings = [leading, ...others("listing")];
+  if (!panel) return listings;
+  const opened = panel === TABLES ? others("table") : [panel];
+  // A phone's page scrolls, so what was asked for comes first.
+  const wasAskedFor = chosenPanel.value === panel.id;
+  return isPhone.value && wasAskedFor ? [...opened, ...listings] : [...listings, ...opened];
 }
 
-/** The pane's part of its column's height. */
-function shareOf({ kind, isTall }: Pane, index: number): string {
-  if (isTall) return "minmax(0, 10fr)";
-  return index === 0 || kind === "panel" ? "minmax(0, 5fr)" : "minmax(0, 1.8fr)";
+/** Each pane's part of its column's height. */
+function sharesOf(panes: Pane[], isLow: boolean): string[] {
+  const isCrowded = isLow || panes.some(({ kind }) => kind === "panel");
+  return panes.map(({ kind, isTall }, index) => {
+    if (isTall) return "minmax(0, 10fr)";
+    if (index === 0 || kind === "panel") return "minmax(0, 5fr)";
+    return kind === "listing" && isCrowded ? "3rem" : "minmax(0, 1.8fr)";
+  });
 }
 
 function ColumnPanes({ outcome, panes }: { outcome: Outcome; panes: Pane[] }): JSX.Element {
@@ -125,12 +131,12 @@ function Toolbar({ panes }: { panes: Pane[] | undefined }): JSX.Element {
   const hasControls = settingsOf(doc).hasSeveralVersions.value;
   return (
     <div class="toolbar">
-      {panes && (
+      {panes && !isPhone.value && (
         <Tabs
           label="Compare"
           look="segments"
           choices={panesFor(outcomes, "listing", "table")}
-          chosen={panes.find(({ kind }) => kind !== "panel")?.id ?? ""}
+          chosen={panes[0]?.id ?? ""}
           onChoose={(compare) => doc.adjust({ compare })}
         />
       )}
@@ -148,7 +154,7 @@ function OneProgram(): JSX.Element {
   const isSingle = !panes && !hasSeveralVersions.value;
   const way = panes && !isPhone.value ? "compared" : "stacked";
   const rows = panes && {
-    "--pane-rows": panes.map(shareOf).join(" "),
+    "--pane-rows": sharesOf(panes, isLow).join(" "),
     "--row-count": panes.length + 2,
   };
   return (

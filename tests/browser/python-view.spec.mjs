@@ -1,0 +1,91 @@
+// A split as Python reads like its source.
+import { expect, read, test } from "./explorer.mjs";
+
+const METHOD = `class Shop:
+    def total(self, items, rate):
+        net = 0
+        with self.lock:
+            for item in items:
+                net += item.price
+                graph_break()
+                net *= rate
+            self.last = net
+        tax = net / 10
+        return net + tax
+`;
+const GENERATOR = "def f(n):\n    a = n + 1\n    yield a\n    graph_break()\n    yield a * 2\n";
+
+const texts = async (rows) => (await rows.allTextContents()).map((text) => text.trim());
+const usersLines = (app) => app.region("Rewritten").locator("tr.by-user .code");
+const labels = (app, name) => app.rows(name, /^(Graph b|B)reak on line/);
+
+async function expectWhollyInSight(app) {
+  for (const name of ["Original", "Rewritten"]) {
+    const rows = app.region(name).getByRole("row");
+    await expect(rows.first()).toBeInViewport({ ratio: 1 });
+    await expect(rows.last()).toBeInViewport({ ratio: 1 });
+    const cutOff = await rows.evaluateAll((all) =>
+      all.filter((row) => row.scrollHeight > row.clientHeight + 2).map((row) => row.textContent),
+    );
+    expect(cutOff).toEqual([]);
+  }
+}
+
+test("a method with a with and a loop fits 1440 x 800, in the order of its source", async ({
+  app,
+  page,
+}) => {
+  await page.setViewportSize({ width: 1440, height: 800 });
+  await app.open({ source: METHOD, show: "python" });
+  await expect(labels(app, "Rewritten")).toHaveText([/^Break on line 7: hands over .*net/]);
+  await expect(labels(app, "Original")).toHaveText(["Break on line 7"]);
+  await expect(app.region("Rewritten")).not.toContainText(/goto|CAUGHT|__is_tracing/);
+  const lines = await texts(usersLines(app));
+  const statements = ["net = 0", "net += item.price", "net *= rate", "tax = net / 10"];
+  const places = statements.map((statement) => lines.indexOf(statement));
+  expect(places).not.toContain(-1);
+  expect(places).toEqual(places.toSorted((a, b) => a - b));
+  expect(lines.filter((line) => line === "return net + tax")).toHaveLength(1);
+  await expectWhollyInSight(app);
+  await app
+    .button(/^runs only if the break is not reached/)
+    .last()
+    .click();
+  await expect(app.rows("Rewritten", "return net + tax")).toHaveCount(2);
+});
+
+test("a generator fits too, and its driver is one line", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1440, height: 800 });
+  await app.open({ source: GENERATOR, show: "python", handOver: "call" });
+  await expect(app.region("Rewritten")).toContainText(/yield a.*yield from.*yield a \* 2/);
+  await expectWhollyInSight(app);
+  await page.getByRole("combobox", { name: "Split" }).selectOption("driver");
+  await expect(app.button(/^the driver: a loop/)).toBeVisible();
+  await expect(app.region("Rewritten")).not.toContainText("while True");
+  await expect(labels(app, "Rewritten")).toHaveCount(1);
+});
+
+test("a break far down is in sight on both sides when the view opens", async ({ app }) => {
+  const steps = "    x += 1\n".repeat(80);
+  await app.open({ source: `def f(x):\n${steps}    graph_break()\n${steps}`, show: "python" });
+  for (const name of ["Original", "Rewritten"])
+    await expect(labels(app, name)).toBeInViewport({ ratio: 1 });
+});
+
+test("a statement that only the head has is never folded", async ({ app }) => {
+  const source = "def f(x):\n    if x:\n        return graph_break()\n    x = -x\n    return ~x\n";
+  await app.open({ source, show: "python" });
+  await expect(usersLines(app)).toContainText(["x = -x", "return ~x"]);
+});
+
+test("TorchDynamo's code has its break, and each note once", async ({ app }) => {
+  const log = read("tests/fixtures/breaks/item_twice_on_a_line-2.14.log", "utf8");
+  await app.open({ log, show: "python" });
+  await expect(labels(app, "Rewritten")).toHaveText(["Graph break on line 3"]);
+  await expect(app.region("Rewritten")).not.toContainText("record_pregraph");
+  const notes = await texts(app.region("Rewritten").locator(".note"));
+  expect(notes).toContain("calls the compiled graph of what was traced");
+  expect(notes).toEqual([...new Set(notes)]);
+  await app.button(/^bookkeeping: calls of the profiler/).click();
+  await expect(app.region("Rewritten")).toContainText("record_pregraph");
+});
