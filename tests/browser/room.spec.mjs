@@ -1,5 +1,5 @@
 // On a projector, in an embed and on a phone, what matters is in sight and every panel is in reach.
-import { expect, test } from "./explorer.mjs";
+import { expect, stateOf, test } from "./explorer.mjs";
 
 const SPLIT = "def f(x, y):\n    graph_break()\n    return x + y\n";
 const PHONE = { width: 390, height: 844 };
@@ -25,7 +25,7 @@ for (const [where, size, python, query] of [
       await expect(group.locator(".panel-body").getByText(text).first()).toBeInViewport();
     }
     await app.button("Tables").click();
-    await expect(app.rows("Line table", "", python.at(-1)).first()).toBeInViewport();
+    await expect(app.rows("Exception table", "", python.at(-1)).first()).toBeInViewport();
     expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0);
   });
 
@@ -80,6 +80,6 @@ test("large type at 1280 x 720 makes the code a third larger, and a panel can ma
   expect(Number.parseFloat(size)).toBeGreaterThan(16);
   await app.button("Hide the panel").click();
   await expect(app.region("Line table")).toHaveCount(0);
-  await page.reload();
+  await expect.poll(() => stateOf(page.url()).panel).toBe("none");
   await expect(app.button("Tables")).toHaveAttribute("aria-pressed", "false");
 });
