@@ -1,7 +1,6 @@
 // One selection everywhere: what a hovered or chosen thing lights up in each pane and version.
 import { computed, effect, signal } from "@preact/signals";
 import type { ExploreReport, Instruction, Listing, Position } from "../../../wasm/report";
-import { page } from "../page";
 import { type Document, type Outcome, perDocument } from "../state/document";
 import type { CodeFocus, Focus } from "../state/view";
 import type { CodeCell } from "./cells";
@@ -176,8 +175,3 @@ export const lineToShowOf = perDocument((doc) => {
   });
   return wanted;
 });
-
-/** @deprecated Use selectionOf, lightOf and lineToShowOf. */
-export const selection = selectionOf(page.main);
-export const light = lightOf(page.main);
-export const sourceLineToShow = lineToShowOf(page.main);

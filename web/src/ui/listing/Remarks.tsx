@@ -177,8 +177,8 @@ const sharedRemarksOf = perDocument((doc) => computed(() => sharedAmong(allRemar
 function List({ remarks }: { remarks: Remark[] }): JSX.Element {
   return (
     <div class="remarks">
-      {remarks.map((remark) => (
-        <Message key={remark.text} {...remark} />
+      {remarks.map((remark, nth) => (
+        <Message key={`${nth} ${remark.text}`} {...remark} />
       ))}
     </div>
   );

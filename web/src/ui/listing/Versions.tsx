@@ -6,10 +6,10 @@ import { page } from "../../page";
 import type { Column, Document, Outcome } from "../../state/document";
 import { Divider } from "../controls/Divider";
 import { Tabs } from "../controls/Tabs";
-import { Inspector } from "../panels/Inspector";
 import { onDemand } from "../panels/on-demand";
 import { openPanel, Panels, PanelTabs, TABLES } from "../panels/Panels";
 import { type Pane, panesFor } from "../panels/panes";
+import { StackOrInspector } from "../run/RunDock";
 import { useDocument } from "../shell/document-context";
 import { BothListings, FormControls, OneListing } from "./Listings";
 import { isPhone, useIsLow } from "./metrics";
@@ -75,7 +75,7 @@ function PlainListing({ outcome }: { outcome: Outcome }): JSX.Element {
       {listing}
       <Divider name="original" axis="x" label="Width of the left listing" />
       <div class="pane">
-        <Inspector />
+        <StackOrInspector />
       </div>
     </div>
   ) : (

@@ -12,7 +12,8 @@ type Remark = Omit<Notice, "topic">;
 function carriedRemark(column: Column): Remark | undefined {
   const unchecked = "This bytecode came with the view, and has not been checked against the source";
   const useOwn = { label: "Show what it compiles to", run: () => column.dropCarried() };
-  if (IS_VIEWER) return undefined; // the editor says so once, for all versions
+  // In a saved page the editor says once, for all versions, that nothing was checked.
+  if (IS_VIEWER && column.carried.value !== "different") return undefined;
   switch (column.carried.value) {
     case "unchecked":
       return { text: `${unchecked} yet.` };
@@ -22,7 +23,7 @@ function carriedRemark(column: Column): Remark | undefined {
       return {
         isError: true,
         text: "This bytecode came with the view, and is not what the source compiles to here.",
-        action: useOwn,
+        action: IS_VIEWER ? undefined : useOwn,
       };
     default:
       return undefined;

@@ -69,6 +69,14 @@ export const PANES: Pane[] = [
     isOfferedFor: ({ report }) => report.original?.fields !== undefined,
   },
   {
+    id: "compiler",
+    title: "Compiler",
+    kind: "panel",
+    View: onDemand(async () => (await import("../compiler/CompilerPane")).CompilerPane),
+    isOfferedFor: ({ key }) => key.kind === "source",
+    isTall: true,
+  },
+  {
     id: "text",
     title: "Edit as text",
     kind: "panel",
