@@ -1,5 +1,4 @@
 // The workspace of this tab, on the real browser and the real workers.
-import { currentKey } from "./engine/request";
 import { workers } from "./engine/workers";
 import { realBrowser } from "./state/browser";
 import { Workspace } from "./state/workspace";
@@ -8,6 +7,3 @@ export { isEmbedded } from "./state/browser";
 export { EXAMPLE } from "./state/examples";
 
 export const page = new Workspace(realBrowser(), workers);
-page.main.key.subscribe((key) => {
-  currentKey.value = key;
-});

@@ -1,5 +1,4 @@
 // Setting and clearing breaks.
-import { page } from "../page";
 import type { Document } from "../state/document";
 import type { OffsetBreak, View } from "../state/view";
 import { chooseFunction } from "./choosing";
@@ -26,7 +25,7 @@ export const isSameBreak = (one: OffsetBreak, other: OffsetBreak): boolean =>
 const withoutBreaks = (breaks: OffsetBreak[], gone: OffsetBreak[]): OffsetBreak[] =>
   breaks.filter((one) => !gone.some((other) => isSameBreak(one, other)));
 
-export function clearStale(stale: OffsetBreak, doc: Document = page.main): void {
+export function clearStale(stale: OffsetBreak, doc: Document): void {
   doc.step({ at: withoutBreaks(doc.view.peek().at, [stale]) });
 }
 

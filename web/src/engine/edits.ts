@@ -1,6 +1,5 @@
 // Keeping and discarding edited assembly. An edit that no longer fits its function is kept beside
 // any newer one, until the user discards it.
-import { page } from "../page";
 import type { Document } from "../state/document";
 import type { AssemblyEdit } from "../state/view";
 import { type Edit, isForSameCode, type Target } from "./edit-check";
@@ -13,7 +12,7 @@ export function keepEdit(made: AssemblyEdit, doc: Document): void {
 }
 
 /** Given a report, it is the edit that this shows. */
-export function discardEdit(target: Target | AssemblyEdit, doc: Document = page.main): void {
+export function discardEdit(target: Target | AssemblyEdit, doc: Document): void {
   const edits = doc.outcomes.peek().flatMap((outcome) => outcome.edits);
   const shown = edits.find(({ stored, isApplied }) => isApplied && stored.python === target.python);
   const gone = JSON.stringify("text" in target ? target : shown?.stored);

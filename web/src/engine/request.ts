@@ -56,6 +56,3 @@ export function keyOf(document: string, view: View): Key {
   const settings = [optionsOf(view), at, skipAt, assembly, Object.keys(compiled), pycPython];
   return { document, kind: input.kind, input: dataOf(input), settings: JSON.stringify(settings) };
 }
-
-/** @deprecated Use `page.main.key`. */
-export const currentKey = signal(undefined as unknown as Key);

@@ -86,12 +86,13 @@ export class Address {
   }
 
   /** A step becomes an entry of the history at once. Passing changes wait for a pause. */
-  follow(open: Open, isStep: boolean): void {
+  follow(open: Open, { isStep, isOpening }: { isStep: boolean; isOpening?: boolean }): void {
     this.#isStepPending ||= isStep;
     if (!this.#isStepPending) this.#unwritten = { ...open, isDraft: this.#isDraft };
     this.#turn++;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#write(open), this.#isStepPending ? 0 : QUIET_TIME);
+    const pause = this.#isStepPending || isOpening ? 0 : QUIET_TIME;
+    this.#timer = setTimeout(() => this.#write(open), pause);
   }
 
   /** Leaves the address as it is until the next change. */

@@ -39,12 +39,6 @@ async function openAddress(workspace: Workspace): Promise<void> {
 
 const namesView = ({ browser }: Workspace): boolean => browser.history.hash().length > 1;
 
-function onNavigation(workspace: Workspace): void {
-  workspace.keeper.save(workspace.main.view.peek());
-  workspace.address.leaveAlone();
-  if (namesView(workspace)) openAddress(workspace).catch(workspace.sayNotOpened);
-}
-
 /** False if the page was not reloaded, or what was open cannot be read. */
 async function openAsBeforeReload(workspace: Workspace): Promise<boolean> {
   const left = workspace.tab.beforeReload;
@@ -68,16 +62,26 @@ async function openUnnamed(workspace: Workspace, given: View | undefined): Promi
 /** Gives the view of a saved page, or a served file, if there is one. */
 export type GivenView = () => Promise<View | undefined>;
 
+async function openNamedOr(workspace: Workspace, givenView: GivenView): Promise<void> {
+  // A saved page keeps no drafts: its large document is the one that it was given.
+  const isGiven = IS_VIEWER && workspace.browser.history.hash().startsWith(DRAFT_HASH);
+  const isFirst = !workspace.main.id.peek();
+  if (namesView(workspace) && !(isGiven && isFirst)) await openAddress(workspace);
+  else await openUnnamed(workspace, await givenView());
+}
+
+function onNavigation(workspace: Workspace, givenView: GivenView): void {
+  workspace.keeper.save(workspace.main.view.peek());
+  workspace.address.leaveAlone();
+  openNamedOr(workspace, givenView).catch(workspace.sayNotOpened);
+}
+
 /** The given view is opened if the address names none. */
 export async function startNavigation(workspace: Workspace, givenView: GivenView): Promise<void> {
-  const { browser } = workspace;
-  browser.on("popstate", () => onNavigation(workspace));
+  workspace.browser.on("popstate", () => onNavigation(workspace, givenView));
   if (await openAsBeforeReload(workspace)) return;
-  // A saved page keeps no drafts: its large document is the one that it was given.
-  const isGiven = IS_VIEWER && browser.history.hash().startsWith(DRAFT_HASH);
   try {
-    if (namesView(workspace) && !isGiven) await openAddress(workspace);
-    else await openUnnamed(workspace, await givenView());
+    await openNamedOr(workspace, givenView);
   } catch (error) {
     await openUnnamed(workspace, await givenView().catch(() => undefined));
     workspace.address.leaveAlone(); // it keeps the bad link, for the user to look at

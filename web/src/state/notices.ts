@@ -5,12 +5,19 @@ import { signal } from "@preact/signals";
 const LIFETIMES = ["result", "text", "document", "visit"] as const;
 export type Lifetime = (typeof LIFETIMES)[number];
 
+interface Action {
+  label: string;
+  run: () => void;
+}
+
 export interface Notice {
   /** A newer notice takes the place of one with the same topic. */
   topic: string;
   text: string;
   isError?: boolean;
-  action?: { label: string; run: () => void };
+  action?: Action;
+  /** Offered after `action`. */
+  actions?: Action[];
   /** It goes when this changes. By default that is anything that decides the result. */
   lasts?: Lifetime;
 }

@@ -76,7 +76,7 @@ export class Workspace {
   #change(changed: View, kind: ChangeKind): void {
     const view = { ...changed, source: sourceOf(changed.input) };
     untracked(() => this.keeper.noteChange(this.#view.peek(), view, kind));
-    this.address.follow({ id: this.#id.peek(), view }, kind === "step");
+    this.address.follow({ id: this.#id.peek(), view }, { isStep: kind === "step" });
     this.#view.value = view;
   }
 
@@ -94,7 +94,7 @@ export class Workspace {
       this.keeper.save(this.#view.peek());
       this.keeper.begin(view, keeping);
     });
-    this.address.follow({ id, view }, asStep);
+    this.address.follow({ id, view }, { isStep: asStep, isOpening: true });
     batch(() => {
       this.notices.expire("document");
       this.#id.value = id;

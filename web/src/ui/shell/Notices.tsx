@@ -6,16 +6,17 @@ export function Message({
   text,
   isError,
   action,
+  actions = [],
   onClose,
 }: Omit<Notice, "topic"> & { onClose?: () => void }): JSX.Element {
   return (
     <div class={isError ? "message error" : "message"} role={isError ? "alert" : "status"}>
       <span>{text}</span>
-      {action && (
-        <button type="button" onClick={action.run}>
-          {action.label}
+      {[action ?? [], actions].flat().map(({ label, run }) => (
+        <button type="button" key={label} onClick={run}>
+          {label}
         </button>
-      )}
+      ))}
       {onClose && (
         <button type="button" class="plain" aria-label="Dismiss" onClick={onClose}>
           ✕
