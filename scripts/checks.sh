@@ -84,6 +84,7 @@ test_python() { check for_each in_pyodide "${PYTHONS[@]}"; }
 test_api() {
   need pkg-config:pkg-config git:git cmark-gfm:cmark-gfm
   check env NO_COLOR=1 vitest run --dir tests/api --reporter verbose --testTimeout 120000 --hookTimeout 600000
+  check env NO_COLOR=1 vitest run --config tests/page/vitest.config.mjs --reporter verbose
 }
 
 test_browser() {

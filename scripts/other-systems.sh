@@ -24,7 +24,10 @@ check_windows() {
   compile windows Release -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc \
     -DCMAKE_RC_COMPILER=x86_64-w64-mingw32-windres
   local -x WINEPREFIX=$TOOLS/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-  quietly wine winecfg -v win10
+  # Otherwise each command would start Wine's services again, and wait for them to end.
+  mkdir -p "$WINEPREFIX"
+  wineserver --persistent=60 >/dev/null 2>&1 || true
+  wine winecfg -v win10 >/dev/null 2>&1
   program build/windows/opsplit wine "$PWD/build/windows/opsplit.exe"
   check env NO_COLOR=1 "OPSPLIT_COMMAND=$PWD/build/windows/opsplit" \
     vitest run --dir tests/api --reporter verbose --testTimeout 300000 cli.test

@@ -12,6 +12,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#ifdef OPSPLIT_EXPORTING // only while the library itself is built
+#pragma GCC visibility push(default)
+#endif
 
 // Such as "1.0.0".
 const char *opsplit_version(void);
@@ -167,6 +170,9 @@ void opsplit_template_start(opsplit_builder *builder, const uint8_t *pyc, size_t
 // Adds the rest of the template that was started last. Its return value is left on the stack.
 void opsplit_template_finish(opsplit_builder *builder);
 
+#ifdef OPSPLIT_EXPORTING
+#pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif

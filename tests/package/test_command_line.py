@@ -5,6 +5,7 @@ import dis
 import importlib.metadata
 import importlib.util
 import io
+import marshal
 import os
 import py_compile
 import subprocess
@@ -66,6 +67,22 @@ class CommandLine(unittest.TestCase):
         dis.dis(SOURCE, file=listing)
         text = listing.getvalue()
         self.assertEqual(self.view_of("dis.txt", text.encode())["log"], text)
+
+    def test_several_logs_and_their_folder(self):
+        (self.folder / "run").mkdir()
+        for name in "ab":
+            with (self.folder / "run" / name).open("w") as file:
+                dis.dis(f"name_{name}", file=file)
+        self.assertRegex(self.view_of("run")["log"], r"(?s)name_a.*\frun/b\n.*name_b")
+        self.command("-o", "both.html", "run/a", "run/b")
+        self.assertEqual(view_of_page(self.folder / "both.html")["log"], self.view_of("run")["log"])
+
+    def test_marshalled_code_needs_its_version(self):
+        python = "{}.{}".format(*sys.version_info)
+        (self.folder / "code.bin").write_bytes(marshal.dumps(compile(SOURCE, "a", "exec")))
+        self.assertIn("no .pyc header", self.command("code.bin").stderr)
+        self.command("-o", "page.html", "--python", python, "code.bin")
+        self.assertEqual(view_of_page(self.folder / "page.html")["pycPython"], python)
 
     def test_with_no_browser_it_says_where_the_page_is(self):
         (self.folder / "a.py").write_text("x = 1\n")

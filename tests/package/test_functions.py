@@ -17,7 +17,7 @@ from urllib.parse import urlparse
 from urllib.request import url2pathname
 
 import opsplit
-from opsplit import graph_break
+from opsplit import _page, graph_break
 from pages import view_of_page
 
 events = []
@@ -299,6 +299,10 @@ class Show(unittest.TestCase):
     def test_source_text_stays_text(self):
         source = "def f():\n    return '</script><!--<script> é \\1 $&'\n"
         self.assertEqual(self.shown("\ufeff" + source.replace("\n", "\r\n"))["source"], source)
+
+    def test_no_link_ends_in_what_an_autolinker_drops(self):
+        links = [_page.link({"source": f"x = {n}"}, "https://example.org/") for n in range(300)]
+        self.assertEqual([link for link in links if not link[-1].isalnum()], [])
 
     def test_globals_are_named_and_not_copied(self):
         secrets = {"__builtins__": {}, "__name__": "app", "API_KEY": "hunter2"}

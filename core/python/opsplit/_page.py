@@ -39,13 +39,20 @@ def save(view: View, path: str | os.PathLike[str]) -> None:
     Path(path).write_bytes(page_of(view).encode())
 
 
+def pack(state: bytes) -> str:
+    deflater = zlib.compressobj(level=9, wbits=-zlib.MAX_WBITS)
+    deflated = deflater.compress(state) + deflater.flush()
+    return base64.urlsafe_b64encode(deflated).decode().rstrip("=")
+
+
 def link(view: View, address: str) -> str:
     state = json.dumps(view, separators=(",", ":")).encode()
     if len(state) > MOST_LINKED_BYTES:
         raise OpsplitError("this view is past the limit of 8 MB for a link: save it", "limit")
-    deflater = zlib.compressobj(level=9, wbits=-zlib.MAX_WBITS)
-    packed = base64.urlsafe_b64encode(deflater.compress(state) + deflater.flush())
-    return f"{address.partition('#')[0]}#v1.{packed.decode().rstrip('=')}"
+    # An autolinker leaves out a last "_" or "-". Blanks after the JSON change how it ends.
+    while not (packed := pack(state))[-1].isalnum():
+        state += b" "
+    return f"{address.partition('#')[0]}#v1.{packed}"
 
 
 def in_notebook() -> bool:
@@ -57,7 +64,8 @@ def in_notebook() -> bool:
 def show_inline(view: View) -> None:
     """The output holds the whole page, so it needs no file or port on the kernel's machine."""
     frame = (
-        '<iframe title="opsplit" sandbox="allow-scripts allow-downloads" allow="clipboard-write *" '
+        '<iframe title="opsplit" allow="clipboard-write *" '
+        'sandbox="allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox" '
         f'style="width: 100%; height: {NOTEBOOK_HEIGHT}px; border: 1px solid #8884; '
         f'box-sizing: border-box; resize: vertical" srcdoc="{html.escape(page_of(view))}"></iframe>'
     )

@@ -79,14 +79,14 @@ def view_of_live_code(subject: Subject, options: dict[str, Any]) -> View:
     }
 
 
-def view_of_pyc(pyc: bytes) -> View:
-    run("explore", pyc, {})
-    return {"pyc": as_text(pyc)}
+def view_of_pyc(pyc: bytes, python: str | None) -> View:
+    run("explore", pyc, {"python": python})
+    return {"pyc": as_text(pyc), "pycPython": python or ""}
 
 
-def view_of_log(text: str) -> View:
-    run("explore", text.encode(), {"log": True})
-    return {"log": tidy(text)}
+def view_of_log(log: bytes, python: str | None) -> View:
+    run("explore", log, {"log": True, "python": python})
+    return {"log": tidy(log.decode(errors="replace")), "logPython": python or ""}
 
 
 def show(f: Subject, /, **options: object) -> None:
