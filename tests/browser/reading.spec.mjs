@@ -34,6 +34,7 @@ test("unreachable runs fold", async ({ app }) => {
 test("one selection lights every pane and version, to the column", async ({ app, page }) => {
   await app.open({
     source: "def f(é):\n    try: return '😀ü' + -é\n    finally: pass\n",
+    passes: ["slices"],
     python: ["3.12", "3.13"],
   });
   await expect(app.region("Original")).toHaveCount(2);
