@@ -1,5 +1,4 @@
 // What a run found out about each instruction, for the listings to show beside it.
-import { signal } from "@preact/signals";
 
 export interface Annotation {
   /** How often it ran. */
@@ -17,5 +16,3 @@ export interface Annotations {
   /** `piece` is undefined for the original. */
   at(piece: number | undefined, offset: number): Annotation | undefined;
 }
-
-export const annotations = signal<Annotations | undefined>(undefined);

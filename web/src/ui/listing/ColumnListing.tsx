@@ -9,13 +9,14 @@ import { alignByLine, markedAgainst } from "../../model/compare";
 import { withDetails } from "../../model/details";
 import { folded } from "../../model/folds";
 import { type Sheet, sheetsFor } from "../../model/sheet";
+import { countsOf } from "../../run/session";
 import { type Document, type Outcome, perDocument } from "../../state/document";
 import { CodeGrid } from "./CodeGrid";
 import { foldsOf } from "./folding";
 import { ListingSection } from "./ListingSection";
 import { USUAL_ROOM, useRoom } from "./metrics";
 import { Scroller } from "./Scroller";
-import { annotationsOf, settingsOf } from "./settings";
+import { settingsOf } from "./settings";
 
 export function cellsOn({ doc, report }: Outcome, side: Side): Cell[] {
   const rows = folded(report, alignByOrigin(report), foldsOf(doc).isOpen.value);
@@ -39,7 +40,7 @@ function linedUp(doc: Document, side: Side, room: number): Map<Outcome, Sheet> {
     report,
     side,
     room,
-    annotations: annotationsOf(doc),
+    annotations: countsOf(doc).value,
     cells: rows.map((row) => row[index] as Cell),
   }));
   const sheets = sheetsFor(requests, caches);
@@ -59,7 +60,7 @@ function sheetAlone(outcome: Outcome, side: Side, room: number): Sheet {
   const caches = settingsOf(doc).showsCaches.value;
   const rows = cellsOn(outcome, side).map((cell) => [cell]);
   const cells = withDetails(rows, caches).flat();
-  const annotations = annotationsOf(doc);
+  const annotations = countsOf(doc).value;
   return sheetsFor([{ report, cells, side, room, annotations }], caches)[0] as Sheet;
 }
 

@@ -8,6 +8,7 @@ import { withDetails } from "../../model/details";
 import { folded } from "../../model/folds";
 import { isCodeFocus } from "../../model/light";
 import { type Sheet, sheetsFor } from "../../model/sheet";
+import { countsOf } from "../../run/session";
 import type { Outcome } from "../../state/document";
 import { Divider } from "../controls/Divider";
 import { DocumentContext } from "../shell/document-context";
@@ -16,7 +17,7 @@ import { foldsOf } from "./folding";
 import { ListingSection } from "./ListingSection";
 import { useRoom } from "./metrics";
 import { Scroller } from "./Scroller";
-import { annotationsOf, settingsOf } from "./settings";
+import { settingsOf } from "./settings";
 
 interface Shown {
   outcome: Outcome;
@@ -55,7 +56,7 @@ export function SideBySide({ rows, left, right }: Props): JSX.Element {
   const [leftRoom, measureLeft] = useRoom();
   const [rightRoom, measureRight] = useRoom();
   const caches = settingsOf(left.outcome.doc).showsCaches.value;
-  const known = annotationsOf(left.outcome.doc);
+  const counts = [left, right].map(({ outcome }) => countsOf(outcome.doc).value);
   const [leftSheet, rightSheet] = useMemo(() => {
     const detailed = withDetails(rows, caches);
     const requests = [left, right].map(({ outcome, side }, index) => ({
@@ -63,10 +64,10 @@ export function SideBySide({ rows, left, right }: Props): JSX.Element {
       side,
       cells: detailed.map((row) => row[index] as Cell),
       room: index ? rightRoom : leftRoom,
-      annotations: annotationsOf(outcome.doc),
+      annotations: counts[index],
     }));
     return sheetsFor(requests, caches) as [Sheet, Sheet];
-  }, [rows, caches, known, leftRoom, rightRoom]);
+  }, [rows, caches, leftRoom, rightRoom, ...counts]);
   return (
     <Scroller>
       <div class="pair">

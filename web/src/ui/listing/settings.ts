@@ -1,9 +1,8 @@
 // The fields of the view that lay the stage out. Each is a signal of its own, so that typing or
 // choosing a row does not draw again what depends on them.
 import { computed } from "@preact/signals";
-import { type Annotations, annotations } from "../../model/annotations";
 import { isPlain } from "../../model/plain";
-import { type Document, perDocument } from "../../state/document";
+import { perDocument } from "../../state/document";
 import { isNarrowWindow, isPhone } from "./metrics";
 
 export const settingsOf = perDocument(({ view, columns, role }) => {
@@ -56,7 +55,3 @@ export const isStackOnStage = perDocument((doc) =>
     return isAlone && !isInColumns.value && outcome !== undefined && isPlain(outcome);
   }),
 );
-
-/** A run counts the instructions of the main program. */
-export const annotationsOf = ({ role }: Document): Annotations | undefined =>
-  role === "main" ? annotations.value : undefined;

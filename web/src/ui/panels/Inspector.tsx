@@ -6,8 +6,8 @@ import { breakAt, toggleInstruction, whyNoBreak } from "../../engine/breaks";
 import { instructionsIn, isCodeFocus, selectionOf } from "../../model/light";
 import { opcodeBytes, positionWords } from "../../model/words";
 import { page } from "../../page";
+import { countsOf } from "../../run/session";
 import type { Outcome } from "../../state/document";
-import { annotationsOf } from "../listing/settings";
 import { useAnswer } from "../listing/useAnswer";
 
 const MOST_SLOTS = 30;
@@ -84,7 +84,7 @@ function Details({
     function: `@${id}`,
     at: offset,
   }).report;
-  const known = annotationsOf(doc);
+  const known = countsOf(doc).value;
   const uncounted = known?.python === report.python && known.at(piece, offset)?.uncounted;
   return (
     <>
