@@ -1,7 +1,9 @@
 // Copies a link or a bug report, and says what happened.
 import { page } from "../page";
+import { linkFor } from "../state/link";
 import { messageOf } from "../state/notices";
 import { embedQuery } from "../state/storage";
+import type { View } from "../state/view";
 import { bugReport } from "./bug-report";
 import { saveWebPage } from "./downloads";
 import { siteAddress } from "./saved-page";
@@ -37,25 +39,30 @@ function warningAbout(link: string): string | undefined {
   return undefined;
 }
 
-async function copy(what: string, making: Promise<Copied>): Promise<void> {
+async function copy(what: string, making: Promise<Copied>, actions = [SAVE]): Promise<void> {
   dismiss("copy");
   dismiss("link");
   try {
     await writeToClipboard(making.then(({ text }) => text));
     const warning = warningAbout((await making).link ?? "");
-    if (warning) return notify({ topic: "link", text: `${what} copied. ${warning}`, action: SAVE });
+    if (warning) return notify({ topic: "link", text: `${what} copied. ${warning}`, actions });
     notify({ topic: "copy", text: `${what} copied.` });
     setTimeout(dismiss, CONFIRMATION_TIME, "copy");
   } catch (error) {
     const text = `Nothing was copied. ${messageOf(error)}`;
-    notify({ topic: "link", isError: true, text, action: SAVE });
+    notify({ topic: "link", isError: true, text, actions });
   }
 }
 
-async function makeLink(search: string): Promise<Copied> {
+/** What stands before a link's `#`. */
+function pageAddress(search: string): string {
   const ownFile = location.protocol === "file:" ? location.href.replace(/[?#].*/, "") : undefined;
   const site = siteAddress() ?? ownFile;
-  const link = await linkToShare(page.main, site ? site + search : "");
+  return site ? site + search : "";
+}
+
+async function makeLink(search: string): Promise<Copied> {
+  const link = await linkToShare(page.main, pageAddress(search));
   return { text: link, link };
 }
 
@@ -73,3 +80,13 @@ async function makeBugReport(): Promise<Copied> {
 export const copyLink = (): Promise<void> => copy("Link", makeLink(""));
 export const copyEmbedLink = (): Promise<void> => copy("Link", makeLink(embedQuery()));
 export const copyBugReport = (): Promise<void> => copy("Bug report", makeBugReport());
+
+/** For a view that is not the open one. */
+export function copyLinkTo(view: View, search = ""): Promise<void> {
+  const making = linkFor(view).then((hash) => pageAddress(search) + hash);
+  return copy(
+    "Link",
+    making.then((link) => ({ text: link, link })),
+    [],
+  );
+}

@@ -26,6 +26,8 @@ interface DraftRecord {
   view: StoredView;
   /** Present if the view's contents are in IndexedDB. */
   large?: Description;
+  /** Keys in IndexedDB that the draft may have left behind, when a page closed during a write. */
+  leftovers?: string[];
 }
 
 /** Enough to tell one from another. */
@@ -50,6 +52,14 @@ function describe(view: View): Description {
 function draftOf(id: string, json: string): Draft {
   const { time, view, large }: DraftRecord = JSON.parse(json);
   return { id, time, file: view.file ?? "", ...(large ?? describe(viewFrom(view))) };
+}
+
+/** New contents get a new key, so that whatever another tab does, no record names the wrong ones. */
+const keyOf = (id: string, { contents }: Description): string =>
+  contents ? `${id} ${contents}` : id;
+
+function keysOf(id: string, record: DraftRecord | undefined): string[] {
+  return [...(record?.large ? [keyOf(id, record.large)] : []), ...(record?.leftovers ?? [])];
 }
 
 export class Drafts {
@@ -107,25 +117,39 @@ export class Drafts {
     const record = this.#record(id);
     if (!record) throw new Error("the browser no longer has it");
     if (!record.large) return viewFrom(record.view);
-    const contents = await this.#browser.large.get(id);
+    const contents = await this.#browser.large.get(keyOf(id, record.large));
     if (!contents) throw new Error("the browser no longer has its contents");
     return viewFrom(putTogether(contents, record.view));
   }
 
-  #writeRecord(id: string, record: Omit<DraftRecord, "time">): void {
-    this.#browser.local.set(PREFIX + id, JSON.stringify({ time: Date.now(), ...record }));
+  #removeContents(keys: string[]): void {
+    for (const key of keys) this.#browser.large.remove(key).catch(() => {});
+  }
+
+  #writeRecord(id: string, fields: Omit<DraftRecord, "time">): void {
+    const record = { time: Date.now(), ...fields };
+    const [old, kept] = [keysOf(id, this.#record(id)), keysOf(id, record)];
+    this.#browser.local.set(PREFIX + id, JSON.stringify(record));
+    this.#removeContents(old.filter((key) => !kept.includes(key)));
     this.#noteChange();
+  }
+
+  /** Of a write that is under way. */
+  #giveUp(id: string): void {
+    const coming = this.#underWay.get(id);
+    this.#underWay.delete(id);
+    if (coming) this.#removeContents([keyOf(id, coming.draft)]);
   }
 
   async #saveLarge(id: string, view: View): Promise<void> {
     const { contents, settings } = takeApart(toStored(view));
     const large = describe(view);
-    const earlier = this.#underWay.get(id);
-    const isThere = !earlier && this.#record(id)?.large?.contents === large.contents;
-    if (isThere) return this.#writeRecord(id, { view: settings, large });
+    if (this.#underWay.get(id)?.draft.contents !== large.contents) this.#giveUp(id);
+    if (this.#record(id)?.large?.contents === large.contents)
+      return this.#writeRecord(id, { view: settings, large });
 
-    const isComing = earlier && earlier.draft.contents === large.contents;
-    const written = isComing ? earlier.written : this.#browser.large.set(id, contents);
+    const written =
+      this.#underWay.get(id)?.written ?? this.#browser.large.set(keyOf(id, large), contents);
     const own = { view, written, draft: { id, time: Date.now(), file: view.file, ...large } };
     // Meanwhile it may be saved again, or deleted.
     const isNewest = (): boolean => this.#underWay.get(id) === own;
@@ -138,28 +162,25 @@ export class Drafts {
     }
   }
 
-  #forgetContents(id: string): void {
-    this.#underWay.delete(id);
-    this.#browser.large.remove(id).catch(() => {});
-  }
-
   /** A small one is written before this returns. It rejects if the browser would not keep it. */
   async save(id: string, view: View): Promise<void> {
     if (sizeOf(view) > MOST_IN_RECORD) return this.#saveLarge(id, view);
-    const wasLarge = this.#underWay.has(id) || this.#record(id)?.large;
     this.#writeRecord(id, { view: toStored(view) });
-    if (wasLarge) this.#forgetContents(id);
+    this.#giveUp(id);
   }
 
   /** IndexedDB may drop a write when the page closes, so those go whole into their records. */
   secure(): void {
-    for (const [id, { view }] of this.#underWay)
-      attempt(() => this.#writeRecord(id, { view: toStored(view) }));
+    for (const [id, { view, draft }] of this.#underWay) {
+      const leftovers = [...keysOf(id, this.#record(id)), keyOf(id, draft)];
+      attempt(() => this.#writeRecord(id, { view: toStored(view), leftovers }));
+    }
   }
 
   delete(id: string): void {
     if (!this.has(id)) return;
-    this.#forgetContents(id);
+    this.#giveUp(id);
+    this.#removeContents(keysOf(id, this.#record(id)));
     attempt(() => this.#browser.local.remove(PREFIX + id));
     this.#noteChange();
   }

@@ -41,14 +41,17 @@ export const textOf = (input: Input): string => ("text" in input ? input.text : 
 // Typing on does not take away the word that a break went, until there has been time to read it.
 const READING_TIME = 5000;
 
-/** Without what both texts start and end with, so that the caret and the scrolling stay. */
+/** Without the lines that both texts start and end with, so that the caret and the scrolling stay. */
 function changeBetween(old: string, text: string): ChangeSpec {
-  const most = Math.min(old.length, text.length);
+  const [removed, inserted] = [old.split(/(?<=\n)/), text.split(/(?<=\n)/)];
+  const most = Math.min(removed.length, inserted.length);
   let start = 0;
-  while (start < most && old[start] === text[start]) start++;
+  while (start < most && removed[start] === inserted[start]) start++;
   let end = 0;
-  while (start + end < most && old.at(-1 - end) === text.at(-1 - end)) end++;
-  return { from: start, to: old.length - end, insert: text.slice(start, text.length - end) };
+  while (start + end < most && removed.at(-1 - end) === inserted.at(-1 - end)) end++;
+  const from = removed.slice(0, start).join("").length;
+  const middleOf = (lines: string[]): string => lines.slice(start, lines.length - end).join("");
+  return { from, to: from + middleOf(removed).length, insert: middleOf(inserted) };
 }
 
 function replacesAll({ changes }: Transaction, old: string): boolean {

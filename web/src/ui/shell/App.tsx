@@ -4,7 +4,7 @@ import { useEffect } from "preact/hooks";
 import { droppedFiles } from "../../engine/files";
 import { compareWithFiles, openFiles } from "../../engine/opening";
 import { isEmbedded, page } from "../../page";
-import { start } from "../../run/session";
+import { session } from "../../run/session";
 import { isRecord } from "../../state/input";
 import { Divider } from "../controls/Divider";
 import { Editor } from "../editor/Editor";
@@ -33,7 +33,7 @@ function runByKey(event: KeyboardEvent): void {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
   event.stopPropagation();
-  start(false);
+  session.start(false);
 }
 
 // Drops and Ctrl+Enter are caught on the way down, before an editor or a listing would take them.
