@@ -156,6 +156,12 @@ export async function diffOf(old: Explored, newer: Explored): Promise<DiffReport
   return (await core()).api.diff(sideOf(old), sideOf(newer));
 }
 
+/** The original as a .pyc. A file whose version had to be stated may be bare marshal. */
+export async function originalPycOf(outcome: Explored): Promise<Uint8Array> {
+  if (!outcome.options.python) return outcome.input as Uint8Array;
+  return (await run("rewrite", ...questionFor(outcome, "original", { passes: "none" }))).output;
+}
+
 /** The rewritten module, made to run where nothing defines its markers. */
 export async function standaloneOf(outcome: Explored): Promise<Uint8Array<ArrayBuffer>> {
   return (await run("standalone", ...questionFor(outcome, "rewritten", {}))).output;
