@@ -1,0 +1,113 @@
+// Gathers what a saved page needs in order to teach without Python.
+import { page } from "../page";
+import { annotate, execute } from "../run/execute";
+import { type RecordedRun, recordedFrom } from "../run/recorded-run";
+import { type Control, programsFor, type Run } from "../run/run";
+import { session } from "../run/session";
+import { pythonsOf, requestFor } from "../run/session-state";
+import { save } from "../share/downloads";
+import { pageWith } from "../share/saved-page";
+import { viewWithCode } from "../share/with-code";
+import { secondView } from "../state/comparison";
+import type { Document } from "../state/document";
+import { messageOf } from "../state/notices";
+import type { View } from "../state/view";
+import type { Lesson } from "./course";
+import type { Handout, LessonCode } from "./handout";
+import { courseOf, viewOfLesson } from "./taking";
+
+/** With a document on no screen for each of the view's programs. */
+function withDocuments<Value>(view: View, work: (docs: Document[]) => Promise<Value>): Promise<Value> {
+  return page.withDocument({ ...view, other: undefined }, (first) =>
+    view.other
+      ? page.withDocument(secondView(view), (second) => work([first, second]))
+      : work([first]),
+  );
+}
+
+async function codeOf(doc: Document): Promise<LessonCode["own"]> {
+  const { compiled, problems } = await viewWithCode(doc);
+  const failure = doc.columns.peek().find(({ trouble }) => trouble.peek()?.canRetry);
+  if (failure) throw new Error(failure.trouble.peek()?.message);
+  return { compiled, problems };
+}
+
+function compileLesson({ view }: Lesson): Promise<LessonCode> {
+  return withDocuments(view, async ([first, second]) => ({
+    own: await codeOf(first as Document),
+    other: second && (await codeOf(second)),
+  }));
+}
+
+/** Runs it out of sight, for its steps and its counts. */
+async function recordWhole(asked: Run, stop: AbortSignal): Promise<RecordedRun> {
+  let run: Run = { ...asked, records: true };
+  const update: Control["update"] = (change) => {
+    run = { ...run, ...change };
+  };
+  const control = { seconds: session.timeLimit.peek(), stop, update };
+  await execute(run, control);
+  await annotate(run, control).catch(() => {}); // a program that is too slow to count still steps
+  return recordedFrom(run);
+}
+
+/** On each of its versions. Code that cannot be run gets no recording, and the page then says why. */
+function recordView(view: View, stop: AbortSignal): Promise<RecordedRun[]> {
+  return withDocuments(view, async (docs) => {
+    const runs: RecordedRun[] = [];
+    const pythons = pythonsOf(docs);
+    for (const python of pythons.length ? pythons : [""]) {
+      const request = requestFor(docs, python);
+      const programs = await programsFor(docs, request).catch(() => undefined);
+      stop.throwIfAborted();
+      const asked = { request, input: [], records: true, transcripts: [] };
+      if (programs) runs.push(await recordWhole({ ...asked, programs }, stop));
+    }
+    return runs;
+  });
+}
+
+/** The run on the screen. If it has no steps yet, it is run once more for them. */
+async function recordShownRun(): Promise<RecordedRun[]> {
+  const run = session.current.peek();
+  if (!run?.transcripts.length || run.transcripts.some(({ badCall }) => badCall)) return [];
+  const hasEnded = !run.activity && !run.isStopped && !run.transcripts.some((one) => one.cutShort);
+  if (run.recordings || !hasEnded) return [await recordedFrom(run)];
+  return [await recordWhole(run, new AbortController().signal)];
+}
+
+/** For "Save as web page". It runs nothing that the user has not run. */
+export async function handoutFor({ course, lesson: id }: View): Promise<Handout | undefined> {
+  const runs = await recordShownRun();
+  // All the built-in lessons would need five Pythons, so only the open one goes along.
+  const wanted = courseOf(course).lessons.filter((lesson) => course || lesson.id === id);
+  const lessons: [string, LessonCode][] = [];
+  for (const lesson of wanted) lessons.push([lesson.id, await compileLesson(lesson)]);
+  return runs.length || lessons.length ? { course, lessons: Object.fromEntries(lessons), runs } : undefined;
+}
+
+/** Runs every lesson, and saves a page that opens on the first. */
+export async function saveCourseAsPage(course: string): Promise<void> {
+  const { title, lessons: all } = courseOf(course);
+  const stopper = new AbortController();
+  const action = { label: "Cancel", run: () => stopper.abort() };
+  const [lessons, runs] = [new Map<string, LessonCode>(), [] as RecordedRun[]];
+  try {
+    if (!all[0]) throw new Error("The course has no lesson.");
+    for (const [nth, lesson] of all.entries()) {
+      const text = `Recording lesson ${nth + 1} of ${all.length} for the saved page…`;
+      page.notices.notify({ topic: "download", lasts: "visit", text, action });
+      lessons.set(lesson.id, await compileLesson(lesson));
+      const assemblies = [lesson.view, ...lesson.variants.slice(1)].map(({ assembly }) => assembly);
+      for (const assembly of assemblies)
+        runs.push(...(await recordView({ ...lesson.view, assembly }, stopper.signal)));
+      stopper.signal.throwIfAborted();
+    }
+    const first = viewOfLesson(course, all[0], lessons.get(all[0].id));
+    const handout = { course, lessons: Object.fromEntries(lessons), runs };
+    save({ ...first, file: `${title}.md` }, ".html", await pageWith(first, handout));
+  } catch (error) {
+    if (stopper.signal.aborted) page.notices.dismiss("download");
+    else page.notices.notifyError("download", `Nothing was saved. ${messageOf(error)}`);
+  }
+}
