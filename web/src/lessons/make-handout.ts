@@ -1,4 +1,5 @@
 // Gathers what a saved page needs in order to teach without Python.
+import { stagesOf } from "../engine/compiler-stages";
 import { page } from "../page";
 import { annotate, execute } from "../run/execute";
 import { type RecordedRun, recordedFrom } from "../run/recorded-run";
@@ -13,7 +14,7 @@ import type { Document } from "../state/document";
 import { messageOf } from "../state/notices";
 import type { View } from "../state/view";
 import type { Lesson } from "./course";
-import type { Handout, LessonCode } from "./handout";
+import { type Handout, type LessonCode, stagesKey } from "./handout";
 import { courseOf, viewOfLesson } from "./taking";
 
 /** With a document on no screen for each of the view's programs. */
@@ -25,18 +26,29 @@ function withDocuments<Value>(view: View, work: (docs: Document[]) => Promise<Va
   );
 }
 
-async function codeOf(doc: Document): Promise<LessonCode["own"]> {
+/** Adds what the document's Compiler tab shows, if that is open. */
+async function addStages(handout: Handout, doc: Document): Promise<void> {
+  if (doc.view.peek().panel !== "compiler" || doc.kind.peek() !== "source") return;
+  for (const { report } of doc.outcomes.peek()) {
+    const asked = [report.python, doc.source.peek(), report.original?.id ?? 0] as const;
+    handout.stages[stagesKey(...asked)] = { ...(await stagesOf(...asked)) };
+  }
+}
+
+async function codeOf(handout: Handout, doc: Document): Promise<LessonCode["own"]> {
   const { compiled, problems } = await viewWithCode(doc);
   const failure = doc.columns.peek().find(({ trouble }) => trouble.peek()?.canRetry);
   if (failure) throw new Error(failure.trouble.peek()?.message);
+  await addStages(handout, doc);
   return { compiled, problems };
 }
 
-function compileLesson({ view }: Lesson): Promise<LessonCode> {
-  return withDocuments(view, async ([first, second]) => ({
-    own: await codeOf(first as Document),
-    other: second && (await codeOf(second)),
+async function addLesson(handout: Handout, { id, view }: Lesson): Promise<void> {
+  const code = await withDocuments(view, async ([first, second]) => ({
+    own: await codeOf(handout, first as Document),
+    other: second && (await codeOf(handout, second)),
   }));
+  handout.lessons = { ...handout.lessons, [id]: code };
 }
 
 /** Runs it out of sight, for its steps and its counts. */
@@ -77,34 +89,32 @@ async function recordShownRun(): Promise<RecordedRun[]> {
 }
 
 /** For "Save as web page". It runs nothing that the user has not run. */
-export async function handoutFor({ course, lesson: id }: View): Promise<Handout | undefined> {
-  const runs = await recordShownRun();
+export async function handoutFor({ course, lesson: id }: View): Promise<Handout> {
+  const handout: Handout = { course, lessons: {}, runs: await recordShownRun(), stages: {} };
+  for (const doc of page.documents.peek()) await addStages(handout, doc);
   // All the built-in lessons would need five Pythons, so only the open one goes along.
-  const wanted = courseOf(course).lessons.filter((lesson) => course || lesson.id === id);
-  const lessons: [string, LessonCode][] = [];
-  for (const lesson of wanted) lessons.push([lesson.id, await compileLesson(lesson)]);
-  return runs.length || lessons.length ? { course, lessons: Object.fromEntries(lessons), runs } : undefined;
+  for (const lesson of courseOf(course).lessons)
+    if (course || lesson.id === id) await addLesson(handout, lesson);
+  return handout;
 }
 
 /** Runs every lesson, and saves a page that opens on the first. */
 export async function saveCourseAsPage(course: string): Promise<void> {
-  const { title, lessons: all } = courseOf(course);
+  const { title, lessons } = courseOf(course);
   const stopper = new AbortController();
   const action = { label: "Cancel", run: () => stopper.abort() };
-  const [lessons, runs] = [new Map<string, LessonCode>(), [] as RecordedRun[]];
+  const handout: Handout = { course, lessons: {}, runs: [], stages: {} };
   try {
-    if (!all[0]) throw new Error("The course has no lesson.");
-    for (const [nth, lesson] of all.entries()) {
-      const text = `Recording lesson ${nth + 1} of ${all.length} for the saved page…`;
+    if (!lessons[0]) throw new Error("The course has no lesson.");
+    for (const [nth, lesson] of lessons.entries()) {
+      const text = `Recording lesson ${nth + 1} of ${lessons.length} for the saved page…`;
       page.notices.notify({ topic: "download", lasts: "visit", text, action });
-      lessons.set(lesson.id, await compileLesson(lesson));
-      const assemblies = [lesson.view, ...lesson.variants.slice(1)].map(({ assembly }) => assembly);
-      for (const assembly of assemblies)
-        runs.push(...(await recordView({ ...lesson.view, assembly }, stopper.signal)));
+      await addLesson(handout, lesson);
+      for (const { assembly } of [lesson.view, ...lesson.variants.slice(1)])
+        handout.runs.push(...(await recordView({ ...lesson.view, assembly }, stopper.signal)));
       stopper.signal.throwIfAborted();
     }
-    const first = viewOfLesson(course, all[0], lessons.get(all[0].id));
-    const handout = { course, lessons: Object.fromEntries(lessons), runs };
+    const first = viewOfLesson(course, lessons[0], handout.lessons[lessons[0].id]);
     save({ ...first, file: `${title}.md` }, ".html", await pageWith(first, handout));
   } catch (error) {
     if (stopper.signal.aborted) page.notices.dismiss("download");

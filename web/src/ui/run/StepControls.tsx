@@ -86,7 +86,7 @@ export function StepControls(): JSX.Element {
         <Jump label="Over" name="step in this frame" go={stepper.stepOver} />
         {handsOver && <Jump label="Hand-over" name="hand-over" go={stepper.toHandOver} />}
       </div>
-      <div class="controls">
+      <div class="controls where">
         <ProgramChoice />
         <input
           type="range"
