@@ -88,7 +88,8 @@ function choicesIn(list: Block, problems: Problem[]): Choice[] | undefined {
   if (!items.some(({ text }) => CHOICE.test(text))) return undefined;
   const choices = items.map(({ text, rest, line }) => {
     const mark = CHOICE.exec(text)?.[1];
-    if (!mark) problems.push({ line, message: "Start each choice with [ ], or with [x] if it is right." });
+    if (!mark)
+      problems.push({ line, message: "Start each choice with [ ], or with [x] if it is right." });
     const isRight = mark?.toLowerCase() === "x";
     return { html: inlineHtmlOf(text.replace(CHOICE, "")), isRight, remark: htmlOf(rest) };
   });
@@ -129,7 +130,8 @@ class LessonReader {
   #takeGoal(fence: Block): void {
     const fields = fieldsOf(fence, this.problems);
     const conditions = readGoal(fields, this.problems);
-    if (!fields.length) this.problems.push({ line: fence.line, message: "This goal asks for nothing." });
+    if (!fields.length)
+      this.problems.push({ line: fence.line, message: "This goal asks for nothing." });
     this.#endProse();
     if (conditions.length) this.#parts.push({ kind: "goal", conditions });
   }
@@ -173,9 +175,15 @@ class LessonReader {
     const [python = BLANK.python[0] as string] = view.python;
     return this.#assemblies.map(({ name, text, line }) => {
       if (!view.function)
-        this.problems.push({ line, message: "Say which function this is, with the setting “function”." });
+        this.problems.push({
+          line,
+          message: "Say which function this is, with the setting “function”.",
+        });
       if (!name && this.#assemblies.length > 1)
-        this.problems.push({ line, message: "Name each of several texts, as in ```assembly fixed." });
+        this.problems.push({
+          line,
+          message: "Name each of several texts, as in ```assembly fixed.",
+        });
       return { name, assembly: [{ python, function: view.function, text }] };
     });
   }
@@ -257,12 +265,18 @@ export function readCourse(text: string): Course {
   for (const block of blocks.slice(start)) {
     if (isHeading(block, "h2")) readers.push(new LessonReader(block, problems));
     else if (isHeading(block, "h1"))
-      problems.push({ line: block.line, message: "A course has one title. Start a lesson with “## ”." });
+      problems.push({
+        line: block.line,
+        message: "A course has one title. Start a lesson with “## ”.",
+      });
     else readers.at(-1)?.take(block);
   }
   const lessons = readers.map((reader) => reader.finish(opening.defaults));
   giveIds(lessons, problems);
   if (!lessons.length)
-    problems.push({ line: blocks.at(-1)?.line ?? 1, message: "There is no lesson yet. Each starts with “## ” and its title." });
+    problems.push({
+      line: blocks.at(-1)?.line ?? 1,
+      message: "There is no lesson yet. Each starts with “## ” and its title.",
+    });
   return { ...opening, lessons, problems: problems.sort((a, b) => a.line - b.line) };
 }

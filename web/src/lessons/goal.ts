@@ -47,7 +47,8 @@ function ofEnding(test: (value: string, ending: Transcript) => boolean): Kind["i
 
 /** Faulty assembly text meets nothing. */
 function ofCode(test: (value: string, outcome: Outcome) => boolean): Kind["isMet"] {
-  return (value, { outcome }) => outcome && Boolean(outcome.report.runnable) && test(value, outcome);
+  return (value, { outcome }) =>
+    outcome && Boolean(outcome.report.runnable) && test(value, outcome);
 }
 
 const opsOf = ({ report }: Outcome): string[] =>
@@ -150,7 +151,8 @@ export function readGoal(fields: Field[], problems: Problem[]): Condition[] {
     const condition = { kind: key, value: key === "output" ? value : value.trim() } as Condition;
     const [form = /^/, expected] = kindOf(condition).accepts ?? [];
     const output = key === "output" && conditions.find(({ kind }) => kind === "output");
-    if (!form.test(condition.value)) problems.push({ line, message: `“${key}” takes ${expected}.` });
+    if (!form.test(condition.value))
+      problems.push({ line, message: `“${key}” takes ${expected}.` });
     else if (output) output.value += `\n${value}`;
     else conditions.push(condition);
   }

@@ -23,12 +23,19 @@ function inputFences({ source, log }: StoredView, which: string): string[] {
 }
 
 function settingLines(stored: Settings, prefix: string): string[] {
-  const entries = Object.entries(stored).filter(([key, value]) => key in DEFAULTS && value !== undefined);
+  const entries = Object.entries(stored).filter(
+    ([key, value]) => key in DEFAULTS && value !== undefined,
+  );
   return entries.map(([key, value]) => writeSetting(prefix + key, value));
 }
 
 /** `shownFunction` is the one on the screen. `defaults` are the course's, which the view may undo. */
-export function lessonText(title: string, view: View, shownFunction: string, defaults: Settings): string {
+export function lessonText(
+  title: string,
+  view: View,
+  shownFunction: string,
+  defaults: Settings,
+): string {
   const stored = toStored(view);
   const [edit] = view.assembly;
   const isInView = edit?.python === view.python[0] && edit?.function === shownFunction;

@@ -18,7 +18,10 @@ import { type Handout, type LessonCode, stagesKey } from "./handout";
 import { courseOf, viewOfLesson } from "./taking";
 
 /** With a document on no screen for each of the view's programs. */
-function withDocuments<Value>(view: View, work: (docs: Document[]) => Promise<Value>): Promise<Value> {
+function withDocuments<Value>(
+  view: View,
+  work: (docs: Document[]) => Promise<Value>,
+): Promise<Value> {
   return page.withDocument({ ...view, other: undefined }, (first) =>
     view.other
       ? page.withDocument(secondView(view), (second) => work([first, second]))

@@ -34,7 +34,9 @@ function defaultOf(key: string): unknown {
   const known = isOfSecond ? DEFAULTS : { ...DEFAULTS, ...OWN_DEFAULTS };
   const name = isOfSecond ? key.slice(SECOND.length) : key;
   if (Object.hasOwn(known, name)) return known[name];
-  throw new Error(`There is no setting “${key}”. There are: ${Object.keys(known).sort().join(", ")}.`);
+  throw new Error(
+    `There is no setting “${key}”. There are: ${Object.keys(known).sort().join(", ")}.`,
+  );
 }
 
 function readValue(key: string, text: string): unknown {

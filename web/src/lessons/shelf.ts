@@ -30,7 +30,10 @@ addEventListener("beforeunload", (event) => unstored.size > 0 && event.preventDe
 /** A component that calls this is drawn again when it changes. */
 export function keptCourse(id: string): KeptCourse | undefined {
   revision.value;
-  const stored = v.safeParse(Stored, attempt(() => localStorage.getItem(PREFIX + id)));
+  const stored = v.safeParse(
+    Stored,
+    attempt(() => localStorage.getItem(PREFIX + id)),
+  );
   return unstored.get(id) ?? (stored.success ? { id, ...stored.output } : undefined);
 }
 

@@ -38,7 +38,9 @@ export function offeredLessons(text: string): Lesson[] {
   const { lessons } = courseOf(text);
   if (!IS_VIEWER) return lessons;
   const handout = handoutOfPage();
-  return handout.course === text ? lessons.filter(({ id }) => Object.hasOwn(handout.lessons, id)) : [];
+  return handout.course === text
+    ? lessons.filter(({ id }) => Object.hasOwn(handout.lessons, id))
+    : [];
 }
 
 /** With its code, if that is for a saved page. */

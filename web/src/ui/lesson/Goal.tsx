@@ -13,7 +13,9 @@ export function attemptAt({ view }: Lesson): Attempt {
   const given = view.other ? secondView(view) : view;
   const { python } = session.request.value;
   const current = doc.outcomes.value.filter(doc.isCurrent);
-  const outcome = current.find(({ report }) => report.python === python || doc.kind.value !== "source");
+  const outcome = current.find(
+    ({ report }) => report.python === python || doc.kind.value !== "source",
+  );
   const run = session.current.value;
   const last = run?.programs.at(-1);
   // Otherwise any result could be had by typing it as the call.

@@ -4,6 +4,5 @@ import type { Html } from "../../lessons/markdown";
 /** A course's prose, which lessons/markdown.ts has made safe. */
 export function Markup({ html, isInline }: { html: Html; isInline?: boolean }): JSX.Element {
   const Tag = isInline ? "span" : "div";
-  // biome-ignore lint/security/noDangerouslySetInnerHtml: only escaped text has the type Html
   return <Tag class="markup" dangerouslySetInnerHTML={{ __html: html }} />;
 }

@@ -27,7 +27,9 @@ const MOST_PROBLEMS = 3;
 /** While a course is being written, the writer lists them. */
 function Problems({ problems }: { problems: Problem[] }): JSX.Element | null {
   if (!problems.length || writtenId.value) return null;
-  const listed = problems.slice(0, MOST_PROBLEMS).map(({ line, message }) => `Line ${line}: ${message}`);
+  const listed = problems
+    .slice(0, MOST_PROBLEMS)
+    .map(({ line, message }) => `Line ${line}: ${message}`);
   const more = problems.length - listed.length;
   const edit = (): void => {
     writtenId.value = shelve(openCourseText.peek());
@@ -63,7 +65,11 @@ function Bar({ course, lesson, isFolded, onFold }: BarProps): JSX.Element {
         {text && <span class="quiet course-title"> · {course.title}</span>}
       </h2>
       {previous && (
-        <button type="button" aria-label="Previous lesson" onClick={() => openLesson(text, previous)}>
+        <button
+          type="button"
+          aria-label="Previous lesson"
+          onClick={() => openLesson(text, previous)}
+        >
           ‹
         </button>
       )}
@@ -110,7 +116,9 @@ function Card({ course, lesson }: { course: Course; lesson: Lesson }): JSX.Eleme
   const isVeiled = lesson.veil && waiting === firstTask && parts[waiting]?.kind === "question";
 
   // What was just revealed may lie below the card's edge, so the task that led to it goes to the top.
-  const lastPassed = shown.findLastIndex((part, index) => part.kind !== "prose" && index !== waiting);
+  const lastPassed = shown.findLastIndex(
+    (part, index) => part.kind !== "prose" && index !== waiting,
+  );
   useLayoutEffect(() => {
     const task = body.current?.querySelector<HTMLElement>(`[data-part="${lastPassed}"]`);
     if (task && body.current) body.current.scrollTop = task.offsetTop;
@@ -118,14 +126,23 @@ function Card({ course, lesson }: { course: Course; lesson: Lesson }): JSX.Eleme
 
   const draw = (part: Part, index: number): JSX.Element | undefined => {
     if (part.kind === "prose") return <Markup html={part.html} />;
-    if (part.kind === "goal") return attempt && <Goal conditions={part.conditions} attempt={attempt} />;
+    if (part.kind === "goal")
+      return attempt && <Goal conditions={part.conditions} attempt={attempt} />;
     const onGuess = (guess: number): void => setGuesses({ ...guesses, [index]: guess });
     return <Question {...part} guess={guesses[index]} onGuess={onGuess} />;
   };
   const isFirst = course.lessons[0]?.id === lesson.id;
   return (
-    <section class={isVeiled && !isFolded ? "card lesson asking" : "card lesson"} aria-label="Lesson">
-      <Bar course={course} lesson={lesson} isFolded={isFolded} onFold={() => setFolded(!isFolded)} />
+    <section
+      class={isVeiled && !isFolded ? "card lesson asking" : "card lesson"}
+      aria-label="Lesson"
+    >
+      <Bar
+        course={course}
+        lesson={lesson}
+        isFolded={isFolded}
+        onFold={() => setFolded(!isFolded)}
+      />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div class="lesson-text" ref={body} hidden={isFolded} tabIndex={0}>
         {isFirst && course.introduction && <Markup html={course.introduction} />}
@@ -147,13 +164,15 @@ export function OpenLesson(): JSX.Element {
   useLayoutEffect(arriveAtLesson, [id]);
   // On a phone, Next lesson is pressed wherever the page was scrolled to.
   useEffect(() => {
- if (!isEmbedded) document.querySelector(".card.lesson")?.scrollIntoView({ block: "nearest" });
-}, [id]);
+    if (!isEmbedded) document.querySelector(".card.lesson")?.scrollIntoView({ block: "nearest" });
+  }, [id]);
   const isOutOfReach = IS_VIEWER && text && !lesson && course.lessons.length > 0;
   return (
     <>
       <Problems problems={course.problems} />
-      {isOutOfReach && <Message isError text="A saved page has no Python, so it cannot open another course." />}
+      {isOutOfReach && (
+        <Message isError text="A saved page has no Python, so it cannot open another course." />
+      )}
       {lesson && <Card key={id} course={course} lesson={lesson} />}
     </>
   );

@@ -44,7 +44,13 @@ function useSettled(text: string): string {
   return settled;
 }
 
-function Problems({ problems, onPick }: { problems: Problem[]; onPick: (line: number) => void }): JSX.Element {
+function Problems({
+  problems,
+  onPick,
+}: {
+  problems: Problem[];
+  onPick: (line: number) => void;
+}): JSX.Element {
   return (
     <div class="problems" role="alert">
       {problems.slice(0, MOST_PROBLEMS).map(({ line, message }, nth) => (
@@ -115,11 +121,22 @@ export function Writer({ id }: { id: string }): JSX.Element {
         </p>
       )}
       {isUnstored.value && (
-        <Message isError text="The browser would not keep this course. Save it as Markdown, under More, before you leave." />
+        <Message
+          isError
+          text="The browser would not keep this course. Save it as Markdown, under More, before you leave."
+        />
       )}
-      {problems.length > 0 && <Problems problems={problems} onPick={(line) => editor.current?.goToLine(line)} />}
+      {problems.length > 0 && (
+        <Problems problems={problems} onPick={(line) => editor.current?.goToLine(line)} />
+      )}
       <div class="controls">
-        <button type="button" class="primary" disabled={!hasLesson} onClick={preview} title="The lesson at the cursor, as a student gets it">
+        <button
+          type="button"
+          class="primary"
+          disabled={!hasLesson}
+          onClick={preview}
+          title="The lesson at the cursor, as a student gets it"
+        >
           Preview
         </button>
         <button type="button" disabled={!hasLesson} onClick={() => copyCourseLink(text)}>

@@ -47,13 +47,20 @@ function Items({ id, text }: Props): JSX.Element {
   };
   return (
     <>
-      <button type="button" onClick={() => save({ ...BLANK, file: `${titleOf(text)}.md` }, ".md", text)}>
+      <button
+        type="button"
+        onClick={() => save({ ...BLANK, file: `${titleOf(text)}.md` }, ".md", text)}
+      >
         Save as Markdown
       </button>
       <button type="button" disabled={!hasLesson} onClick={() => saveCourseAsPage(text)}>
         Record every lesson in a web page
       </button>
-      <button type="button" disabled={!hasLesson} onClick={() => copyCourseLink(text, embedQuery())}>
+      <button
+        type="button"
+        disabled={!hasLesson}
+        onClick={() => copyCourseLink(text, embedQuery())}
+      >
         Copy the course's address for slides
       </button>
       <button type="button" onClick={() => switchTo(shelve(NEW_COURSE))}>

@@ -118,7 +118,11 @@ export class CourseEditor {
     const { lessons, defaults } = this.course;
     const title = `Lesson ${lessons.length + 1}`;
     const shown = page.main.outcomes.peek()[0]?.report.function ?? "";
-    this.#insert(this.text.length, lessonText(title, page.main.view.peek(), shown, defaults), title);
+    this.#insert(
+      this.text.length,
+      lessonText(title, page.main.view.peek(), shown, defaults),
+      title,
+    );
   }
 
   addQuestion(): void {

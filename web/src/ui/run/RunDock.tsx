@@ -30,7 +30,11 @@ function OutputPane(): JSX.Element {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section class="output" aria-label="Output" tabIndex={0}>
-      {run ? <Output run={run} /> : <p class={IS_VIEWER ? "quiet" : "quiet invitation"}>{invitation()}</p>}
+      {run ? (
+        <Output run={run} />
+      ) : (
+        <p class={IS_VIEWER ? "quiet" : "quiet invitation"}>{invitation()}</p>
+      )}
     </section>
   );
 }
