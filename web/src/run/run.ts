@@ -1,5 +1,5 @@
 // What a run is: what was asked, the programs that answer to that, and what came of them.
-import { askAbout, type Side } from "../engine/core";
+import { originalPycOf, type Side } from "../engine/core";
 import { isSameKey, type Key } from "../engine/request";
 import type { Annotation } from "../model/annotations";
 import { isPlain } from "../model/plain";
@@ -88,13 +88,6 @@ export function listingsOf({ outcome: { report }, side }: Program) {
 export const isBeforeAndAfter = ([one, other]: Program[]): boolean =>
   one?.outcome === other?.outcome;
 
-/** A file whose version had to be stated may be bare marshal, so the core writes it as a .pyc. */
-export async function withHeader(outcome: Outcome): Promise<Outcome> {
-  if (!outcome.options.python) return outcome;
-  const { output } = await askAbout(outcome, "original", "rewrite", { passes: "none" });
-  return { ...outcome, input: output };
-}
-
 async function runnableOutcome(doc: Document, python: string): Promise<Outcome> {
   const columns = doc.columns.peek();
   const column = columns.find((one) => one.python === python) ?? columns[0];
@@ -107,7 +100,7 @@ async function runnableOutcome(doc: Document, python: string): Promise<Outcome> 
     throw new Error("A log cannot be run: it does not hold the program's constants.");
   if (!outcome.report.runnable)
     throw new Error(`The edited text${which} has faults, so it is not run.`);
-  return withHeader(outcome);
+  return { ...outcome, input: await originalPycOf(outcome) };
 }
 
 /** One document runs before and after its rewriting, if it has any. Of two, each runs as rewritten. */

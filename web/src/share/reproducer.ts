@@ -1,5 +1,6 @@
 // Fills in reproducer.py: a script that runs the original and the rewritten program.
 import { fromUint8Array } from "js-base64";
+import { originalPycOf } from "../engine/core";
 import type { Outcome } from "../state/document";
 import { sourceOf } from "../state/input";
 import template from "./reproducer.py?raw";
@@ -13,12 +14,13 @@ function literal(text: string): string {
 }
 
 /** `call` is apart from the outcome because it can change while the outcome stays. */
-export function reproducerOf({ view, report, input, output }: Outcome, call: string): string {
+export async function reproducerOf(outcome: Outcome, call: string): Promise<string> {
+  const { view, report, output } = outcome;
   const values: Record<string, string> = {
     PYTHON: report.python,
     SOURCE: sourceOf(view.input),
     CALL: call.trim(),
-    ORIGINAL: fromUint8Array(input as Uint8Array),
+    ORIGINAL: fromUint8Array(await originalPycOf(outcome)),
     REWRITTEN: fromUint8Array(output),
   };
   return template.replace(/"%(\w+)%"/g, (_, name: string) => literal(values[name] ?? ""));
