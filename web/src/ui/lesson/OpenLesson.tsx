@@ -62,7 +62,6 @@ function Bar({ course, lesson, isFolded, onFold }: BarProps): JSX.Element {
     <div class="bar">
       <h2>
         Lesson {number + 1} of {course.lessons.length}: {lesson.title}
-        {text && <span class="quiet course-title"> · {course.title}</span>}
       </h2>
       {previous && (
         <button
@@ -74,8 +73,8 @@ function Bar({ course, lesson, isFolded, onFold }: BarProps): JSX.Element {
         </button>
       )}
       {next && (
-        <button type="button" onClick={() => openLesson(text, next)}>
-          Next lesson
+        <button type="button" aria-label="Next lesson" onClick={() => openLesson(text, next)}>
+          Next ›
         </button>
       )}
       <button
@@ -145,6 +144,7 @@ function Card({ course, lesson }: { course: Course; lesson: Lesson }): JSX.Eleme
       />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div class="lesson-text" ref={body} hidden={isFolded} tabIndex={0}>
+        {isFirst && openCourseText.value && <h3>{course.title}</h3>}
         {isFirst && course.introduction && <Markup html={course.introduction} />}
         {shown.map((part, index) => (
           <div key={index} data-part={index}>
