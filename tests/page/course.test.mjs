@@ -87,7 +87,11 @@ test.each([
   [lessonWith(fence("assembly", "x")), 7, "which function"],
   [lessonWith("Which?\n\n- [ ] a\n- [ ] b\n"), 9, "Mark the right"],
   [lessonWith("Which?\n\n- [x] a\n- b\n"), 10, "Start each choice"],
-  [`${lessonWith(fence("settings", "id: a"))}## M\n${fence("python", "")}${fence("settings", "id: a")}`, 10, "id “a”"],
+  [
+    `${lessonWith(fence("settings", "id: a"))}## M\n${fence("python", "")}${fence("settings", "id: a")}`,
+    10,
+    "id “a”",
+  ],
 ])("a problem names its line: %j", (text, line, words) => {
   expect(readCourse(text).problems).toEqual([{ line, message: expect.stringContaining(words) }]);
 });
@@ -126,11 +130,25 @@ test("a link to the web, and an image that the course holds, are kept", () => {
 });
 
 test("any view that is added as a lesson opens as that view", () => {
-  const pieces = fc.constantFrom("x = 1", "```", "````py", "## no", "\t", "é", "- [x] a", "\n", " ");
+  const pieces = fc.constantFrom(
+    "x = 1",
+    "```",
+    "````py",
+    "## no",
+    "\t",
+    "é",
+    "- [x] a",
+    "\n",
+    " ",
+  );
   const text = fc.array(pieces).map((all) => `${all.join("")}\n`);
   const lines = fc.array(fc.nat(99), { maxLength: 3 });
   const call = fc.constantFrom("f()", "'a: b', [1]", "# no", "3");
-  const edit = fc.record({ python: fc.constant("3.12"), function: fc.constantFrom("f", "g"), text });
+  const edit = fc.record({
+    python: fc.constant("3.12"),
+    function: fc.constantFrom("f", "g"),
+    text,
+  });
   const stored = fc.record(
     {
       source: text,
@@ -188,7 +206,11 @@ test.each([
   ["avoids", ["SWAP"], ["SWAP, NOP"]],
   ["instructions", ["2"], ["1"]],
 ])("the goal “%s” is met, not met, or not known", (key, met, unmet) => {
-  const goal = (values) => readGoal(values.map((value) => ({ key, value, line: 1 })), [])[0];
+  const goal = (values) =>
+    readGoal(
+      values.map((value) => ({ key, value, line: 1 })),
+      [],
+    )[0];
   expect([
     isMet(goal(met), ATTEMPT),
     isMet(goal(unmet), ATTEMPT),

@@ -16,7 +16,6 @@ async function loadExecutor(): Promise<Executor> {
 }
 
 export const session = new Session(page, loadExecutor);
-export const { start } = session;
 
 if (!IS_VIEWER) openCell();
 
