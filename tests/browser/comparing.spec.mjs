@@ -1,5 +1,5 @@
 // Two programs side by side, and the files that can be opened.
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { expect, pycView, read, stateOf, test } from "./explorer.mjs";
 
 const LOOP = "def f(xs):\n    out = []\n    for x in xs:\n        out.append(-x)\n    return out\n";
@@ -12,7 +12,10 @@ async function openSaved(app, name) {
   await app.page.goto(`file://${test.info().outputPath(name)}`);
 }
 
-test("a second source has its own breaks, and goes wherever the view goes", async ({ app, page }) => {
+test("a second source has its own breaks, and goes wherever the view goes", async ({
+  app,
+  page,
+}) => {
   await app.open({ source: LOOP });
   await app.button("Compare with…").click();
   await expect(app.group()).toContainText(/identical/i);
@@ -26,7 +29,9 @@ test("a second source has its own breaks, and goes wherever the view goes", asyn
   await test.step("a link and a bug report", async () => {
     expect(Object.keys(stateOf(await app.copiedLink()).other.compiled)).toEqual(["3.13"]);
     await app.button("Copy bug report").click();
-    await expect.poll(app.clipboard).toMatch(/out\.append.*abs\(x\).*--line 2.*f and f: different/s);
+    await expect
+      .poll(app.clipboard)
+      .toMatch(/out\.append.*abs\(x\).*--line 2.*f and f: different/s);
   });
   await test.step("Back, after the comparison is ended, and the draft", async () => {
     await app.button("Stop comparing").click();
@@ -42,7 +47,10 @@ test("a second source has its own breaks, and goes wherever the view goes", asyn
   });
 });
 
-test("source beside a .pyc is compiled by that version, and the function is shared", async ({ app, page }) => {
+test("source beside a .pyc is compiled by that version, and the function is shared", async ({
+  app,
+  page,
+}) => {
   const source = read("tests/programs/samples/small.py", "utf8");
   await app.open({ source, other: pycView("small", "3.12") });
   await expect(app.group("3.12")).toContainText(/identical/i);
@@ -51,12 +59,18 @@ test("source beside a .pyc is compiled by that version, and the function is shar
   await expect(pickers.last()).toHaveValue("<module>");
 });
 
-test("two dropped programs are compared, and a log is not compared with one", async ({ app, page }) => {
+test("two dropped programs are compared, and a log is not compared with one", async ({
+  app,
+  page,
+}) => {
   const pyc = read("build/corpus/small-3.12.pyc");
   await app.open();
   await app.dropAll({ "old.pyc": pyc, "new.pyc": pyc });
   await expect(app.group("3.12")).toContainText(/identical/i);
-  await app.dropAll({ "run.log": read("tests/fixtures/breaks/break_in_loop-2.14.log") }, second(page));
+  await app.dropAll(
+    { "run.log": read("tests/fixtures/breaks/break_in_loop-2.14.log") },
+    second(page),
+  );
   await expect(app.alert).toContainText("run.log is not a program");
 });
 
@@ -77,7 +91,10 @@ test("several logs, or a trace's folder, are one run", async ({ app, page }) => 
   for (const type of ["dragEnter", "dragOver", "drop"])
     await session.send("Input.dispatchDragEvent", { type, x: 700, y: 400, data });
   await expect.poll(() => stateOf(page.url()).file).toBe("trace");
-  expect(stateOf(page.url()).log.match(/\f.*/g)).toEqual(["\ftrace/rank_0.log", "\ftrace/rank_1.log"]);
+  expect(stateOf(page.url()).log.match(/\f.*/g)).toEqual([
+    "\ftrace/rank_0.log",
+    "\ftrace/rank_1.log",
+  ]);
 });
 
 test("bare marshalled code opens once a version is chosen", async ({ app, page }) => {
@@ -90,7 +107,9 @@ test("bare marshalled code opens once a version is chosen", async ({ app, page }
   await expect(app.region("Rewritten", "3.12")).toContainText("torch_dynamo_resume_in_inner");
 });
 
-test("a saved page keeps a version's syntax error, and a warning about its code", async ({ app }) => {
+test("a saved page keeps a version's syntax error, and a warning about its code", async ({
+  app,
+}) => {
   const compiled = { 3.13: read("build/corpus/small-3.13.pyc", "base64") };
   await app.open({ source: "def f[T](): ...\n", python: ["3.11", "3.13"], compiled });
   await openSaved(app, "flawed.html");

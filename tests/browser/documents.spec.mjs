@@ -94,7 +94,7 @@ test("Back and an edit make no other draft", async ({ app, page }) => {
     await page.locator(".editor .cm-lineNumbers").getByText("2", { exact: true }).click();
     await expect.poll(() => stateOf(page.url()).lines).toEqual([2]);
     await page.goBack();
-    await expect(headings(app)).toHaveCount(1);
+    await expect(headings(app)).toHaveCount(0);
     await typeAt(app, "print", "End", "#");
   }
   await app.button("File").click();
@@ -158,7 +158,7 @@ test("a break stays with its statement, or goes with a notice", async ({ app, pa
   await page.waitForTimeout(600); // so that the next edit is a step of its own to undo
   await page.keyboard.press("ControlOrMeta+Shift+k");
   await expect(notices(app)).toContainText("went with its statement");
-  await expect(headings(app)).toHaveCount(1);
+  await expect(headings(app)).toHaveCount(0);
   await page.keyboard.press("ControlOrMeta+z");
   await expectBreakOn(app, 4);
   await app.paste("def other():\n    a = abs(x)\n");

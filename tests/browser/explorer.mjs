@@ -20,7 +20,7 @@ class Explorer {
   constructor(page, host) {
     this.page = page;
     this.host = host;
-    this.source = page.getByRole("textbox", { name: "Source" });
+    this.source = page.getByRole("textbox", { name: "Source", exact: true });
     this.output = page.getByRole("region", { name: "Output" });
     this.inspector = page.getByRole("region", { name: "Chosen instruction" });
     this.alert = page.getByRole("alert");
@@ -65,17 +65,22 @@ class Explorer {
     return readFileSync(await file.path());
   }
 
-  async drop(name, bytes) {
-    const dataTransfer = await this.page.evaluateHandle(
-      ([fileName, base64]) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([Uint8Array.fromBase64(base64)], fileName));
-        return transfer;
-      },
-      [name, Buffer.from(bytes).toString("base64")],
-    );
-    await this.source.dispatchEvent("drop", { dataTransfer });
+  /** `files` has the contents of each, by its name. */
+  async dropAll(files, target = this.page.getByRole("main")) {
+    const encoded = Object.entries(files).map(([name, bytes]) => [
+      name,
+      Buffer.from(bytes).toString("base64"),
+    ]);
+    const dataTransfer = await this.page.evaluateHandle((all) => {
+      const transfer = new DataTransfer();
+      for (const [name, base64] of all)
+        transfer.items.add(new File([Uint8Array.fromBase64(base64)], name));
+      return transfer;
+    }, encoded);
+    await target.dispatchEvent("drop", { dataTransfer });
   }
+
+  drop = (name, bytes) => this.dropAll({ [name]: bytes });
 
   async run(button = "Run") {
     await this.button(button).click();

@@ -1,4 +1,5 @@
 // What people stored with release 1.1.0 opens whole. That release made tests/fixtures/v1.1.
+// In the capture, only the folders in paths were then replaced, by others of the same length.
 import { gunzipSync } from "node:zlib";
 import { expect, read, stateOf, test } from "./explorer.mjs";
 
@@ -39,7 +40,8 @@ test("a draft in IndexedDB", async ({ app, page, host }) => {
     opening.onupgradeneeded = () => opening.result.createObjectStore("drafts");
     await new Promise((opened) => opening.addEventListener("success", opened));
     const writing = opening.result.transaction("drafts", "readwrite");
-    for (const [key, value] of Object.entries(contents)) writing.objectStore("drafts").put(value, key);
+    for (const [key, value] of Object.entries(contents))
+      writing.objectStore("drafts").put(value, key);
     await new Promise((done) => writing.addEventListener("complete", done));
   }, kept);
   await app.open();

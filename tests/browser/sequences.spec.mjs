@@ -57,9 +57,12 @@ test("typing after Back keeps the newer draft", async ({ app, page }) => {
   expect(await stored(page)).toContain("newer = 2");
 });
 
-test("a double click deletes one draft, and all that are deleted come back", async ({ app, page }) => {
+test("a double click deletes one draft, and all that are deleted come back", async ({
+  app,
+  page,
+}) => {
   for (const name of ["one", "two", "three"]) {
-    await app.open({ source: "" , file: name});
+    await app.open({ source: "", file: name });
     await expect(app.source).not.toContainText("=");
     await write(app, `${name} = 1`);
   }
@@ -116,7 +119,10 @@ test("typing in a chosen method does not scroll to its def", async ({ app, page 
   expect(await scroller.evaluate((one) => one.scrollTop)).toBeGreaterThan(top - 30);
 });
 
-test("dots follow the clicks under a syntax error, and only the first button sets one", async ({ app, page }) => {
+test("dots follow the clicks under a syntax error, and only the first button sets one", async ({
+  app,
+  page,
+}) => {
   await app.open({ source: `${WORK}def g():\n    graph_break()\n`, lines: [5] });
   await app.source.press("ControlOrMeta+End");
   await page.keyboard.type("(");
@@ -128,7 +134,10 @@ test("dots follow the clicks under a syntax error, and only the first button set
   await expect(page.locator(".cm-lineNumbers .has-off-marker")).toHaveText(["16"]);
   await app.source.press("ControlOrMeta+End");
   await page.keyboard.press("Backspace");
-  await expect(app.region("Rewritten").getByRole("heading", { level: 4 })).toHaveText(["work", /at_10$/]);
+  await expect(app.region("Rewritten").getByRole("heading", { level: 4 })).toHaveText([
+    "work",
+    /at_10$/,
+  ]);
 });
 
 test("the chosen lambda stays chosen", async ({ app, page }) => {
@@ -154,8 +163,13 @@ test("a .pyc is not typed over, and Back returns to it after a paste", async ({ 
   await expect(app.region("Original", "3.12")).toBeVisible();
 });
 
-test("the last keys in a large source outlast a reload, and its deleted draft stays so", async ({ app, page }) => {
-  const noise = randomBytes(1_000_000).toString("base64").replace(/.{100}/g, "#$&\n");
+test("the last keys in a large source outlast a reload, and its deleted draft stays so", async ({
+  app,
+  page,
+}) => {
+  const noise = randomBytes(1_000_000)
+    .toString("base64")
+    .replace(/.{100}/g, "#$&\n");
   await app.open();
   await app.drop("large.py", `#${noise.replace(/[^\n]*$/, "")}`);
   await expect.poll(() => page.url()).toContain("#draft.");

@@ -59,8 +59,9 @@ function watchingBreaks(edit, mayRestore = false) {
     const isSaid = word !== undefined && word !== lastWord;
     if (!isSaid && !(mayRestore && visitor.hasSeen(doc))) expect(gone, "gone unsaid").toEqual([]);
     const left = wordsIn(typist.text);
-    if (!mayRestore)
-      for (const one of gone) expect(left, "its statement is still there").not.toContain(one[0]);
+    // Every program's first line has s0.
+    const needless = gone.filter((one) => one.every((own) => own !== "s0" && left.includes(own)));
+    if (!mayRestore) expect(needless, "gone though its statement stays").toEqual([]);
     visitor.forget(words.filter((one) => !left.includes(one)));
   };
 }

@@ -10,7 +10,8 @@ const SITE = "https://example.org/opsplit/";
 // Long and unlike enough for their links to end in all manner of characters.
 const SOURCES = Array.from(
   { length: 200 },
-  (_, nth) => `def f(x):\n    return "${(nth * 7919).toString(36).repeat(nth % 30)}", ${nth ** 3}\n`,
+  (_, nth) =>
+    `def f(x):\n    return "${(nth * 7919).toString(36).repeat(nth % 30)}", ${nth ** 3}\n`,
 );
 
 /** The links that a reader can click, in reports that end with these. */

@@ -66,7 +66,7 @@ function checkSequences(names, maxLength, numRuns) {
     pause: fc.constantFrom(LONG_PAUSE, 0, 20, 250),
   });
   const sequences = fc.array(action, { maxLength, size: "max" });
-  const options = { seed: 19, numRuns: Number(process.env.X ?? 1) * numRuns };
+  const options = { seed: 19, numRuns: process.env.SWEEP ? 10 * numRuns : numRuns };
   return fc.assert(fc.asyncProperty(sequences, visit), options);
 }
 
