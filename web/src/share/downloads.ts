@@ -85,7 +85,9 @@ export function saveView(): void {
 export async function saveWebPage(): Promise<void> {
   try {
     const shown = await viewWithCode(page.main);
-    save(shown, ".html", await pageWith(shown));
+    // A saved page that saves itself again keeps the lessons and recordings that it has.
+    const making = IS_VIEWER ? undefined : await import("../lessons/make-handout");
+    save(shown, ".html", await pageWith(shown, await making?.handoutFor(shown)));
   } catch (error) {
     sayNothingWasSaved(error);
   }

@@ -8,7 +8,9 @@ import { session } from "../../run/session";
 import { isRecord } from "../../state/input";
 import { Divider } from "../controls/Divider";
 import { Editor } from "../editor/Editor";
+import { CourseWriter } from "../lesson/CourseWriter";
 import { LessonCard } from "../lesson/LessonCard";
+import { Welcome } from "../lesson/Welcome";
 import { Versions } from "../listing/Versions";
 import { LogOverview } from "../log/LogOverview";
 import { RunDock } from "../run/RunDock";
@@ -53,6 +55,7 @@ export function App(): JSX.Element {
       <Header />
       <main>
         <div class={isRun ? "side of-record" : "side"}>
+          <LessonCard />
           {isRun && <LogOverview />}
           <Editor />
           {second && (
@@ -66,9 +69,10 @@ export function App(): JSX.Element {
         <Divider name="side" axis="x" label="Width of the source" />
         <div class="stage">
           <Notices />
-          <LessonCard />
+          <Welcome />
           <Versions />
         </div>
+        <CourseWriter />
       </main>
     </div>
   );

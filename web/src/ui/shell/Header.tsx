@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import { LESSONS, openLesson } from "../../lessons/lessons";
 import { isEmbedded, page } from "../../page";
 import { copyBugReport, copyLink } from "../../share/clipboard";
 import { isRecord } from "../../state/input";
 import { theme, typeSize } from "../../state/storage";
 import { Menu } from "../controls/Menu";
 import { Switch } from "../controls/Switch";
+import { LessonMenu } from "../lesson/LessonMenu";
 import { CompareButton } from "./Comparing";
 import { FileMenu } from "./FileMenu";
 import { Options } from "./Options";
@@ -53,13 +53,6 @@ function ViewItems(): JSX.Element {
   );
 }
 
-const lessonItems = (): JSX.Element[] =>
-  LESSONS.map((lesson, index) => (
-    <button type="button" key={lesson.id} onClick={() => openLesson(lesson)}>
-      {index + 1}. {lesson.title}
-    </button>
-  ));
-
 export function Header(): JSX.Element {
   return (
     <header class="top">
@@ -79,7 +72,7 @@ export function Header(): JSX.Element {
         </nav>
       ) : (
         <nav>
-          <Menu label="Lessons">{lessonItems}</Menu>
+          <LessonMenu />
           <CompareButton />
           <FileMenu />
           <Menu label="View">{() => <ViewItems />}</Menu>
