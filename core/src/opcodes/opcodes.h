@@ -121,6 +121,10 @@ typedef struct {
   bool marks_argument_kinds;  // a variable's kind also says which sort of argument it is
   bool locals_are_a_snapshot; // locals() gives a new dict each time
   bool nests_format_strings;  // an f-string's expression may hold any quote, and a backslash
+  bool cleans_docstrings;     // the compiler takes their indentation off
+  bool marks_docstrings;      // a flag says whether the first constant is one
+  bool describes_classes;     // a class body sets __firstlineno__ and __static_attributes__
+  bool defers_annotations;    // a function evaluates them when they are asked for
   bool has_raw_lasti;         // lasti is a raw integer on the stack, not an object
   uint8_t loop_slots;         // stack slots that a `for` loop holds
   uint8_t loop_end_length;    // instructions at a FOR_ITER's target that belong to it
