@@ -217,6 +217,49 @@ async function recording(page) {
   );
 }
 
+/** In the page: the time from a press of that button until the output, or else the stack, shows. */
+function timePress([name, awaited]) {
+  const button = [...document.querySelectorAll("button")].find((one) => one.textContent === name);
+  const shows = () => document.querySelector(awaited)?.textContent.includes("first");
+  const start = performance.now();
+  button.click();
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!shows()) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+    });
+    observer.observe(document, { subtree: true, childList: true, characterData: true });
+  });
+}
+
+/** Each press comes after a pause, in which the spare sandboxes start. */
+async function secondRun(python) {
+  const source = "def f(first):\n    print('first')\n    graph_break()\n";
+  const boots = await inNewProfile((page) => repeat(ROUNDS + 1, () => bareBoot(page, python)));
+  const bare = median(boots.slice(1));
+  await inNewProfile(async (page) => {
+    const press = async (name, awaited) => {
+      const time = await page.evaluate(timePress, [name, awaited]);
+      await page
+        .getByRole("button", { name: "Stop", disabled: true })
+        .waitFor({ timeout: 120_000 });
+      await page.getByRole("button", { name: "Clear the results" }).click();
+      await page.waitForTimeout(3 * bare);
+      return time;
+    };
+    await visit(page, { source, python: [python], call: "f(1)" });
+    await press("Run", ".output");
+    for (const [work, name, awaited] of [
+      ["Run again, to the first output", "Run", ".output"],
+      ["Step through again, to the stack", "Step through", ".stack-pane"],
+    ]) {
+      const times = await repeat(2 * ROUNDS - 1, () => press(name, awaited));
+      row(`${work}, ${python}`, beside(median(times), bare), "0.10 ×");
+    }
+  });
+}
+
 async function largeLog(page) {
   const frames = readFileSync(`${root}tests/fixtures/breaks/item_twice_on_a_line-2.14.log`, "utf8");
   const filler =
@@ -298,6 +341,7 @@ const PARTS = {
     repeat(2, (nth) => inNewProfile((page) => editing(page, nth ? "python" : "instructions"))),
   long: () => inNewProfile(longFunction),
   record: () => inNewProfile(recording),
+  run: () => repeat(2, (nth) => secondRun(nth ? "3.10" : "3.13")),
   log: () => inNewProfile(largeLog),
   typing: async () => {
     await inNewProfile((page) => typing(page, 200, pythons));

@@ -10,6 +10,23 @@ async function stackAtCall(app, python) {
   return app.inspector.getByRole("figure").first().getByRole("listitem");
 }
 
+const slots = (app) =>
+  app.page.getByRole("region", { name: "Stack" }).getByRole("figure").getByRole("listitem");
+
+async function stepTo(app, row) {
+  await app.run("Step through");
+  await row.click();
+  await app.button("To row").click();
+}
+
+async function meetGoal(app, change) {
+  const lesson = app.page.getByRole("region", { name: "Lesson" });
+  await expect(lesson.getByRole("img", { name: "not met" })).toHaveCount(1);
+  await app.paste(change(await app.sourceText()));
+  await app.run();
+  await expect(lesson).toContainText("Goal met.");
+}
+
 const CLAIMS = {
   "A stack machine": [
     "5",
@@ -142,6 +159,46 @@ const CLAIMS = {
       await expect(app.output).toContainText("The two runs agree");
     },
   ],
+  "Scopes and closures": [
+    "STORE_DEREF",
+    async (app) => {
+      await expect(app.rows("Scopes", /total.*cell/)).toBeVisible();
+      await expect(app.rows("Original", "STORE_DEREF")).toContainText("total");
+      await meetGoal(app, (source) => source.replaceAll("scaled()", "scaled(total)"));
+    },
+  ],
+  "Constant folding": [
+    "two",
+    async (app) => {
+      await expect(app.rows("Before optimisation", /folded/).first()).toBeVisible();
+      await expect(app.rows("Original", "(*)")).toHaveCount(2);
+      await meetGoal(app, (source) => source.replace("24 * 60", "(24 * 60)"));
+    },
+  ],
+  Comprehensions: [
+    "the stack",
+    async (app) => {
+      await expect(app.rows("Original", "MAKE_FUNCTION", "3.11")).toBeVisible();
+      await expect(app.rows("Original", "LOAD_FAST_AND_CLEAR", "3.12")).toBeVisible();
+      await app.page.getByRole("combobox", { name: "Version to execute" }).selectOption("3.12");
+      await stepTo(app, app.rows("Original", "LIST_APPEND", "3.12"));
+      await expect(slots(app).last()).toHaveText("'mine'");
+    },
+  ],
+  "A loop against a comprehension": [
+    "the comprehension",
+    async (app) => {
+      await app.run();
+      await expect(app.output.locator(".total b")).toHaveText(["815", "519"]);
+    },
+  ],
+  "How a generator suspends": [
+    "on its stack",
+    async (app) => {
+      await stepTo(app, app.rows("Original", "BINARY_OP"));
+      await expect(slots(app)).toHaveText(["5", "10"]);
+    },
+  ],
 };
 
 for (const [index, [title, [answer, check]]] of Object.entries(CLAIMS).entries())
@@ -158,3 +215,14 @@ for (const [index, [title, [answer, check]]] of Object.entries(CLAIMS).entries()
     }
     await check(app);
   });
+
+test("a lesson steps the split, wherever the stepper was left", async ({ app, page }) => {
+  const program = page.getByRole("combobox", { name: "Program to step through" });
+  await app.open({ source: "def f(): graph_break()\nf()\n", python: ["3.12"] });
+  await app.run("Step through");
+  await program.selectOption("original");
+  await app.choose("Lessons", "7. A first split");
+  await expect(app.source).toContainText("a * y");
+  await app.run("Step through");
+  await expect(program).toHaveValue("rewritten");
+});

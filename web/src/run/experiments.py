@@ -3,6 +3,7 @@
 `parts` holds the ids of the code that a split function hands over to.
 """
 
+import marshal
 import random
 import sys
 from types import FrameType
@@ -11,8 +12,7 @@ from typing import Any
 kept: list[object] = []
 
 
-def scatter_addresses(seed: int) -> None:
-    """Leaves holes of every size in the heap and the free lists, so that objects lie elsewhere."""
+def leave_holes(seed: int) -> None:
     chance = random.Random(seed)
     things: list[object] = [bytes(chance.randrange(200)) for _ in range(8_000)]
     things += [bytes(chance.randrange(20_000)) for _ in range(200)]
@@ -20,6 +20,15 @@ def scatter_addresses(seed: int) -> None:
         things += [object(), [], {}, set(), nth / 2, (nth,) * (nth % 8), slice(nth)]
     chance.shuffle(things)
     kept.extend(things[::2])
+
+
+def scatter_addresses(seed: int, marshalled: bytes) -> None:
+    """Leaves holes of every size in the heap and the free lists, so that objects lie elsewhere."""
+    leave_holes(seed)
+    # What was freed last is used first, and may lie where it always does. So that is taken up.
+    for size in range(200):
+        kept.append([(bytes(size), (size,) * (size % 8), [], {}, size / 2) for _ in range(seed)])
+    kept.append(marshal.loads(marshalled))
 
 
 def hold_what_crosses(parts: set[int]) -> None:

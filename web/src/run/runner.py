@@ -155,9 +155,10 @@ def execute(
 
 
 def run_job(pyc: Any, job: dict[str, Any], call: CodeType | None, host: Any) -> dict[str, Any]:
-    if job["scatter"]:
-        scatter_addresses(job["scatter"])  # before the constants are made, so that they move too
-    code = marshal.loads(bytes(pyc.to_py())[16:])
+    marshalled = bytes(pyc.to_py())[16:]
+    if job["scatter"]:  # before the constants are made, so that they move too
+        scatter_addresses(job["scatter"], marshalled)
+    code = marshal.loads(marshalled)
     recorder = Recorder(job["sites"], host)
     counts = Counts([0] * job["counters"])
     if job["sites"] or counts:

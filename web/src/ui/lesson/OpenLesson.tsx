@@ -19,10 +19,11 @@ import { Message } from "../shell/Notices";
 import { attemptAt, Goal, isGoalMet } from "./Goal";
 import { Markup } from "./Markup";
 import { Question } from "./Question";
-import { Variants } from "./Variants";
+import { Passages, VariantButtons } from "./Variants";
 import "../../styles/lesson.css";
 
 const MOST_PROBLEMS = 3;
+const MARGIN = 6;
 
 /** While a course is being written, the writer lists them. */
 function Problems({ problems }: { problems: Problem[] }): JSX.Element | null {
@@ -94,6 +95,20 @@ function Bar({ course, lesson, isFolded, onFold }: BarProps): JSX.Element {
   );
 }
 
+/**
+ * What a task revealed may lie below the card's edge, at once or when the dock takes more room.
+ * So the text is scrolled as far as that task allows. Returns what stops the watching.
+ */
+function keepInSight(text: HTMLElement, part: number): () => void {
+  const task = text.querySelector<HTMLElement>(`[data-part="${part}"]`);
+  const observer = new ResizeObserver(() => {
+    const answer = task?.querySelector<HTMLElement>("[aria-live]");
+    if (answer) text.scrollTop = Math.max(text.scrollTop, answer.offsetTop - MARGIN);
+  });
+  observer.observe(text);
+  return () => observer.disconnect();
+}
+
 function Card({ course, lesson }: { course: Course; lesson: Lesson }): JSX.Element {
   const [guesses, setGuesses] = useState<Record<number, number>>({});
   const [isFolded, setFolded] = useState(false);
@@ -114,14 +129,10 @@ function Card({ course, lesson }: { course: Course; lesson: Lesson }): JSX.Eleme
   const firstTask = parts.findIndex(({ kind }) => kind !== "prose");
   const isVeiled = lesson.veil && waiting === firstTask && parts[waiting]?.kind === "question";
 
-  // What was just revealed may lie below the card's edge, so the task that led to it goes to the top.
   const lastPassed = shown.findLastIndex(
     (part, index) => part.kind !== "prose" && index !== waiting,
   );
-  useLayoutEffect(() => {
-    const task = body.current?.querySelector<HTMLElement>(`[data-part="${lastPassed}"]`);
-    if (task && body.current) body.current.scrollTop = task.offsetTop;
-  }, [lastPassed]);
+  useLayoutEffect(() => keepInSight(body.current as HTMLElement, lastPassed), [lastPassed]);
 
   const draw = (part: Part, index: number): JSX.Element | undefined => {
     if (part.kind === "prose") return <Markup html={part.html} />;
@@ -151,8 +162,9 @@ function Card({ course, lesson }: { course: Course; lesson: Lesson }): JSX.Eleme
             {draw(part, index)}
           </div>
         ))}
-        {variants.length > 1 && <Variants variants={variants} />}
+        {variants.length > 1 && <Passages variants={variants} />}
       </div>
+      {variants.length > 1 && <VariantButtons variants={variants} />}
     </section>
   );
 }

@@ -1,4 +1,4 @@
-// Buttons that load a lesson's assembly texts, each beside the lines in which they differ.
+// A lesson's assembly texts: the lines in which they differ, and buttons that load them.
 import type { JSX } from "preact";
 import type { Lesson } from "../../lessons/course";
 import { page } from "../../page";
@@ -15,24 +15,38 @@ function differingLines(texts: string[]): string[][] {
   return all.map((lines) => lines.slice(before, lines.length - after).map((line) => line.trim()));
 }
 
-export function Variants({ variants }: Pick<Lesson, "variants">): JSX.Element {
-  const texts = variants.map(({ assembly }) => assembly[0]?.text ?? "");
-  const passages = differingLines(texts);
-  const isShort = passages.every(({ length }) => length <= MOST_LINES);
+type Props = Pick<Lesson, "variants">;
+
+const textOf = ({ assembly }: Lesson["variants"][number]): string => assembly[0]?.text ?? "";
+
+export function Passages({ variants }: Props): JSX.Element | null {
+  const passages = differingLines(variants.map(textOf));
+  if (passages.some(({ length }) => length > MOST_LINES)) return null;
+  return (
+    <div class="passages">
+      {variants.map(({ name }, nth) => (
+        <div key={nth}>
+          <p class="caption">{name}</p>
+          <pre>{passages[nth]?.join("\n")}</pre>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+export function VariantButtons({ variants }: Props): JSX.Element {
   const loaded = page.main.view.value.assembly.map(({ text }) => text);
   return (
-    <div class="variants">
-      {variants.map(({ name, assembly }, nth) => (
-        <div key={nth}>
-          <button
-            type="button"
-            aria-pressed={loaded.includes(texts[nth] ?? "")}
-            onClick={() => page.main.step({ assembly })}
-          >
-            Load the {name} code
-          </button>
-          {isShort && <pre>{passages[nth]?.join("\n")}</pre>}
-        </div>
+    <div class="controls variants">
+      {variants.map((variant, nth) => (
+        <button
+          type="button"
+          key={nth}
+          aria-pressed={loaded.includes(textOf(variant))}
+          onClick={() => page.main.step({ assembly: variant.assembly })}
+        >
+          Load the {variant.name} code
+        </button>
       ))}
     </div>
   );

@@ -95,8 +95,9 @@ function limitationOf(transcript: Transcript | undefined): string | undefined {
 }
 
 /** Python counts characters, not UTF-16 units. */
-function OutputSoFar(): JSX.Element {
+function OutputSoFar(): JSX.Element | null {
   const { output = "" } = stepper.recording.value?.transcript ?? {};
+  if (!output) return null;
   const printed = stepper.moment.value?.step.printed ?? 0;
   const text = [...output.slice(0, 2 * printed)].slice(0, printed).join("");
   return (
@@ -164,7 +165,7 @@ export function Output({ run }: { run: Run }): JSX.Element {
       {IS_VIEWER && run.transcripts.length > 0 && (
         <p class="recorded">This is a recording, made when the page was saved. Nothing runs.</p>
       )}
-      {stepper.isStepping.value && <OutputSoFar />}
+      <OutputSoFar />
       <div role="status">
         <Status run={run} isCurrent={isCurrent} />
       </div>
