@@ -156,10 +156,7 @@ test("a saved page holds a course and the recording of a run", async ({ app, pag
   expect(app.host.requests).toEqual([]);
 });
 
-test("every lesson is recorded in a page, with its counts and its stages", async ({
-  app,
-  page,
-}) => {
+test("every lesson is recorded in a page, with its counts and its stages", async ({ app }) => {
   const lesson = (title, settings) =>
     `## ${title}\n\`\`\`python\ndef f(): return 7\n\`\`\`\n\`\`\`settings\n${settings}\n\`\`\`\n`;
   await app.open({
