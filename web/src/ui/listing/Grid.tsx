@@ -2,6 +2,7 @@
 import { Component, type ComponentChildren, type JSX } from "preact";
 import { useId, useMemo, useRef } from "preact/hooks";
 import { isCodeFocus, isSameFocus, lineToShowOf, selectionOf } from "../../model/light";
+import { runsOf } from "../../model/search";
 import { page } from "../../page";
 import type { Document } from "../../state/document";
 import type { CodeFocus, Focus } from "../../state/view";
@@ -73,6 +74,10 @@ class Row extends Component<RowProps> {
     );
   }
 }
+
+// The browser paints again only the groups of rows in which something has changed.
+const ROWS_IN_A_GROUP = 16;
+const groupOf = (row: number): number => Math.floor(row / ROWS_IN_A_GROUP);
 
 const countOf = (rows: Rows): number => rows.tops.length - 1;
 
@@ -177,6 +182,7 @@ export function Grid(props: Props): JSX.Element {
     if ("span" in next) lineToShowOf(doc).value = { line: next.span[0] };
   };
   const drawn = Array.from({ length: end - first }, (_, nth) => first + nth);
+  const groups = runsOf(drawn, (last, row) => groupOf(last) === groupOf(row));
   return (
     <div class={`grid ${look}`} ref={box} style={style}>
       {overlay?.(first, end)}
@@ -190,18 +196,20 @@ export function Grid(props: Props): JSX.Element {
         style={{ paddingTop: `${tops[first]}lh`, height: `${tops.at(-1)}lh` }}
         {...handlersFor(doc, rows, chosen, choose)}
       >
-        <tbody>
-          {drawn.map((row) => (
-            <Row
-              key={row}
-              rows={rows}
-              row={row}
-              id={`${id}-${row}`}
-              look={lookOf(row)}
-              isChosen={row === chosen}
-            />
-          ))}
-        </tbody>
+        {groups.map((group) => (
+          <tbody key={groupOf(group[0] as number)}>
+            {group.map((row) => (
+              <Row
+                key={row}
+                rows={rows}
+                row={row}
+                id={`${id}-${row}`}
+                look={lookOf(row)}
+                isChosen={row === chosen}
+              />
+            ))}
+          </tbody>
+        ))}
       </table>
     </div>
   );

@@ -7,7 +7,7 @@ import type { Column, Document, Outcome } from "../../state/document";
 import { Divider } from "../controls/Divider";
 import { Tabs } from "../controls/Tabs";
 import { onDemand } from "../panels/on-demand";
-import { openPanel, Panels, PanelTabs, TABLES } from "../panels/Panels";
+import { chosenPanelOf, openPanel, Panels, PanelTabs, shownTables, TABLES } from "../panels/Panels";
 import { type Pane, panesFor } from "../panels/panes";
 import { StackOrInspector } from "../run/RunDock";
 import { useDocument } from "../shell/document-context";
@@ -26,27 +26,27 @@ function Invitation(): JSX.Element {
 
 /** What each column holds, from the top. */
 function columnPanes(doc: Document, isLow: boolean): Pane[] {
-  const { shownOutcomes, leadingPane, chosenPanel } = settingsOf(doc);
+  const { shownOutcomes, leadingPane } = settingsOf(doc);
   const panel = openPanel(doc, isLow);
   const comparable = panesFor(shownOutcomes.value, "listing", "table");
   const leading = comparable.find(({ id }) => id === leadingPane.value) ?? (comparable[0] as Pane);
-  const others = (kind: Pane["kind"]): Pane[] =>
-    comparable.filter((pane) => pane !== leading && pane.kind === kind);
-  const listings = [leading, ...others("listing")];
+  const isOther = (pane: Pane): boolean => pane !== leading;
+  const listings = [leading, ...panesFor(shownOutcomes.value, "listing").filter(isOther)];
   if (!panel) return listings;
-  const opened = panel === TABLES ? others("table") : [panel];
+  const opened = panel === TABLES ? shownTables(doc).filter(isOther) : [panel];
   // A phone's page scrolls, so what was asked for comes first.
-  const wasAskedFor = chosenPanel.value === panel.id;
-  return isPhone.value && wasAskedFor ? [...opened, ...listings] : [...listings, ...opened];
+  const comesFirst = isPhone.value && chosenPanelOf(doc);
+  return comesFirst ? [...opened, ...listings] : [...listings, ...opened];
 }
 
-/** Each pane's part of its column's height. */
-function sharesOf(panes: Pane[], isLow: boolean): string[] {
-  const isCrowded = isLow || panes.some(({ kind }) => kind === "panel");
+/** Each pane's part of its column's height. A panel that was asked for gets more. */
+function sharesOf(panes: Pane[], isLow: boolean, wasAskedFor: boolean): string[] {
+  const isCrowded = isLow || wasAskedFor;
   return panes.map(({ kind, isTall }, index) => {
     if (isTall) return "minmax(0, 10fr)";
     if (index === 0 || kind === "panel") return "minmax(0, 5fr)";
-    return kind === "listing" && isCrowded ? "3rem" : "minmax(0, 1.8fr)";
+    if (kind === "listing" && isCrowded) return "3rem";
+    return wasAskedFor ? "minmax(0, 3.5fr)" : "minmax(0, 1.8fr)";
   });
 }
 
@@ -154,7 +154,7 @@ function OneProgram(): JSX.Element {
   const isSingle = !panes && !hasSeveralVersions.value;
   const way = panes && !isPhone.value ? "compared" : "stacked";
   const rows = panes && {
-    "--pane-rows": sharesOf(panes, isLow).join(" "),
+    "--pane-rows": sharesOf(panes, isLow, chosenPanelOf(doc) !== undefined).join(" "),
     "--row-count": panes.length + 2,
   };
   return (

@@ -9,13 +9,21 @@ import { settingsOf } from "../listing/settings";
 import { useDocument } from "../shell/document-context";
 import { type Pane, type PaneProps, panesFor } from "./panes";
 
+/** Both, unless the view names one of them as its panel. */
+export function shownTables(doc: Document): Pane[] {
+  const { shownOutcomes, chosenPanel } = settingsOf(doc);
+  const tables = panesFor(shownOutcomes.value, "table");
+  const named = tables.filter(({ id }) => id === chosenPanel.value);
+  return named.length ? named : tables;
+}
+
 function Tables({ outcome }: PaneProps): JSX.Element {
   const { doc, key } = outcome;
   const lacksSource = key.kind !== "source" && !doc.source.value;
   return (
     <div class="tables">
       {lacksSource && !settingsOf(doc).showsPython.value && <PythonAside outcome={outcome} />}
-      {panesFor([outcome], "table").map(({ id, View }) => (
+      {shownTables(doc).map(({ id, View }) => (
         <View key={id} outcome={outcome} />
       ))}
     </div>
@@ -30,10 +38,16 @@ const panelsOf = (doc: Document): Pane[] => [
   ...panesFor(settingsOf(doc).shownOutcomes.value, "panel"),
 ];
 
+export function chosenPanelOf(doc: Document): Pane | undefined {
+  const chosen = settingsOf(doc).chosenPanel.value;
+  if (shownTables(doc).some(({ id }) => id === chosen)) return TABLES;
+  return panelsOf(doc).find(({ id }) => id === chosen);
+}
+
 /** Until a panel is chosen the tables are open, unless the listings need their room. */
 export function openPanel(doc: Document, isLow: boolean): Pane | undefined {
   const { chosenPanel, showsPython } = settingsOf(doc);
-  const chosen = panelsOf(doc).find(({ id }) => id === chosenPanel.value);
+  const chosen = chosenPanelOf(doc);
   if (chosen || chosenPanel.value === CLOSED) return chosen;
   return isLow || showsPython.value ? undefined : TABLES;
 }
