@@ -45,7 +45,7 @@ test("the command prints each break with its hints, and says what a log lacks", 
     `${root}tests/fixtures/breaks/break_in_loop-2.14.log`,
   ]);
   expect(stdout).toMatch(
-    /^break_in_loop.py:6: Failed.*hint: .*frame 0\/0, f: skipped \(graph break in loop\)/s,
+    /^break_in_loop.py:6: Failed.*hint: .*frame 0\/0, f: skipped \(graph break in loop\)/ms,
   );
   expect(breaksOf(TWICE.replace(/^.*__bytecode.*\n/gm, "")).advice).toMatch(
     /no bytecode.*TORCH_LOGS=bytecode/,

@@ -118,7 +118,8 @@ export interface Uncompiled {
   name: string | null;
   file: string | null;
   line: number | null;
-  fate: Exclude<Fate, "compiled" | "unknown">;
+  /** "unknown" where a trace does not say whether a break skipped the frame or stopped the run. */
+  fate: Exclude<Fate, "compiled">;
   cause: string | null;
   /** An index into `sites`, if a break is to blame. */
   site: number | null;

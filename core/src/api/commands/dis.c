@@ -1,5 +1,7 @@
 // `dis`: lists instructions and tables.
-#include "api/log_report.h"
+#include "api/job.h"
+
+#include "report/run_report.h"
 
 // Gives how much it added.
 static size_t show_listing(Job *job, const Listing *listing, uint32_t function, Json list) {
@@ -23,9 +25,9 @@ void command_dis(Job *job) {
   Json report = job_report_start(job);
   Json list = json_array(report, "functions");
   if (job->log.root && job_option(job, OPTION_JSON))
-    reading_report(job, json_object(report, "log"));
+    reading_report_json(&job->log, json_object(report, "log"));
   else if (job->log.root)
-    reading_print(job);
+    reading_report_text(job->arena, &job->log, &job->result->report);
   Arena scratch = arena_scratch(job->arena);
   Error undecoded = {0};
   size_t size = 0;

@@ -1,8 +1,7 @@
 // Lays a printed listing out as one version would, and says whether that version can have printed
 // it: by its names, offsets, jump targets and operands.
-#include "text/log.h"
+#include "log/listing/listing.h"
 
-#include "base/scan.h"
 #include "opcodes/operands.h"
 #include "opcodes/specialised.h"
 
@@ -118,6 +117,14 @@ bool log_lay_out(Arena *arena, const LogSection *section, const Version *version
   return true;
 }
 
+bool log_has_gap(const Layout *layout) {
+  uint32_t end = 0;
+  for (uint32_t i = 0; i < layout->section->rows.count; end = log_row_end(layout, i++))
+    if (layout->offsets[i] > end)
+      return true;
+  return layout->size > end;
+}
+
 // ---- Whether a version fits ----
 
 bool log_is_old_jump(const LogRow *row) {
@@ -140,8 +147,9 @@ static bool jump_fits(const Layout *layout, uint32_t index) {
 
 bool log_find_name(const Layout *layout, const LogRow *row, Reader *name) {
   unsigned bits = op_info(layout->version, row->op)->flag_bits;
-  const char *form = name_with_flags(layout->arena, layout->version, row->op, "*",
-                                     row->argument & ((1U << bits) - 1));
+  unsigned flags = row->argument & ((1U << bits) - 1);
+  const char *form =
+      flags ? name_with_flags(layout->arena, layout->version, row->op, "*", flags) : "*";
   *name = log_meaning_of(row);
   if (!form || !row->meaning)
     return true;
@@ -199,4 +207,12 @@ const LogRow *log_misfit(Arena *arena, const LogSection *section, const Version 
                     (version->has_exception_table &&
                      section->ranges.items[0].start.is_label == version->dis_prints_labels);
   return tables_fit ? NULL : &section->rows.items[section->rows.count - 1];
+}
+
+const char *log_misfit_words(Arena *arena, const LogRow *row, const Version *wanted) {
+  return arena_printf(arena,
+                      "%s, as printed here, does not fit %s%s: its name, offset or argument "
+                      "differs, or lines before it are missing",
+                      op_name(row->op), wanted ? "Python " : "any supported Python",
+                      wanted ? wanted->name : "");
 }

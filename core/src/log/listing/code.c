@@ -1,8 +1,7 @@
 // Makes a code object of a printed listing. Its bytecode is exact; its tuples hold what was
 // printed, and its line table has lines alone.
-#include "text/log.h"
+#include "log/listing/listing.h"
 
-#include "base/scan.h"
 #include "code/variable_fields.h"
 #include "format/exception_table.h"
 #include "opcodes/operands.h"
@@ -168,7 +167,8 @@ static const Object *write_lines(const Layout *layout) {
   if (layout->size > end &&
       !APPEND(layout->arena, spans, (LineSpan){end, layout->size, {-1, -1, -1, -1}}))
     return NULL;
-  return line_table_write(layout->arena, layout->version, spans.items, spans.count, section->line);
+  return line_table_write(layout->arena, layout->version, spans.items, spans.count,
+                          section->place.line);
 }
 
 // These are kept as long as the code object is.
@@ -223,12 +223,13 @@ const Object *log_code(Arena *arena, const LogSection *section, const Version *v
                    as_printed(arena, object_string(arena, ""))};
   for (uint32_t i = 0; i < section->rows.count && arena_ok(arena); i++)
     note_row(&tables, &section->rows.items[i]);
-  const Object *name = section->name ? section->name : object_string(arena, "<listing>");
+  const Place *place = &section->place;
+  const Object *name = object_string(arena, place->name ? place->name : "<listing>");
   Code code = {version,
                {.name = name,
                 .qualified_name = version->has_qualified_names ? name : NULL,
-                .filename = section->file ? section->file : tables.unknown,
-                .first_line = section->line,
+                .filename = place->file ? object_string(arena, place->file) : tables.unknown,
+                .first_line = place->line,
                 .flags = tables.flags,
                 .stack_size = INT32_MAX}};
   declare_variables(&tables, &code);

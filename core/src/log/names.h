@@ -1,0 +1,19 @@
+// The names that TorchDynamo gives, and what a file's name says.
+#pragma once
+
+#include "log/lines.h"
+
+// How the globals start by which new code calls its graph and its resume functions.
+#define GRAPH_GLOBAL "__compiled_fn_"
+#define RESUME_GLOBAL "__resume_at_"
+
+bool name_is_resume(const char *name);
+// "f" for torch_dynamo_resume_in_f_at_6 or <resume in f>, and any other name, or NULL, as it is.
+const char *name_in_source(Arena *arena, const char *name);
+// A function's name, the separator, its file, `before_line` and its line.
+bool name_scan_function(Arena *arena, Reader text, const char *separator, const char *before_line,
+                        Place *function);
+
+// Whether it is installed or generated, and so not the user's to change.
+bool file_is_library(const char *file);
+const char *file_base_name(const char *file);
