@@ -80,7 +80,7 @@ static Fate fate_of(const Frame *frame, const GraphBreak *last) {
     return FATE_COMPILED;
   // A backend that fails on a graph is heard of, unless the program catches its error.
   if (frame_had(frame, EVENT_GRAPH))
-    return told->is_passed && !frame_had(frame, EVENT_START) ? FATE_COMPILED : FATE_UNKNOWN;
+    return told->is_passed && !told->is_listed ? FATE_COMPILED : FATE_UNKNOWN;
   return told->is_listed && told->is_passed ? FATE_SKIPPED : FATE_UNKNOWN;
 }
 
