@@ -103,10 +103,12 @@ function Lacking({ children }: { children: ComponentChildren }): JSX.Element {
   return <p class="unavailable">{children}</p>;
 }
 
-function AllStages({ outcome: wanted }: { outcome: Outcome }): JSX.Element {
+export function CompilerPane({ outcome: wanted }: { outcome: Outcome }): JSX.Element {
   const { doc } = wanted;
-  const { outcome, stages, error, retry } = useStages(wanted);
+  const { outcome, stages, isLacking, error, retry } = useStages(wanted);
   const enlarged = STAGES.find(({ id }) => id === doc.view.value.stage);
+  if (isLacking)
+    return <Lacking>This page was saved without these stages, and has no compiler.</Lacking>;
   if (error)
     return (
       <div class="panel" role="alert">
@@ -156,9 +158,4 @@ function AllStages({ outcome: wanted }: { outcome: Outcome }): JSX.Element {
       )}
     </div>
   );
-}
-
-export function CompilerPane({ outcome }: { outcome: Outcome }): JSX.Element {
-  if (IS_VIEWER) return <Lacking>A saved page has no compiler to ask for its stages.</Lacking>;
-  return <AllStages outcome={outcome} />;
 }

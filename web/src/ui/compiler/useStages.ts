@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type Stages, stagesOf } from "../../engine/compiler-stages";
+import { savedStages } from "../../lessons/handout";
 import { type Outcome, perDocument } from "../../state/document";
 import { sourceOf } from "../../state/input";
 import { messageOf } from "../../state/notices";
@@ -13,6 +14,8 @@ export interface Staged {
   /** The one that the stages belong to. It may be the last one still, so that typing does not flicker. */
   outcome: Outcome;
   stages?: Stages;
+  /** A saved page holds only the stages that were shown when it was saved. */
+  isLacking?: boolean;
   error?: string;
 }
 
@@ -26,11 +29,12 @@ const isSameCode = (one: Outcome, other: Outcome): boolean =>
   sourceIn(one) === sourceIn(other) && one.report.function === other.report.function;
 
 async function staged(outcome: Outcome): Promise<Staged> {
+  const question = [outcome.report.python, sourceIn(outcome), idIn(outcome)] as const;
   try {
-    return {
-      outcome,
-      stages: await stagesOf(outcome.report.python, sourceIn(outcome), idIn(outcome)),
-    };
+    const stages = IS_VIEWER
+      ? (savedStages(...question) as Stages | undefined)
+      : await stagesOf(...question);
+    return { outcome, stages, isLacking: !stages };
   } catch (error) {
     return { outcome, error: messageOf(error) };
   }
