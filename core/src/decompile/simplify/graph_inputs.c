@@ -19,7 +19,8 @@ static bool has_several_temporaries(Simplifier *simplifier, const Node *call) {
   for (uint32_t i = 0; i < call->kids.count; i++) {
     if (!is_stable(simplifier, kid(call, i)))
       return false;
-    temporaries += node_is(kid(call, i), NODE_TEMPORARY);
+    const Name *name = name_if_generated(simplifier, kid(call, i));
+    temporaries += name && !name->is_parameter;
   }
   return temporaries > 1;
 }
