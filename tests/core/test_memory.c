@@ -3,6 +3,7 @@
 
 #include "opcodes/opcodes.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,8 @@ void __real_free(void *block);
 static bool may_allocate(bool is_new) {
   bool may = allocations++ != doomed;
   alive += may && is_new;
+  if (!may)
+    errno = ENOMEM;
   return may;
 }
 

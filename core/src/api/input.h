@@ -3,7 +3,7 @@
 #pragma once
 
 #include "format/functions.h"
-#include "text/log.h"
+#include "log/log.h"
 
 #include <opsplit.h>
 

@@ -23,7 +23,7 @@ bool job_load(Job *job) {
   const Version *stated_version = job_stated_version(job);
   if (!arena_ok(job->arena) || !input_read(job->kept, is_log, stated_version))
     return false;
-  if (is_log && !job->kept->log.frames.count && !job->needs_no_bytecode)
+  if (is_log && !job->kept->log.has_bytecode && !job->needs_no_bytecode)
     return fail(job->arena->error, ERROR_INPUT, NONE,
                 "no bytecode listing was found: this log needs TORCH_LOGS=bytecode");
   job->module = job->kept->module;

@@ -1,7 +1,7 @@
 // The listing of a code object, as the job's input and options make it.
 #include "api/job.h"
 
-#include "text/log_roles.h"
+#include "log/roles.h"
 
 bool job_listing(const Job *job, Arena *arena, const Object *object, Listing *listing) {
   if (!listing_make(arena, job->module.version, object->code, listing))
