@@ -14,8 +14,35 @@ Node *node_new(Forest *forest, NodeKind kind) {
 }
 
 Node *node_add(Forest *forest, Node *node, Node *kid) {
-  if (kid && arena_ok(forest->arena) && APPEND(forest->arena, node->kids, kid) &&
-      kid->height >= node->height)
+  if (!kid || !node || !arena_ok(forest->arena))
+    return node;
+  if (node->kids.count == node->kids.capacity)
+    node->room_before = 0; // the kids are about to move
+  if (APPEND(forest->arena, node->kids, kid) && kid->height >= node->height)
+    node->height = (uint16_t)(kid->height + 1);
+  return node;
+}
+
+// The room in front doubles, so that a long chain can be built from its end.
+Node *node_prepend(Forest *forest, Node *node, Node *kid) {
+  uint32_t count = node->kids.count;
+  if (!kid || !arena_ok(forest->arena))
+    return node;
+  if (!node->room_before) {
+    Node **items = TAKE(forest->arena, Node *, 2 * (size_t)count + 1);
+    if (!items)
+      return node;
+    for (uint32_t i = 0; i < count; i++)
+      items[count + 1 + i] = node->kids.items[i];
+    node->room_before = count + 1;
+    node->kids.items = items + count + 1;
+    node->kids.capacity = count;
+  }
+  node->room_before--;
+  node->kids.count++;
+  node->kids.capacity++;
+  *--node->kids.items = kid;
+  if (kid->height >= node->height)
     node->height = (uint16_t)(kid->height + 1);
   return node;
 }
@@ -34,6 +61,11 @@ Node *node_constant(Forest *forest, const Object *object) {
   Node *node = node_new(forest, NODE_CONSTANT);
   node->object = object;
   return node;
+}
+
+void node_remove(Node *node, uint32_t index) {
+  for (node->kids.count--; index < node->kids.count; index++)
+    node->kids.items[index] = node->kids.items[index + 1];
 }
 
 Node *node_builtin(Forest *forest, const char *name) {
@@ -100,6 +132,11 @@ Node *node_negated(Forest *forest, Node *condition) {
 }
 
 Node *node_logical(Forest *forest, NodeKind kind, Node *left, Node *right) {
+  if (right->kind == kind && (left->kind != kind || left->kids.count < right->kids.count)) {
+    for (uint32_t i = left->kind == kind ? left->kids.count : 1; i-- > 0;)
+      node_prepend(forest, right, left->kind == kind ? kid(left, i) : left);
+    return right;
+  }
   Node *node = left->kind == kind ? left : node_of(forest, kind, left, NULL);
   if (right->kind != kind)
     return node_add(forest, node, right);
@@ -168,4 +205,36 @@ Suite suite_cut(Suite *suite, Node *after, Node *end) {
 
 void suite_remove(Suite *suite, Node *statement) {
   suite_cut(suite, statement->previous, statement->next);
+}
+
+void suite_put_after(Suite *suite, Node *after, Node *statement) {
+  if (statement->kind != NODE_NULL)
+    suite_insert(suite, after, &(Suite){statement, statement});
+}
+
+void suite_put_before(Suite *suite, Node *before, Node *statement) {
+  suite_put_after(suite, before ? before->previous : suite->last, statement);
+}
+
+void suite_replace(Suite *suite, Node *old, Node *statement) {
+  suite_put_before(suite, old, statement);
+  suite_remove(suite, old);
+}
+
+// A long chain of elifs must not take a frame for each.
+void suite_visit(Suite *suite, StatementVisitor *visitor, void *context) {
+  for (Node *statement = suite->first, *next; statement; statement = next) {
+    next = statement->next;
+    visitor(context, suite, statement);
+    if (!statement->suites || node_is_definition(statement))
+      continue;
+    suite_visit(&statement->suites->body, visitor, context);
+    suite_visit(&statement->suites->handlers, visitor, context);
+    if (next) {
+      suite_visit(&statement->suites->otherwise, visitor, context);
+    } else {
+      suite = &statement->suites->otherwise;
+      next = suite->first;
+    }
+  }
 }

@@ -4,6 +4,8 @@
 
 #include "code/code.h"
 
+#include <string.h>
+
 typedef enum {
   // Inert expressions, which have no effect and which nothing else affects.
   NODE_TEMPORARY, // `temporary`
@@ -54,7 +56,19 @@ typedef enum {
                   // or that under a NODE_NOT. It assigns the pattern's captures.
   NODE_FUNCTION,  // `object`; NODE_PARTs
   NODE_PART,      // what a function is made with
-  NODE_OPERATION, // an instruction that Python cannot spell: `text`(kids)
+  NODE_OPERATION, // an instruction that has no syntax of its own: `text`(kids)
+  NODE_ONLY_ITEM, // of its kid, which is unpacked: the annotation of `*args: *Ts`
+  NODE_TEMPLATE,  // the parts of a t-string
+  NODE_WORD,      // `text`, to be printed as it is
+  NODE_GROUP,     // a list of things, which its parent punctuates
+
+  // Other patterns are the expressions that they look like.
+  NODE_CAPTURE,      // a name, and perhaps the pattern before its `as`
+  NODE_ALTERNATIVES, // patterns
+
+  // From the definitions stage on:
+  NODE_LAMBDA,    // see DefinitionPart
+  NODE_PARAMETER, // `text` is its stars; its annotation and default are groups of one or none
 
   // Statements
   NODE_EXPRESSION,
@@ -66,6 +80,12 @@ typedef enum {
   NODE_FROM,   // `text` is the module; NODE_KEYWORDs, each of a name and its target
   NODE_HIDE,   // an inlined comprehension hides variable `slot`
   NODE_BIND,   // the `as` of an except clause
+  // From the definitions stage on:
+  NODE_ANNOTATE,  // annotation, name, perhaps a value
+  NODE_ALIAS,     // `type`; see DefinitionPart
+  NODE_DOCSTRING, // `object`
+  NODE_DECLARE,   // `text` is "global" or "nonlocal"; names
+  // Those that leave their suite, and one that may:
   NODE_RETURN,
   NODE_RAISE,
   NODE_RERAISE,
@@ -84,7 +104,32 @@ typedef enum {
   NODE_WITH,   // manager, perhaps a target
   NODE_EXCEPT, // perhaps a class, and then perhaps a name
   NODE_FINALLY,
+  // From the definitions stage on:
+  NODE_MATCH, // the subject; its `body` is of NODE_CASEs
+  NODE_CASE,  // a pattern, perhaps a guard
+  NODE_DEF,   // `object`; see DefinitionPart
+  NODE_CLASS,
 } NodeKind;
+
+// The kids of a def, class, lambda or alias. Each is a NODE_GROUP, which may be empty.
+typedef enum {
+  DEFINED_DECORATORS, // each a group of one, which stands for its call
+  DEFINED_NAME,
+  DEFINED_TYPE_PARAMETERS,
+  DEFINED_PARAMETERS, // of a class: its bases and keywords
+  DEFINED_RETURNS,
+  DEFINED_CELLS, // the variables that it closes over
+  DEFINED_VALUE, // of a lambda or alias
+  DEFINED_COUNT
+} DefinitionPart;
+
+typedef enum {
+  DOCSTRING_AS_IT_IS, // in triple quotes
+  DOCSTRING_INDENTED, // the same, for a compiler that takes the indentation off
+  DOCSTRING_BY_LINE,  // a literal for each line, which no indentation can change
+} DocstringLayout;
+
+enum { PARAMETER_NAME, PARAMETER_ANNOTATION, PARAMETER_DEFAULT };
 
 // As the bits of MAKE_FUNCTION's argument.
 typedef enum {
@@ -100,6 +145,8 @@ typedef struct {
   uint32_t uses, definitions;
   const char *stem; // what its name starts with, such as "___iterator"; NULL for "___t"
   const char *name; // given last, and unlike any other name
+  const Object *constant; // it is never assigned, and stands for this, which has no literal
+  bool is_subject;        // of a match statement
 } Temporary;
 
 typedef struct Node Node;
@@ -127,6 +174,13 @@ struct Node {
   bool is_bare_super : 1;   // a call of super whose arguments the compiler has supplied
   bool is_parallel : 1;     // an assignment of a tuple to a tuple, where none is ever built
   bool binds_package : 1;   // an import without `as`
+  bool is_lazy : 1;         // an import
+  bool is_free : 1;         // a variable or cell: it belongs to a function further out
+  bool looks_in_class : 1;  // a name in an annotation: the class's namespace comes first
+  bool skips_method : 1;    // a call of an attribute, which is not loaded as a method
+  bool has_own_code : 1;    // a comprehension that is not inlined
+  bool is_defined : 1;      // the definitions stage is done with it
+  uint8_t op;               // of a NODE_OPERATION, or OP_INVALID
   uint16_t height;          // of a statement: no less than that of its deepest expression
   uint32_t instr;           // the instruction that it stands for, or NONE
   union {
@@ -136,8 +190,11 @@ struct Node {
     uint32_t part;       // a FunctionPart
     uint32_t dots;       // before the module of an import
     uint32_t last_label; // a compound statement: the order of the last label inside it
+    uint32_t argument;   // of a NODE_OPERATION
+    uint32_t layout;     // of a docstring: a DocstringLayout
     uint32_t number;
   };
+  uint32_t room_before; // free places in front of `kids`
   LIST(Node *) kids;
   union {
     const char *text;
@@ -163,9 +220,11 @@ typedef struct {
 Node *node_new(Forest *forest, NodeKind kind);
 // A NULL kid is left out. These give the node.
 Node *node_add(Forest *forest, Node *node, Node *kid);
+Node *node_prepend(Forest *forest, Node *node, Node *kid);
 Node *node_of(Forest *forest, NodeKind kind, Node *first, Node *second);
 Node *node_text(Forest *forest, NodeKind kind, const char *text, Node *first, Node *second);
 Node *node_constant(Forest *forest, const Object *object);
+void node_remove(Node *node, uint32_t index);
 Temporary *temporary_new(Forest *forest);
 // Such as "type". The text reaches it even where the program has that name for something else.
 Node *node_builtin(Forest *forest, const char *name);
@@ -185,7 +244,16 @@ static inline Node *kid(const Node *node, uint32_t index) {
   return node && index < node->kids.count ? node->kids.items[index] : NULL;
 }
 static inline Node *last_kid(const Node *node) {
-  return kid(node, node->kids.count - 1);
+  return node ? kid(node, node->kids.count - 1) : NULL;
+}
+static inline uint32_t kid_count(const Node *node) {
+  return node ? node->kids.count : 0;
+}
+// Gives `kid`.
+static inline Node *node_set(Node *node, uint32_t index, Node *kid) {
+  if (kid && index < kid_count(node))
+    node->kids.items[index] = kid;
+  return kid;
 }
 static inline bool node_is(const Node *node, NodeKind kind) {
   return node && node->kind == kind;
@@ -198,6 +266,20 @@ static inline bool node_is_name(const Node *node) {
 }
 static inline bool node_is_constant(const Node *node, ObjectKind kind) {
   return node_is(node, NODE_CONSTANT) && node->object->kind == kind;
+}
+static inline bool node_is_string(const Node *node, const char *text) {
+  return node_is_constant(node, OBJECT_STRING) && object_is_text(node->object, text);
+}
+static inline bool node_is_named(const Node *node, const char *name) {
+  return node_is_name(node) && strcmp(node->text, name) == 0;
+}
+static inline bool node_is_operation(const Node *node, Op op, uint32_t argument) {
+  return node_is(node, NODE_OPERATION) && node->op == op && node->argument == argument;
+}
+// A def, class, lambda or alias.
+static inline bool node_is_definition(const Node *node) {
+  return node_is(node, NODE_LAMBDA) || node_is(node, NODE_ALIAS) || node_is(node, NODE_DEF) ||
+         node_is(node, NODE_CLASS);
 }
 static inline bool node_holds(const Node *node, const Temporary *temporary) {
   return node_is(node, NODE_TEMPORARY) && node->temporary == temporary;
@@ -220,3 +302,12 @@ void suite_remove(Suite *suite, Node *statement);
 Suite suite_cut(Suite *suite, Node *after, Node *end);
 // `after` is NULL for the start. `more` is left empty.
 void suite_insert(Suite *suite, Node *after, Suite *more);
+void suite_put_before(Suite *suite, Node *before, Node *statement);
+void suite_put_after(Suite *suite, Node *after, Node *statement);
+void suite_replace(Suite *suite, Node *old, Node *statement);
+
+// It may change the statement or take it out, and add statements before or after it, which are
+// not visited.
+typedef void StatementVisitor(void *context, Suite *suite, Node *statement);
+// Visits each statement, and then those in its suites, but not the body of a def or class.
+void suite_visit(Suite *suite, StatementVisitor *visitor, void *context);

@@ -1,0 +1,121 @@
+// Class statements, without what the compiler adds to every class, and docstrings.
+#include "decompile/definitions/unit.h"
+
+static bool assigns(const Node *statement, const char *name) {
+  return node_is(sole_target(statement), NODE_NAME) && node_is_named(sole_target(statement), name);
+}
+
+// ---- Docstrings ----
+
+// From 3.13 the compiler expands tabs, and takes off the spaces before the first line and those
+// that all later lines start with. The closing quotes count as a line where they are indented.
+static bool survives_cleaning(const Object *text, bool is_indented) {
+  const char *line = object_text(text), *end = line + text->size;
+  bool is_all_indented = false;
+  if (line[0] == ' ' || memchr(line, '\t', text->size))
+    return false;
+  while ((line = memchr(line, '\n', (size_t)(end - line))) && ++line < end) {
+    size_t margin = strspn(line, " ");
+    if (line[margin] != '\n' && !margin)
+      return true;
+    is_all_indented |= line[margin] != '\n';
+  }
+  return !is_all_indented || (is_indented && end[-1] == '\n');
+}
+
+// Whoever puts a function's or class's text into another will indent it.
+Node *docstring_of(Unit *unit, const Object *text) {
+  Node *docstring = node_new(unit->forest, NODE_DOCSTRING);
+  docstring->object = text;
+  if (cleans_docstrings(unit->body->code->version))
+    docstring->layout = DOCSTRING_INDENTED;
+  else if (unit->program->kind != BODY_MODULE)
+    docstring->layout = DOCSTRING_BY_LINE;
+  return docstring;
+}
+
+void take_docstring(Unit *unit) {
+  Suite *statements = &unit->body->statements;
+  Node *first = statements->first, *text = kid(first, 0);
+  if (!assigns(first, "__doc__") || !node_is_constant(text, OBJECT_STRING) ||
+      (cleans_docstrings(unit->body->code->version) &&
+       !survives_cleaning(text->object, unit->body->kind == BODY_CLASS)))
+    return;
+  unit->forest->instr = first->instr;
+  suite_replace(statements, first, docstring_of(unit, text->object));
+}
+
+// ---- What every class has ----
+
+static bool drop_first(Suite *statements, const char *name, bool has_usual_value) {
+  if (!has_usual_value || !assigns(statements->first, name))
+    return false;
+  suite_remove(statements, statements->first);
+  return true;
+}
+
+static void drop_opening(Unit *unit) {
+  Suite *body = &unit->body->statements;
+  if (!drop_first(body, "__module__", node_is_named(kid(body->first, 0), "__name__")))
+    return;
+  drop_first(body, "__qualname__", node_is_constant(kid(body->first, 0), OBJECT_STRING));
+  if (describes_classes(unit->body->code->version))
+    drop_first(body, "__firstlineno__", node_is_constant(kid(body->first, 0), OBJECT_INT));
+  drop_first(body, "__type_params__",
+             unit->outer && node_is_named(kid(body->first, 0), ".type_params"));
+}
+
+static bool hands_over_cell(const Node *statement) {
+  return (assigns(statement, "__classcell__") || assigns(statement, "__classdictcell__")) &&
+         node_is(kid(statement, 0), NODE_CELL);
+}
+
+// The compiler may have copied these to the end of each branch.
+static void drop_closing(void *context, Suite *suite, Node *statement) {
+  const Unit *unit = context;
+  bool lists_attributes = describes_classes(unit->body->code->version) &&
+                          assigns(statement, "__static_attributes__") &&
+                          node_is_constant(kid(statement, 0), OBJECT_TUPLE) &&
+                          (!statement->next || hands_over_cell(statement->next));
+  if (lists_attributes || hands_over_cell(statement))
+    suite_remove(suite, statement);
+}
+
+// ---- The statement ----
+
+bool makes_class(const Node *call) {
+  const Node *callee = kid(call, 0), *body = kid(call, 1);
+  return node_is(call, NODE_CALL) && node_is(callee, NODE_BUILTIN) &&
+         strcmp(callee->text, "__build_class__") == 0 && node_is(body, NODE_FUNCTION) &&
+         node_is_string(kid(call, 2), function_name(body));
+}
+
+Node *class_of_unit(Unit *unit) {
+  drop_opening(unit);
+  suite_visit(&unit->body->statements, drop_closing, unit);
+  annotations_place(unit);
+  take_docstring(unit);
+  define_statements(unit);
+  unit->forest->instr = NONE;
+  Node *class = build_definition(unit->forest, NODE_CLASS);
+  class->object = unit->object;
+  if (unit_ok(unit))
+    class->suites->body = unit->body->statements;
+  add_cells(unit, class);
+  return class;
+}
+
+Node *class_of(Unit *unit, Node *call) {
+  const Node *function = kid(call, 1);
+  Unit inner;
+  if (!closure_fits(unit, function) || function->object->code->header.flags & CO_OPTIMIZED ||
+      !is_identifier(function_name(function)) || !unit_open(&inner, unit, function))
+    return NULL;
+  Node *class = class_of_unit(&inner);
+  if (!unit_ok(unit))
+    return NULL;
+  kid(class, DEFINED_PARAMETERS)->instr = unit_instr(unit, call);
+  for (uint32_t i = 3; i < call->kids.count; i++)
+    node_add(unit->forest, kid(class, DEFINED_PARAMETERS), define_expression(unit, kid(call, i)));
+  return class;
+}

@@ -1,0 +1,368 @@
+// def, lambda, and the comprehensions that are functions.
+#include "decompile/definitions/unit.h"
+
+#include "split/split.h"
+
+static const char NEEDS_STATEMENTS[] = "a lambda or comprehension that needs statements";
+static const char ITERABLE[] = ".0"; // a comprehension's parameter
+
+Node *function_part(const Node *function, FunctionPart part) {
+  for (uint32_t i = 0; i < kid_count(function); i++)
+    if (kid(function, i)->part == part)
+      return kid(kid(function, i), 0);
+  return NULL;
+}
+
+bool is_lambda(const Node *function) {
+  return strcmp(function_name(function), "<lambda>") == 0;
+}
+
+// ---- Closures ----
+
+// The name of the code's next free variable, or NULL. `next` starts at 0.
+static const char *next_free_name(const CodeObject *code, uint32_t *next) {
+  if (code->free_names)
+    return *next < code->free_names->size ? object_text(code->free_names->items[(*next)++]) : NULL;
+  for (; *next < code->variable_kinds->size && *next < code->variable_names->size; ++*next)
+    if (code->variable_kinds->bytes[*next] & VARIABLE_FREE)
+      return object_text(code->variable_names->items[(*next)++]);
+  return NULL;
+}
+
+bool closure_fits(const Unit *unit, const Node *function) {
+  const Node *cells = function_part(function, PART_CLOSURE);
+  uint32_t count = 0, next = 0;
+  for (const char *name; (name = next_free_name(function->object->code, &next));) {
+    const Node *cell = kid(cells, count++);
+    if (!node_is(cell, NODE_CELL) ||
+        strcmp(code_variable_name(unit->body->code, cell->slot), name) != 0)
+      return false;
+  }
+  return !cells || (cells->kind == NODE_TUPLE && count == cells->kids.count);
+}
+
+// The compiler puts free variables in the order of their names, so cells must come in that order.
+static bool has_sorted_free_names(const CodeObject *code) {
+  uint32_t next = 0;
+  for (const char *last = "", *name; (name = next_free_name(code, &next)); last = name)
+    if (strcmp(last, name) >= 0)
+      return false;
+  return true;
+}
+
+const char *variable_name(const Unit *unit, uint32_t slot) {
+  const char *name = code_variable_name(unit->body->code, slot);
+  if (!unit->program->options->is_printed || is_identifier(name) || strcmp(name, ITERABLE) == 0)
+    return name;
+  const char *numbered = arena_printf(unit->program->arena, ".%u", slot);
+  return numbered ? numbered : name;
+}
+
+void add_cells(Unit *unit, Node *definition) {
+  const Code *code = unit->body->code;
+  for (uint32_t slot = 0; slot < code->variables.count; slot++)
+    if (code->variables.items[slot].kind & VARIABLE_FREE)
+      node_add(unit->forest, kid(definition, DEFINED_CELLS),
+               node_text(unit->forest, NODE_VARIABLE, variable_name(unit, slot), NULL, NULL));
+}
+
+// ---- Bodies ----
+
+static Node *first_iterable(const Node *clause) {
+  Node *iterable = node_is(clause, NODE_FOR_CLAUSE) ? kid(clause, 0) : NULL;
+  while (node_is(iterable, NODE_ITERATOR))
+    iterable = kid(iterable, 0);
+  return iterable;
+}
+
+// What the def returns, if that is all it does and it is a comprehension over the parameter.
+static Node *sole_comprehension(const Node *def) {
+  const Node *statement = suite_only(&def->suites->body);
+  Node *value = node_is(statement, NODE_RETURN) ? kid(statement, 0) : NULL;
+  bool is_one = node_is(value, NODE_COMPREHENSION) && kid_count(kid(def, DEFINED_PARAMETERS)) == 1;
+  return is_one && node_is_named(first_iterable(kid(value, 0)), ITERABLE) ? value : NULL;
+}
+
+// for x in .0: yield x  becomes  return (x for x in .0)
+static bool return_generator(Unit *unit, Node *def) {
+  Node *loops = suite_only(&def->suites->body);
+  if (!node_is(loops, NODE_ADD) || loops->makes != NODE_YIELD ||
+      !node_is_named(first_iterable(kid(loops, 1)), ITERABLE))
+    return false;
+  Node *generator = node_new(unit->forest, NODE_COMPREHENSION);
+  generator->makes = NODE_YIELD;
+  generator->instr = loops->instr;
+  for (uint32_t i = 1; i < loops->kids.count; i++)
+    node_add(unit->forest, generator, kid(loops, i));
+  suite_replace(&def->suites->body, loops, node_of(unit->forest, NODE_RETURN, generator, NULL));
+  def->is_async = false;
+  return true;
+}
+
+// From 3.15 a generator expression takes its iterator when it is called, and not when it is first
+// resumed. A def that does the same needs another around it.
+static Node *start_early(Unit *unit, Node *generator) {
+  Forest *forest = unit->forest;
+  const Code *code = unit->body->code;
+  bool is_async = false;
+  for (uint32_t i = 0; i < code->instrs.count && code_op(code, i) != OP_RETURN_GENERATOR; i++)
+    is_async |= code_op(code, i) == OP_GET_AITER;
+  if (code->header.argument_count != 1 || strcmp(code_variable_name(code, 0), ITERABLE) != 0)
+    program_inexact(unit->program, "a generator that does something before it starts");
+  Node *def = build_definition(forest, NODE_DEF);
+  def->object = generator->object;
+  add_parameters(unit, def);
+  add_cells(unit, def);
+  Node *iterator = node_of(forest, NODE_ITERATOR, node_text(forest, NODE_VARIABLE, ITERABLE, NULL, NULL), NULL);
+  iterator->is_async = is_async;
+  Node *call = build_call(forest, name_in_passing(unit, generator, NULL, "<generator>"), iterator, NULL);
+  suite_append(&def->suites->body, generator);
+  suite_append(&def->suites->body, node_of(forest, NODE_RETURN, call, NULL));
+  return def;
+}
+
+// A resume function has the constants of the function that it is cut from, docstring and all.
+static const Object *docstring_in(const Unit *unit) {
+  const Code *code = unit->body->code;
+  const char *name = object_text(code->header.name);
+  const Object *first = code->constants && code->constants->size ? code->constants->items[0] : NULL;
+  bool is_marked = !marks_docstrings(code->version) || code->header.flags & CO_HAS_DOCSTRING;
+  bool is_def = name[0] != '<' && strncmp(name, RESUME_PREFIX, strlen(RESUME_PREFIX)) != 0;
+  bool is_known = is_def && is_marked && !unit->program->options->is_printed;
+  return is_known && first && first->kind == OBJECT_STRING ? first : NULL;
+}
+
+static bool has_yield(const Node *node) {
+  if (node->kind == NODE_YIELD || node->kind == NODE_YIELD_FROM ||
+      (node->kind == NODE_ADD && node->makes == NODE_YIELD))
+    return true;
+  for (uint32_t i = 0; i < node->kids.count; i++)
+    if (has_yield(kid(node, i)))
+      return true;
+  return false;
+}
+
+static void find_yield(void *found, Suite *suite, Node *statement) {
+  (void)suite;
+  *(bool *)found = *(bool *)found || has_yield(statement);
+}
+
+// The compiler drops a `yield` that cannot be reached, but still makes a generator.
+static void keep_generator(Unit *unit) {
+  Forest *forest = unit->forest;
+  bool yields = false;
+  if (!(unit->body->code->header.flags & (CO_GENERATOR | CO_ASYNC_GENERATOR)) ||
+      unit->program->options->is_printed)
+    return;
+  suite_visit(&unit->body->statements, find_yield, &yields);
+  if (yields)
+    return;
+  Node *yield = node_of(forest, NODE_YIELD, build_singleton(forest, OBJECT_NONE), NULL);
+  suite_append(&unit->body->statements,
+               build_never(forest, node_of(forest, NODE_EXPRESSION, yield, NULL)));
+}
+
+Node *def_of_unit(Unit *unit) {
+  Body *body = unit->body;
+  uint32_t flags = body->code->header.flags;
+  if (body->kind != BODY_FUNCTION)
+    program_inexact(unit->program, "a class that is made in another way than by a class statement");
+  if (flags & CO_ITERABLE_COROUTINE)
+    program_inexact(unit->program, "a generator that can be awaited");
+  unit->forest->instr = NONE;
+  keep_generator(unit);
+  define_statements(unit);
+  unit->forest->instr = NONE;
+  Node *def = build_definition(unit->forest, NODE_DEF);
+  def->object = unit->object;
+  def->is_async = flags & (CO_COROUTINE | CO_ASYNC_GENERATOR);
+  if (!unit_ok(unit))
+    return def;
+  def->suites->body = body->statements;
+  add_parameters(unit, def);
+  add_cells(unit, def);
+  if (docstring_in(unit))
+    suite_put_after(&def->suites->body, NULL, docstring_of(unit, docstring_in(unit)));
+  if (!return_generator(unit, def) && body->starts_early)
+    return start_early(unit, def);
+  if (!unit->outer)
+    unit->program->wraps_comprehension = sole_comprehension(def) != NULL;
+  return def;
+}
+
+static Node *bare_def_of(Unit *unit, const Node *function) {
+  Unit inner;
+  if (!unit_open(&inner, unit, function))
+    return NULL;
+  Node *def = def_of_unit(&inner);
+  if (!unit_ok(unit))
+    return NULL;
+  kid(def, DEFINED_PARAMETERS)->instr = unit_instr(unit, function);
+  return def;
+}
+
+Node *def_of(Unit *unit, Node *function) {
+  if (!closure_fits(unit, function) || !parts_fit_signature(unit, function))
+    return NULL;
+  Node *def = bare_def_of(unit, function);
+  if (def)
+    add_parts(unit, function, def);
+  return def;
+}
+
+// ---- A def before the statement that needs it ----
+
+Node *name_in_passing(Unit *unit, Node *definition, Temporary *temporary, const char *name) {
+  if (!temporary)
+    temporary = temporary_new(unit->forest);
+  temporary->stem = as_identifier(unit->program->arena, name);
+  node_add(unit->forest, kid(definition, DEFINED_NAME), node_define(unit->forest, temporary));
+  return node_use(unit->forest, temporary);
+}
+
+// Whether it gives the same at any place in its statement.
+static bool is_steady(const Node *node) {
+  for (uint32_t i = 0; i < node->kids.count; i++)
+    if (!is_steady(kid(node, i)))
+      return false;
+  return node_is_inert(node) || node->kind == NODE_VARIABLE || node->kind == NODE_PART ||
+         node->kind == NODE_TUPLE || node->kind == NODE_FUNCTION;
+}
+
+static bool can_go_before(const Unit *unit, const Node *function) {
+  bool is_first = node_is(unit->statement, NODE_ASSIGN) && kid(unit->statement, 0) == function;
+  bool may_see_targets = unit->comprehensions && function_part(function, PART_CLOSURE);
+  return unit->suite && !may_see_targets && (is_first || is_steady(function));
+}
+
+static void put_before(Unit *unit, Node *statement) {
+  suite_put_before(unit->suite, unit->statement, statement);
+}
+
+// The def only lends its code to a function that has the given cells.
+static void give_closure(Unit *unit, const Node *function, const Node *name) {
+  Forest *forest = unit->forest;
+  Node *cells = function_part(function, PART_CLOSURE);
+  if (!cells || closure_fits(unit, function))
+    return;
+  if (!has_sorted_free_names(function->object->code))
+    program_inexact(unit->program, "a closure of other cells than its names say");
+  Node *code = build_attribute(forest, build_again(forest, name), "__code__");
+  Node *made = build_function(forest, code, build_builtin_call(forest, "globals", NULL, NULL),
+                              define_expression(unit, cells));
+  put_before(unit, build_assignment(forest, build_again(forest, name), made));
+}
+
+static void give_parts(Unit *unit, const Node *function, const Node *name) {
+  give_closure(unit, function, name);
+  for (uint32_t i = 0; i < function->kids.count; i++) {
+    const Node *part = kid(function, i);
+    if (part->part != PART_CLOSURE)
+      put_before(unit, build_part_assignment(unit->forest, build_again(unit->forest, name),
+                                             part->part, define_expression(unit, kid(part, 0))));
+  }
+}
+
+// `def` is NULL unless it is made already.
+static Node *put_def_before(Unit *unit, Node *function, Node *def, Temporary *temporary) {
+  bool is_apart = !def;
+  if (is_apart)
+    def = bare_def_of(unit, function);
+  if (!def)
+    return NULL;
+  Node *name = name_in_passing(unit, def, temporary, function_name(function));
+  put_before(unit, def);
+  if (is_apart)
+    give_parts(unit, function, name);
+  return name;
+}
+
+Node *def_before(Unit *unit, Node *function, Temporary *name) {
+  if (!can_go_before(unit, function))
+    return NULL;
+  return put_def_before(unit, function, def_of(unit, function), name);
+}
+
+// ---- Functions in expressions ----
+
+static Node *unspelt(Unit *unit, const Node *function, const char *what) {
+  Arena *arena = unit->program->arena;
+  program_inexact(unit->program, NEEDS_STATEMENTS);
+  Node *word = build_word(
+      unit->forest, arena_printf(arena, "%s[%s]", what, as_identifier(arena, function_name(function))));
+  word->instr = function->instr;
+  return word;
+}
+
+// On 3.10 a lambda that yields drops its value.
+static Node *lambda_of(Unit *unit, Node *def) {
+  const Suite *body = &def->suites->body;
+  const Node *statement = suite_only(body);
+  bool only_yields = node_is(statement, NODE_EXPRESSION) && has_yield(statement) &&
+                     !unit->program->options->version->has_exception_table;
+  if (def->is_async || (body->first && !node_is(statement, NODE_RETURN) && !only_yields))
+    return NULL;
+  Node *value = kid(statement, 0) ? kid(statement, 0) : build_singleton(unit->forest, OBJECT_NONE);
+  node_add(unit->forest, kid(def, DEFINED_VALUE), value);
+  def->kind = NODE_LAMBDA;
+  def->suites = NULL;
+  def->instr = kid(def, DEFINED_PARAMETERS)->instr;
+  return def;
+}
+
+Node *function_value(Unit *unit, Node *function) {
+  bool can_go = can_go_before(unit, function);
+  bool may_be_lambda = is_lambda(function) && !function_part(function, PART_ANNOTATIONS) &&
+                       !function_part(function, PART_ANNOTATE);
+  Node *def = can_go || may_be_lambda ? def_of(unit, function) : NULL;
+  Node *value = def && may_be_lambda ? lambda_of(unit, def) : NULL;
+  if (!value && can_go)
+    value = put_def_before(unit, function, def, NULL);
+  return value ? value : unspelt(unit, function, "FUNCTION");
+}
+
+Node *code_value(Unit *unit, Node *constant) {
+  Node *function = node_new(unit->forest, NODE_FUNCTION);
+  function->object = constant->object;
+  function->instr = constant->instr;
+  if (!unit_ok(unit))
+    return constant;
+  if (!has_sorted_free_names(function->object->code))
+    program_inexact(unit->program, "a closure of other cells than its names say");
+  Node *name = unit->suite ? put_def_before(unit, function, NULL, NULL) : NULL;
+  return name ? build_attribute(unit->forest, name, "__code__") : unspelt(unit, function, "CODE");
+}
+
+static bool is_comprehension_call(const Node *call) {
+  const Node *function = kid(call, 0), *argument = kid(call, 1);
+  return node_is(call, NODE_CALL) && call->kids.count == 2 && node_is(function, NODE_FUNCTION) &&
+         function_name(function)[0] == '<' && !is_lambda(function) && !is_generic(call) &&
+         argument->kind != NODE_KEYWORD && argument->kind != NODE_STAR &&
+         argument->kind != NODE_DOUBLE_STAR;
+}
+
+// An asynchronous comprehension is a coroutine, whose text implies the await.
+Node *comprehension_value(Unit *unit, Node *node) {
+  bool is_awaited = node->kind == NODE_AWAIT;
+  Node *call = is_awaited ? kid(node, 0) : node, *function = kid(call, 0);
+  if (!is_comprehension_call(call) ||
+      is_awaited != (bool)(function->object->code->header.flags & CO_COROUTINE))
+    return NULL;
+  bool can_go = can_go_before(unit, function);
+  Node *def = def_of(unit, function);
+  if (!def)
+    return NULL;
+  Node *argument = define_expression(unit, kid(call, 1));
+  Node *comprehension = sole_comprehension(def);
+  if (comprehension) {
+    node_set(kid(comprehension, 0), 0, argument);
+    comprehension->instr = call->instr;
+    comprehension->has_own_code = true;
+    return comprehension;
+  }
+  Node *callee = can_go ? put_def_before(unit, function, def, NULL) : NULL;
+  node_set(call, 0, callee ? callee : unspelt(unit, function, "FUNCTION"));
+  node_set(call, 1, argument);
+  call->instr = unit_instr(unit, call);
+  return node;
+}

@@ -1,0 +1,112 @@
+// What the files of the definitions stage share.
+#pragma once
+
+#include "decompile/tree/build.h"
+#include "decompile/tree/identifiers.h"
+#include "decompile/tree/program.h"
+
+// A code object whose tree is being gone through.
+typedef struct Unit {
+  Program *program;
+  Forest *forest;
+  const Object *object;
+  Body *body;
+  const struct Unit *outer; // NULL for the code that was asked for
+  uint32_t depth;           // of the walk, through all the units
+  bool sees_class;          // its expressions are to stand in a class, as annotations or the like
+  // A def that an expression needs can be put before this statement, unless `suite` is NULL.
+  Suite *suite;
+  Node *statement;
+  uint32_t comprehensions; // inlined ones around the walk
+} Unit;
+
+static inline bool unit_ok(const Unit *unit) {
+  return arena_ok(unit->program->arena);
+}
+static inline const char *function_name(const Node *function) {
+  return object_text(function->object->code->header.name);
+}
+
+// Only the code that was asked for has its instructions marked in the text.
+static inline uint32_t unit_instr(const Unit *unit, const Node *node) {
+  return unit->outer ? NONE : node->instr;
+}
+
+// ---- definitions.c ----
+
+// For the code of a NODE_FUNCTION in `outer`. False if it has no tree.
+bool unit_open(Unit *unit, const Unit *outer, const Node *function);
+// The same for code that is to be shown as part of `outer`'s text, which has no room for a def.
+bool unit_open_helper(Unit *unit, const Unit *outer, const Node *function);
+// Gives what is to stand in the expression's place. Each expression must pass here once.
+Node *define_expression(Unit *unit, Node *node);
+void define_statements(Unit *unit);
+
+// ---- functions.c ----
+
+// NULL where the function has no such part.
+Node *function_part(const Node *function, FunctionPart part);
+bool is_lambda(const Node *function);
+// Free variables are found by name, so the closure must hold the cells of those names.
+bool closure_fits(const Unit *unit, const Node *function);
+const char *variable_name(const Unit *unit, uint32_t slot);
+// Names a definition by a temporary, which may be NULL, and gives a use of that.
+Node *name_in_passing(Unit *unit, Node *definition, Temporary *temporary, const char *name);
+// The def that the unit's code is, without a name, defaults or annotations.
+Node *def_of_unit(Unit *unit);
+// The whole def but for its name. NULL if its parts are not as the compiler makes them.
+Node *def_of(Unit *unit, Node *function);
+// Puts a def before the statement, and gives its name. `name` may be NULL.
+Node *def_before(Unit *unit, Node *function, Temporary *name);
+Node *function_value(Unit *unit, Node *function);
+Node *code_value(Unit *unit, Node *constant);
+// For a call of a function that is a comprehension, or an await of that. Otherwise NULL.
+Node *comprehension_value(Unit *unit, Node *node);
+// A mention of each of the code's free variables.
+void add_cells(Unit *unit, Node *definition);
+
+// ---- signatures.c ----
+
+void add_parameters(Unit *unit, Node *def);
+// Whether a signature can hold all the defaults and annotations that the function is made with.
+bool parts_fit_signature(Unit *unit, Node *function);
+void add_parts(Unit *unit, Node *function, Node *def);
+
+// ---- classes.c ----
+
+bool makes_class(const Node *call);
+Node *class_of_unit(Unit *unit);
+// The whole class but for its name, or NULL.
+Node *class_of(Unit *unit, Node *call);
+// Of a module or class: the assignment to __doc__ that its body starts with.
+void take_docstring(Unit *unit);
+Node *docstring_of(Unit *unit, const Object *text);
+
+// ---- annotations.c ----
+
+// The statements of a function that evaluates lazily, after its test of the format asked for.
+Node *lazy_statements(const Body *body);
+// What stands after the colon, for a value that has been through define_expression.
+Node *annotation_of(Unit *unit, Node *value);
+// Turns the annotations of a module or class into statements.
+void annotations_place(Unit *unit);
+
+// ---- generics.c ----
+
+// Whether it makes an alias, or a definition that has type parameters.
+bool is_generic(const Node *value);
+const char *generic_name(Arena *arena, const Node *value);
+// The whole definition but for its name, or NULL.
+Node *generic_of(Unit *unit, Node *value);
+
+// ---- displays.c ----
+
+// Undoes the compiler's gathering of the items of long or starred displays and calls.
+void displays_flatten(Forest *forest, Suite *statements);
+// A constant tuple as a NODE_TUPLE. Anything else as it is.
+Node *tuple_spread(Forest *forest, Node *node);
+
+// ---- cases.c ----
+
+// Turns chains of tests of patterns into match statements.
+void cases_gather(Forest *forest, Suite *statements);
