@@ -1,119 +1,14 @@
-// The printer's bookkeeping: lines, marks, names, and whose tree it is in.
-#include "decompile/print/printer.h"
+// Runs the stages that decompile.h lists.
+#include "decompile/decompile.h"
 
-#include "base/scan.h"
-#include "base/utf8.h"
+#include "base/buffer.h"
+#include "decompile/check.h"
+#include "decompile/definitions/definitions.h"
+#include "decompile/print/print.h"
+#include "decompile/scopes/scopes.h"
+#include "decompile/spelling/spelling.h"
 
 #include <stdlib.h>
-
-// Python allows 100 levels of indentation.
-enum { MAX_INDENT = 99, MAX_OWNERS = 30 };
-
-bool printer_ok(Printer *printer) {
-  if (printer->text.size > printer->options->limit)
-    fail(printer->arena->error, ERROR_LIMIT, NONE,
-         "the text is past the limit for an input of this size");
-  return arena_ok(printer->arena);
-}
-
-void inexact(Printer *printer, const char *reason) {
-  if (!printer->result->inexact)
-    printer->result->inexact = reason;
-}
-
-void start_line(Printer *printer) {
-  put(printer, printer->result->lines.count ? "\n" : "");
-  TextLine line = {(uint32_t)printer->text.size,
-                   printer->owner->outer ? printer->owner->object : NULL};
-  (void)APPEND(printer->arena, printer->result->lines, line);
-  for (uint32_t i = 0; i < printer->indent; i++)
-    put(printer, "    ");
-  if (printer->indent > MAX_INDENT)
-    inexact(printer, "blocks that are nested too deeply");
-}
-
-void mark(Printer *printer, const Node *node, size_t start) {
-  Decompiled *result = printer->result;
-  if (!printer->owner->outer && node->instr != NONE &&
-      result->lines.count) // `offset` is an index until the end
-    (void)APPEND(printer->arena, result->marks,
-                 (TextMark){node->instr, result->lines.count - 1, (uint32_t)start,
-                            (uint32_t)printer->text.size});
-}
-
-// ---- Names ----
-
-static int compare_words(const void *name, const void *word) {
-  return strcmp(name, *(const char *const *)word);
-}
-
-bool is_identifier(const char *name) {
-  static const char *const KEYWORDS[] = {
-      "False", "None",     "True",  "and",    "as",   "assert", "async",  "await",    "break",
-      "class", "continue", "def",   "del",    "elif", "else",   "except", "finally",  "for",
-      "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal", "not",
-      "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield"};
-  size_t size = 0;
-  while (is_word_byte((uint8_t)name[size]) || (uint8_t)name[size] >= 0x80)
-    size++;
-  return size && !name[size] && !is_digit((uint8_t)name[0]) &&
-         is_utf8((const uint8_t *)name, size) &&
-         !bsearch(name, (const void *)KEYWORDS, LENGTH(KEYWORDS), sizeof *KEYWORDS, compare_words);
-}
-
-void print_name(Printer *printer, const char *name) {
-  if (!is_identifier(name))
-    inexact(printer, "a name that is no identifier");
-  name = is_ascii((const uint8_t *)name, strlen(name)) && is_identifier(name)
-             ? name
-             : printable(printer->arena, name);
-  put(printer, name ? name : "");
-}
-
-// ---- Nested code ----
-
-// Its free variables are found by name, so the closure must hold the cells of those names.
-static bool closure_fits(const Body *outer, const Body *inner, const Node *function) {
-  const Node *part = last_kid(function);
-  const Node *cells = part && part->part == PART_CLOSURE ? kid(part, 0) : NULL;
-  uint32_t count = 0;
-  for (uint32_t slot = 0; slot < inner->code->variables.count; slot++) {
-    if (!(inner->code->variables.items[slot].kind & VARIABLE_FREE))
-      continue;
-    const Node *cell = kid(cells, count++);
-    if (!node_is(cell, NODE_CELL) || strcmp(code_variable_name(outer->code, cell->slot),
-                                            code_variable_name(inner->code, slot)) != 0)
-      return false;
-  }
-  return !cells || (cells->kind == NODE_TUPLE && count == cells->kids.count);
-}
-
-bool owner_enter(Printer *printer, Owner *owner, const Node *function) {
-  if (printer->owner->depth >= MAX_OWNERS) {
-    inexact(printer, "functions that are nested too deeply");
-    return false;
-  }
-  const Body *body =
-      printer_ok(printer) ? body_make(printer->arena, function->object, printer->options) : NULL;
-  if (!body) {
-    if (error_catch(printer->arena->error, ERROR_BYTECODE, &(Error){0}))
-      inexact(printer, "a nested function that does not verify");
-    return false;
-  }
-  if (body->inexact)
-    inexact(printer, body->inexact);
-  if (!closure_fits(printer->owner->body, body, function))
-    inexact(printer, "a closure of other cells than its names say");
-  *owner = (Owner){body, function->object, printer->owner, .depth = printer->owner->depth + 1};
-  printer->owner = owner;
-  return true;
-}
-
-void owner_leave(Printer *printer) {
-  printer->owner = printer->owner->outer;
-}
-
-// ---- Marks ----
 
 static int compare_marks(const void *one, const void *other) {
   const TextMark *a = one, *b = other;
@@ -147,23 +42,44 @@ static void finish_marks(Arena *arena, const Body *body, Decompiled *result) {
     qsort(result->marks.items, result->marks.count, sizeof(TextMark), compare_marks);
 }
 
+const char *decompiled_module(Arena *arena, const Decompiled *decompiled) {
+  Buffer source = {.error = arena->error};
+  put_text(&source, decompiled->surroundings.opening);
+  for (uint32_t i = 0; i < decompiled->lines.count; i++) {
+    const char *line = decompiled->text + decompiled->lines.items[i].start;
+    for (uint32_t level = 0; line[0] != '\n' && level < decompiled->surroundings.indent; level++)
+      put_text(&source, "    ");
+    put_bytes(&source, line, strcspn(line, "\n"));
+    put_text(&source, "\n");
+  }
+  return buffer_finish(&source, arena);
+}
+
+static void list_constants(const Program *program, Decompiled *result) {
+  for (uint32_t i = 0; i < program->constants.count; i++) {
+    const Temporary *named = program->constants.items[i];
+    (void)APPEND(program->arena, result->constants, (NamedConstant){named->name, named->constant});
+  }
+}
+
 bool decompile(Arena *arena, const Object *object, const DecompileOptions *options,
                Decompiled *result) {
-  enum { CO_FUTURE_ANNOTATIONS = 0x1000000 };
-  const Body *body = body_make(arena, object, options);
+  Body *body = body_make(arena, object, options);
   if (!body)
     return false;
-  Owner owner = {body, object};
-  Printer printer = {arena, {arena, NONE}, options, result, {.error = arena->error}, &owner};
-  *result = (Decompiled){.inexact = body->inexact};
-  printer.annotations_are_text =
-      body->kind == BODY_MODULE && body->code->header.flags & CO_FUTURE_ANNOTATIONS;
-  if (body->starts_early)
-    inexact(&printer, "a generator expression that takes its iterator before it starts");
-  print_root(&printer);
-  printer_ok(&printer);
-  result->size = printer.text.size;
-  result->text = buffer_finish(&printer.text, arena);
+  Program program = {arena, {arena, NONE}, options, object};
+  *result = (Decompiled){0};
+  definitions_make(&program, body);
+  if (arena_ok(arena))
+    spelling_apply(&program);
+  if (arena_ok(arena))
+    scopes_settle(&program, &result->surroundings);
+  if (!arena_ok(arena))
+    return false;
+  program_check(&program);
+  result->inexact = program.inexact;
+  list_constants(&program, result);
+  program_print(&program, result);
   if (arena_ok(arena))
     finish_marks(arena, body, result);
   return arena_ok(arena);

@@ -17,7 +17,7 @@ static const char MARKS[] = "__conditional_annotations__";
 Node *lazy_statements(const Body *body) {
   Node *first = body->statements.first;
   const Node *refusal = node_is(first, NODE_IF) ? suite_only(&first->suites->body) : NULL;
-  if (!defers_annotations(body->code->version))
+  if (!body->code->version->defers_annotations)
     return first;
   if (!node_is(refusal, NODE_RAISE) || !node_is(kid(refusal, 0), NODE_BUILTIN))
     return NULL;
@@ -246,7 +246,7 @@ void annotations_place(Unit *unit) {
   Deferred deferred = {unit};
   Stored stored = {unit};
   bool stores = sets_up_annotations(unit->body->code);
-  if (defers_annotations(unit->body->code->version))
+  if (unit->body->code->version->defers_annotations)
     suite_visit(&unit->body->statements, take_machinery, &deferred);
   if (deferred.function)
     place_deferred(&deferred);

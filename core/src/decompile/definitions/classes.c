@@ -27,7 +27,7 @@ static bool survives_cleaning(const Object *text, bool is_indented) {
 Node *docstring_of(Unit *unit, const Object *text) {
   Node *docstring = node_new(unit->forest, NODE_DOCSTRING);
   docstring->object = text;
-  if (cleans_docstrings(unit->body->code->version))
+  if (unit->body->code->version->cleans_docstrings)
     docstring->layout = DOCSTRING_INDENTED;
   else if (unit->program->kind != BODY_MODULE)
     docstring->layout = DOCSTRING_BY_LINE;
@@ -38,7 +38,7 @@ void take_docstring(Unit *unit) {
   Suite *statements = &unit->body->statements;
   Node *first = statements->first, *text = kid(first, 0);
   if (!assigns(first, "__doc__") || !node_is_constant(text, OBJECT_STRING) ||
-      (cleans_docstrings(unit->body->code->version) &&
+      (unit->body->code->version->cleans_docstrings &&
        !survives_cleaning(text->object, unit->body->kind == BODY_CLASS)))
     return;
   unit->forest->instr = first->instr;
@@ -59,7 +59,7 @@ static void drop_opening(Unit *unit) {
   if (!drop_first(body, "__module__", node_is_named(kid(body->first, 0), "__name__")))
     return;
   drop_first(body, "__qualname__", node_is_constant(kid(body->first, 0), OBJECT_STRING));
-  if (describes_classes(unit->body->code->version))
+  if (unit->body->code->version->describes_classes)
     drop_first(body, "__firstlineno__", node_is_constant(kid(body->first, 0), OBJECT_INT));
   drop_first(body, "__type_params__",
              unit->outer && node_is_named(kid(body->first, 0), ".type_params"));
@@ -73,7 +73,7 @@ static bool hands_over_cell(const Node *statement) {
 // The compiler may have copied these to the end of each branch.
 static void drop_closing(void *context, Suite *suite, Node *statement) {
   const Unit *unit = context;
-  bool lists_attributes = describes_classes(unit->body->code->version) &&
+  bool lists_attributes = unit->body->code->version->describes_classes &&
                           assigns(statement, "__static_attributes__") &&
                           node_is_constant(kid(statement, 0), OBJECT_TUPLE) &&
                           (!statement->next || hands_over_cell(statement->next));

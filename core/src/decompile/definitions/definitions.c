@@ -3,6 +3,11 @@
 #include "decompile/definitions/unit.h"
 #include "decompile/simplify/simplify.h"
 
+enum { CO_FUTURE_ANNOTATIONS = 0x1000000 };
+
+// Whether a local has the name of a cell, as in the parts of a split.
+typedef enum { TWIN_UNKNOWN, TWIN_ABSENT, TWIN_STORED, TWIN_NEVER_BOUND } Twin;
+
 // Later stages recurse through the whole tree, on a stack that is small in WebAssembly.
 enum { MAX_DEPTH = 1200, DEPTH_OF_UNIT = 30 };
 
@@ -10,6 +15,8 @@ static void unit_start(Unit *unit) {
   Body *body = unit->body;
   if (body->inexact)
     program_inexact(unit->program, body->inexact);
+  for (uint32_t slot = 0; slot < body->code->variables.count; slot++)
+    unit->has_cells |= body->code->variables.items[slot].kind & (VARIABLE_CELL | VARIABLE_FREE);
   displays_flatten(unit->forest, &body->statements);
   simplify(unit->program->arena, body);
   if (unit_ok(unit))
@@ -55,13 +62,55 @@ static Node *spell_class_lookup(Unit *unit, Node *name) {
   return node_add(forest, node_of(forest, NODE_CHOICE, is_there, found), name);
 }
 
-// Later stages have the name alone. A log leaves out those of variables that it never uses.
-static void name_variable(Unit *unit, Node *variable) {
+static bool is_stored(const Code *code, uint32_t slot) {
+  for (uint32_t i = 0; i < code->instrs.count; i++)
+    if (code_info(code, i)->access == ACCESS_STORE && code_at(code, i)->arg == slot)
+      return true;
+  return slot < header_parameter_count(&code->header);
+}
+
+// On 3.10 an argument and its cell are one variable in two slots.
+static Twin twin_of(Unit *unit, uint32_t slot) {
+  const Code *code = unit->body->code;
+  if (!unit->twins)
+    unit->twins = NEW(unit->program->arena, uint8_t, code->variables.count);
+  if (!unit->twins || unit->twins[slot] != TWIN_UNKNOWN)
+    return unit->twins ? unit->twins[slot] : TWIN_ABSENT;
+  uint8_t kinds = VARIABLE_FREE | (code->version->has_one_variable_list ? VARIABLE_CELL : 0);
+  bool is_plain = !(code->variables.items[slot].kind & (VARIABLE_CELL | VARIABLE_FREE));
+  unit->twins[slot] = TWIN_ABSENT;
+  if (is_plain && unit->has_cells && code_find_variable(code, code_variable_name(code, slot), kinds) != NONE &&
+      program_spend(unit->program, code->instrs.count))
+    unit->twins[slot] = is_stored(code, slot) ? TWIN_STORED : TWIN_NEVER_BOUND;
+  return unit->twins[slot];
+}
+
+// (lambda: (x, (x := 0)))() raises what reading an unbound local does.
+static Node *spell_unbound(Forest *forest, Node *variable) {
+  Node *lambda = build_definition(forest, NODE_LAMBDA);
+  Node *binding = node_of(forest, NODE_NAMED, build_integer(forest, 0), build_again(forest, variable));
+  node_add(forest, kid(lambda, DEFINED_VALUE),
+           node_of(forest, NODE_TUPLE, build_again(forest, variable), binding));
+  return build_call(forest, lambda, NULL, NULL);
+}
+
+// Later stages have the name alone, so a local that shares one with a cell needs another. Inside a
+// comprehension it has a scope of its own.
+static Node *name_variable(Unit *unit, Node *variable) {
   const Code *code = unit->body->code;
   if (variable->slot >= code->variables.count)
-    return;
+    return variable;
   variable->text = variable_name(unit, variable->slot);
   variable->is_free = code->variables.items[variable->slot].kind & VARIABLE_FREE;
+  variable->is_first_argument = !variable->slot && code->header.argument_count &&
+                                !unit->comprehensions && !variable->is_free;
+  Twin twin = unit->comprehensions ? TWIN_ABSENT : twin_of(unit, variable->slot);
+  if (twin == TWIN_NEVER_BOUND)
+    return spell_unbound(unit->forest, variable);
+  const char *other = twin == TWIN_STORED ? arena_printf(unit->program->arena, ".%s", variable->text) : NULL;
+  if (other)
+    variable->text = other;
+  return variable;
 }
 
 static Node *define_kids(Unit *unit, Node *node) {
@@ -79,7 +128,7 @@ static Node *define_node(Unit *unit, Node *node) {
   case NODE_CELL:
   case NODE_GLOBAL:
     if (node->kind != NODE_GLOBAL)
-      name_variable(unit, node);
+      node = name_variable(unit, node);
     return node->looks_in_class && !unit->sees_class ? spell_class_lookup(unit, node) : node;
   case NODE_CONSTANT:
     return node->object->kind == OBJECT_CODE ? code_value(unit, node) : node;
@@ -124,11 +173,12 @@ static Node *definition_of(Unit *unit, Node *value) {
 }
 
 static void add_decorators(Unit *unit, Node *definition, Node *value, const Node *decorated) {
-  for (; value != decorated; value = kid(value, 1)) {
-    Node *decorator = build_group(unit->forest, define_expression(unit, kid(value, 0)));
-    decorator->instr = unit_instr(unit, value);
-    node_add(unit->forest, kid(definition, DEFINED_DECORATORS), decorator);
-  }
+  if (value == decorated || !unit_ok(unit))
+    return;
+  add_decorators(unit, definition, kid(value, 1), decorated);
+  Node *decorator = build_group(unit->forest, define_expression(unit, kid(value, 0)));
+  decorator->instr = unit_instr(unit, value);
+  node_prepend(unit->forest, kid(definition, DEFINED_DECORATORS), decorator);
 }
 
 // A definition that is stored under another name than its own gets a temporary of its own name.
@@ -207,7 +257,7 @@ void define_statements(Unit *unit) {
 // evaluated, so there they stay strings.
 static bool keeps_annotations_as_text(const Body *body) {
   return body->code->header.flags & CO_FUTURE_ANNOTATIONS &&
-         (body->kind != BODY_FUNCTION || defers_annotations(body->code->version));
+         (body->kind != BODY_FUNCTION || body->code->version->defers_annotations);
 }
 
 void definitions_make(Program *program, Body *body) {

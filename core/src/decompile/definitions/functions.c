@@ -1,8 +1,7 @@
 // def, lambda, and the comprehensions that are functions.
 #include "decompile/definitions/unit.h"
 
-#include "split/split.h"
-
+static const char RESUME_PREFIX[] = "torch_dynamo_resume_in_";
 static const char NEEDS_STATEMENTS[] = "a lambda or comprehension that needs statements";
 static const char ITERABLE[] = ".0"; // a comprehension's parameter
 
@@ -121,13 +120,17 @@ static Node *start_early(Unit *unit, Node *generator) {
   return def;
 }
 
+static bool is_resume_function(const Code *code) {
+  return strncmp(object_text(code->header.name), RESUME_PREFIX, strlen(RESUME_PREFIX)) == 0;
+}
+
 // A resume function has the constants of the function that it is cut from, docstring and all.
 static const Object *docstring_in(const Unit *unit) {
   const Code *code = unit->body->code;
   const char *name = object_text(code->header.name);
   const Object *first = code->constants && code->constants->size ? code->constants->items[0] : NULL;
-  bool is_marked = !marks_docstrings(code->version) || code->header.flags & CO_HAS_DOCSTRING;
-  bool is_def = name[0] != '<' && strncmp(name, RESUME_PREFIX, strlen(RESUME_PREFIX)) != 0;
+  bool is_marked = !code->version->marks_docstrings || code->header.flags & CO_HAS_DOCSTRING;
+  bool is_def = name[0] != '<' && !is_resume_function(code);
   bool is_known = is_def && is_marked && !unit->program->options->is_printed;
   return is_known && first && first->kind == OBJECT_STRING ? first : NULL;
 }
@@ -167,8 +170,6 @@ Node *def_of_unit(Unit *unit) {
   uint32_t flags = body->code->header.flags;
   if (body->kind != BODY_FUNCTION)
     program_inexact(unit->program, "a class that is made in another way than by a class statement");
-  if (flags & CO_ITERABLE_COROUTINE)
-    program_inexact(unit->program, "a generator that can be awaited");
   unit->forest->instr = NONE;
   keep_generator(unit);
   define_statements(unit);
@@ -181,6 +182,9 @@ Node *def_of_unit(Unit *unit) {
   def->suites->body = body->statements;
   add_parameters(unit, def);
   add_cells(unit, def);
+  if (flags & CO_ITERABLE_COROUTINE && !is_resume_function(body->code))
+    node_add(unit->forest, kid(def, DEFINED_DECORATORS),
+             build_group(unit->forest, build_imported(unit->forest, "types", "coroutine")));
   if (docstring_in(unit))
     suite_put_after(&def->suites->body, NULL, docstring_of(unit, docstring_in(unit)));
   if (!return_generator(unit, def) && body->starts_early)

@@ -18,6 +18,8 @@ typedef struct Unit {
   Suite *suite;
   Node *statement;
   uint32_t comprehensions; // inlined ones around the walk
+  bool has_cells;
+  uint8_t *twins; // by variable, as far as known
 } Unit;
 
 static inline bool unit_ok(const Unit *unit) {

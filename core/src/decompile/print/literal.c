@@ -1,12 +1,10 @@
-// Prints constants and f-strings.
+// Prints constants, f-strings and docstrings.
 #include "decompile/print/printer.h"
 
 #include "base/utf8.h"
 #include "format/literal.h"
 
 #include <math.h>
-
-static const char NO_LITERAL[] = "a constant that has no literal";
 
 Level constant_level(const Object *value) {
   switch (value->kind) {
@@ -27,19 +25,15 @@ Level constant_level(const Object *value) {
 
 // A number too large for a float is the one way to write infinity.
 static void print_float(Printer *printer, double number) {
-  if (isnan(number))
-    inexact(printer, NO_LITERAL);
   if (isinf(number))
     put(printer, number < 0 ? "-1e999" : "1e999");
   else
     literal_write(&printer->text, &(Object){OBJECT_FLOAT, .numbers = &number}, NULL, SIZE_MAX / 2);
 }
 
-// -1j has a real part of -0.0, and 0 - 1j one of 0.0. No sum has any other negative zero.
+// -1j has a real part of -0.0, and 0 - 1j one of 0.0.
 static void print_complex(Printer *printer, double real, double imaginary) {
   bool is_bare = real == 0 && !signbit(real) == !signbit(imaginary);
-  if (!is_bare && ((real == 0 && signbit(real)) || (imaginary == 0 && signbit(imaginary))))
-    inexact(printer, NO_LITERAL);
   if (!is_bare) {
     print_float(printer, real);
     put(printer, signbit(imaginary) ? " - " : " + ");
@@ -49,9 +43,6 @@ static void print_complex(Printer *printer, double real, double imaginary) {
 }
 
 static void print_tuple(Printer *printer, const Object *tuple) {
-  enum { MAX_NESTED = 150 };
-  if (tuple->height > MAX_NESTED)
-    inexact(printer, "an expression that is nested too deeply");
   put(printer, "(");
   for (uint32_t i = 0; i < tuple->size && printer_ok(printer); i++) {
     put(printer, i ? ", " : "");
@@ -61,123 +52,149 @@ static void print_tuple(Printer *printer, const Object *tuple) {
 }
 
 void print_constant(Printer *printer, const Object *value) {
-  enum { MAX_SHOWN = 400 };
-  if (value->kind == OBJECT_ELLIPSIS) {
+  if (value->kind == OBJECT_ELLIPSIS)
     put(printer, "...");
-  } else if (value->kind == OBJECT_FLOAT) {
+  else if (value->kind == OBJECT_FLOAT)
     print_float(printer, value->numbers[0]);
-  } else if (value->kind == OBJECT_COMPLEX) {
+  else if (value->kind == OBJECT_COMPLEX)
     print_complex(printer, value->numbers[0], value->numbers[1]);
-  } else if (value->kind == OBJECT_TUPLE) {
+  else if (value->kind == OBJECT_TUPLE)
     print_tuple(printer, value);
-  } else if (value->kind <= OBJECT_STRING && value->kind != OBJECT_STOP_ITERATION) {
+  else if (value->kind <= OBJECT_STRING)
     literal_write(&printer->text, value, NULL, SIZE_MAX / 2);
-  } else {
-    const char *text = literal_brief(printer->arena, value, MAX_SHOWN);
-    text = text ? printable(printer->arena, text) : NULL;
-    inexact(printer, NO_LITERAL);
-    put(printer, text ? text : "");
+  else
+    put(printer, "CONSTANT");
+}
+
+// ---- The characters of a string ----
+
+static Object substring(const Object *string, size_t start, size_t end) {
+  return (Object){OBJECT_STRING, .size = (uint32_t)(end - start), .bytes = string->bytes + start};
+}
+
+// Reads the next one, and prints it as its own literal has it.
+static void print_character(Printer *printer, const Object *string, Reader *reader) {
+  size_t start = reader->at;
+  uint32_t character = read_character(reader);
+  if (character >= ' ' && character <= '~' && character != '\\') {
+    put_byte(&printer->text, character);
+    return;
   }
+  Object one = substring(string, start, reader->at);
+  const char *literal = literal_brief(printer->arena, &one, SIZE_MAX / 2);
+  if (literal)
+    put_bytes(&printer->text, literal + 1, strlen(literal) - 2);
 }
 
-const Node *spread_constant(Printer *printer, const Node *node) {
-  NodeKind kind = NODE_TUPLE;
-  if (node_is_constant(node, OBJECT_FROZENSET) && node->object->size)
-    kind = NODE_SET;
-  else if (node_is_constant(node, OBJECT_SLICE))
-    kind = NODE_SLICE;
-  else if (!node_is_constant(node, OBJECT_TUPLE))
-    return node;
-  Node *spread = node_new(&printer->forest, kind);
-  spread->instr = node->instr;
-  for (uint32_t i = 0; i < node->object->size; i++)
-    node_add(&printer->forest, spread, node_constant(&printer->forest, node->object->items[i]));
-  return spread;
+// ---- f-strings and t-strings ----
+
+// Within triple quotes, a quote needs an escape only where it could help to end them.
+static bool needs_escape(const Reader *reader, const char *quote) {
+  if (reader->bytes[reader->at] != (uint8_t)quote[0])
+    return false;
+  return !quote[1] || reader_left(reader) == 1 ||
+         (reader_left(reader) > 2 && memcmp(reader->bytes + reader->at, quote, 3) == 0);
 }
 
-// ---- f-strings ----
-
-static void print_text_part(Printer *printer, const Object *string, char quote) {
+static void print_text_part(Printer *printer, const Object *string, const char *quote) {
   Reader reader = {.bytes = string->bytes, .size = string->size};
   while (reader_left(&reader) && printer_ok(printer)) {
-    size_t from = reader.at;
-    uint32_t character = read_character(&reader);
-    if (character == '{' || character == '}' || character == '\\' || character == (uint8_t)quote) {
-      put_byte(&printer->text, character == '{' || character == '}' ? character : '\\');
-      put_byte(&printer->text, character);
-    } else if (character >= ' ' && character < 0x7f) {
-      put_byte(&printer->text, character);
-    } else { // as its own literal has it, without the quotes
-      Object one = {OBJECT_STRING, .size = (uint32_t)(reader.at - from),
-                    .bytes = string->bytes + from};
-      const char *literal = literal_brief(printer->arena, &one, SIZE_MAX / 2);
-      if (literal)
-        put_bytes(&printer->text, literal + 1, strlen(literal) - 2);
-    }
+    uint8_t next = reader.bytes[reader.at];
+    if (next == '{' || next == '}')
+      put_byte(&printer->text, next);
+    put(printer, needs_escape(&reader, quote) ? "\\" : "");
+    print_character(printer, string, &reader);
   }
 }
 
-static void print_part(Printer *printer, const Node *part, char quote, unsigned formats);
-
-static bool text_since_has(const Printer *printer, size_t start, char character) {
-  return printer->text.size > start &&
-         memchr(printer->text.bytes + start, character, printer->text.size - start);
+static bool starts_with_brace(const Node *node) {
+  while (node_is(node, NODE_ATTRIBUTE) || node_is(node, NODE_SUBSCRIPT) || node_is(node, NODE_CALL) ||
+         node_is(node, NODE_BINARY) || node_is(node, NODE_COMPARE) || node_is(node, NODE_AND) ||
+         node_is(node, NODE_OR))
+    node = kid(node, 0);
+  if (node_is(node, NODE_COMPREHENSION))
+    return node->makes == NODE_SET || node->makes == NODE_DICT;
+  return node_is(node, NODE_SET) || node_is(node, NODE_DICT);
 }
 
-// Before 3.12 the expression cannot hold a backslash or the string's own quote.
-static void print_field(Printer *printer, const Node *field, char quote, unsigned formats) {
-  bool is_formatted = field->kind == NODE_FORMATTED;
-  const Node *value = is_formatted || field->kind == NODE_CONVERTED ? kid(field, 0) : field;
-  uint32_t conversion = value == field ? 0 : field->conversion;
-  if (is_formatted && !conversion && node_is(value, NODE_CONVERTED)) {
-    conversion = value->conversion;
-    value = kid(value, 0);
-  }
+static void print_parts(Printer *printer, const Node *joined, const char *quote);
+
+// A t-string's field has the text that its source had.
+static void print_field(Printer *printer, const Node *field, const char *quote) {
   size_t start = printer->text.size;
   put(printer, "{");
-  const Node *leftmost = value;
-  while (leftmost && leftmost->kids.count &&
-         (leftmost->kind < NODE_TUPLE || leftmost->kind > NODE_COMPREHENSION))
-    leftmost = kid(leftmost, leftmost->kind == NODE_CHOICE);
-  put(printer, leftmost && leftmost->kind >= NODE_SET && leftmost->kind <= NODE_FUNCTION &&
-                       leftmost->kind != NODE_JOINED
-                   ? " "
-                   : "");
-  print_expression(printer, value, LEVEL_OR);
-  if (!printer->options->version->nests_format_strings &&
-      (text_since_has(printer, start, '\\') || text_since_has(printer, start, quote)))
-    inexact(printer, "an f-string that this version's quotes cannot hold");
-  if (conversion)
-    put_format(&printer->text, "!%c", (char)conversion);
-  if (is_formatted && field->kids.count > 1) {
+  if (field->text) {
+    put(printer, field->text);
+  } else {
+    put(printer, starts_with_brace(kid(field, 0)) ? " " : "");
+    print_expression(printer, kid(field, 0), LEVEL_OR);
+  }
+  if (field->conversion)
+    put_format(&printer->text, "!%c", (char)field->conversion);
+  if (kid(field, 1)) {
     put(printer, ":");
-    print_part(printer, kid(field, 1), quote, formats + 1);
+    print_parts(printer, kid(field, 1), quote);
   }
   put(printer, "}");
   mark(printer, field, start);
 }
 
-static bool has_brace(const Object *string) {
-  return memchr(string->bytes, '{', string->size) || memchr(string->bytes, '}', string->size);
+static void print_parts(Printer *printer, const Node *joined, const char *quote) {
+  for (uint32_t i = 0; i < joined->kids.count; i++) {
+    const Node *part = kid(joined, i);
+    if (part->kind == NODE_CONSTANT)
+      print_text_part(printer, part->object, quote);
+    else
+      print_field(printer, part, quote);
+  }
 }
 
-// `formats` counts the formats that it is inside. In one, a brace cannot be doubled.
-static void print_part(Printer *printer, const Node *part, char quote, unsigned formats) {
-  if (formats > 1 && !node_is(part, NODE_CONSTANT))
-    inexact(printer, "an f-string that this version's quotes cannot hold");
-  if (node_is_constant(part, OBJECT_STRING) && !(formats && has_brace(part->object)))
-    print_text_part(printer, part->object, quote);
-  else if (part && part->kind != NODE_JOINED)
-    print_field(printer, part, quote, formats);
-  for (uint32_t i = 0; part && part->kind == NODE_JOINED && i < part->kids.count; i++)
-    print_part(printer, kid(part, i), quote, formats);
-}
-
+// Where any quotes will do, they alternate.
 void print_format_string(Printer *printer, const Node *node) {
   const char *quote = printer->quotes++ % 2 ? "'" : "\"";
-  put(printer, "f");
+  if (node->text)
+    quote = node->text;
+  put(printer, node->kind == NODE_TEMPLATE ? "t" : "f");
   put(printer, quote);
-  print_part(printer, node, quote[0], 0);
+  print_parts(printer, node, quote);
   put(printer, quote);
   printer->quotes--;
+}
+
+// ---- Docstrings ----
+
+static void print_by_line(Printer *printer, const Object *text) {
+  put(printer, "(");
+  for (size_t start = 0, end; start < text->size && printer_ok(printer); start = end) {
+    const uint8_t *newline = memchr(text->bytes + start, '\n', text->size - start);
+    end = newline ? (size_t)(newline - text->bytes) + 1 : text->size;
+    if (start) {
+      continue_line(printer, printer->indent);
+      put(printer, " ");
+    }
+    Object line = substring(text, start, end);
+    print_constant(printer, &line);
+  }
+  put(printer, ")");
+}
+
+void print_docstring(Printer *printer, const Node *docstring) {
+  static const char QUOTES[] = "\"\"\"";
+  const Object *text = docstring->object;
+  Reader reader = {.bytes = text->bytes, .size = text->size};
+  if (docstring->layout == DOCSTRING_BY_LINE && memchr(text->bytes, '\n', text->size)) {
+    print_by_line(printer, text);
+    return;
+  }
+  put(printer, QUOTES);
+  while (reader_left(&reader) && printer_ok(printer)) {
+    if (reader.bytes[reader.at] == '\n') {
+      bool is_empty = ++reader.at < reader.size && reader.bytes[reader.at] == '\n';
+      continue_line(printer, docstring->layout == DOCSTRING_INDENTED && !is_empty ? printer->indent : 0);
+    } else {
+      put(printer, needs_escape(&reader, QUOTES) ? "\\" : "");
+      print_character(printer, text, &reader);
+    }
+  }
+  put(printer, QUOTES);
 }

@@ -95,12 +95,16 @@ Node *build_part_assignment(Forest *forest, Node *function, FunctionPart part, N
   return build_assignment(forest, build_attribute(forest, function, attribute), value);
 }
 
-Node *build_again(Forest *forest, const Node *leaf) {
+Node *build_again(Forest *forest, const Node *model) {
   Node *copy = node_new(forest, NODE_NULL);
-  if (!leaf || !arena_ok(forest->arena))
+  if (!model || !arena_ok(forest->arena))
     return copy;
-  *copy = *leaf;
+  *copy = *model;
   copy->instr = NONE;
+  copy->room_before = copy->kids.count = copy->kids.capacity = 0;
+  copy->kids.items = NULL;
+  for (uint32_t i = 0; i < model->kids.count; i++)
+    node_add(forest, copy, build_again(forest, kid(model, i)));
   if (copy->kind == NODE_TEMPORARY)
     copy->temporary->uses++;
   return copy;

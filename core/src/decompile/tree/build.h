@@ -25,5 +25,5 @@ Node *build_parameter(Forest *forest, const char *stars, Node *name);
 Node *build_function(Forest *forest, Node *code, Node *globals, Node *cells);
 // The statement that gives a function a part, other than its closure, after it is made.
 Node *build_part_assignment(Forest *forest, Node *function, FunctionPart part, Node *value);
-// Another mention of a node that has no kids.
-Node *build_again(Forest *forest, const Node *leaf);
+// A copy of a name, a constant or a tuple of them.
+Node *build_again(Forest *forest, const Node *model);

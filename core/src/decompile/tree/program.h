@@ -1,6 +1,7 @@
 // The tree of a whole text: one code object's, with those nested in it made part of it.
 #pragma once
 
+#include "base/map.h"
 #include "decompile/tree/body.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
   bool annotations_are_text; // they stand as under `from __future__ import annotations`
   bool wraps_comprehension;  // the code is that of the comprehension which the def returns
   LIST(Temporary *) constants; // those that have no literal
+  Map constant_indices;
   size_t spent;
 } Program;
 

@@ -174,6 +174,32 @@ bool node_same(const Node *a, const Node *b) {
   return same_within(a, b, &(uint32_t){200});
 }
 
+bool node_mentions(const Node *node, const Temporary *temporary) {
+  for (uint32_t i = 0; i < kid_count(node); i++)
+    if (node_mentions(kid(node, i), temporary))
+      return true;
+  return node_holds(node, temporary);
+}
+
+bool node_take_keywords(Forest *forest, Node *call) {
+  const Node *constant = last_kid(call);
+  const Object *names = node_is_constant(constant, OBJECT_TUPLE) ? constant->object : NULL;
+  if (!names || (size_t)names->size + 2 > call->kids.count)
+    return false;
+  for (uint32_t i = 0; i < names->size; i++)
+    if (names->items[i]->kind != OBJECT_STRING)
+      return false;
+  call->kind = NODE_CALL;
+  call->op = OP_INVALID;
+  call->argument = 0;
+  call->text = NULL;
+  call->kids.count--;
+  for (uint32_t i = 0, at = call->kids.count - names->size; i < names->size; i++, at++)
+    node_set(call, at,
+             node_text(forest, NODE_KEYWORD, object_text(names->items[i]), kid(call, at), NULL));
+  return true;
+}
+
 // ---- Suites ----
 
 void suite_insert(Suite *suite, Node *after, Suite *more) {

@@ -147,6 +147,7 @@ typedef struct {
   const char *name; // given last, and unlike any other name
   const Object *constant; // it is never assigned, and stands for this, which has no literal
   bool is_subject;        // of a match statement
+  bool is_surveyed, is_read; // as the scopes stage finds it
 } Temporary;
 
 typedef struct Node Node;
@@ -180,6 +181,9 @@ struct Node {
   bool skips_method : 1;    // a call of an attribute, which is not loaded as a method
   bool has_own_code : 1;    // a comprehension that is not inlined
   bool is_defined : 1;      // the definitions stage is done with it
+  bool is_spelt : 1;        // so is the spelling stage
+  bool is_bare : 1;         // a tuple that is a subscript, and needs no brackets
+  bool is_first_argument : 1; // a variable, which is where super() finds its object
   uint8_t op;               // of a NODE_OPERATION, or OP_INVALID
   uint16_t height;          // of a statement: no less than that of its deepest expression
   uint32_t instr;           // the instruction that it stands for, or NONE
@@ -239,6 +243,10 @@ Node *node_logical(Forest *forest, NodeKind kind, Node *left, Node *right);
 // Of expressions. Those that are too large to compare quickly count as different.
 bool node_same(const Node *a, const Node *b);
 
+bool node_mentions(const Node *node, const Temporary *temporary);
+// Makes a call of a node whose last kid is a constant tuple of the names of its last arguments.
+bool node_take_keywords(Forest *forest, Node *call);
+
 // NULL where there is none.
 static inline Node *kid(const Node *node, uint32_t index) {
   return node && index < node->kids.count ? node->kids.items[index] : NULL;
@@ -275,6 +283,11 @@ static inline bool node_is_named(const Node *node, const char *name) {
 }
 static inline bool node_is_operation(const Node *node, Op op, uint32_t argument) {
   return node_is(node, NODE_OPERATION) && node->op == op && node->argument == argument;
+}
+// It is spelt by statements, so must stay the whole value of its own.
+static inline bool operation_takes_statements(const Node *node) {
+  return node->op == OP_IMPORT_FROM || node->op == OP_MATCH_CLASS || node->op == OP_MATCH_MAPPING ||
+         node->op == OP_MATCH_SEQUENCE;
 }
 // A def, class, lambda or alias.
 static inline bool node_is_definition(const Node *node) {

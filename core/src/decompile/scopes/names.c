@@ -1,0 +1,169 @@
+// Settles how each name is spelt.
+#include "decompile/scopes/table.h"
+
+#include "base/buffer.h"
+#include "base/scan.h"
+
+static const char GENERATED[] = "___";
+
+static const char *numbered(Arena *arena, const char *stem, uint32_t number) {
+  size_t size = strlen(stem);
+  if (number == 1 && strcmp(stem, "___t") != 0)
+    return stem;
+  return arena_printf(arena, size && is_digit((uint8_t)stem[size - 1]) ? "%s_%u" : "%s%u", stem, number);
+}
+
+// ---- Temporaries ----
+
+// A function keeps its own name unless this scope has that for something else. What the scopes
+// around it call so does not matter, as they will be told apart by declarations.
+static bool is_taken(const Word *word, const TextScope *scope) {
+  if (!word)
+    return false;
+  if (word->is_hidden || (word->text[0] == '_' && word->uses & ~(uint32_t)USE_TEMPORARY &&
+                          strncmp(word->text, GENERATED, strlen(GENERATED)) == 0))
+    return true;
+  for (const Entry *entry = word->innermost; entry; entry = entry->hidden)
+    if (entry->uses && (entry->scope == scope || entry->uses & USE_TEMPORARY))
+      return true;
+  return false;
+}
+
+static void restore_name(Table *table, const Passing *passing, const char *own) {
+  Forest *forest = &table->program->forest;
+  const Node *definition = passing->definition;
+  forest->instr = NONE;
+  if (definition->kind != NODE_DEF || kid_count(kid(definition, DEFINED_DECORATORS))) {
+    program_inexact(table->program, "a definition whose name is taken");
+    return;
+  }
+  Node *name = build_attribute(forest, node_use(forest, passing->temporary), "__name__");
+  suite_put_after(passing->suite, passing->definition,
+                  build_assignment(forest, name, build_string(forest, own)));
+}
+
+static const char *stem_of(const Temporary *temporary) {
+  if (temporary->stem)
+    return temporary->stem;
+  return temporary->is_read ? "___t" : "___unused";
+}
+
+static void name_temporary(Table *table, TextScope *scope, const Passing *passing) {
+  Temporary *temporary = passing->temporary;
+  const char *stem = stem_of(temporary), *name;
+  Entry *counter = entry_of(table, scope, word_of(table, stem));
+  if (!counter)
+    return;
+  do
+    name = numbered(table->arena, stem, ++counter->last_number);
+  while (name && is_taken(word_find(table, name), scope));
+  Entry *entry = entry_of(table, scope, word_of(table, name));
+  if (!entry)
+    return;
+  temporary->name = name;
+  entry->uses |= USE_TEMPORARY;
+  entry->word->uses |= USE_TEMPORARY;
+  const Object *code = passing->definition ? passing->definition->object : NULL;
+  const char *own = code ? object_text(code->code->header.name) : stem;
+  if (passing->definition && own[0] != '<' && strcmp(own, name) != 0)
+    restore_name(table, passing, own);
+}
+
+void name_temporaries_of(Table *table, TextScope *scope) {
+  bool is_namespace = scope->kind == SCOPE_MODULE || scope->kind == SCOPE_CLASS;
+  if (scope->temporaries.count && (is_namespace || scope->shows_namespace))
+    program_inexact(table->program, "a temporary that the namespace would show");
+  for (uint32_t i = 0; i < scope->temporaries.count; i++)
+    name_temporary(table, scope, &scope->temporaries.items[i]);
+}
+
+// ---- Names that no scope has ----
+
+static const char *fresh_name(Table *table, const char *stem) {
+  Word *counter = word_of(table, stem), *word = NULL;
+  while (counter && arena_ok(table->arena) && (!word || word->uses))
+    word = word_of(table, numbered(table->arena, stem, ++counter->last_number));
+  if (!word)
+    return "";
+  word->uses |= USE_TEMPORARY;
+  return word->text;
+}
+
+// "@py_assert0" becomes "___py_assert0", and ".0" becomes "___0".
+static const char *stand_in_for(Table *table, const char *name) {
+  Buffer text = {.error = table->arena->error};
+  put_text(&text, GENERATED);
+  for (; *name; name++)
+    if (is_word_byte((uint8_t)*name))
+      put_byte(&text, (uint8_t)*name);
+  return fresh_name(table, buffer_finish(&text, table->arena));
+}
+
+// ---- Mentions ----
+
+const char *word_spelling(const Word *word, const char *class_name) {
+  return word->spelling ? word->spelling : unmangled(word->text, class_name);
+}
+
+static bool is_shadowed(const Table *table, const Word *word) {
+  const DecompileOptions *options = table->program->options;
+  return word->uses & (USE_VARIABLE | USE_FREE | USE_GLOBAL_ASSIGNED | USE_NAME_ASSIGNED |
+                       USE_TEMPORARY) ||
+         module_binds(options->module_names, word->text);
+}
+
+static void spell_builtin(Table *table, Node *node, const Word *word) {
+  if (!is_shadowed(table, word))
+    return;
+  const Word *importer = word_of(table, "__import__");
+  if (importer && is_shadowed(table, importer))
+    program_inexact(table->program, "a builtin whose name the program has for something else");
+  else
+    *node = *build_imported(&table->program->forest, "builtins", word->text);
+}
+
+// globals()['name']
+static void spell_by_key(Table *table, const Mention *mention) {
+  Forest *forest = &table->program->forest;
+  Node *namespace = build_builtin_call(forest, "globals", NULL, NULL);
+  const Word *builtin = word_of(table, "globals");
+  if (mention->must_be_name || mention->node->kind != NODE_GLOBAL)
+    program_inexact(table->program, "a name that cannot be spelt where it stands");
+  if (!builtin || !arena_ok(table->arena))
+    return;
+  spell_builtin(table, kid(namespace, 0), builtin);
+  *mention->node = *node_of(forest, NODE_SUBSCRIPT, namespace, build_string(forest, mention->word->text));
+}
+
+// A variable can have any name, as long as it keeps to it. So can a global, if the text is all of
+// its module.
+static void spell_mention(Table *table, const Mention *mention) {
+  Node *node = mention->node;
+  Word *word = mention->word;
+  bool is_variable = node->kind == NODE_VARIABLE;
+  bool would_change = is_private(word->text) && mention->class_name;
+  table->has_private |= is_private(word->text);
+  if (node->kind == NODE_BUILTIN)
+    spell_builtin(table, node, word);
+  else if (!is_variable && would_change)
+    spell_by_key(table, mention);
+  else if (!word->is_identifier && node->kind == NODE_GLOBAL && table->program->kind != BODY_MODULE)
+    spell_by_key(table, mention);
+  else
+    node->text = word_spelling(word, mention->class_name);
+}
+
+void spell_mentions(Table *table) {
+  Program *program = table->program;
+  for (uint32_t i = 0; i < table->words.count; i++) {
+    Word *word = table->words.items[i];
+    if (!word->is_identifier && word->uses)
+      word->spelling = stand_in_for(table, word->text);
+  }
+  for (uint32_t i = 0; i < program->constants.count; i++)
+    program->constants.items[i]->name = fresh_name(table, program->constants.items[i]->stem);
+  for (uint32_t i = 0; i < table->mentions.count && arena_ok(table->arena); i++) {
+    program->forest.instr = table->mentions.items[i].node->instr;
+    spell_mention(table, &table->mentions.items[i]);
+  }
+}

@@ -1,0 +1,231 @@
+// Instructions that a break has parted from the rest of their statement.
+#include "decompile/spelling/spelling.h"
+
+enum { INTRINSIC_PRINT = 1 };
+
+static Node *temporary_named(Forest *forest, const char *stem) {
+  Node *target = node_define(forest, temporary_new(forest));
+  if (target->kind == NODE_TEMPORARY)
+    target->temporary->stem = stem;
+  return target;
+}
+
+// Gives the value where it is first needed, and sets `again` to a name for it.
+static Node *kept(Forest *forest, Node *value, const char *stem, Node **again) {
+  bool is_simple = value->kind == NODE_TEMPORARY || value->kind == NODE_VARIABLE;
+  *again = is_simple ? value : temporary_named(forest, stem);
+  return is_simple ? value : node_of(forest, NODE_NAMED, value, *again);
+}
+
+static Node *zipped(Forest *forest, Node *keys, Node *values) {
+  return build_builtin_call(forest, "dict", build_builtin_call(forest, "zip", keys, values), NULL);
+}
+
+static Node *tuple_of_kids(Forest *forest, const Node *node, uint32_t first, uint32_t end) {
+  Node *tuple = node_new(forest, NODE_TUPLE);
+  for (uint32_t i = first; i < end; i++)
+    node_add(forest, tuple, kid(node, i));
+  return tuple;
+}
+
+// ---- Calls and dicts whose names arrive as a value ----
+
+static Node *positional_count(Forest *forest, uint32_t all, Node *names) {
+  return node_text(forest, NODE_BINARY, "-", build_integer(forest, (int32_t)all),
+                   build_builtin_call(forest, "len", names, NULL));
+}
+
+static Node *sliced(Forest *forest, Node *tuple, Node *start, Node *stop) {
+  Node *slice = node_of(forest, NODE_SLICE, start ? start : build_singleton(forest, OBJECT_NONE),
+                        stop ? stop : build_singleton(forest, OBJECT_NONE));
+  return node_of(forest, NODE_SUBSCRIPT, tuple, slice);
+}
+
+// f(*(t := (a, b))[:2 - len(names)], **dict(zip(names, t[2 - len(names):])))
+static Node *keyword_call(Forest *forest, Node *operation) {
+  uint32_t last = operation->kids.count - 1, count = last - 1;
+  if (node_take_keywords(forest, operation))
+    return operation;
+  Node *arguments, *names;
+  Node *all = kept(forest, tuple_of_kids(forest, operation, 1, last), "___arguments", &arguments);
+  Node *stop = positional_count(forest, count, kept(forest, kid(operation, last), "___names", &names));
+  Node *start = positional_count(forest, count, build_again(forest, names));
+  Node *keywords = zipped(forest, build_again(forest, names),
+                          sliced(forest, build_again(forest, arguments), start, NULL));
+  return build_call(forest, kid(operation, 0),
+                    node_of(forest, NODE_STAR, sliced(forest, all, NULL, stop), NULL),
+                    node_of(forest, NODE_DOUBLE_STAR, keywords, NULL));
+}
+
+// The keys are a constant that was passed on, so they may as well be read first.
+static Node *keyed_dict(Forest *forest, const Node *operation) {
+  uint32_t last = operation->kids.count - 1;
+  return zipped(forest, kid(operation, last), tuple_of_kids(forest, operation, 0, last));
+}
+
+// ---- Imports ----
+
+// Its kids are the level, the names to be imported, and the module's name.
+static Node *import_call(Forest *forest, const Node *operation) {
+  Node *call = build_builtin_call(forest, "__import__", kid(operation, 2),
+                                  build_builtin_call(forest, "globals", NULL, NULL));
+  node_add(forest, call, node_text(forest, NODE_KEYWORD, "level", kid(operation, 0), NULL));
+  return node_add(forest, call, node_text(forest, NODE_KEYWORD, "fromlist", kid(operation, 1), NULL));
+}
+
+static Node *field_of(Forest *forest, Node *value, uint32_t conversion) {
+  Node *field = node_of(forest, NODE_FORMATTED, value, NULL);
+  field->conversion = conversion;
+  return field;
+}
+
+// try: t = module.x
+// except AttributeError:
+//   t = __import__('sys').modules.get(module.__name__ + '.x')
+//   if t is None: raise ImportError(...) from None
+static Node *import_from(Program *program, Node *target, const Node *module, const char *name) {
+  Forest *forest = &program->forest;
+  Node *statement = node_new(forest, NODE_TRY);
+  Node *clause = node_of(forest, NODE_EXCEPT, node_builtin(forest, "AttributeError"), NULL);
+  Node *value = build_attribute(forest, build_again(forest, module), name);
+  suite_append(&statement->suites->body, build_assignment(forest, target, value));
+  suite_append(&statement->suites->handlers, clause);
+
+  Node *path = node_text(forest, NODE_BINARY, "+",
+                         build_attribute(forest, build_again(forest, module), "__name__"),
+                         build_string(forest, arena_printf(program->arena, ".%s", name)));
+  Node *get = build_attribute(forest, build_imported(forest, "sys", "modules"), "get");
+  suite_append(&clause->suites->body, build_assignment(forest, build_again(forest, target),
+                                                       build_call(forest, get, path, NULL)));
+
+  Node *none = build_singleton(forest, OBJECT_NONE);
+  Node *test = node_of(forest, NODE_IF,
+                       build_comparison(forest, build_again(forest, target), "is", none), NULL);
+  Node *message = node_of(
+      forest, NODE_JOINED,
+      build_string(forest, arena_printf(program->arena, "cannot import name '%s' from ", name)),
+      field_of(forest, build_attribute(forest, build_again(forest, module), "__name__"), 'r'));
+  Node *error = build_builtin_call(forest, "ImportError", spell_string(program, message), NULL);
+  suite_append(&test->suites->body, node_of(forest, NODE_RAISE, error, build_again(forest, none)));
+  suite_append(&clause->suites->body, test);
+  return statement;
+}
+
+// ---- The tests of a pattern ----
+
+static void add_case(Forest *forest, Node *match, Node *pattern, Node *target, Node *value) {
+  Node *clause = node_of(forest, NODE_CASE, pattern, NULL);
+  suite_append(&clause->suites->body, build_assignment(forest, target, value));
+  suite_append(&match->suites->body, clause);
+}
+
+// match subject:
+//   case [*_]: t = True
+//   case _: t = False
+static Node *kind_test(Forest *forest, Node *target, const Node *operation) {
+  Node *match = node_of(forest, NODE_MATCH, kid(operation, 0), NULL);
+  Node *pattern = node_new(forest, operation->op == OP_MATCH_MAPPING ? NODE_DICT : NODE_LIST);
+  if (operation->op == OP_MATCH_SEQUENCE)
+    node_add(forest, pattern, node_of(forest, NODE_STAR, build_word(forest, "_"), NULL));
+  add_case(forest, match, pattern, target, build_singleton(forest, OBJECT_TRUE));
+  add_case(forest, match, build_word(forest, "_"), build_again(forest, target),
+           build_singleton(forest, OBJECT_FALSE));
+  return match;
+}
+
+static Node *capture_item(Forest *forest, Node *items) {
+  Node *item = temporary_named(forest, "___item");
+  node_add(forest, items, build_again(forest, item));
+  return node_of(forest, NODE_CAPTURE, item, NULL);
+}
+
+// It gives the attributes or None. 3.10 also gives whether it has fitted, on top.
+static Node *class_test(Forest *forest, Node *target, const Node *operation) {
+  enum { MAX_ATTRIBUTES = 100 };
+  const Node *names = kid(operation, 2), *class = kid(operation, 1);
+  if (!node_is_constant(names, OBJECT_TUPLE) || operation->argument > MAX_ATTRIBUTES ||
+      (class->kind != NODE_TEMPORARY && !node_is_name(class)))
+    return NULL;
+  Node *pattern = node_of(forest, NODE_CALL, kid(operation, 1), NULL);
+  Node *found = node_new(forest, NODE_TUPLE), *missed = build_singleton(forest, OBJECT_NONE);
+  for (uint32_t i = 0; i < operation->argument; i++)
+    node_add(forest, pattern, capture_item(forest, found));
+  for (uint32_t i = 0; i < names->object->size; i++) {
+    if (names->object->items[i]->kind != OBJECT_STRING)
+      return NULL;
+    node_add(forest, pattern, node_text(forest, NODE_KEYWORD, object_text(names->object->items[i]),
+                                        capture_item(forest, found), NULL));
+  }
+  Node *match = node_of(forest, NODE_MATCH, kid(operation, 0), NULL);
+  if (target->kind == NODE_TUPLE) {
+    found = node_of(forest, NODE_TUPLE, build_singleton(forest, OBJECT_TRUE), found);
+    missed = node_of(forest, NODE_TUPLE, build_singleton(forest, OBJECT_FALSE), missed);
+  }
+  add_case(forest, match, pattern, target, found);
+  add_case(forest, match, build_word(forest, "_"), build_again(forest, target), missed);
+  return match;
+}
+
+// ---- The whole ----
+
+static bool is_simple_target(const Node *target) {
+  for (uint32_t i = 0; node_is(target, NODE_TUPLE) && i < target->kids.count; i++)
+    if (!is_simple_target(kid(target, i)))
+      return false;
+  return node_is(target, NODE_TUPLE) || node_is(target, NODE_TEMPORARY) || node_is_name(target);
+}
+
+bool spell_operation_statement(Program *program, Suite *suite, Node *statement) {
+  Forest *forest = &program->forest;
+  Node *operation = kid(statement, 0), *made = NULL;
+  bool is_whole = statement->kind == NODE_ASSIGN || statement->kind == NODE_EXPRESSION;
+  if (!is_whole || !node_is(operation, NODE_OPERATION) || !operation_takes_statements(operation))
+    return false;
+  Node *target = sole_target(statement);
+  bool is_direct = is_simple_target(target) && !node_same(target, kid(operation, 0));
+  if (!is_direct)
+    target = temporary_named(forest, NULL);
+  for (uint32_t i = 0; i < operation->kids.count; i++)
+    node_set(operation, i, spell_expression(program, kid(operation, i)));
+  forest->instr = operation->instr;
+  if (!arena_ok(program->arena))
+    return true;
+  if (operation->op == OP_IMPORT_FROM && !kid(operation, 0)->kids.count)
+    made = import_from(program, target, kid(operation, 0), object_text(kid(operation, 1)->object));
+  else if (operation->op == OP_MATCH_CLASS)
+    made = class_test(forest, target, operation);
+  else if (operation->op != OP_IMPORT_FROM)
+    made = kind_test(forest, target, operation);
+  if (!made)
+    return true;
+  suite_put_before(suite, statement, made);
+  if (is_direct || statement->kind == NODE_EXPRESSION) {
+    suite_remove(suite, statement);
+    return true;
+  }
+  node_set(statement, 0, build_again(forest, target));
+  return false;
+}
+
+Node *spell_operation(Program *program, Node *operation) {
+  Forest *forest = &program->forest;
+  bool prints = operation->op == OP_PRINT_EXPR ||
+                node_is_operation(operation, OP_CALL_INTRINSIC_1, INTRINSIC_PRINT);
+  if (prints)
+    return build_call(forest, build_imported(forest, "sys", "displayhook"), kid(operation, 0), NULL);
+  switch (operation->op) {
+  case OP_CALL_KW:
+  case OP_CALL_FUNCTION_KW:
+    return operation->kids.count > 1 ? keyword_call(forest, operation) : operation;
+  case OP_BUILD_CONST_KEY_MAP:
+    return operation->kids.count ? keyed_dict(forest, operation) : operation;
+  case OP_IMPORT_NAME:
+    return operation->is_lazy ? operation : import_call(forest, operation);
+  case OP_BUILD_INTERPOLATION:
+    return spell_interpolation(program, operation);
+  case OP_GET_LEN:
+    return build_builtin_call(forest, "len", kid(operation, 0), NULL);
+  default:
+    return operation;
+  }
+}
