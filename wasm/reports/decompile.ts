@@ -18,6 +18,15 @@ export interface PythonLine {
   nested?: number;
 }
 
+/** A name in the text that stands for a constant which has no literal, such as a dtype. */
+export interface NamedConstant {
+  name: string;
+  /** The constant as it prints. */
+  text: string;
+  /** Its number, where it is a live object that the Python package has hidden from marshal. */
+  number?: number;
+}
+
 export interface Decompiled {
   function: string;
   /** The N of `@N`. */
@@ -28,6 +37,15 @@ export interface Decompiled {
   exact: boolean;
   /** Where it is not exact: what Python has no spelling for, such as "a jump into a loop". */
   reason?: string;
+  /**
+   * Where it is exact: a module that holds the text and compiles by itself. The code that the text
+   * stands for has the qualified name `function` in it.
+   */
+  standalone?: { source: string; function: string };
+  /** The text is exact only with these names bound, as globals. */
+  constants?: NamedConstant[];
+  /** For code that only evaluates annotations or type parameters: the `id` whose text has them. */
+  shownIn?: number;
   /**
    * One for each line of `text`. Offsets are the `offset` of the listing's instructions. Each
    * reachable instruction is in at least one line, and an unreachable one is in none.

@@ -63,3 +63,6 @@ bool decompile(Arena *arena, const Object *object, const DecompileOptions *optio
                Decompiled *result);
 // The text in its surroundings.
 const char *decompiled_module(Arena *arena, const Decompiled *decompiled);
+// Whether the compiler made it to evaluate annotations, type parameters or, from 3.14, their bounds
+// or an alias.
+bool code_is_helper(const CodeObject *code);

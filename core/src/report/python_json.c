@@ -1,6 +1,7 @@
 #include "report/python_json.h"
 
 #include "base/indices.h"
+#include "format/literal.h"
 
 // JavaScript counts columns in UTF-16 units. Marks ascend, so each is counted on from the last.
 typedef struct {
@@ -44,11 +45,34 @@ static void report_line(const Decompiled *decompiled, uint32_t line, uint32_t *n
     json_number(list, NULL, offsets.items[i]);
 }
 
+static void report_standalone(const Decompiled *decompiled, Json object) {
+  json_lines(object, "source", decompiled_module(object.arena, decompiled));
+  json_string(object, "function", decompiled->surroundings.function);
+}
+
+// A live object's stand-in is a list with its number in the middle. A log gives only its text.
+static void report_constants(const Decompiled *decompiled, Json list) {
+  enum { MAX_SHOWN = 400 };
+  for (uint32_t i = 0; i < decompiled->constants.count; i++) {
+    const Object *value = decompiled->constants.items[i].value;
+    Json object = json_object(list, NULL);
+    json_string(object, "name", decompiled->constants.items[i].name);
+    json_string(object, "text", literal_brief(list.arena, value, MAX_SHOWN));
+    if (value->kind == OBJECT_LIST && object_opaque_text(value) &&
+        value->items[1]->kind == OBJECT_INT)
+      json_number(object, "number", value->items[1]->integer);
+  }
+}
+
 void decompiled_report(const Decompiled *decompiled, const Functions *functions, Json object) {
   json_lines(object, "text", decompiled->text);
   json_bool(object, "exact", !decompiled->inexact);
   if (decompiled->inexact)
     json_string(object, "reason", decompiled->inexact);
+  else
+    report_standalone(decompiled, json_object(object, "standalone"));
+  if (decompiled->constants.count)
+    report_constants(decompiled, json_array(object, "constants"));
   Json lines = json_array(object, "lines");
   for (uint32_t line = 0, next = 0; line < decompiled->lines.count; line++) {
     Json row = json_object(lines, NULL);

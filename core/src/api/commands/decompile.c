@@ -5,6 +5,18 @@
 #include "base/utf8.h"
 #include "report/python_json.h"
 
+// It evaluates annotations or type parameters, which its parent's text spells.
+static bool is_helper(const Functions *functions, uint32_t function) {
+  return functions->list.items[function].parent != NONE &&
+         code_is_helper(function_code(functions, function));
+}
+
+static uint32_t shown_in(const Functions *functions, uint32_t function) {
+  while (is_helper(functions, function))
+    function = functions->list.items[function].parent;
+  return function;
+}
+
 // Gives how much it added.
 static size_t show(Job *job, Arena *arena, const Decompiled *decompiled, uint32_t function,
                    Json list) {
@@ -12,6 +24,8 @@ static size_t show(Job *job, Arena *arena, const Decompiled *decompiled, uint32_
     Json object = json_object(json_start(arena), NULL);
     json_string(object, "function", job_name(job, function));
     json_number(object, "id", function);
+    if (is_helper(&job->functions, function))
+      json_number(object, "shownIn", shown_in(&job->functions, function));
     decompiled_report(decompiled, &job->functions, object);
     return json_adopt(list, object);
   }
@@ -39,13 +53,15 @@ void command_decompile(Job *job) {
   Json report = job_report_start(job);
   Json list = json_array(report, "functions");
   Arena scratch = arena_scratch(job->arena);
+  ModuleNames module_names = {job->arena, job->module.version, &job->functions};
   size_t size = 0;
   for (uint32_t i = 0; i < job->functions.list.count && arena_ok(job->arena) &&
                        output_within_limit(job->arena, &job->module, size);
        i++) {
     const Object *object = job->functions.list.items[i].object;
     const Printed *printed = log_printed(&job->log, object);
-    DecompileOptions options = {job->module.version, printed != NULL, output_limit(&job->module)};
+    DecompileOptions options = {job->module.version, printed != NULL, output_limit(&job->module),
+                                job->functions.list.items[i].qualified_name, &module_names};
     Decompiled decompiled = {"", .inexact = "code that does not verify"};
     Error fault;
     bool is_shown = is_wanted(job, chosen, i);

@@ -158,7 +158,7 @@ static bool add_entry(Deferred *deferred, const Node *statement, const Temporary
   if (!node_is(target, NODE_SUBSCRIPT) || !node_holds(kid(target, 0), found) ||
       !node_is_constant(kid(target, 1), OBJECT_STRING))
     return false;
-  entry.line = line_of(&deferred->annotator, entry.store);
+  entry.line = line_of(&deferred->annotator, kid(target, 1));
   const Node *rest = entry.store == statement ? NULL : entry.store->next;
   return (!rest || rest->kind == NODE_RETURN) &&
          APPEND(deferred->unit->program->arena, deferred->entries, entry);

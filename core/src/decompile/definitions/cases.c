@@ -80,8 +80,8 @@ static void take_branches(Suite *suite, Suite *yes, Suite *no, bool may_leave_re
 
 // Whether the `if` is all of the suite, or all that follows it belongs to one of its sides.
 static bool spans_suite(const Node *test) {
-  return node_is(test, NODE_IF) && (!test->next || never_ends(&test->suites->body) ||
-                                    never_ends(&test->suites->otherwise));
+  return node_is(test, NODE_IF) &&
+         (!test->next || never_ends(&test->suites->body) || never_ends(&test->suites->otherwise));
 }
 
 // Takes one case from the start of `rest`, and leaves there what is done if it does not fit.

@@ -7,27 +7,30 @@ static bool assigns(const Node *statement, const char *name) {
 
 // ---- Docstrings ----
 
-// From 3.13 the compiler expands tabs, and takes off the spaces before the first line and those
-// that all later lines start with. The closing quotes count as a line where they are indented.
-static bool survives_cleaning(const Object *text, bool is_indented) {
+// The least indentation of the lines after the first that are not blank, or NONE if all are.
+static uint32_t margin_of(const Object *text) {
   const char *line = object_text(text), *end = line + text->size;
-  bool is_all_indented = false;
-  if (line[0] == ' ' || memchr(line, '\t', text->size))
-    return false;
+  uint32_t least = NONE;
   while ((line = memchr(line, '\n', (size_t)(end - line))) && ++line < end) {
-    size_t margin = strspn(line, " ");
-    if (line[margin] != '\n' && !margin)
-      return true;
-    is_all_indented |= line[margin] != '\n';
+    uint32_t margin = (uint32_t)strspn(line, " ");
+    if (line[margin] != '\n' && line + margin < end && margin < least)
+      least = margin;
   }
-  return !is_all_indented || (is_indented && end[-1] == '\n');
+  return least;
+}
+
+// From 3.13 the compiler expands tabs, and takes off the margin and the spaces at the start.
+static bool survives_cleaning(const Object *text) {
+  uint32_t margin = margin_of(text);
+  return object_text(text)[0] != ' ' && !memchr(text->bytes, '\t', text->size) &&
+         (!margin || margin == NONE);
 }
 
 // Whoever puts a function's or class's text into another will indent it.
 Node *docstring_of(Unit *unit, const Object *text) {
   Node *docstring = node_new(unit->forest, NODE_DOCSTRING);
   docstring->object = text;
-  if (unit->body->code->version->cleans_docstrings)
+  if (unit->body->code->version->cleans_docstrings && margin_of(text) != NONE)
     docstring->layout = DOCSTRING_INDENTED;
   else if (unit->program->kind != BODY_MODULE)
     docstring->layout = DOCSTRING_BY_LINE;
@@ -38,8 +41,7 @@ void take_docstring(Unit *unit) {
   Suite *statements = &unit->body->statements;
   Node *first = statements->first, *text = kid(first, 0);
   if (!assigns(first, "__doc__") || !node_is_constant(text, OBJECT_STRING) ||
-      (unit->body->code->version->cleans_docstrings &&
-       !survives_cleaning(text->object, unit->body->kind == BODY_CLASS)))
+      (unit->body->code->version->cleans_docstrings && !survives_cleaning(text->object)))
     return;
   unit->forest->instr = first->instr;
   suite_replace(statements, first, docstring_of(unit, text->object));

@@ -79,7 +79,8 @@ static Twin twin_of(Unit *unit, uint32_t slot) {
   uint8_t kinds = VARIABLE_FREE | (code->version->has_one_variable_list ? VARIABLE_CELL : 0);
   bool is_plain = !(code->variables.items[slot].kind & (VARIABLE_CELL | VARIABLE_FREE));
   unit->twins[slot] = TWIN_ABSENT;
-  if (is_plain && unit->has_cells && code_find_variable(code, code_variable_name(code, slot), kinds) != NONE &&
+  if (is_plain && unit->has_cells &&
+      code_find_variable(code, code_variable_name(code, slot), kinds) != NONE &&
       program_spend(unit->program, code->instrs.count))
     unit->twins[slot] = is_stored(code, slot) ? TWIN_STORED : TWIN_NEVER_BOUND;
   return unit->twins[slot];
@@ -88,7 +89,8 @@ static Twin twin_of(Unit *unit, uint32_t slot) {
 // (lambda: (x, (x := 0)))() raises what reading an unbound local does.
 static Node *spell_unbound(Forest *forest, Node *variable) {
   Node *lambda = build_definition(forest, NODE_LAMBDA);
-  Node *binding = node_of(forest, NODE_NAMED, build_integer(forest, 0), build_again(forest, variable));
+  Node *binding =
+      node_of(forest, NODE_NAMED, build_integer(forest, 0), build_again(forest, variable));
   node_add(forest, kid(lambda, DEFINED_VALUE),
            node_of(forest, NODE_TUPLE, build_again(forest, variable), binding));
   return build_call(forest, lambda, NULL, NULL);
@@ -102,12 +104,13 @@ static Node *name_variable(Unit *unit, Node *variable) {
     return variable;
   variable->text = variable_name(unit, variable->slot);
   variable->is_free = code->variables.items[variable->slot].kind & VARIABLE_FREE;
-  variable->is_first_argument = !variable->slot && code->header.argument_count &&
-                                !unit->comprehensions && !variable->is_free;
+  variable->is_first_argument =
+      !variable->slot && code->header.argument_count && !variable->is_free;
   Twin twin = unit->comprehensions ? TWIN_ABSENT : twin_of(unit, variable->slot);
   if (twin == TWIN_NEVER_BOUND)
     return spell_unbound(unit->forest, variable);
-  const char *other = twin == TWIN_STORED ? arena_printf(unit->program->arena, ".%s", variable->text) : NULL;
+  const char *other =
+      twin == TWIN_STORED ? arena_printf(unit->program->arena, ".%s", variable->text) : NULL;
   if (other)
     variable->text = other;
   return variable;

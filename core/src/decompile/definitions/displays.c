@@ -43,7 +43,8 @@ static void flatten_sequence(Forest *forest, Node *display) {
                      (display->kind == NODE_SET && node_is_constant(starred, OBJECT_FROZENSET));
   if (display->kind == NODE_TUPLE && node_is(starred, NODE_LIST))
     take_kids(display, starred);
-  else if (is_constant && display->kind != NODE_TUPLE && starred->object->size >= LEAST_CONSTANT_ITEMS)
+  else if (is_constant && display->kind != NODE_TUPLE &&
+           starred->object->size >= LEAST_CONSTANT_ITEMS)
     take_kids(display, spread(forest, starred, display->kind));
 }
 

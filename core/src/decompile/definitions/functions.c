@@ -82,6 +82,16 @@ static Node *sole_comprehension(const Node *def) {
   return is_one && node_is_named(first_iterable(kid(value, 0)), ITERABLE) ? value : NULL;
 }
 
+// (t for ... for t in x)  is  (*x for ...)
+static void star_element(Forest *forest, Node *generator) {
+  const Node *element = last_kid(generator), *clause = kid(generator, generator->kids.count - 2);
+  if (generator->kids.count < 3 || !node_is(element, NODE_TEMPORARY) || clause->is_async ||
+      !node_is(kid(clause, 0), NODE_ITERATOR) || !node_holds(kid(clause, 1), element->temporary))
+    return;
+  generator->kids.count -= 2;
+  node_add(forest, generator, node_of(forest, NODE_STAR, kid(kid(clause, 0), 0), NULL));
+}
+
 // for x in .0: yield x  becomes  return (x for x in .0)
 static bool return_generator(Unit *unit, Node *def) {
   Node *loops = suite_only(&def->suites->body);
@@ -93,6 +103,7 @@ static bool return_generator(Unit *unit, Node *def) {
   generator->instr = loops->instr;
   for (uint32_t i = 1; i < loops->kids.count; i++)
     node_add(unit->forest, generator, kid(loops, i));
+  star_element(unit->forest, generator);
   suite_replace(&def->suites->body, loops, node_of(unit->forest, NODE_RETURN, generator, NULL));
   def->is_async = false;
   return true;
@@ -112,9 +123,11 @@ static Node *start_early(Unit *unit, Node *generator) {
   def->object = generator->object;
   add_parameters(unit, def);
   add_cells(unit, def);
-  Node *iterator = node_of(forest, NODE_ITERATOR, node_text(forest, NODE_VARIABLE, ITERABLE, NULL, NULL), NULL);
+  Node *iterator =
+      node_of(forest, NODE_ITERATOR, node_text(forest, NODE_VARIABLE, ITERABLE, NULL, NULL), NULL);
   iterator->is_async = is_async;
-  Node *call = build_call(forest, name_in_passing(unit, generator, NULL, "<generator>"), iterator, NULL);
+  Node *call =
+      build_call(forest, name_in_passing(unit, generator, NULL, "<generator>"), iterator, NULL);
   suite_append(&def->suites->body, generator);
   suite_append(&def->suites->body, node_of(forest, NODE_RETURN, call, NULL));
   return def;
@@ -292,8 +305,9 @@ Node *def_before(Unit *unit, Node *function, Temporary *name) {
 static Node *unspelt(Unit *unit, const Node *function, const char *what) {
   Arena *arena = unit->program->arena;
   program_inexact(unit->program, NEEDS_STATEMENTS);
-  Node *word = build_word(
-      unit->forest, arena_printf(arena, "%s[%s]", what, as_identifier(arena, function_name(function))));
+  Node *word =
+      build_word(unit->forest, arena_printf(arena, "%s[%s]", what,
+                                            as_identifier(arena, function_name(function))));
   word->instr = function->instr;
   return word;
 }

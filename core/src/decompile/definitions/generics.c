@@ -188,3 +188,13 @@ Node *generic_of(Unit *unit, Node *value) {
     return generic_def(unit, &scope, value, made);
   return makes_class(made) ? generic_class(&scope, made) : NULL;
 }
+
+bool code_is_helper(const CodeObject *code) {
+  const char *name = object_text(code->header.name);
+  const Object *variables = code->variable_names;
+  const Object *first = variables && variables->size ? variables->items[0] : NULL;
+  if (strncmp(name, SCOPE_PREFIX, strlen(SCOPE_PREFIX)) == 0)
+    return true;
+  return first && code->header.positional_only_count == 1 &&
+         (object_is_text(first, ".format") || strcmp(name, "__annotate__") == 0);
+}

@@ -108,9 +108,9 @@ static void print_text_part(Printer *printer, const Object *string, const char *
 }
 
 static bool starts_with_brace(const Node *node) {
-  while (node_is(node, NODE_ATTRIBUTE) || node_is(node, NODE_SUBSCRIPT) || node_is(node, NODE_CALL) ||
-         node_is(node, NODE_BINARY) || node_is(node, NODE_COMPARE) || node_is(node, NODE_AND) ||
-         node_is(node, NODE_OR))
+  while (node_is(node, NODE_ATTRIBUTE) || node_is(node, NODE_SUBSCRIPT) ||
+         node_is(node, NODE_CALL) || node_is(node, NODE_BINARY) || node_is(node, NODE_COMPARE) ||
+         node_is(node, NODE_AND) || node_is(node, NODE_OR))
     node = kid(node, 0);
   if (node_is(node, NODE_COMPREHENSION))
     return node->makes == NODE_SET || node->makes == NODE_DICT;
@@ -190,7 +190,8 @@ void print_docstring(Printer *printer, const Node *docstring) {
   while (reader_left(&reader) && printer_ok(printer)) {
     if (reader.bytes[reader.at] == '\n') {
       bool is_empty = ++reader.at < reader.size && reader.bytes[reader.at] == '\n';
-      continue_line(printer, docstring->layout == DOCSTRING_INDENTED && !is_empty ? printer->indent : 0);
+      continue_line(printer,
+                    docstring->layout == DOCSTRING_INDENTED && !is_empty ? printer->indent : 0);
     } else {
       put(printer, needs_escape(&reader, QUOTES) ? "\\" : "");
       print_character(printer, text, &reader);

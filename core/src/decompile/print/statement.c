@@ -26,7 +26,8 @@ static void print_assignment(Printer *printer, const Node *statement) {
 }
 
 // The target is left out where the import binds that name anyway.
-static void print_imported(Printer *printer, const char *name, const Node *target, bool is_implied) {
+static void print_imported(Printer *printer, const char *name, const Node *target,
+                           bool is_implied) {
   print_name(printer, name);
   if (is_implied || node_is_named(target, name))
     mark(printer, target, printer->text.size);
@@ -227,7 +228,8 @@ static void print_loop(Printer *printer, const Node *loop) {
 static void print_definition(Printer *printer, const Node *definition) {
   const Node *decorators = kid(definition, DEFINED_DECORATORS);
   const Object *outer = printer->nested;
-  bool is_root = printer->program->kind != BODY_MODULE && definition->object == printer->program->object;
+  bool is_root =
+      printer->program->kind != BODY_MODULE && definition->object == printer->program->object;
   for (uint32_t i = 0; i < decorators->kids.count; i++) {
     start_statement(printer, kid(decorators, i), "@");
     print_items(printer, kid(decorators, i), 0);

@@ -111,7 +111,8 @@ static void put_declarations(Declarations *declarations) {
   if (!all->first)
     return;
   if (!body) {
-    program_inexact(declarations->table->program, "a lambda or comprehension that needs statements");
+    program_inexact(declarations->table->program,
+                    "a lambda or comprehension that needs statements");
     return;
   }
   Node *after = NULL;

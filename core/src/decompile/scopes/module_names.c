@@ -7,7 +7,8 @@
 static bool code_binds(Arena *arena, const Version *version, const CodeObject *object,
                        const char *name) {
   bool is_module = strcmp(object_text(object->header.name), "<module>") == 0;
-  const Code *code = tuple_has_text(object->names, name) ? decode(arena, version, object, NULL) : NULL;
+  const Code *code =
+      tuple_has_text(object->names, name) ? decode(arena, version, object, NULL) : NULL;
   error_catch(arena->error, ERROR_BYTECODE, &(Error){0}); // it cannot run, so binds nothing
   for (uint32_t i = 0; code && i < code->instrs.count; i++) {
     Op op = code_op(code, i);

@@ -10,7 +10,8 @@ static const char *numbered(Arena *arena, const char *stem, uint32_t number) {
   size_t size = strlen(stem);
   if (number == 1 && strcmp(stem, "___t") != 0)
     return stem;
-  return arena_printf(arena, size && is_digit((uint8_t)stem[size - 1]) ? "%s_%u" : "%s%u", stem, number);
+  return arena_printf(arena, size && is_digit((uint8_t)stem[size - 1]) ? "%s_%u" : "%s%u", stem,
+                      number);
 }
 
 // ---- Temporaries ----
@@ -107,8 +108,8 @@ const char *word_spelling(const Word *word, const char *class_name) {
 
 static bool is_shadowed(const Table *table, const Word *word) {
   const DecompileOptions *options = table->program->options;
-  return word->uses & (USE_VARIABLE | USE_FREE | USE_GLOBAL_ASSIGNED | USE_NAME_ASSIGNED |
-                       USE_TEMPORARY) ||
+  return word->uses &
+             (USE_VARIABLE | USE_FREE | USE_GLOBAL_ASSIGNED | USE_NAME_ASSIGNED | USE_TEMPORARY) ||
          module_binds(options->module_names, word->text);
 }
 
@@ -132,7 +133,8 @@ static void spell_by_key(Table *table, const Mention *mention) {
   if (!builtin || !arena_ok(table->arena))
     return;
   spell_builtin(table, kid(namespace, 0), builtin);
-  *mention->node = *node_of(forest, NODE_SUBSCRIPT, namespace, build_string(forest, mention->word->text));
+  *mention->node =
+      *node_of(forest, NODE_SUBSCRIPT, namespace, build_string(forest, mention->word->text));
 }
 
 // A variable can have any name, as long as it keeps to it. So can a global, if the text is all of

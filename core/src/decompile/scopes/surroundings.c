@@ -57,11 +57,13 @@ static void find_holder(Builder *builder) {
   for (uint32_t i = 0; i < builder->levels.count; i++)
     if (builder->levels.items[i].is_function)
       builder->holder = i;
-  bool class_will_do = builder->levels.count && is_cell(builder, "__class__") && !cell_name(builder, 1);
+  bool class_will_do =
+      builder->levels.count && is_cell(builder, "__class__") && !cell_name(builder, 1);
   if (builder->holder != NONE || !cell_name(builder, 0) || class_will_do ||
       !APPEND(builder->table->arena, builder->levels, (Level){0}))
     return;
-  memmove(builder->levels.items + 1, builder->levels.items, (builder->levels.count - 1) * sizeof(Level));
+  memmove(builder->levels.items + 1, builder->levels.items,
+          (builder->levels.count - 1) * sizeof(Level));
   builder->levels.items[0] = (Level){"___enclosing", true};
   builder->holder = 0;
 }
@@ -115,7 +117,8 @@ void surroundings_make(Table *table, Surroundings *surroundings) {
   const char *name = kid(kid(builder.root, DEFINED_NAME), 0)->text;
   read_levels(&builder, program->options->qualified_name);
   find_holder(&builder);
-  put_text(&builder.text, program->annotations_are_text ? "from __future__ import annotations\n" : "");
+  put_text(&builder.text,
+           program->annotations_are_text ? "from __future__ import annotations\n" : "");
   put_imports(&builder);
   for (uint32_t i = 0; i < builder.levels.count; i++)
     put_level(&builder, i, i + 1 < builder.levels.count ? builder.levels.items[i + 1].name : name);

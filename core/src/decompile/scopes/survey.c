@@ -3,12 +3,12 @@
 
 // What a name is that stands in some place.
 typedef enum {
-  ROLE_READ,
-  ROLE_TARGET,
-  ROLE_BINDING, // a target that can be nothing but a name
-} Role;
+  STANDS_READ,
+  STANDS_ASSIGNED,
+  STANDS_BOUND, // a target that can be nothing but a name
+} Standing;
 
-static void walk(Table *table, Node *node, Role role);
+static void walk(Table *table, Node *node, Standing standing);
 static void walk_suite(Table *table, Suite *suite);
 
 // ---- Scopes ----
@@ -76,13 +76,13 @@ static void mention(Table *table, Node *node, Word *word, bool must_be_name) {
                  (Mention){node, word, table->scope->class_name, must_be_name});
 }
 
-static void walk_name(Table *table, Node *node, Role role) {
+static void walk_name(Table *table, Node *node, Standing standing) {
   Word *word = word_of(table, node->text);
   if (!word)
     return;
   TextScope *home = home_of(table->scope, word);
-  bool is_direct = home == table->scope, assigns = role != ROLE_READ;
-  mention(table, node, word, role == ROLE_BINDING || table->is_in_pattern);
+  bool is_direct = home == table->scope, assigns = standing != STANDS_READ;
+  mention(table, node, word, standing == STANDS_BOUND || table->is_in_pattern);
   if (node->kind == NODE_VARIABLE)
     note(table, home, word, USE_VARIABLE | (assigns ? USE_VARIABLE_ASSIGNED : 0));
   else if (node->kind == NODE_NAME)
@@ -112,9 +112,9 @@ static const char *member_name(Table *table, const char *name) {
   return unmangled(name, class_name);
 }
 
-static void walk_kids(Table *table, const Node *node, uint32_t first, Role role) {
+static void walk_kids(Table *table, const Node *node, uint32_t first, Standing standing) {
   for (uint32_t i = first; i < kid_count(node); i++)
-    walk(table, kid(node, i), role);
+    walk(table, kid(node, i), standing);
 }
 
 // ---- Comprehensions ----
@@ -135,23 +135,24 @@ static void bind(Table *table, const Node *target) {
 
 // Its first iterable is evaluated outside it.
 static void walk_comprehension(Table *table, const Node *node) {
-  walk(table, kid(kid(node, 0), 0), ROLE_READ);
+  walk(table, kid(kid(node, 0), 0), STANDS_READ);
   if (!scope_open(table, SCOPE_BINDER))
     return;
   for (uint32_t i = 0; i < node->kids.count; i++)
     if (node_is(kid(node, i), NODE_FOR_CLAUSE))
       bind(table, kid(kid(node, i), 1));
-  walk(table, kid(kid(node, 0), 1), ROLE_TARGET);
-  walk_kids(table, node, 1, ROLE_READ);
+  walk(table, kid(kid(node, 0), 1), STANDS_ASSIGNED);
+  walk_kids(table, node, 1, STANDS_READ);
   scope_close(table);
 }
 
 // ---- Definitions ----
 
-static void walk_parameters(Table *table, const Node *parameters, uint32_t part, Role role) {
+static void walk_parameters(Table *table, const Node *parameters, uint32_t part,
+                            Standing standing) {
   for (uint32_t i = 0; i < kid_count(parameters); i++)
     if (node_is(kid(parameters, i), NODE_PARAMETER))
-      walk(table, kid(kid(parameters, i), part), role);
+      walk(table, kid(kid(parameters, i), part), standing);
 }
 
 // From 3.14 an annotation has a scope of its own, which sees the globals past its class.
@@ -159,8 +160,8 @@ static void walk_annotations(Table *table, const Node *parameters, Node *annotat
   bool is_apart = table->program->options->version->defers_annotations;
   if (is_apart && !scope_open(table, SCOPE_BINDER))
     return;
-  walk_parameters(table, parameters, PARAMETER_ANNOTATION, ROLE_READ);
-  walk(table, annotation, ROLE_READ);
+  walk_parameters(table, parameters, PARAMETER_ANNOTATION, STANDS_READ);
+  walk(table, annotation, STANDS_READ);
   if (is_apart)
     scope_close(table);
 }
@@ -173,10 +174,11 @@ static bool is_implied_cell(const char *name) {
 
 static void walk_body(Table *table, Node *definition) {
   const Node *cells = kid(definition, DEFINED_CELLS);
-  bool is_root = definition == table->program->statements.first && table->program->kind != BODY_MODULE;
+  bool is_root =
+      definition == table->program->statements.first && table->program->kind != BODY_MODULE;
   for (uint32_t i = 0; i < cells->kids.count && !is_root; i++)
     if (!is_implied_cell(kid(cells, i)->text))
-      walk(table, kid(cells, i), ROLE_READ);
+      walk(table, kid(cells, i), STANDS_READ);
   ScopeKind kind = definition->kind == NODE_CLASS ? SCOPE_CLASS : SCOPE_DEF;
   TextScope *scope = scope_open(table, definition->kind == NODE_LAMBDA ? SCOPE_LAMBDA : kind);
   if (!scope)
@@ -188,8 +190,8 @@ static void walk_body(Table *table, Node *definition) {
     note(table, scope, word_of(table, name), USE_FREE | (is_implied_cell(name) ? USE_VARIABLE : 0));
   }
   if (definition->kind != NODE_CLASS)
-    walk_parameters(table, kid(definition, DEFINED_PARAMETERS), PARAMETER_NAME, ROLE_BINDING);
-  walk(table, kid(definition, DEFINED_VALUE), ROLE_READ);
+    walk_parameters(table, kid(definition, DEFINED_PARAMETERS), PARAMETER_NAME, STANDS_BOUND);
+  walk(table, kid(definition, DEFINED_VALUE), STANDS_READ);
   if (definition->suites) {
     scope->body = &definition->suites->body;
     walk_suite(table, scope->body);
@@ -204,7 +206,7 @@ static void walk_defined_name(Table *table, Suite *suite, Node *definition) {
     walk_temporary(table, (Passing){name->temporary, suite, definition});
   if (!node_is_name(name))
     return;
-  walk(table, name, ROLE_BINDING);
+  walk(table, name, STANDS_BOUND);
   Word *word = word_of(table, name->text);
   const char *own = definition->object ? object_text(definition->object->code->header.name) : NULL;
   if (!word || !own || strcmp(own, unmangled(word->text, table->scope->class_name)) == 0)
@@ -219,20 +221,20 @@ static void walk_definition(Table *table, Suite *suite, Node *definition) {
   const Node *parameters = kid(definition, DEFINED_PARAMETERS);
   const Node *type_parameters = kid(definition, DEFINED_TYPE_PARAMETERS);
   bool has_binder = kid_count(type_parameters) || definition->kind == NODE_ALIAS;
-  walk(table, kid(definition, DEFINED_DECORATORS), ROLE_READ);
-  walk_parameters(table, parameters, PARAMETER_DEFAULT, ROLE_READ);
+  walk(table, kid(definition, DEFINED_DECORATORS), STANDS_READ);
+  walk_parameters(table, parameters, PARAMETER_DEFAULT, STANDS_READ);
   walk_defined_name(table, suite, definition);
   if (has_binder && !scope_open(table, SCOPE_BINDER))
     return;
   for (uint32_t i = 0; i < kid_count(type_parameters); i++)
     bind(table, kid(kid(type_parameters, i), PARAMETER_NAME));
-  walk(table, kid(definition, DEFINED_TYPE_PARAMETERS), ROLE_READ);
+  walk(table, kid(definition, DEFINED_TYPE_PARAMETERS), STANDS_READ);
   if (definition->kind == NODE_CLASS)
-    walk_kids(table, parameters, 0, ROLE_READ);
+    walk_kids(table, parameters, 0, STANDS_READ);
   else if (definition->kind == NODE_DEF)
     walk_annotations(table, parameters, kid(definition, DEFINED_RETURNS));
   if (definition->kind == NODE_ALIAS)
-    walk(table, kid(definition, DEFINED_VALUE), ROLE_READ);
+    walk(table, kid(definition, DEFINED_VALUE), STANDS_READ);
   else if (arena_ok(table->arena))
     walk_body(table, definition);
   if (has_binder)
@@ -258,7 +260,7 @@ static void walk_call(Table *table, const Node *call) {
     word->is_imported = true;
   if (reads_namespace(call))
     home_of(table->scope, NULL)->shows_namespace = true;
-  walk_kids(table, call, 0, ROLE_READ);
+  walk_kids(table, call, 0, STANDS_READ);
 }
 
 static void walk_import(Table *table, Node *statement) {
@@ -267,35 +269,36 @@ static void walk_import(Table *table, Node *statement) {
     Node *name = kid(statement, i);
     if (name->kind == NODE_KEYWORD)
       name->text = member_name(table, name->text);
-    walk(table, name->kind == NODE_KEYWORD ? kid(name, 0) : name, ROLE_BINDING);
+    walk(table, name->kind == NODE_KEYWORD ? kid(name, 0) : name, STANDS_BOUND);
   }
 }
 
-static void walk_first_then(Table *table, const Node *node, Role first, Role rest) {
+static void walk_first_then(Table *table, const Node *node, Standing first, Standing rest) {
   walk(table, kid(node, 0), first);
   walk_kids(table, node, 1, rest);
 }
 
-static void walk(Table *table, Node *node, Role role) {
+static void walk(Table *table, Node *node, Standing standing) {
   if (!node || !arena_ok(table->arena))
     return;
   switch (node->kind) {
   case NODE_TEMPORARY:
     if (!node->temporary->is_surveyed && !node->temporary->constant) {
       node->temporary->is_surveyed = true;
-      (void)APPEND(table->arena, home_of(table->scope, NULL)->temporaries, (Passing){node->temporary});
+      (void)APPEND(table->arena, home_of(table->scope, NULL)->temporaries,
+                   (Passing){node->temporary});
     }
-    node->temporary->is_read |= role == ROLE_READ;
+    node->temporary->is_read |= standing == STANDS_READ;
     break;
   case NODE_BUILTIN:
   case NODE_VARIABLE:
   case NODE_GLOBAL:
   case NODE_NAME:
-    walk_name(table, node, role);
+    walk_name(table, node, standing);
     break;
   case NODE_ATTRIBUTE:
     node->text = member_name(table, node->text);
-    walk_kids(table, node, 0, ROLE_READ);
+    walk_kids(table, node, 0, STANDS_READ);
     break;
   case NODE_CALL:
     walk_call(table, node);
@@ -304,7 +307,7 @@ static void walk(Table *table, Node *node, Role role) {
   case NODE_STAR:
   case NODE_GROUP:
   case NODE_DELETE:
-    walk_kids(table, node, 0, node->kind == NODE_DELETE ? ROLE_TARGET : role);
+    walk_kids(table, node, 0, node->kind == NODE_DELETE ? STANDS_ASSIGNED : standing);
     break;
   case NODE_COMPREHENSION:
     walk_comprehension(table, node);
@@ -316,35 +319,35 @@ static void walk(Table *table, Node *node, Role role) {
   case NODE_FOR:
   case NODE_FOR_CLAUSE:
   case NODE_WITH:
-    walk_first_then(table, node, ROLE_READ, ROLE_TARGET);
+    walk_first_then(table, node, STANDS_READ, STANDS_ASSIGNED);
     break;
   case NODE_NAMED:
   case NODE_EXCEPT:
-    walk_first_then(table, node, ROLE_READ, ROLE_BINDING);
+    walk_first_then(table, node, STANDS_READ, STANDS_BOUND);
     break;
   case NODE_AUGMENT:
-    walk_first_then(table, node, ROLE_TARGET, ROLE_READ);
+    walk_first_then(table, node, STANDS_ASSIGNED, STANDS_READ);
     break;
   case NODE_CAPTURE:
-    walk_first_then(table, node, ROLE_BINDING, ROLE_READ);
+    walk_first_then(table, node, STANDS_BOUND, STANDS_READ);
     break;
   case NODE_CASE:
     table->is_in_pattern = true;
-    walk(table, kid(node, 0), ROLE_READ);
+    walk(table, kid(node, 0), STANDS_READ);
     table->is_in_pattern = false;
-    walk(table, kid(node, 1), ROLE_READ);
+    walk(table, kid(node, 1), STANDS_READ);
     break;
   case NODE_ANNOTATE:
     walk_annotations(table, NULL, kid(node, 0));
-    walk(table, kid(node, 1), ROLE_BINDING);
-    walk(table, kid(node, 2), ROLE_READ);
+    walk(table, kid(node, 1), STANDS_BOUND);
+    walk(table, kid(node, 2), STANDS_READ);
     break;
   case NODE_IMPORT:
   case NODE_FROM:
     walk_import(table, node);
     break;
   default:
-    walk_kids(table, node, 0, ROLE_READ);
+    walk_kids(table, node, 0, STANDS_READ);
   }
 }
 
@@ -353,7 +356,7 @@ static void walk_statement(void *context, Suite *suite, Node *statement) {
   if (node_is_definition(statement) && arena_ok(table->arena))
     walk_definition(table, suite, statement);
   else
-    walk(table, statement, ROLE_READ);
+    walk(table, statement, STANDS_READ);
 }
 
 static void walk_suite(Table *table, Suite *suite) {

@@ -23,16 +23,16 @@ typedef struct TextScope TextScope;
 // A name, wherever it is used in the text.
 typedef struct Word {
   const char *text;
-  const char *spelling;  // where that is not its text
-  uint32_t uses;         // of all scopes together
-  Entry *innermost;      // of the scopes around the walk
-  uint32_t variables;    // how many functions around the walk have it as a variable
-  uint32_t last_number;  // given to a whole-text name with this stem
+  const char *spelling; // where that is not its text
+  uint32_t uses;        // of all scopes together
+  Entry *innermost;     // of the scopes around the walk
+  uint32_t variables;   // how many functions around the walk have it as a variable
+  uint32_t last_number; // given to a whole-text name with this stem
   bool is_identifier;
-  bool is_declared;      // global, by a function or class
-  bool is_imported;      // a call shows that the compiler knew it for a module
-  bool is_hidden;        // a comprehension or a type parameter binds it
-  struct Word *next;     // with the same hash
+  bool is_declared;  // global, by a function or class
+  bool is_imported;  // a call shows that the compiler knew it for a module
+  bool is_hidden;    // a comprehension or a type parameter binds it
+  struct Word *next; // with the same hash
 } Word;
 
 struct Entry {
@@ -83,9 +83,9 @@ typedef struct {
   uint32_t bucket_count;
   LIST(Word *) words;
   LIST(Mention) mentions;
-  TextScope *scope;       // of the walk
+  TextScope *scope; // of the walk
   bool is_in_pattern;
-  bool has_private;   // some name would be mangled if a class stood around the text
+  bool has_private; // some name would be mangled if a class stood around the text
 } Table;
 
 // ---- words.c ----

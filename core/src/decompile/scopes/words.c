@@ -46,7 +46,6 @@ Word *word_of(Table *table, const char *text) {
   return word;
 }
 
-
 Entry *entry_of(Table *table, TextScope *scope, Word *word) {
   if (!word)
     return NULL;

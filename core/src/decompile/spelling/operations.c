@@ -48,7 +48,8 @@ static Node *keyword_call(Forest *forest, Node *operation) {
     return operation;
   Node *arguments, *names;
   Node *all = kept(forest, tuple_of_kids(forest, operation, 1, last), "___arguments", &arguments);
-  Node *stop = positional_count(forest, count, kept(forest, kid(operation, last), "___names", &names));
+  Node *stop =
+      positional_count(forest, count, kept(forest, kid(operation, last), "___names", &names));
   Node *start = positional_count(forest, count, build_again(forest, names));
   Node *keywords = zipped(forest, build_again(forest, names),
                           sliced(forest, build_again(forest, arguments), start, NULL));
@@ -70,7 +71,8 @@ static Node *import_call(Forest *forest, const Node *operation) {
   Node *call = build_builtin_call(forest, "__import__", kid(operation, 2),
                                   build_builtin_call(forest, "globals", NULL, NULL));
   node_add(forest, call, node_text(forest, NODE_KEYWORD, "level", kid(operation, 0), NULL));
-  return node_add(forest, call, node_text(forest, NODE_KEYWORD, "fromlist", kid(operation, 1), NULL));
+  return node_add(forest, call,
+                  node_text(forest, NODE_KEYWORD, "fromlist", kid(operation, 1), NULL));
 }
 
 static Node *field_of(Forest *forest, Node *value, uint32_t conversion) {
@@ -153,8 +155,9 @@ static Node *class_test(Forest *forest, Node *target, const Node *operation) {
   for (uint32_t i = 0; i < names->object->size; i++) {
     if (names->object->items[i]->kind != OBJECT_STRING)
       return NULL;
-    node_add(forest, pattern, node_text(forest, NODE_KEYWORD, object_text(names->object->items[i]),
-                                        capture_item(forest, found), NULL));
+    node_add(forest, pattern,
+             node_text(forest, NODE_KEYWORD, object_text(names->object->items[i]),
+                       capture_item(forest, found), NULL));
   }
   Node *match = node_of(forest, NODE_MATCH, kid(operation, 0), NULL);
   if (target->kind == NODE_TUPLE) {
@@ -212,7 +215,8 @@ Node *spell_operation(Program *program, Node *operation) {
   bool prints = operation->op == OP_PRINT_EXPR ||
                 node_is_operation(operation, OP_CALL_INTRINSIC_1, INTRINSIC_PRINT);
   if (prints)
-    return build_call(forest, build_imported(forest, "sys", "displayhook"), kid(operation, 0), NULL);
+    return build_call(forest, build_imported(forest, "sys", "displayhook"), kid(operation, 0),
+                      NULL);
   switch (operation->op) {
   case OP_CALL_KW:
   case OP_CALL_FUNCTION_KW:

@@ -101,8 +101,9 @@ static bool choose_for_literal(Program *program, Node *node, QuoteSet open, bool
     unsigned quote = nth ^ 1; // single quotes first, as elsewhere
     if (!can_open(quote, open) || !can_hold(program->arena, string, quote, open))
       continue;
-    const char *text = arena_printf(program->arena, "%s%s%.*s%s", string->kind == OBJECT_BYTES ? "b" : "",
-                                    QUOTES[quote], (int)string->size, string->bytes, QUOTES[quote]);
+    const char *text =
+        arena_printf(program->arena, "%s%s%.*s%s", string->kind == OBJECT_BYTES ? "b" : "",
+                     QUOTES[quote], (int)string->size, string->bytes, QUOTES[quote]);
     if (keeps && text) {
       node->kind = NODE_WORD;
       node->text = text;
@@ -180,7 +181,8 @@ static Node *joined_calls(Forest *forest, const Node *joined) {
   return build_call(forest, build_attribute(forest, build_string(forest, ""), "join"), parts, NULL);
 }
 
-// From 3.11 the compiler turns '%s' % (x,) into an f-string itself. NULL if this is not of that form.
+// From 3.11 the compiler turns '%s' % (x,) into an f-string itself. NULL if this is not of that
+// form.
 static Node *percent_format(Program *program, const Node *joined) {
   Forest *forest = &program->forest;
   Buffer text = {.error = program->arena->error};
@@ -219,4 +221,3 @@ Node *spell_string(Program *program, Node *node) {
   Node *formatted = percent_format(program, joined);
   return formatted ? formatted : joined_calls(forest, joined);
 }
-

@@ -51,7 +51,8 @@ Node *spell_interpolation(Program *program, Node *operation) {
   char letter[] = {(char)conversion_of(operation), 0};
   Node *call = build_call(forest, template_class(forest, "Interpolation"), kid(operation, 0),
                           kid(operation, 1));
-  node_add(forest, call, letter[0] ? build_string(forest, letter) : build_singleton(forest, OBJECT_NONE));
+  node_add(forest, call,
+           letter[0] ? build_string(forest, letter) : build_singleton(forest, OBJECT_NONE));
   return node_add(forest, call, kid(operation, 2));
 }
 
@@ -98,5 +99,6 @@ Node *spell_template(Program *program, Node *operation) {
   for (uint32_t i = 0; i < fields->kids.count && arena_ok(program->arena); i++)
     if (kid(kid(fields, i), 2))
       node_add(forest, kid(template, 2 * i + 1), spell_format(program, kid(kid(fields, i), 2)));
-  return node_add(forest, template, node_constant(forest, strings->object->items[fields->kids.count]));
+  return node_add(forest, template,
+                  node_constant(forest, strings->object->items[fields->kids.count]));
 }

@@ -1,6 +1,7 @@
 // The expression that an instruction computes from the values that it pops.
 #include "decompile/flow/flow.h"
 
+#include "analysis/describe.h"
 #include "opcodes/operands.h"
 
 #include <string.h>
@@ -64,6 +65,16 @@ static Node *call_with_stars(FlowGraph *flow, uint32_t index) {
   return call;
 }
 
+// The compiler loads an attribute as a method to call it, unless it is of an imported module.
+static bool skips_method(const FlowGraph *flow, uint32_t index) {
+  enum { MOST_ARGUMENTS = 29 };
+  uint32_t count = code_at(flow->code, index)->arg;
+  if (flow->code->version->null_place == NULL_ABSENT || count >= MOST_ARGUMENTS)
+    return false;
+  const Slot *callee = call_callable(flow->stacks, index);
+  return callee->kind == SLOT_VALUE && code_op(flow->code, callee->producer) == OP_LOAD_ATTR;
+}
+
 static Node *call_of(FlowGraph *flow, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
   const Instr *first = code_at(flow->code, code_group_start(flow->code, index));
@@ -77,6 +88,7 @@ static Node *call_of(FlowGraph *flow, uint32_t index) {
       return NULL;
   }
   Node *call = operands_of(flow, index, NODE_CALL);
+  call->skips_method = skips_method(flow, index);
   call->kids.count -= names_on_stack && call->kids.count;
   for (uint32_t i = 0; names && i < names->size; i++)
     wrap_kid(flow, call, call->kids.count - names->size + i, NODE_KEYWORD,
@@ -90,38 +102,6 @@ static Node *super_attribute(FlowGraph *flow, uint32_t index) {
   Node *call = operands_of(flow, index, NODE_CALL);
   call->is_bare_super = !(instr->flags & FLAG_SUPER_ARGUMENTS);
   return node_text(&flow->forest, NODE_ATTRIBUTE, object_text(instr->value), call, NULL);
-}
-
-static void add_part(FlowGraph *flow, Node *parts[], uint32_t bit, const Slot *slot) {
-  Node *part = node_of(&flow->forest, NODE_PART, value_of(flow, slot), NULL);
-  part->part = bit;
-  parts[__builtin_ctz(bit)] = part;
-}
-
-Node *function_of(FlowGraph *flow, uint32_t index, uint32_t *next) {
-  enum { PART_COUNT = 5 };
-  const Code *code = flow->code;
-  const OpInfo *info = code_info(code, index);
-  const Slot *slot = slot_below(flow->stacks->before[index], info->pop_count - 1U);
-  const Instr *load = code_at(code, slot->producer);
-  Node *parts[PART_COUNT] = {0};
-  if (slot->merge || slot->output || load->op != OP_LOAD_CONST || load->value->kind != OBJECT_CODE)
-    return NULL;
-  Node *function = node_new(&flow->forest, NODE_FUNCTION);
-  function->object = load->value;
-  for (uint32_t bit = PART_CLOSURE; bit; bit >>= 1)
-    if (code_at(code, index)->arg & info->mask & bit)
-      add_part(flow, parts, bit, slot = slot->below);
-  for (; code_op(code, *next) == OP_SET_FUNCTION_ATTRIBUTE && !flow->is_joined[*next]; ++*next) {
-    uint32_t bit = code_at(code, *next)->arg;
-    if (!bit || bit & (bit - 1) || bit > PART_ANNOTATE || parts[__builtin_ctz(bit)])
-      break;
-    add_part(flow, parts, bit, flow->stacks->before[*next]->below);
-  }
-  for (unsigned i = 0; i < PART_COUNT; i++)
-    if (1U << i != PART_CLOSURE)
-      node_add(&flow->forest, function, parts[i]);
-  return node_add(&flow->forest, function, parts[__builtin_ctz(PART_CLOSURE)]);
 }
 
 // ---- Containers, strings and operators ----

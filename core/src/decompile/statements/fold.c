@@ -3,7 +3,7 @@
 // evaluation never changes.
 #include "decompile/flow/flow.h"
 
-#include <string.h>
+#include "decompile/tree/identifiers.h"
 
 // Python's parser gives up at 200 brackets.
 enum { MAX_HEIGHT = 120, MAX_SEARCH = 400, REFOLDED = 6 };
@@ -19,7 +19,7 @@ typedef struct {
 static uint32_t certain_kids(const Node *node) {
   bool has_more = node->kind == NODE_AND || node->kind == NODE_OR || node->kind == NODE_CHOICE ||
                   node->kind == NODE_FOR_CLAUSE || node->kind == NODE_NAMED ||
-                  node->kind == NODE_FOR || node->kind == NODE_WITH;
+                  node->kind == NODE_FOR || node->kind == NODE_WITH || node->kind == NODE_FITS;
   if (has_more)
     return node->kids.count > 0;
   return node->kind == NODE_COMPARE && node->kids.count > 2 ? 2 : node->kids.count;
@@ -30,7 +30,8 @@ static bool is_passive(const Node *node, const Node *parent) {
   if (node->kind == NODE_STAR || node->kind == NODE_DOUBLE_STAR)
     return parent->kind == NODE_CALL;
   return node_is_inert(node) || node->kind == NODE_KEYWORD || node->kind == NODE_PART ||
-         node->kind == NODE_PAIR || node->kind == NODE_SLICE || node->kind == NODE_TUPLE;
+         node->kind == NODE_PAIR || node->kind == NODE_SLICE || node->kind == NODE_TUPLE ||
+         node->kind == NODE_FUNCTION;
 }
 
 // False once it has been found, or something with an effect has come first.
@@ -53,26 +54,34 @@ static bool search_kids(Search *search, Node *node, uint32_t depth) {
 
 // ---- What may go where ----
 
-static bool ends_with(const char *text, const char *end) {
-  return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
-
 // A def or class must be the whole statement, but for its decorators, and give its own name.
 static bool is_definition_of(const Node *statement, const Search *search, const Node *function) {
-  const char *name = object_text(function->object->code->header.name);
   const Node *target = sole_target(statement);
-  bool is_private = name[0] == '_' && name[1] == '_' && !ends_with(name, "__");
   if (!node_is_name(target) ||
-      !(is_private ? ends_with(target->text, name) : strcmp(target->text, name) == 0))
+      !defines_name(object_text(function->object->code->header.name), target->text))
     return false;
   for (const Node *value = kid(statement, 0); !node_holds(value, search->wanted);
-       value = kid(value, 1)) {
-    bool makes_class =
-        node_is(kid(value, 0), NODE_BUILTIN) && node_holds(kid(value, 1), search->wanted);
-    if (!node_is(value, NODE_CALL) || (value->kids.count != 2 && !makes_class))
+       value = kid(value, 1))
+    if (!node_is(value, NODE_CALL) || value->kids.count != 2)
       return false;
-  }
   return true;
+}
+
+static bool has_only_cells_and_constants(const Node *node) {
+  for (uint32_t i = 0; i < node->kids.count; i++)
+    if (!has_only_cells_and_constants(kid(node, i)))
+      return false;
+  return node->kind == NODE_CELL || node->kind == NODE_CONSTANT || node->kind == NODE_TUPLE ||
+         node->kind == NODE_PART || node->kind == NODE_FUNCTION;
+}
+
+// One that is made without evaluating anything can be given a def before any statement.
+static bool may_move_function(const Node *function, const Node *statement, const Search *search) {
+  if (search->parent->kind == NODE_PART)
+    return search->parent->part == PART_ANNOTATE;
+  return object_text(function->object->code->header.name)[0] == '<' ||
+         search->parent->kind == NODE_OPERATION || has_only_cells_and_constants(function) ||
+         is_definition_of(statement, search, function);
 }
 
 static bool may_move(const Node *value, const Node *statement, const Search *search) {
@@ -83,10 +92,9 @@ static bool may_move(const Node *value, const Node *statement, const Search *sea
   case NODE_IN_PLACE:
     return search->parent == statement && node_same(sole_target(statement), kid(value, 0));
   case NODE_FUNCTION:
-    if (search->parent->kind == NODE_PART)
-      return search->parent->part == PART_ANNOTATE;
-    return object_text(value->object->code->header.name)[0] == '<' ||
-           is_definition_of(statement, search, value);
+    return may_move_function(value, statement, search);
+  case NODE_OPERATION:
+    return !operation_takes_statements(value) && search->depth + value->height <= MAX_HEIGHT;
   default:
     return search->depth + value->height <= MAX_HEIGHT;
   }
@@ -103,16 +111,30 @@ static Node *movable_value(FlowGraph *flow, const Node *assignment) {
   return node_of(&flow->forest, NODE_NAMED, value, kid(assignment, 2));
 }
 
+// The value after a name, in the tuple or dict of a function's annotations.
+static bool is_annotation(const Search *search) {
+  const Node *parent = search->parent;
+  return (parent->kind == NODE_TUPLE || parent->kind == NODE_PAIR) &&
+         search->slot != parent->kids.items && node_is_constant(search->slot[-1], OBJECT_STRING);
+}
+
 static bool absorb_previous(FlowGraph *flow, Suite *suite) {
   Node *statement = suite->last, *previous = statement->previous;
   const Node *target = node_is(previous, NODE_ASSIGN) ? kid(previous, 1) : NULL;
+  bool is_unpacked = node_is(sole_target(previous), NODE_TUPLE) && target->kids.count == 1;
+  if (is_unpacked)
+    target = kid(target, 0);
   if (!node_is(target, NODE_TEMPORARY) || target->temporary->uses != 1 ||
       target->temporary->definitions != 1)
     return false;
   Search search = {target->temporary, .budget = MAX_SEARCH};
   search_kids(&search, statement, 1);
   bool is_container = statement->kind == NODE_ADD && search.slot == statement->kids.items;
-  Node *value = search.slot && !is_container ? movable_value(flow, previous) : NULL;
+  bool is_read_again = search.parent && search.parent->op == OP_IMPORT_FROM;
+  Node *value =
+      search.slot && !is_container && !is_read_again ? movable_value(flow, previous) : NULL;
+  if (value && is_unpacked)
+    value = is_annotation(&search) ? node_of(&flow->forest, NODE_ONLY_ITEM, value, NULL) : NULL;
   if (!value || !may_move(value, statement, &search))
     return false;
   *search.slot = value;

@@ -15,11 +15,6 @@ static void forget_uses(const Node *node) {
     forget_uses(kid(node, i));
 }
 
-static void remove_kid(Node *node, uint32_t index) {
-  for (node->kids.count--; index < node->kids.count; index++)
-    node->kids.items[index] = node->kids.items[index + 1];
-}
-
 static bool has_no_effect(const Node *value) {
   for (uint32_t i = 0; i < value->kids.count; i++)
     if (!has_no_effect(kid(value, i)))
@@ -34,7 +29,7 @@ static bool drop_unused(Suite *suite) {
       node_is(kid(statement, 0), NODE_IN_PLACE) || node_is(kid(statement, 0), NODE_FUNCTION))
     return false;
   first->temporary->definitions--;
-  remove_kid(statement, 1);
+  node_remove(statement, 1);
   if (statement->kids.count == 1)
     statement->kind = NODE_EXPRESSION;
   if (statement->kind == NODE_EXPRESSION && has_no_effect(kid(statement, 0))) {
@@ -65,13 +60,6 @@ static bool augment(Suite *suite) {
   return true;
 }
 
-static bool mentions(const Node *node, const Temporary *temporary) {
-  for (uint32_t i = 0; i < node->kids.count; i++)
-    if (mentions(kid(node, i), temporary))
-      return true;
-  return node_holds(node, temporary);
-}
-
 // t = v; x = t  becomes  t = x = v, where t has more uses.
 static bool chain(FlowGraph *flow, Suite *suite) {
   Node *statement = suite->last, *previous = statement->previous, *value = kid(statement, 0);
@@ -83,7 +71,7 @@ static bool chain(FlowGraph *flow, Suite *suite) {
   NodeKind kind = kid(previous, 0)->kind;
   bool is_last_use = value->temporary->uses == 1;
   if (kind == NODE_INCOMING || kind == NODE_IN_PLACE || kind == NODE_FUNCTION ||
-      (is_last_use && previous->kids.count == 2) || mentions(target, value->temporary))
+      (is_last_use && previous->kids.count == 2) || node_mentions(target, value->temporary))
     return false;
   value->temporary->uses--;
   node_add(&flow->forest, previous, kid(statement, 1));
@@ -126,7 +114,7 @@ static bool fill_pattern(Suite *suite) {
       node_is_name(target) || target->kind == NODE_TUPLE || target->kind == NODE_TEMPORARY;
   for (uint32_t i = 0; !is_simple && i < last_kid(previous)->kids.count && i < MAX_TARGETS; i++)
     if (node_is(kid(last_kid(previous), i), NODE_TEMPORARY) &&
-        mentions(target, kid(last_kid(previous), i)->temporary))
+        node_mentions(target, kid(last_kid(previous), i)->temporary))
       return false;
   Node **place = find_pending(last_kid(previous), kid(statement, 0)->temporary, &(bool){false},
                               &(uint32_t){MAX_TARGETS});
@@ -140,7 +128,7 @@ static bool fill_pattern(Suite *suite) {
 
 static bool is_movable(const Node *value) {
   return value->kind != NODE_INCOMING && value->kind != NODE_IN_PLACE &&
-         value->kind != NODE_FUNCTION;
+         value->kind != NODE_FUNCTION && !operation_takes_statements(value);
 }
 
 // t1 = a; t2 = b; x = t1; y = t2  becomes  x, y = a, b.

@@ -1,7 +1,7 @@
 // Recognises the three forms of the import statement.
 #include "decompile/flow/flow.h"
 
-#include <string.h>
+#include "decompile/tree/identifiers.h"
 
 enum { IMPORT_STAR = 2, MAX_DOTS = 100 };
 
@@ -51,11 +51,14 @@ static uint32_t from_import(FlowGraph *flow, uint32_t index, const Object *names
   if (code_op(code, index) == OP_CALL_INTRINSIC_1 && code_at(code, index)->arg == IMPORT_STAR)
     return code_op(code, index + 1) == OP_POP_TOP ? index + 2 : NONE;
   for (uint32_t i = 0; i < names->size; i++, index += 2) {
-    if (code_op(code, index) != OP_IMPORT_FROM ||
-        !object_same(code_at(code, index)->value, names->items[i]) || !is_store(code, index + 1))
+    if (code_op(code, index) != OP_IMPORT_FROM || names->items[i]->kind != OBJECT_STRING ||
+        !is_store(code, index + 1))
       return NONE;
-    Node *name = node_text(&flow->forest, NODE_KEYWORD, object_text(names->items[i]),
-                           name_of(flow, index + 1), NULL);
+    const char *member = object_text(code_at(code, index)->value); // mangled, unlike `names`
+    if (strcmp(object_text(names->items[i]), member) != 0 &&
+        !defines_name(object_text(names->items[i]), member))
+      return NONE;
+    Node *name = node_text(&flow->forest, NODE_KEYWORD, member, name_of(flow, index + 1), NULL);
     node_add(&flow->forest, statement, name);
   }
   return names->size && code_op(code, index) == OP_POP_TOP ? index + 1 : NONE;
@@ -67,7 +70,7 @@ uint32_t translate_import(FlowGraph *flow, uint32_t index, Suite *statements) {
   const Slot *top = flow->stacks->before[index];
   if (top->merge || top->below->merge ||
       !instr_loads_constant(code_at(flow->code, top->producer)) ||
-      !instr_loads_constant(code_at(flow->code, top->below->producer)) || instr->flags & LAZY)
+      !instr_loads_constant(code_at(flow->code, top->below->producer)))
     return NONE;
   const Node *names = value_of(flow, top), *level = value_of(flow, top->below);
   if (!node_is_constant(level, OBJECT_INT) || (uint32_t)level->object->integer > MAX_DOTS)
@@ -76,6 +79,7 @@ uint32_t translate_import(FlowGraph *flow, uint32_t index, Suite *statements) {
   Node *statement = node_text(&flow->forest, is_from ? NODE_FROM : NODE_IMPORT,
                               object_text(instr->value), NULL, NULL);
   statement->dots = (uint32_t)level->object->integer;
+  statement->is_lazy = instr->flags & LAZY;
   uint32_t next = NONE;
   if (is_from)
     next = from_import(flow, index + 1, names->object, statement);

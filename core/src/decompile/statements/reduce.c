@@ -150,7 +150,24 @@ static Node *condition_for(FlowGraph *flow, const Stretch *stretch, unsigned sid
 
 static bool is_plain_test(const Node *test) {
   return node_is(test, NODE_IF) && !node_is(kid(test, 0), NODE_MATCHES) &&
-         test->height < MAX_HEIGHT;
+         !node_is(kid(test, 0), NODE_FITS) && test->height < MAX_HEIGHT;
+}
+
+// A test after a pattern that fails to where the pattern does is its guard.
+static bool guard_pattern(FlowGraph *flow, Stretch *stretch) {
+  Stretch *second = stretch->next[0], *failed = stretch->next[1];
+  Node *fits = kid(test_of(stretch), 0), *test = only_statement(stretch, second);
+  if (!is_plain_test(test) || (second->next[0] == failed) == (second->next[1] == failed))
+    return false;
+  unsigned side = second->next[0] == failed;
+  flow->forest.instr = test->instr;
+  Node *guard = condition_for(flow, second, side);
+  if (kid(fits, 2))
+    node_set(fits, 2, node_logical(&flow->forest, NODE_AND, kid(fits, 2), guard));
+  else
+    node_add(&flow->forest, fits, guard);
+  redirect(stretch, second->next[side], failed);
+  return true;
 }
 
 // Two tests that share a way out are `and` or `or`.
@@ -206,7 +223,8 @@ static bool short_circuit_into_value(FlowGraph *flow, Stretch *stretch, unsigned
 static bool is_plain_value(const Node *value) {
   bool is_def =
       node_is(value, NODE_FUNCTION) && object_text(value->object->code->header.name)[0] != '<';
-  return value && value->kind != NODE_IN_PLACE && value->kind != NODE_INCOMING && !is_def;
+  return value && value->kind != NODE_IN_PLACE && value->kind != NODE_INCOMING && !is_def &&
+         !operation_takes_statements(value);
 }
 
 // Two ways that each give the same temporary a value, or return one.
@@ -303,7 +321,7 @@ static bool loop_comprehension(FlowGraph *flow, Stretch *head) {
 static bool merge_loop_tests(FlowGraph *flow, Stretch *stretch, unsigned side) {
   Stretch *body = stretch->next[side], *other = body->last_tester;
   body->last_tester = stretch;
-  if (!other || other == stretch || !other->entries || !test_of(other) ||
+  if (!other || other == stretch || !other->entries || !is_plain_test(test_of(other)) ||
       other->region != stretch->region ||
       (stretch->first < body->first) == (other->first < body->first))
     return false;
@@ -356,6 +374,8 @@ static bool reduce_once(FlowGraph *flow, Stretch *stretch, Phase phase) {
     return true;
   if (!stretch->next[1])
     return forward(flow, stretch, phase == PHASE_RETURNS) || join(flow, stretch);
+  if (node_is(kid(test_of(stretch), 0), NODE_FITS))
+    return phase != PHASE_LOOP_TESTS && guard_pattern(flow, stretch);
   if (is_plain_test(test_of(stretch)))
     return stretch->next[0] != stretch->next[1] && reduce_test(flow, stretch, phase);
   return node_is(stretch->statements.last, NODE_FOR) && !flow->is_literal &&

@@ -6,7 +6,10 @@
 //   CALL 1               t3 = t1(t2)
 #include "decompile/flow/flow.h"
 
+#include "decompile/statements/functions.h"
 #include "opcodes/operands.h"
+
+enum { FLAG_LAZY = 1 }; // of IMPORT_NAME
 
 Node *name_of(FlowGraph *flow, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
@@ -25,26 +28,19 @@ Node *name_of(FlowGraph *flow, uint32_t index) {
   return variable;
 }
 
-static const char *reason_for(Op op) {
-  if (op == OP_MATCH_CLASS || op == OP_MATCH_KEYS || op == OP_MATCH_MAPPING ||
-      op == OP_MATCH_SEQUENCE || op == OP_GET_LEN)
-    return "a match statement";
-  if (op == OP_CHECK_EG_MATCH)
-    return "except*";
-  if (op == OP_BUILD_TEMPLATE || op == OP_BUILD_INTERPOLATION)
-    return "a template string";
-
-  return "an instruction that Python has no spelling for";
-}
-
 Node *operation_of(FlowGraph *flow, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
   const OpInfo *info = code_info(flow->code, index);
   Node *operation = operands_of(flow, index, NODE_OPERATION);
   const char *meaning = number_meaning(flow->arena, flow->code->version, instr->op, instr->arg);
-  flow_inexact(flow, reason_for(instr->op));
   if (instr->op == OP_CHECK_EG_MATCH)
-    flow_obstacle(flow, reason_for(instr->op));
+    flow_obstacle(flow, "except*");
+  operation->op = instr->op;
+  operation->argument = info->operand == OPERAND_NUMBER ? instr->arg : 0;
+  if (instr->op == OP_IMPORT_NAME || instr->op == OP_IMPORT_FROM) {
+    operation->is_lazy = instr->op == OP_IMPORT_NAME && instr->flags & FLAG_LAZY;
+    node_add(&flow->forest, operation, node_constant(&flow->forest, instr->value));
+  }
   if (info->operand == OPERAND_NAME)
     meaning = object_text(instr->value);
   else if (info->operand == OPERAND_LOCAL || info->operand == OPERAND_CELL)
@@ -210,6 +206,8 @@ static bool effect_of(FlowGraph *flow, uint32_t index, Node **statement) {
   case OP_DICT_UPDATE:
   case OP_DICT_MERGE:
     return (*statement = add_to(flow, index, NODE_DICT, NODE_DOUBLE_STAR));
+  case OP_SET_FUNCTION_ATTRIBUTE:
+    return (*statement = part_given(flow, index));
   case OP_MAKE_CELL:
     if (index < code_prefix_length(flow->code))
       return true;
@@ -272,7 +270,10 @@ static uint32_t load_from_class(FlowGraph *flow, uint32_t index, Suite *statemen
       (next != OP_LOAD_FROM_DICT_OR_GLOBALS && next != OP_LOAD_FROM_DICT_OR_DEREF) ||
       flow->is_joined[index + 1])
     return NONE;
-  Node *name = node_text(&flow->forest, NODE_NAME, name_of(flow, index + 1)->text, NULL, NULL);
+  Node *name = name_of(flow, index + 1);
+  if (name->kind == NODE_NAME)
+    name->kind = NODE_GLOBAL;
+  name->looks_in_class = true;
   assign_results(flow, index + 1, false, name, statements);
   return index + 2;
 }
@@ -321,14 +322,14 @@ uint32_t translate(FlowGraph *flow, uint32_t index, Suite *statements) {
       flow_obstacle(flow, "a block that is left midway");
     return next;
   }
-  Node *value =
-      code_op(flow->code, index) == OP_MAKE_FUNCTION ? function_of(flow, index, &next) : NULL;
-  if (!value && effect_of(flow, index, &statement)) {
+  if (code_op(flow->code, index) == OP_MAKE_FUNCTION)
+    return translate_function(flow, index, statements);
+  if (effect_of(flow, index, &statement)) {
     if (statement)
       suite_append(statements, statement);
     return next;
   }
-  value = value ? value : expression_of(flow, index);
+  Node *value = expression_of(flow, index);
   assign_results(flow, index, false, value ? value : operation_of(flow, index), statements);
   return next;
 }

@@ -1,4 +1,4 @@
-// One code object as a tree, with what its text must declare.
+// One code object as a tree.
 #pragma once
 
 #include "analysis/stack.h"
@@ -7,13 +7,6 @@
 
 typedef enum { BODY_FUNCTION, BODY_CLASS, BODY_MODULE } BodyKind;
 
-enum { USE_MENTIONED = 1, USE_ASSIGNED = 2 };
-
-typedef struct {
-  const char *name;
-  uint32_t slot;
-} NamedSlot;
-
 typedef struct {
   const Code *code;
   BodyKind kind;
@@ -21,18 +14,10 @@ typedef struct {
   const Slot *const *reached; // by instruction; NULL where it is unreachable
   const char *inexact;        // why it is not Python, or NULL
   bool starts_early;          // a generator expression that does something before it is resumed
-
-  // From survey.c:
-  uint8_t *uses;      // by variable, outside the comprehensions that bind it
-  NamedSlot *by_name; // the variables, sorted
-  LIST(const Node *) globals, assigned_globals; // each name once
-  bool yields, has_temporaries, reads_temporaries;
-  const char *obstacle; // something is left in the tree that has no meaning where it stands
+  const char *obstacle;       // something is left in the tree that has no meaning where it stands
 } Body;
 
 // NULL on failure. Code that does not verify is an ERROR_BYTECODE.
 Body *body_make(Arena *arena, const Object *object, const DecompileOptions *options);
-// Fills in the fields that are from survey.c.
+// Fills in `obstacle`.
 void body_survey(Arena *arena, Body *body);
-// Whether the text makes that name a variable of the body.
-bool body_has_variable(const Body *body, const char *name);

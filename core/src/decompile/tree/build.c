@@ -76,7 +76,8 @@ Node *build_function(Forest *forest, Node *code, Node *globals, Node *cells) {
 
 // Names and values stand in turn, and zip takes both from one iterator.
 static Node *dict_of_annotations(Forest *forest, Node *tuple) {
-  Node *iterators = node_of(forest, NODE_LIST, build_builtin_call(forest, "iter", tuple, NULL), NULL);
+  Node *iterators =
+      node_of(forest, NODE_LIST, build_builtin_call(forest, "iter", tuple, NULL), NULL);
   Node *twice = node_text(forest, NODE_BINARY, "*", iterators, build_integer(forest, 2));
   Node *pairs = build_builtin_call(forest, "zip", node_of(forest, NODE_STAR, twice, NULL), NULL);
   return build_builtin_call(forest, "dict", pairs, NULL);

@@ -12,8 +12,8 @@ typedef struct {
   BodyKind kind;        // of that
   Suite statements;     // for a function or class, its def or class alone
   const char *inexact;
-  bool annotations_are_text; // they stand as under `from __future__ import annotations`
-  bool wraps_comprehension;  // the code is that of the comprehension which the def returns
+  bool annotations_are_text;   // they stand as under `from __future__ import annotations`
+  bool wraps_comprehension;    // the code is that of the comprehension which the def returns
   LIST(Temporary *) constants; // those that have no literal
   Map constant_indices;
   size_t spent;

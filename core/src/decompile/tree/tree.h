@@ -143,10 +143,10 @@ typedef enum {
 // A value that lies on the stack. Most are folded into the expression that uses them.
 typedef struct {
   uint32_t uses, definitions;
-  const char *stem; // what its name starts with, such as "___iterator"; NULL for "___t"
-  const char *name; // given last, and unlike any other name
-  const Object *constant; // it is never assigned, and stands for this, which has no literal
-  bool is_subject;        // of a match statement
+  const char *stem;          // what its name starts with, such as "___iterator"; NULL for "___t"
+  const char *name;          // given last, and unlike any other name
+  const Object *constant;    // it is never assigned, and stands for this, which has no literal
+  bool is_subject;           // of a match statement
   bool is_surveyed, is_read; // as the scopes stage finds it
 } Temporary;
 
@@ -169,24 +169,24 @@ struct Node {
     bool is_async; // a for, with, for clause or iterator
     bool flag;
   };
-  bool has_break : 1;       // a loop
-  bool is_star : 1;         // an except clause: it is `except*`
-  bool refuses_repeats : 1; // a dict, or an addition to one: a repeated key is an error
-  bool is_bare_super : 1;   // a call of super whose arguments the compiler has supplied
-  bool is_parallel : 1;     // an assignment of a tuple to a tuple, where none is ever built
-  bool binds_package : 1;   // an import without `as`
-  bool is_lazy : 1;         // an import
-  bool is_free : 1;         // a variable or cell: it belongs to a function further out
-  bool looks_in_class : 1;  // a name in an annotation: the class's namespace comes first
-  bool skips_method : 1;    // a call of an attribute, which is not loaded as a method
-  bool has_own_code : 1;    // a comprehension that is not inlined
-  bool is_defined : 1;      // the definitions stage is done with it
-  bool is_spelt : 1;        // so is the spelling stage
-  bool is_bare : 1;         // a tuple that is a subscript, and needs no brackets
+  bool has_break : 1;         // a loop
+  bool is_star : 1;           // an except clause: it is `except*`
+  bool refuses_repeats : 1;   // a dict, or an addition to one: a repeated key is an error
+  bool is_bare_super : 1;     // a call of super whose arguments the compiler has supplied
+  bool is_parallel : 1;       // an assignment of a tuple to a tuple, where none is ever built
+  bool binds_package : 1;     // an import without `as`
+  bool is_lazy : 1;           // an import
+  bool is_free : 1;           // a variable or cell: it belongs to a function further out
+  bool looks_in_class : 1;    // a name in an annotation: the class's namespace comes first
+  bool skips_method : 1;      // a call of an attribute, which is not loaded as a method
+  bool has_own_code : 1;      // a comprehension that is not inlined
+  bool is_defined : 1;        // the definitions stage is done with it
+  bool is_spelt : 1;          // so is the spelling stage
+  bool is_bare : 1;           // a tuple that is a subscript, and needs no brackets
   bool is_first_argument : 1; // a variable, which is where super() finds its object
-  uint8_t op;               // of a NODE_OPERATION, or OP_INVALID
-  uint16_t height;          // of a statement: no less than that of its deepest expression
-  uint32_t instr;           // the instruction that it stands for, or NONE
+  uint8_t op;                 // of a NODE_OPERATION, or OP_INVALID
+  uint16_t height;            // of a statement: no less than that of its deepest expression
+  uint32_t instr;             // the instruction that it stands for, or NONE
   union {
     uint32_t slot;  // a variable, cell or NODE_HIDE
     uint32_t makes; // a comprehension or NODE_ADD: NODE_LIST, NODE_SET, NODE_DICT or NODE_YIELD
