@@ -17,7 +17,7 @@ from urllib.parse import urlparse
 from urllib.request import url2pathname
 
 import opsplit
-from opsplit import _page, graph_break
+from opsplit import _commands, _page, graph_break
 from pages import view_of_page
 
 events = []
@@ -223,6 +223,15 @@ class Read(unittest.TestCase):
             names = {}
             exec(opsplit.decompile(subject), globals(), names)
             self.assertEqual(names["unmarked"](-4), (4, "unmarked"))
+
+    def test_decompile_has_python_check_its_text(self):
+        self.assertNotIn("not exact", opsplit.decompile(opsplit.split(marked)))
+        self.assertNotIn("not exact", opsplit.decompile(Model.forward))
+        for wrong, words in [("def unmarked(x): pass", "other instructions"), ("(", "not compile")]:
+            compiler = mock.Mock(side_effect=lambda _, text=wrong: compile(text, "", "exec"))
+            with mock.patch.object(_commands, "compile_source", compiler):
+                self.assertRegex(opsplit.decompile(unmarked), f"^# not exact: .*{words}")
+            self.assertIn("def unmarked(", compiler.call_args.args[0])
 
     def test_decompile_shows_an_opaque_constant_by_its_text(self):
         self.assertIn(

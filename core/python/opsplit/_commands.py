@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypedDict, TypeVar, overload
 
 from ._library import each, run, run_diff
 from ._pyc import Marshaller, pyc_of
-from ._subjects import Subject, code_of, forward_of
+from ._subjects import Subject, code_of, compile_source, forward_of
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
@@ -91,12 +91,38 @@ def split(f: Any, /, **options: object) -> Any:
     return MethodType(copy, subject.__self__) if isinstance(subject, MethodType) else copy
 
 
+def is_as_compiled(code: CodeType) -> bool:
+    """False for a part of a split, and for what TorchDynamo wrote. No source compiles to those."""
+    prefixes = (*run("about", b"", {}).report["prefixes"].values(), "__resume_at_")
+    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    is_generated = any(name.startswith(prefixes) for name in (code.co_name, *code.co_names))
+    return not is_generated and all(map(is_as_compiled, inner))
+
+
+def why_not_compiled_back(pyc: bytes, entry: dict[str, Any], is_from_source: bool) -> str | None:
+    """Has Python compile exact text. Only what was compiled once can come back the same."""
+    try:
+        again = compile_source(entry["standalone"]["source"])
+    except (SyntaxError, RecursionError, MemoryError) as error:
+        return f"Python does not compile it: {error}"
+    if not is_from_source or "constants" in entry or "shownIn" in entry:
+        return None
+    names = {"old_function": OUTERMOST, "function": entry["standalone"]["function"]}
+    if run_diff(pyc, pyc_of(again), names)["verdict"] == "different":
+        return "it compiles to other instructions"
+    return None
+
+
 def decompile(f: Subject, /) -> str:
     """The bytecode of `f` as Python. Text that is not exact opens with a comment that says why."""
-    report = run("decompile", pyc_of(code_of(f)), {"function": OUTERMOST}).report
-    entry = report["functions"][0]
-    comment = "" if entry["exact"] else f"# not exact: {entry['reason']}\n"
-    return f"{comment}{entry['text']}"
+    code = code_of(f)
+    pyc = pyc_of(code)
+    (entry,) = run("decompile", pyc, {"function": OUTERMOST}).report["functions"]
+    if entry["exact"]:
+        reason = why_not_compiled_back(pyc, entry, is_as_compiled(code))
+    else:
+        reason = entry["reason"]
+    return f"# not exact: {reason}\n{entry['text']}" if reason else str(entry["text"])
 
 
 def diff(f: Subject, g: Subject, /) -> dict[str, Any]:

@@ -72,8 +72,10 @@ static void replace_reads(Walk *walk, Node *node, uint32_t count, bool changes_t
       replace_reads(walk, child, child->kids.count, changes_tree);
     (void)APPEND(arena, rebuilt.kids, child);
   }
-  if (changes_tree && arena_ok(arena))
+  if (changes_tree && arena_ok(arena)) {
+    forget_kids(node);
     node->kids = rebuilt.kids;
+  }
 }
 
 static void mark_found(void *context, const Mention *mention) {

@@ -26,8 +26,7 @@ Node *assign_before(Simplifier *simplifier, Suite *suite, Node *statement, Node 
                     Node *value) {
   simplifier->forest.instr = value->instr == NONE ? statement->instr : value->instr;
   Node *assignment = node_of(&simplifier->forest, NODE_ASSIGN, value, target);
-  if (arena_ok(simplifier->arena))
-    suite_insert(suite, statement->previous, &(Suite){assignment, assignment});
+  suite_put_before(suite, statement, assignment);
   return assignment;
 }
 

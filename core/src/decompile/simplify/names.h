@@ -77,6 +77,12 @@ static inline Suite *suite_of(const Node *statement, unsigned nth) {
   return suites[nth];
 }
 
+// Their array stays as it is.
+static inline void forget_kids(Node *node) {
+  node->kids.items = NULL;
+  node->kids.count = node->kids.capacity = node->room_before = 0;
+}
+
 static inline bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }
@@ -88,4 +94,4 @@ void dissolve_lists(Simplifier *simplifier);
 void propagate_copies(Simplifier *simplifier);
 void gather_graph_inputs(Simplifier *simplifier);
 void remove_stores(Simplifier *simplifier);
-void name_temporaries(Arena *arena, const Suite *suite);
+void name_temporaries(Arena *arena, Suite *suite);

@@ -30,8 +30,7 @@ static const Node *spread_display(const Node *element) {
 // `[a, *[b, c]]` becomes `[a, b, c]`.
 static void flatten_list(Simplifier *simplifier, Node *list) {
   Node whole = *list;
-  list->kids.items = NULL;
-  list->kids.count = list->kids.capacity = 0;
+  forget_kids(list);
   for (uint32_t i = 0; i < whole.kids.count; i++) {
     const Node *spread = spread_display(kid(&whole, i));
     for (uint32_t nth = 0; spread && nth < spread->kids.count; nth++)
@@ -112,20 +111,15 @@ static void separate_unread(const Place *place) {
   }
 }
 
-static void separate_in(Simplifier *simplifier, Suite *suite) {
-  for (Node *statement = suite->first; statement && arena_ok(simplifier->arena);
-       statement = statement->next) {
-    Place place = {simplifier, suite, statement};
-    if (statement->kind < NODE_IF || statement->kind == NODE_IF || statement->kind == NODE_WITH)
-      separate_inner_stores(&place, statement);
-    if (statement->kind == NODE_ASSIGN && statement->kids.count > 2)
-      separate_chain(&place);
-    separate_unread(&place);
-    for (unsigned nth = 0; suite_of(statement, nth); nth++)
-      separate_in(simplifier, suite_of(statement, nth));
-  }
+static void separate(void *simplifier, Suite *suite, Node *statement) {
+  Place place = {simplifier, suite, statement};
+  if (statement->kind < NODE_IF || statement->kind == NODE_IF || statement->kind == NODE_WITH)
+    separate_inner_stores(&place, statement);
+  if (statement->kind == NODE_ASSIGN && statement->kids.count > 2)
+    separate_chain(&place);
+  separate_unread(&place);
 }
 
 void separate_assignments(Simplifier *simplifier) {
-  separate_in(simplifier, &simplifier->body->statements);
+  suite_visit(&simplifier->body->statements, separate, simplifier);
 }

@@ -99,8 +99,7 @@ Node *stable_copy(Simplifier *simplifier, const Node *node) {
   if (!arena_ok(simplifier->arena))
     return copy;
   *copy = *node;
-  copy->kids.items = NULL;
-  copy->kids.count = copy->kids.capacity = 0;
+  forget_kids(copy);
   for (uint32_t i = 0; i < node->kids.count; i++)
     node_add(&simplifier->forest, copy, stable_copy(simplifier, kid(node, i)));
   return copy;

@@ -56,15 +56,13 @@ static const char *stem_of(Arena *arena, const Node *value) {
   }
 }
 
-void name_temporaries(Arena *arena, const Suite *suite) {
-  for (const Node *statement = suite->first; statement;) {
-    Temporary *temporary = temporary_assigned(statement);
-    if (temporary && !temporary->stem)
-      temporary->stem = stem_of(arena, kid(statement, 0));
-    // A long chain of elifs must not take a frame for each.
-    const Suite *last = statement->next ? NULL : suite_of(statement, SUITE_COUNT - 1);
-    for (unsigned nth = 0; suite_of(statement, nth) && suite_of(statement, nth) != last; nth++)
-      name_temporaries(arena, suite_of(statement, nth));
-    statement = last ? last->first : statement->next;
-  }
+static void name_target(void *arena, Suite *suite, Node *statement) {
+  (void)suite;
+  Temporary *temporary = temporary_assigned(statement);
+  if (temporary && !temporary->stem)
+    temporary->stem = stem_of(arena, kid(statement, 0));
+}
+
+void name_temporaries(Arena *arena, Suite *suite) {
+  suite_visit(suite, name_target, arena);
 }

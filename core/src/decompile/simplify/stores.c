@@ -65,6 +65,8 @@ static bool is_movable(const Node *value) {
   for (uint32_t i = 0; i < value->kids.count; i++)
     if (!is_movable(kid(value, i)))
       return false;
+  if (value->kind == NODE_OPERATION)
+    return !operation_takes_statements(value);
   return value->kind != NODE_INCOMING && value->kind != NODE_IN_PLACE;
 }
 
