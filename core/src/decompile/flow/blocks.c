@@ -1,136 +1,28 @@
 // Walks the code from its start, and makes a stretch of statements for each run of instructions
 // that is entered only at its top and lies in one region.
-#include "decompile/flow/flow.h"
+#include "decompile/flow/walk.h"
 
-#include "analysis/transfer.h"
-
-#include <string.h>
-
-enum { MAX_STAND_INS = 64 };
-
-typedef struct {
-  FlowGraph *flow;
-  Stretches pending; // still to be translated
-} Walk;
-
-Stretch *stretch_new(FlowGraph *flow, uint32_t first, Region *region) {
-  Stretch *stretch = NEW(flow->arena, Stretch, 1);
-  if (!stretch || !APPEND(flow->arena, flow->stretches, stretch))
-    return NULL;
-  *stretch = (Stretch){.first = first, .region = region, .stack = flow->stacks->before[first]};
-  stretch->label.offset = code_at(flow->code, first)->origin;
-  return stretch;
-}
-
-static Stretch *counted(Stretch *stretch) {
-  if (stretch)
-    stretch->entries++;
-  return stretch;
-}
-
-// `region` holds until one of its instructions says otherwise.
-static Stretch *stretch_from(Walk *walk, uint32_t index, Region *region) {
-  FlowGraph *flow = walk->flow;
-  if (!flow->stretch_at[index]) {
-    flow->stretch_at[index] = stretch_new(flow, index, region);
-    (void)APPEND(flow->arena, walk->pending, flow->stretch_at[index]);
-  }
-  return counted(flow->stretch_at[index]);
-}
-
-// Where to go for instruction `to`. `passing` holds what must be done on the way.
-static Stretch *edge_with(Walk *walk, Suite passing, Region *region, const Slot *stack,
-                          uint32_t to) {
-  FlowGraph *flow = walk->flow;
-  uint32_t first = to;
-  if (!stack)
-    return NULL;
-  values_pass(flow, stack, flow->stacks->before[to], &passing);
-  for (unsigned hops = 0; flow->stand_ins[to] != NONE; to = flow->stand_ins[to]) {
-    if (++hops > MAX_STAND_INS && !flow_obstacle(flow, "blocks that are nested too deeply"))
-      break;
-    values_pass(flow, flow->stacks->before[to], flow->stacks->before[flow->stand_ins[to]],
-                &passing);
-  }
-  Stretch *target = stretch_from(walk, to, region);
-  Stretch *way = passing.first ? counted(stretch_new(flow, first, region)) : NULL;
-  if (!way)
-    return target;
-  way->statements = passing;
-  way->stack = stack;
-  way->next[0] = target;
-  return way;
-}
-
-static Stretch *edge(Walk *walk, const Stretch *from, const Slot *stack, uint32_t to) {
-  return edge_with(walk, (Suite){0}, from->region, stack, to);
-}
-
-// ---- Handlers ----
-
-static Suite catch_literally(FlowGraph *flow, uint32_t handler) {
-  Forest *forest = &flow->forest;
-  Suite statements = {0};
-  Node *targets = node_new(forest, NODE_TUPLE);
-  uint32_t kept = kept_stack(flow, handler)->depth;
-  for (const Slot *slot = flow->stacks->before[handler]; slot->depth > kept; slot = slot->below)
-    node_add(forest, targets, target_of(flow, slot));
-  Node *caught = node_text(forest, NODE_OPERATION, "CAUGHT", NULL, NULL);
-  suite_append(&statements, node_of(forest, NODE_ASSIGN, caught,
-                                    targets->kids.count > 1 ? targets : kid(targets, 0)));
-  return statements;
-}
-
-static void need_catchers(Walk *walk, Region *region) {
-  FlowGraph *flow = walk->flow;
-  for (; region; region = region->outer) {
-    if (region->kind != REGION_TRY || region->catcher)
-      continue;
-    uint32_t handler = region->handler;
-    for (const Slot *slot = kept_stack(flow, handler); slot->depth && flow->budget;
-         slot = slot->below, flow->budget--)
-      if (slot->merge && slot->merge->at == handler)
-        flow_obstacle(flow, "a handler that no try statement has");
-    region->catcher = counted(stretch_new(flow, handler, region->handling));
-    if (!region->catcher)
-      return;
-    if (flow->is_literal)
-      region->catcher->statements = catch_literally(flow, handler);
-    region->catcher->next[0] = stretch_from(walk, handler, region->handling);
-  }
-}
+#include "decompile/statements/patterns.h"
 
 // ---- How a stretch ends ----
 
 // What holds if the instruction does not jump. NULL for a branch that is no plain test.
 static Node *condition_of(FlowGraph *flow, uint32_t index) {
   Forest *forest = &flow->forest;
-  const char *name = op_name(code_op(flow->code, index));
-  const char *test = strstr(name, "IF_");
-  if (!test || (flow->is_literal && code_op(flow->code, index) == OP_JUMP_IF_NOT_EXC_MATCH))
+  const Slot *top = flow->stacks->before[index];
+  Condition jumps_if = code_info(flow->code, index)->condition;
+  if (jumps_if == CONDITION_ABSENT)
     return NULL;
-  Node *value = value_of(flow, flow->stacks->before[index]);
-  if (code_op(flow->code, index) == OP_JUMP_IF_NOT_EXC_MATCH)
-    return node_of(forest, NODE_MATCHES, value, NULL);
-  if (!strstr(test, "NONE"))
-    return strstr(test, "TRUE") ? node_negated(forest, value) : value;
+  if (jumps_if == CONDITION_NO_MATCH)
+    return flow->is_literal ? NULL : exception_test(flow, index);
+  Node *value = value_of(flow, top);
+  if (jumps_if == CONDITION_FALSE)
+    return value;
+  if (jumps_if == CONDITION_TRUE)
+    return node_negated(forest, value);
   Node *none = node_constant(forest, object_singleton(OBJECT_NONE));
-  return node_of(forest, NODE_COMPARE, value,
-                 node_text(forest, NODE_LINK, strstr(test, "NOT") ? "is" : "is not", none, NULL));
-}
-
-static Suite incoming(FlowGraph *flow, const Slot *slot) {
-  Forest *forest = &flow->forest;
-  Suite statements = {0};
-  if (slot)
-    suite_append(&statements, node_of(forest, NODE_ASSIGN, node_new(forest, NODE_INCOMING),
-                                      target_of(flow, slot)));
-  return statements;
-}
-
-static void end_in(Stretch *stretch, Node *statement, bool is_async) {
-  statement->flag = is_async;
-  suite_append(&stretch->statements, statement);
+  const char *comparison = jumps_if == CONDITION_NONE ? "is not" : "is";
+  return node_of(forest, NODE_COMPARE, value, node_text(forest, NODE_LINK, comparison, none, NULL));
 }
 
 static void end_in_branch(Walk *walk, Stretch *stretch, uint32_t index) {
@@ -175,22 +67,13 @@ static bool end_in_async_for(Walk *walk, Stretch *stretch, uint32_t index) {
   return true;
 }
 
-static bool end_in_with(Walk *walk, Stretch *stretch, uint32_t index) {
-  FlowGraph *flow = walk->flow;
-  bool is_async;
-  uint32_t body = flow->regions ? after_with_entry(flow, index, &is_async) : NONE;
-  if (body == NONE)
+static bool end_in_case(Walk *walk, Stretch *stretch, uint32_t index) {
+  CaseTest test;
+  if (!pattern_read(walk->flow, index, &test))
     return false;
-  Region *region = region_at(flow, body);
-  if (!region || region->kind != REGION_WITH || region->outer != stretch->region)
-    return !flow_obstacle(flow, "a with block that is carried");
-  const Slot *stack = stack_reaching(flow, body);
-  uint32_t after = after_with_handler(flow, region->handler);
-  end_in(stretch,
-         node_of(&flow->forest, NODE_WITH, value_of(flow, flow->stacks->before[index]), NULL),
-         is_async);
-  stretch->next[0] = edge_with(walk, incoming(flow, stack), region, stack, body);
-  stretch->next[1] = edge(walk, stretch, stack_reaching(flow, after), after);
+  end_in(stretch, node_of(&walk->flow->forest, NODE_IF, test.test, NULL), false);
+  stretch->next[0] = edge(walk, stretch, test.fitted_stack, test.fitted);
+  stretch->next[1] = edge(walk, stretch, test.failed_stack, test.failed);
   return true;
 }
 
@@ -207,24 +90,22 @@ static void end_in_return(FlowGraph *flow, Stretch *stretch, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
   Node *value = instr->op == OP_RETURN_CONST ? node_constant(&flow->forest, instr->value)
                                              : value_of(flow, flow->stacks->before[index]);
-  for (const Region *region = stretch->region; region; region = region->outer)
-    if (region->kind != REGION_TRY)
-      flow_obstacle(flow, "a block that is left midway");
+  for (const Region *region = region_at(flow, index); region; region = region->outer) {
+    if (region->kind == REGION_WITH)
+      flow_spell_out(flow, exit_of_handler(flow, region->handler)->producer);
+    if (region->kind == REGION_EXCEPT)
+      flow_obstacle(flow, "a handler that is left midway");
+  }
   if (is_implied_return(flow, value, index))
     stretch->next[0] = counted(flow->end);
   else
     suite_append(&stretch->statements, node_of(&flow->forest, NODE_RETURN, value, NULL));
 }
 
-static Node *raise_of(FlowGraph *flow, const Stretch *stretch, uint32_t index) {
+static Node *raise_of(FlowGraph *flow, uint32_t index) {
   if (code_op(flow->code, index) != OP_RERAISE)
     return operands_of(flow, index, NODE_RAISE);
-  if (flow->is_literal)
-    return node_of(&flow->forest, NODE_RAISE, operation_of(flow, index), NULL);
-  if (!stretch->region || stretch->region->kind != REGION_EXCEPT ||
-      !node_is(value_of(flow, flow->stacks->before[index]), NODE_CAUGHT))
-    flow_obstacle(flow, "a handler that no try statement has");
-  return node_new(&flow->forest, NODE_RERAISE);
+  return node_of(&flow->forest, NODE_RAISE, operation_of(flow, index), NULL);
 }
 
 // True if the stretch ends with this instruction.
@@ -232,7 +113,7 @@ static bool end_at(Walk *walk, Stretch *stretch, uint32_t index) {
   FlowGraph *flow = walk->flow;
   const Slot *stack = flow->stacks->before[index];
   if (!flow->is_literal &&
-      (end_in_with(walk, stretch, index) || end_in_async_for(walk, stretch, index)))
+      (end_in_case(walk, stretch, index) || end_in_async_for(walk, stretch, index)))
     return true;
   uint32_t plain_way = after_builtin_shortcut(flow, index);
   switch (plain_way == NONE ? code_info(flow->code, index)->flow : FLOW_JUMP) {
@@ -247,7 +128,7 @@ static bool end_at(Walk *walk, Stretch *stretch, uint32_t index) {
     end_in_return(flow, stretch, index);
     return true;
   case FLOW_RAISE:
-    suite_append(&stretch->statements, raise_of(flow, stretch, index));
+    suite_append(&stretch->statements, raise_of(flow, index));
     return true;
   default:
     return false;
@@ -268,9 +149,19 @@ static bool is_idle(const FlowGraph *flow, uint32_t index) {
           after_with_entry(flow, index, &is_async) == NONE);
 }
 
+// What follows a raw handler stays in its except clause for as long as nothing could tell.
+static bool stays_in_clause(FlowGraph *flow, const Stretch *stretch, uint32_t index) {
+  const Region *region = stretch->region;
+  if (!region || !region->is_raw || region->handler != stretch->first)
+    return false;
+  if (code_op(flow->code, index) == OP_RERAISE)
+    return region_protects(flow, region, index);
+  return is_harmless(flow, index) && code_op(flow->code, index) != OP_POP_EXCEPT;
+}
+
 // False if the instruction must start another stretch.
 static bool enter_region(FlowGraph *flow, Stretch *stretch, uint32_t index) {
-  if (is_idle(flow, index))
+  if (is_idle(flow, index) || stays_in_clause(flow, stretch, index))
     return true;
   Region *region = region_at(flow, index);
   if (stretch->statements.first)
@@ -280,32 +171,59 @@ static bool enter_region(FlowGraph *flow, Stretch *stretch, uint32_t index) {
   return true;
 }
 
+// An instruction that can raise lacks the handler of the blocks that its stack says it is in.
+static void leave_unprotected(FlowGraph *flow, const Region *region) {
+  while (region && region->kind != REGION_WITH)
+    region = region->outer;
+  if (region)
+    flow_spell_out(flow, exit_of_handler(flow, region->handler)->producer);
+  else if (!flow->wants_retry)
+    flow_obstacle(flow, "a handler that no try statement has");
+}
+
 static bool drops_iterator(const FlowGraph *flow, uint32_t index) {
   Op op = code_op(flow->code, index);
   return op == OP_POP_ITER ||
          (op == OP_POP_TOP && flow->stacks->before[index]->kind == SLOT_ITERATOR);
 }
 
+// Literal code can have other values on the stack each time that it reaches a handler.
+static void pass_to_handler(FlowGraph *flow, Stretch *stretch, uint32_t index,
+                            const Slot **passed) {
+  const Slot *wanted = kept_stack(flow, stretch->region->handler);
+  const Slot *kept = flow->stacks->before[index];
+  while (kept->depth > wanted->depth)
+    kept = kept->below;
+  if (kept != *passed)
+    values_pass(flow, kept, wanted, &stretch->statements);
+  *passed = kept;
+}
+
+// Gives the next instruction, or NONE if the stretch has ended.
+static uint32_t take_step(Walk *walk, Stretch *stretch, uint32_t index) {
+  FlowGraph *flow = walk->flow;
+  uint32_t next = index + 1;
+  if (!flow->is_literal &&
+      (with_step(walk, stretch, index, &next) || exception_step(walk, stretch, index, &next) ||
+       variable_step(walk, stretch, index, &next)))
+    return next;
+  return end_at(walk, stretch, index) ? NONE : translate(flow, index, &stretch->statements);
+}
+
 static void fill(Walk *walk, Stretch *stretch) {
   FlowGraph *flow = walk->flow;
-  const Slot *passed = NULL; // what the handler was last told that it would keep
+  const Slot *passed = NULL;
   for (uint32_t index = stretch->first, next; flow_ok(flow); index = next) {
     const Node *last = stretch->statements.last;
     flow->forest.instr = index;
-    if (flow->is_literal && stretch->region && !is_idle(flow, index)) {
-      const Slot *wanted = kept_stack(flow, stretch->region->handler),
-                 *stack = flow->stacks->before[index];
-      const Slot *kept = slot_below(
-          stack, stack->depth - (stack->depth < wanted->depth ? stack->depth : wanted->depth));
-      if (kept != passed)
-        values_pass(flow, kept, wanted, &stretch->statements);
-      passed = kept;
-    }
-    bool has_ended = end_at(walk, stretch, index);
-    next = has_ended ? NONE : translate(flow, index, &stretch->statements);
-    if (stretch->statements.last != last && !region_fits_stack(flow, stretch->region, index))
-      flow_obstacle(flow, "a with block that is carried");
-    if (has_ended)
+    flow->region = stretch->region;
+    if (flow->is_literal && stretch->region && !is_idle(flow, index))
+      pass_to_handler(flow, stretch, index, &passed);
+    next = take_step(walk, stretch, index);
+    if (stretch->statements.last != last && !region_protects(flow, stretch->region, index) &&
+        !is_idle(flow, index) && !is_harmless(flow, index))
+      leave_unprotected(flow, stretch->region);
+    if (next == NONE)
       return;
     if (flow->is_joined[next] || flow->stand_ins[next] != NONE || drops_iterator(flow, index) ||
         !enter_region(flow, stretch, next)) {
@@ -342,7 +260,12 @@ static void fold_stretches(FlowGraph *flow) {
 void blocks_make(FlowGraph *flow) {
   Walk walk = {flow};
   mark_joins(flow);
-  copies_find(flow);
+  regions_prepare(flow);
+  if (!flow->is_literal) {
+    clauses_find(flow);
+    tails_find(flow);
+    finally_find(flow);
+  }
   for (uint32_t i = 0; i < flow->code->instrs.count; i++)
     if (flow->stand_ins[i] != NONE)
       flow->is_joined[flow->stand_ins[i]] = true;
@@ -358,5 +281,9 @@ void blocks_make(FlowGraph *flow) {
     if (stretch->statements.first)
       need_catchers(&walk, stretch->region);
   }
+  if (flow->wants_retry || !flow_ok(flow))
+    return;
+  define_missing(flow);
   fold_stretches(flow);
+  keep_anchors(flow);
 }

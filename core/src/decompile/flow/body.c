@@ -2,37 +2,49 @@
 #include "decompile/flow/flow.h"
 
 #include "code/decode.h"
+#include "decompile/definitions/printed.h"
 #include "decompile/tree/body.h"
-#include "format/literal.h"
 #include "rewrite/passes.h"
 
-#include <string.h>
+enum { MAX_ATTEMPTS = 6 };
+
+// What each attempt starts from.
+typedef struct {
+  const Stacks *stacks;
+  const uint32_t *turns;
+  bool *is_spelt;
+  Body blank;
+} Subject;
 
 static bool has_handlers(const Code *code) {
-  for (uint32_t i = 0; i < code->instrs.count && !code->version->has_exception_table; i++)
-    if (code_info(code, i)->flow == FLOW_SETUP)
+  for (uint32_t i = 0; i < code->instrs.count; i++) {
+    Op op = code_op(code, i);
+    if (code_info(code, i)->flow == FLOW_SETUP || op == OP_PUSH_EXC_INFO || op == OP_RERAISE)
       return true;
+  }
   return code->handlers.count > 0;
 }
 
-static bool start(FlowGraph *flow, Arena *arena, const Stacks *stacks, const Body *body) {
+static bool start(FlowGraph *flow, Arena *arena, const Subject *subject) {
   enum { BASE_BUDGET = 1 << 16, BUDGET_PER_INSTRUCTION = 400 };
-  const Code *code = stacks->code;
+  const Code *code = subject->stacks->code;
   uint32_t count = code->instrs.count;
   *flow = (FlowGraph){.forest = {arena},
                       .arena = arena,
                       .code = code,
-                      .stacks = stacks,
-                      .is_function = body->kind == BODY_FUNCTION,
+                      .stacks = subject->stacks,
+                      .is_function = subject->blank.kind == BODY_FUNCTION,
                       .is_comprehension = code->variables.count &&
                                           object_is_text(code->variables.items[0].name, ".0"),
-                      .regions = has_handlers(code) ? NEW(arena, Region *, count) : NULL,
+                      .sites = has_handlers(code) ? NEW(arena, Site, count) : NULL,
+                      .is_spelt = subject->is_spelt,
+                      .turns = subject->turns,
                       .stand_ins = arena_nones(arena, count + 1),
                       .results = NEW(arena, Temporaries, count),
                       .stretch_at = NEW(arena, Stretch *, count),
                       .is_joined = NEW(arena, bool, count + 1),
                       .budget = BASE_BUDGET + (uint64_t)BUDGET_PER_INSTRUCTION * count};
-  if (!suspensions_find(arena, stacks, &flow->suspensions) &&
+  if (!suspensions_find(arena, subject->stacks, &flow->suspensions) &&
       error_catch(arena->error, ERROR_REFUSED, &(Error){0})) {
     flow->suspensions = (Suspensions){0};
     flow_obstacle(flow, "a suspension that the compiler does not write");
@@ -47,9 +59,30 @@ static bool has_regions(const FlowGraph *flow) {
   return false;
 }
 
+// These nodes have a meaning only as part of a comprehension or of a clause's heading.
+static void spell_leftovers(FlowGraph *flow, const Node *node) {
+  if (node->kind == NODE_HIDE || node->kind == NODE_BIND || node->kind == NODE_MATCHES)
+    flow_spell_out(flow, node->instr);
+  for (uint32_t i = 0; i < node->kids.count; i++)
+    spell_leftovers(flow, kid(node, i));
+  if (!node->suites)
+    return;
+  const Suite *suites[] = {&node->suites->body, &node->suites->handlers, &node->suites->otherwise};
+  for (size_t i = 0; i < LENGTH(suites); i++)
+    for (const Node *statement = suites[i]->first; statement; statement = statement->next)
+      spell_leftovers(flow, statement);
+}
+
+static bool goes_on(const FlowGraph *flow) {
+  return flow_ok(flow) && !flow->wants_retry;
+}
+
 static void run_stages(FlowGraph *flow, Body *body) {
   blocks_make(flow);
+  if (!goes_on(flow))
+    return;
   reduce(flow);
+  entries_unite(flow);
   if (flow_ok(flow))
     dominators_find(flow);
   if (!flow_ok(flow))
@@ -58,12 +91,37 @@ static void run_stages(FlowGraph *flow, Body *body) {
   body->statements = is_flat ? lay_flat(flow) : nest(flow);
   if (flow_ok(flow))
     gotos_resolve(flow, &body->statements, is_flat);
-  if (!flow_ok(flow))
+  if (!goes_on(flow))
     return;
   body->inexact = flow->inexact;
   body->starts_early = flow->starts_early;
   body_survey(flow->arena, body);
-  flow_obstacle(flow, body->obstacle);
+  for (const Node *statement = body->statements.first; statement && body->obstacle;
+       statement = statement->next)
+    spell_leftovers(flow, statement);
+  if (!flow->wants_retry)
+    flow_obstacle(flow, body->obstacle);
+}
+
+// Gives the obstacle, or NULL.
+static const char *make_structured(Arena *arena, const Subject *subject, Body *body) {
+  FlowGraph flow;
+  for (unsigned attempt = 0; attempt < MAX_ATTEMPTS && start(&flow, arena, subject); attempt++) {
+    *body = subject->blank;
+    run_stages(&flow, body);
+    if (!flow.wants_retry)
+      return flow.obstacle;
+  }
+  return "blocks that are nested too deeply";
+}
+
+static void make_literal(Arena *arena, const Subject *subject, Body *body) {
+  FlowGraph flow;
+  *body = subject->blank;
+  if (!start(&flow, arena, subject))
+    return;
+  flow.is_literal = true;
+  run_stages(&flow, body);
 }
 
 static BodyKind kind_of(const CodeHeader *header) {
@@ -72,62 +130,46 @@ static BodyKind kind_of(const CodeHeader *header) {
   return object_text(header->name)[0] == '<' ? BODY_MODULE : BODY_CLASS;
 }
 
-// A log gives no signature. The parameters are taken to end with the last local that is read
-// before any instruction assigns it.
-static void guess_header(Arena *arena, Code *code) {
-  bool *is_assigned = NEW(arena, bool, code->variables.count);
-  bool uses_names = false;
-  code->header.argument_count = 0;
-  for (uint32_t i = 0; is_assigned && i < code->instrs.count; i++) {
-    const OpInfo *info = code_info(code, i);
-    uint32_t slot = code_at(code, i)->arg;
-    uses_names |= code_op(code, i) == OP_STORE_NAME || code_op(code, i) == OP_LOAD_NAME;
-    if (info->operand != OPERAND_LOCAL || !(code->variables.items[slot].kind & VARIABLE_LOCAL))
-      continue;
-    is_assigned[slot] |= info->access == ACCESS_STORE || info->access == ACCESS_TAKE;
-    if (!is_assigned[slot] && slot >= code->header.argument_count)
-      code->header.argument_count = slot + 1;
-  }
-  code->header.flags =
-      uses_names ? code->header.flags & ~(uint32_t)CO_OPTIMIZED : code->header.flags | CO_OPTIMIZED;
+static Subject subject_of(Arena *arena, const Stacks *stacks) {
+  const Code *code = stacks->code;
+  return (Subject){stacks, .is_spelt = NEW(arena, bool, code->instrs.count),
+                   .blank = {code, kind_of(&code->header), .reached = stacks->before}};
 }
 
-// A log has each constant as its text. Those that are literals become values.
-static void read_constants(Arena *arena, Code *code) {
-  for (uint32_t i = 0; i < code->instrs.count && arena_ok(arena); i++) {
-    Instr *instr = &code->instrs.items[i];
-    if (code_info(code, i)->operand != OPERAND_CONSTANT || instr->value->kind != OBJECT_PRINTED)
-      continue;
-    Reader text = {.bytes = instr->value->bytes, .size = instr->value->size};
-    const Object *value = literal_read(arena, code->version, &text, NULL);
-    if (!error_catch(arena->error, ERROR_INPUT, &(Error){0}) &&
-        !error_catch(arena->error, ERROR_LIMIT, &(Error){0}) && value && !reader_left(&text))
-      instr->value = value;
+// The plain subject, if there is nothing to normalise.
+static Subject normalised(Arena *arena, const Subject *plain) {
+  Peeled peeled;
+  if (!loops_peel(arena, plain->stacks, &peeled))
+    return *plain;
+  const Stacks *stacks = stacks_analyse(arena, peeled.code, NULL);
+  const Slot **reached = stacks ? NEW(arena, const Slot *, peeled.code->instrs.count) : NULL;
+  if (!reached) {
+    error_catch(arena->error, ERROR_BYTECODE, &(Error){0});
+    return *plain;
   }
+  for (uint32_t i = 0; i < peeled.code->instrs.count; i++)
+    reached[i] = peeled.sources[i] == NONE ? NULL : plain->stacks->before[peeled.sources[i]];
+  Subject subject = subject_of(arena, stacks);
+  subject.turns = peeled.turns;
+  subject.blank.reached = reached;
+  return subject;
 }
 
 Body *body_make(Arena *arena, const Object *object, const DecompileOptions *options) {
   const Version *version = options->version;
   Code *code = passes_run(arena, decode(arena, version, object->code, NULL), 1U << PASS_UNFUSE,
                           &(Scope){version});
-  if (code && options->is_printed) {
-    guess_header(arena, code);
-    read_constants(arena, code);
-  }
+  if (code && options->is_printed)
+    printed_complete(arena, code);
   const Stacks *stacks = code ? stacks_analyse(arena, code, NULL) : NULL;
   Body *body = stacks ? NEW(arena, Body, 1) : NULL;
-  FlowGraph flow;
   if (!body)
     return NULL;
-  const Body blank = {code, kind_of(&code->header), .reached = stacks->before};
-  *body = blank;
-  if (start(&flow, arena, stacks, body))
-    run_stages(&flow, body);
-  const char *obstacle = flow.obstacle;
-  if (obstacle && start(&flow, arena, stacks, body)) {
-    *body = blank;
-    flow.is_literal = true;
-    run_stages(&flow, body);
+  const Subject plain = subject_of(arena, stacks);
+  const Subject subject = normalised(arena, &plain);
+  const char *obstacle = make_structured(arena, &subject, body);
+  if (obstacle) {
+    make_literal(arena, &plain, body);
     body->inexact = obstacle;
   }
   return arena_ok(arena) ? body : NULL;

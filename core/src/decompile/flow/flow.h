@@ -1,21 +1,29 @@
 // The stages that turn one code object into a tree. Each is a file:
 //
+//   peel.c        a loop that is entered midway gets a copy of the rest of its turn
 //   regions.c     which try, with or except each instruction is in
-//   idioms.c      the compiler's fixed sequences, and the copies that it makes of code
-//   blocks.c      instructions become stretches of statements, with a temporary for each value
-//   translate.c   ...one instruction at a time
+//   clauses.c     which except clauses have an `as`
+//   copies.c      the compiler's copies of a function's last instructions
+//   finally.c     ...and of a finally body
+//   blocks.c      instructions become stretches of statements; walk.h lists its helpers
+//   translate.c   ...one instruction at a time, with a temporary for each value
 //   fold.c        temporaries are folded into the expressions that use them
 //   reduce.c      stretches that only compute a value or a condition become expressions
+//   entries.c     a try that is entered at several places gets one entrance
 //   dominators.c  what comes before what, and the loops
 //   nest.c        stretches are nested into compound statements, joined by gotos
 //   gotos.c       gotos become else, break, continue and return
+//   flags.c       ...and those that are left become flags
 //
-// Where the code does not have the shapes that Python compiles to, it is translated again
-// *literally*: no sequence is left out, and handlers are shown as jumps.
+// A with, a finally or a comprehension that is not in one piece, as where a split has cut it, is
+// *spelt out* in plainer statements. The stage that finds this calls flow_spell_out, and the
+// stages start again. Where even that fails, the code is translated *literally*: no sequence is
+// left out, and handlers are shown as jumps.
 #pragma once
 
 #include "analysis/stack.h"
 #include "analysis/suspensions.h"
+#include "analysis/variables.h"
 #include "base/map.h"
 #include "decompile/tree/tree.h"
 
@@ -25,14 +33,35 @@ typedef enum { REGION_TRY, REGION_WITH, REGION_EXCEPT } RegionKind;
 
 typedef struct Region {
   RegionKind kind;
-  uint32_t handler;      // its first instruction
-  uint32_t depth, withs; // regions from the outermost to this one, and those that are a `with`
+  uint32_t handler; // its first instruction
+  uint32_t depth;   // regions from the outermost to this one
   struct Region *outer;
   struct Region *handling; // of a try: where its handler runs
   bool is_finally, is_open;
+  bool is_raw;      // its handler only takes the exception as a value, and does not handle it
   Stretch *catcher; // the handler's first stretch
-  Indices named;    // of a running handler: the first and the end of each clause that has an `as`
+  Stretch *entrance;
+  // Of a running handler:
+  Temporary *error;
+  bool error_escapes; // it is used after the handler has ended
+  Indices named;
 } Region;
+
+// What is known of an instruction, in code that has handlers.
+typedef struct {
+  Region *region; // that it is in, once `has_region`
+  bool has_region;
+  Region *finishes; // a copy of that try's finally body starts here
+  // If it starts a handler:
+  Region *caught;     // the try or with that has the handler
+  uint32_t protected; // how many instructions have it
+  uint32_t tidy_end;  // see end_of_tidying; 0 until that is known
+  // If it pushes a with exit or a saved exception:
+  uint32_t keeper;   // a handler that keeps that on top of its stack, or 0
+  Region *reentered; // the try that enters a handler again in its place
+  // If it belongs to an except clause that has an `as`:
+  bool binds, unbinds;
+} Site;
 
 // A basic block of statements. One that has two successors ends in an if, for or with that has no
 // body yet; next[0] is then the body, and next[1] what follows it.
@@ -44,6 +73,7 @@ struct Stretch {
   Region *region;
   const Slot *stack;    // at its first statement
   const Slot *iterator; // if it ends in a for
+  bool is_anchor;       // it marks where a try with a finally is left
   bool left_loop;       // a loop's iterator was dropped just before it
   Stretch *last_tester; // the latest stretch seen to branch here
   // From dominators.c:
@@ -74,8 +104,18 @@ typedef struct {
   const char *obstacle;  // why it must be translated literally
   const char *inexact;   // why the tree is not Python
 
+  bool wants_retry;      // something more is to be spelt out
+  const Region *region;  // of the stretch that is being filled
+  Temporary *missing;    // stands for the NULL of a variable that is unbound
+  const Graph *graph;    // these three are made when they are first needed
+  const Bindings *bindings;
+  const Liveness *liveness;
+
   // By instruction:
+  Site *sites;         // NULL in code without handlers
   Region **regions;    // of the handler that starts there
+  bool *is_spelt;      // what it starts is to be spelt out; this outlasts an attempt
+  const uint32_t *turns; // the peeled turn that it is in, or 0; NULL if there is none
   uint32_t *stand_ins; // where the code of which this is a copy goes on, or NONE
   Temporaries *results;
   Stretch **stretch_at;
@@ -85,7 +125,7 @@ typedef struct {
   Temporaries merged;
   Stretches stretches, ordered;
   Stretch *entry, *end; // going to `end` returns None
-  uint32_t labels_passed;
+  uint32_t gotos_left;
   uint64_t budget; // of steps that search
 } FlowGraph;
 
@@ -101,45 +141,114 @@ static inline void flow_inexact(FlowGraph *flow, const char *reason) {
   flow->inexact = flow->inexact ? flow->inexact : reason;
 }
 
+static inline void flow_spell_out(FlowGraph *flow, uint32_t index) {
+  if (flow->is_spelt[index] && !flow->wants_retry)
+    flow_obstacle(flow, "a block that is left midway");
+  flow->wants_retry |= !flow->is_spelt[index];
+  flow->is_spelt[index] = true;
+}
+// False, with an obstacle, once too much has been searched.
+static inline bool flow_spend(FlowGraph *flow, uint32_t steps) {
+  if (steps > flow->budget)
+    return flow_obstacle(flow, "blocks that are nested too deeply");
+  flow->budget -= steps;
+  return true;
+}
+
+// ---- peel.c ----
+
+typedef struct {
+  const Code *code;
+  uint32_t *sources; // by instruction: the one that it was made from, or NONE
+  uint32_t *turns;   // as in FlowGraph
+} Peeled;
+
+// False if no loop is entered midway, or on failure.
+bool loops_peel(Arena *arena, const Stacks *stacks, Peeled *peeled);
+
+// ---- effects.c ----
+
+// Whether the local that the instruction names is bound when it is reached.
+Binding binding_at(FlowGraph *flow, uint32_t index);
+// Whether the local can be read, from that instruction on, before it is assigned.
+bool is_live_at(FlowGraph *flow, uint32_t index, uint32_t variable);
+// HOLDS_ bits, knowing which variables are bound.
+uint8_t slot_holds(FlowGraph *flow, const Slot *slot);
+// It cannot raise and runs no other code, so it does the same under any handler.
+bool is_harmless(FlowGraph *flow, uint32_t index);
+
 // ---- regions.c ----
 
+// Fills in what `sites` says of handlers.
+void regions_prepare(FlowGraph *flow);
 // NULL outside all.
 Region *region_at(FlowGraph *flow, uint32_t index);
 Region *region_of_handler(FlowGraph *flow, uint32_t handler);
+// The with statement whose exit that instruction pushes, unless it is spelt out.
+Region *region_of_exit(FlowGraph *flow, uint32_t producer);
+// The try whose handler has saved that slot.
+Region *region_of_saved(FlowGraph *flow, const Slot *saved);
+// The try that stands for a PUSH_EXC_INFO that no exception leads to.
+Region *region_reentered(FlowGraph *flow, uint32_t index);
 bool region_within(const Region *inner, const Region *outer);
+// Whether an exception at the instruction goes where one in the region would.
+bool region_protects(FlowGraph *flow, const Region *region, uint32_t index);
 // What is left of the stack under what the exception pushed.
 const Slot *kept_stack(const FlowGraph *flow, uint32_t handler);
-// The handler that a slot of saved exception state belongs to.
+// The handler that a slot of exception state, saved or caught, belongs to.
 uint32_t handler_of_saved(const FlowGraph *flow, const Slot *slot);
-// Whether the exits on the stack are those of the with blocks that the instruction is in.
-bool region_fits_stack(FlowGraph *flow, const Region *region, uint32_t index);
+
+// ---- clauses.c ----
+
+// Sets `binds` and `unbinds`, and `tidy_end` for the handlers that unbind.
+void clauses_find(FlowGraph *flow);
 
 // ---- idioms.c ----
 // Those that give an index give the instruction after the sequence, or NONE if it is not there.
 
 // It changes no value, and at most moves the stack about.
 bool is_noise(const FlowGraph *flow, uint32_t index);
+bool loads_none(const FlowGraph *flow, uint32_t index);
 uint32_t after_await(const FlowGraph *flow, uint32_t index);
 uint32_t after_with_entry(const FlowGraph *flow, uint32_t index, bool *is_async);
 uint32_t after_with_exit(const FlowGraph *flow, uint32_t index);
+// The exit that a with's handler calls. It may have been carried, and is then a plain value.
+const Slot *exit_of_handler(const FlowGraph *flow, uint32_t handler);
 // Where a with statement goes on after its exit has swallowed an exception.
 uint32_t after_with_handler(const FlowGraph *flow, uint32_t handler);
+// `raise None`, caught at once and dropped. Generated code does that for what a handler pushes.
+uint32_t after_throwaway(const FlowGraph *flow, uint32_t index);
+// It puts back the exception that was handled before, and raises again.
+bool is_cleanup(const FlowGraph *flow, uint32_t handler);
+// For a handler that only unbinds an except clause's name: its RERAISE.
+uint32_t end_of_unbinding_handler(const FlowGraph *flow, uint32_t handler);
 // `name = None; del name`, which ends an except clause.
 uint32_t after_unbinding(const FlowGraph *flow, uint32_t index);
 // From 3.14, any(...) and the like have a shortcut for the real builtin. Gives the plain way.
 uint32_t after_builtin_shortcut(const FlowGraph *flow, uint32_t index);
 // For a handler that only tidies up: the instruction from which it raises again. Otherwise NONE.
-uint32_t end_of_tidying(const FlowGraph *flow, uint32_t handler);
+uint32_t end_of_tidying(FlowGraph *flow, uint32_t handler);
 
-// ---- copies.c ----
+// ---- copies.c and finally.c ----
 
-// Fills in `stand_ins`, and marks the regions that are a try with a finally.
-void copies_find(FlowGraph *flow);
+// Whether the two do the same to their operands. Their targets are not compared.
+bool same_operation(const Code *code, uint32_t one, uint32_t other);
+bool same_stack(const Slot *a, const Slot *b);
+// These fill in `stand_ins`. The second marks the regions that are a try with a finally.
+void tails_find(FlowGraph *flow);
+void finally_find(FlowGraph *flow);
 
 // ---- values.c ----
 
 bool slot_same_value(const Slot *a, const Slot *b);
 Node *value_of(FlowGraph *flow, const Slot *slot);
+// The same, but a slot that is NULL on some paths is allowed. It then holds `missing`.
+Node *value_or_missing(FlowGraph *flow, const Slot *slot);
+Node *missing_value(FlowGraph *flow);
+// The exception that a running handler has.
+Node *error_of(FlowGraph *flow, Region *handling);
+bool slot_is_caught(const FlowGraph *flow, const Slot *slot);
+Temporary *temporary_named(FlowGraph *flow, const char *stem);
 Node *target_of(FlowGraph *flow, const Slot *slot);
 // Gives the values of `stack` to the temporaries that stand for them in `wanted`.
 void values_pass(FlowGraph *flow, const Slot *stack, const Slot *wanted, Suite *statements);
@@ -175,6 +284,8 @@ uint32_t translate_import(FlowGraph *flow, uint32_t index, Suite *statements);
 
 void blocks_make(FlowGraph *flow);
 Stretch *stretch_new(FlowGraph *flow, uint32_t first, Region *region);
+// A statement that does nothing, but keeps its stretch from being dropped. It is never printed.
+Node *placeholder_new(FlowGraph *flow);
 // Appends the statement, and folds into it what it can of those before it.
 void fold_append(FlowGraph *flow, Suite *suite, Node *statement);
 // The same for all of `more`, which is folded in itself already.
@@ -182,10 +293,14 @@ void fold_join(FlowGraph *flow, Suite *suite, Suite *more);
 // The rules of fold.c for assignments. True if the suite's end has changed.
 bool fold_assignment(FlowGraph *flow, Suite *suite);
 void reduce(FlowGraph *flow);
+void entries_unite(FlowGraph *flow);
 void dominators_find(FlowGraph *flow);
 bool dominates(const Stretch *above, const Stretch *below);
 bool loop_holds(const Stretch *head, const Stretch *stretch);
+// It can stand in any region: it is empty, or only returns what is at hand.
+bool stretch_is_free(const Stretch *stretch);
 Suite nest(FlowGraph *flow);
 // For literal code with handlers: the stretches one after another.
 Suite lay_flat(FlowGraph *flow);
 void gotos_resolve(FlowGraph *flow, Suite *body, bool is_flat);
+void flags_add(FlowGraph *flow, Suite *body);

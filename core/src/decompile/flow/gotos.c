@@ -1,6 +1,6 @@
 // Gets rid of gotos. One that only skips the statements after an if, loop or try makes those its
 // else. One that leads where the code would go anyway is dropped. Others are break, continue or
-// return. What remains has no spelling in Python.
+// return. What remains is left to flags.c.
 #include "decompile/flow/flow.h"
 
 #include <string.h>
@@ -50,7 +50,7 @@ static void find_leaving(const Suite *suite, Leaving *leaving) {
       find_leaving(&node->suites->body, leaving);
       find_leaving(&node->suites->handlers, leaving);
     }
-    if (node->kind != NODE_GOTO || node->label->order <= leaving->statement->number)
+    if (node->kind != NODE_GOTO || node->label->order <= leaving->statement->last_label)
       continue;
     leaving->falls_through |= leads_to(leaving->statement->next, place->after, node->label);
     if (!leaving->nearest || node->label->order < leaving->nearest->order)
@@ -124,9 +124,7 @@ static void resolve_goto(const Place *place, Suite *suite, Node *jump) {
     jump->kind = NODE_RETURN;
     node_add(&place->flow->forest, jump, kid(return_at(label), 0));
   } else {
-    flow_inexact(place->flow, label->order <= place->flow->labels_passed
-                                  ? "a jump into a loop"
-                                  : "a jump past several blocks");
+    place->flow->gotos_left++;
     return;
   }
   label->uses--;
@@ -160,8 +158,6 @@ static void resolve_compound(Place place, Suite *suite, Node *statement) {
 static void resolve(Place place, Suite *suite) {
   for (Node *statement = suite->first, *next; statement; statement = next) {
     next = statement->next;
-    if (statement->kind == NODE_LABEL)
-      place.flow->labels_passed = statement->label->order;
     if (statement->kind == NODE_GOTO)
       resolve_goto(&place, suite, statement);
     if (statement->suites) {
@@ -234,5 +230,9 @@ static void tidy(FlowGraph *flow, Suite *suite) {
 
 void gotos_resolve(FlowGraph *flow, Suite *body, bool is_flat) {
   resolve((Place){flow, is_flat}, body);
+  if (flow->gotos_left && !flow->is_literal)
+    flags_add(flow, body);
+  if (flow->gotos_left)
+    flow_inexact(flow, "a jump into a loop");
   tidy(flow, body);
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/describe.h"
 #include "opcodes/operands.h"
+#include "rewrite/emit_blocks.h"
 
 static bool is_op(const FlowGraph *flow, uint32_t index, Op op) {
   return code_op(flow->code, index) == op && flow->stacks->before[index];
@@ -45,7 +46,7 @@ bool is_noise(const FlowGraph *flow, uint32_t index) {
   }
 }
 
-static bool loads_none(const FlowGraph *flow, uint32_t index) {
+bool loads_none(const FlowGraph *flow, uint32_t index) {
   if (index >= flow->code->instrs.count || !instr_loads_constant(code_at(flow->code, index)))
     return false;
   const Object *value = instr_constant(flow->arena, code_at(flow->code, index));
@@ -95,13 +96,16 @@ uint32_t after_with_exit(const FlowGraph *flow, uint32_t index) {
   return is_op(flow, next, OP_POP_TOP) ? next + 1 : NONE;
 }
 
+const Slot *exit_of_handler(const FlowGraph *flow, uint32_t handler) {
+  const Slot *kept = kept_stack(flow, handler);
+  return kept->depth ? slot_below(kept, with_exit_slots(flow->code->version) - 1) : kept;
+}
+
 uint32_t after_with_handler(const FlowGraph *flow, uint32_t handler) {
   uint32_t index = past(flow, handler, OP_PUSH_EXC_INFO);
   if (!is_op(flow, index, OP_WITH_EXCEPT_START))
     return NONE;
-  const Slot *exit = flow->stacks->before[index];
-  while (exit->depth && !(exit->kind == SLOT_WITH_EXIT && exit->holds == HOLDS_OBJECT))
-    exit = exit->below;
+  const Slot *exit = exit_of_handler(flow, handler);
   uint32_t awaited = after_await(flow, index + 1);
   index = past(flow, awaited == NONE ? index + 1 : awaited, OP_TO_BOOL);
   bool tests =
@@ -131,32 +135,82 @@ uint32_t after_unbinding(const FlowGraph *flow, uint32_t index) {
   return NONE;
 }
 
-// An inlined comprehension puts back the variables that it hid.
-static uint32_t after_unhiding(const FlowGraph *flow, uint32_t index) {
-  uint32_t stores = 0;
-  for (;; index++) {
-    if (is_op(flow, index, OP_STORE_FAST) &&
-        flow->stacks->before[index]->kind == SLOT_SAVED_VARIABLE)
-      stores++;
-    else if (!is_op(flow, index, OP_SWAP) && !is_op(flow, index, OP_POP_TOP))
-      return stores ? index : NONE;
-  }
+uint32_t end_of_unbinding_handler(const FlowGraph *flow, uint32_t handler) {
+  uint32_t end = after_unbinding(flow, handler);
+  // 3.10 has no other sign that it is not a `finally` with the same two statements.
+  return is_op_with(flow, end, OP_RERAISE, 1) ? end : NONE;
 }
 
-uint32_t end_of_tidying(const FlowGraph *flow, uint32_t handler) {
+bool is_cleanup(const FlowGraph *flow, uint32_t handler) {
+  return is_op_with(flow, handler, OP_COPY, 3) && is_op(flow, handler + 1, OP_POP_EXCEPT) &&
+         is_op(flow, handler + 2, OP_RERAISE);
+}
+
+uint32_t after_throwaway(const FlowGraph *flow, uint32_t index) {
+  bool has_table = flow->code->version->has_exception_table;
+  uint32_t load = has_table ? index : index + 1;
+  uint32_t handler = load + 2;
+  if (!loads_none(flow, load) || !is_op_with(flow, load + 1, OP_RAISE_VARARGS, 1) ||
+      stacks_handler_target(flow->stacks, load + 1) != handler ||
+      flow->sites[handler].protected > 2)
+    return NONE;
+  uint32_t end = handler + (has_table ? 1 : EXCEPTION_TRIPLE);
+  for (uint32_t i = handler; i < end; i++)
+    if (!is_op(flow, i, OP_POP_TOP))
+      return NONE;
+  return has_table || is_op(flow, index, OP_SETUP_FINALLY) ? end : NONE;
+}
+
+// Whether the store puts back what a comprehension hid, as the comprehension's own scope does.
+static bool unhides(const FlowGraph *flow, uint32_t index) {
+  const Slot *top = flow->stacks->before[index];
+  return top->kind == SLOT_SAVED_VARIABLE && !top->merge && !flow->is_spelt[top->producer] &&
+         code_at(flow->code, top->producer)->arg == code_at(flow->code, index)->arg;
+}
+
+// A handler that only restores or unbinds locals, where the text has no need to.
+static uint32_t end_of_restoring(FlowGraph *flow, uint32_t handler) {
+  enum { MAX_LENGTH = 600 };
+  uint32_t end = handler;
+  uint32_t stores = 0;
+  for (; end < handler + MAX_LENGTH && !is_op(flow, end, OP_RERAISE); end++) {
+    if (is_op(flow, end, OP_STORE_FAST))
+      stores++;
+    else if (!is_op(flow, end, OP_SWAP) && !is_op(flow, end, OP_POP_TOP))
+      break;
+  }
+  if (!stores || !is_op(flow, end, OP_RERAISE) || !flow->code->version->has_exception_table)
+    end = end_of_unbinding_handler(flow, handler);
+  if (end == NONE || !slot_is_caught(flow, flow->stacks->before[end]))
+    return NONE;
+  for (uint32_t i = handler; i < end; i++) {
+    bool stores_name = code_info(flow->code, i)->pop_count && !is_noise(flow, i);
+    if (stores_name && !is_op(flow, i, OP_STORE_FAST))
+      return NONE;
+    if (stores_name && !unhides(flow, i) && is_live_at(flow, end, code_at(flow->code, i)->arg))
+      return NONE;
+  }
+  return end;
+}
+
+static uint32_t find_end_of_tidying(FlowGraph *flow, uint32_t handler) {
   if (is_op(flow, handler, OP_CLEANUP_THROW) || is_op(flow, handler, OP_END_ASYNC_FOR))
     return handler;
-  uint32_t end = after_unbinding(flow, handler);
   if (converts_stop_iteration(flow->code, handler))
-    end = handler + 1;
-  else if (is_op_with(flow, handler, OP_COPY, 3) && is_op(flow, handler + 1, OP_POP_EXCEPT))
-    end = handler + 2;
-  else if (end == NONE)
-    end = after_unhiding(flow, handler);
-  // 3.10 has no other sign that it is not a `finally` with the same two statements.
-  bool is_finally =
-      !flow->code->version->has_exception_table && is_op_with(flow, end, OP_RERAISE, 0);
-  return is_op(flow, end, OP_RERAISE) && !is_finally ? end : NONE;
+    return is_op(flow, handler + 1, OP_RERAISE) ? handler + 1 : NONE;
+  if (is_cleanup(flow, handler))
+    return handler + 2;
+  if (flow->code->version->has_exception_table && handler >= 2 &&
+      after_throwaway(flow, handler - 2) != NONE)
+    return handler;
+  return end_of_restoring(flow, handler);
+}
+
+uint32_t end_of_tidying(FlowGraph *flow, uint32_t handler) {
+  Site *site = &flow->sites[handler];
+  if (!site->tidy_end)
+    site->tidy_end = find_end_of_tidying(flow, handler);
+  return site->tidy_end;
 }
 
 uint32_t after_builtin_shortcut(const FlowGraph *flow, uint32_t index) {

@@ -58,6 +58,10 @@ static bool only_returns(const Stretch *stretch) {
   return node_is(statement, NODE_RETURN) && node_is_inert(kid(statement, 0));
 }
 
+bool stretch_is_free(const Stretch *stretch) {
+  return only_returns(stretch) || !stretch->statements.first;
+}
+
 static bool has_on_stack(const Stretch *stretch, const Slot *wanted) {
   const Slot *slot = stretch->stack;
   while (slot->depth > wanted->depth + 1)
@@ -209,7 +213,7 @@ static void end_reraise(Nester *nester, const Nest *nest) {
   const Nest *open = nest;
   while (open->outer && open->outer->region == nest->region)
     open = open->outer;
-  if (!open->ending || open->loop)
+  if (!open->ending || open->loop || !nest->region || nest->region->kind != REGION_EXCEPT)
     return;
   suite_remove(nest->suite, nest->suite->last);
   add_goto(nester, nest->suite, open->ending);
@@ -232,7 +236,7 @@ static Stretch *place_statements(Nester *nester, Nest *nest, Stretch *stretch) {
   else if (node_is(last, NODE_RERAISE))
     end_reraise(nester, nest);
   if (last && last->kind >= NODE_IF)
-    last->number = nester->labels;
+    last->last_label = nester->labels;
   next = next ? go_on(nester, nest, next) : NULL;
   schedule_children(nest, stretch);
   return next;
@@ -261,7 +265,7 @@ static Stretch *place_while(Nester *nester, Nest *nest, Stretch *head) {
   } else {
     fill(nester, &body, head);
   }
-  loop->number = nester->labels;
+  loop->last_label = nester->labels;
   return next;
 }
 
@@ -314,6 +318,62 @@ static Stretch *place_clause(Nester *nester, Nest *nest, Node *statement, Region
   return other;
 }
 
+static bool suite_mentions(const Suite *suite, const Temporary *temporary);
+
+static bool mentions(const Node *node, const Temporary *temporary) {
+  for (uint32_t i = 0; i < node->kids.count; i++)
+    if (mentions(kid(node, i), temporary))
+      return true;
+  if (!node->suites)
+    return node_holds(node, temporary);
+  return suite_mentions(&node->suites->body, temporary) ||
+         suite_mentions(&node->suites->handlers, temporary) ||
+         suite_mentions(&node->suites->otherwise, temporary);
+}
+
+static bool suite_mentions(const Suite *suite, const Temporary *temporary) {
+  for (const Node *statement = suite->first; statement; statement = statement->next)
+    if (mentions(statement, temporary))
+      return true;
+  return false;
+}
+
+// Python unbinds a clause's name at its end, so an error that is needed longer is a copy.
+static void name_error(Nester *nester, Node *clause, const Region *handling) {
+  Forest *forest = nester->forest;
+  Temporary *error = handling->error;
+  if (!handling->error_escapes && !suite_mentions(&clause->suites->body, error))
+    return;
+  forest->instr = clause->instr;
+  if (!clause->kids.count)
+    node_add(forest, clause, node_builtin(forest, "BaseException"));
+  if (!kid(clause, 1) && !handling->error_escapes) {
+    node_add(forest, clause, node_define(forest, error));
+    return;
+  }
+  if (!kid(clause, 1))
+    node_add(forest, clause, node_define(forest, temporary_named(nester->flow, "___caught")));
+  const Node *name = kid(clause, 1);
+  Node *caught = node_is(name, NODE_TEMPORARY) ? node_use(forest, name->temporary)
+                                               : arena_copy(forest->arena, name, 1, sizeof *name);
+  Suite copy = {0};
+  suite_append(&copy, node_of(forest, NODE_ASSIGN, caught, node_define(forest, error)));
+  suite_insert(&clause->suites->body, NULL, &copy);
+}
+
+static void name_errors(Nester *nester, Node *statement, const Region *region) {
+  Temporary *error = region->handling->error;
+  if (!error || !error->uses || !flow_ok(nester->flow))
+    return;
+  if (region->is_finally) {
+    flow_spell_out(nester->flow, region->handler);
+    return;
+  }
+  error->definitions = 0;
+  for (Node *clause = statement->suites->handlers.first; clause; clause = clause->next)
+    name_error(nester, clause, region->handling);
+}
+
 static void place_try(Nester *nester, Nest *nest, Stretch *stretch, Region *region) {
   nester->forest->instr = NONE;
   Node *statement = node_new(nester->forest, NODE_TRY);
@@ -333,7 +393,8 @@ static void place_try(Nester *nester, Nest *nest, Stretch *stretch, Region *regi
   }
   for (Stretch *next = region->is_finally ? NULL : region->catcher; next && flow_ok(nester->flow);)
     next = place_clause(nester, nest, statement, region->handling, next);
-  statement->number = nester->labels;
+  name_errors(nester, statement, region);
+  statement->last_label = nester->labels;
 }
 
 static bool repeats_within(const Stretch *head, const Region *region) {
@@ -353,7 +414,7 @@ static bool is_looping(const Nest *nest, const Stretch *head) {
 // Opens the outermost loop or try that starts with the stretch, or else adds its statements.
 // Gives the stretch that is to follow at once, or NULL.
 static Stretch *place(Nester *nester, Nest *nest, Stretch *stretch) {
-  bool is_free = only_returns(stretch) || !stretch->statements.first;
+  bool is_free = stretch_is_free(stretch);
   Region *region = is_free || stretch->region == nest->region ? NULL : stretch->region;
   bool is_for = node_is(suite_only(&stretch->statements), NODE_FOR);
   bool opens_loop =
@@ -368,9 +429,7 @@ static Stretch *place(Nester *nester, Nest *nest, Stretch *stretch) {
       region->catcher->dominator == stretch)
     place_try(nester, nest, stretch, region);
   else
-    flow_obstacle(nester->flow, region && region->kind == REGION_WITH
-                                    ? "a with block that is carried"
-                                    : "a jump into a try block");
+    flow_obstacle(nester->flow, "a jump into a try block");
   return NULL;
 }
 

@@ -72,15 +72,54 @@ static Temporary *temporary_of(FlowGraph *flow, const Slot *slot) {
   return temporary_in(flow, &flow->results[slot->producer], output);
 }
 
-static bool is_null(const Slot *slot) {
-  return slot->holds & HOLDS_NULL && slot->kind != SLOT_SAVED_VARIABLE &&
-         slot->kind != SLOT_MAYBE_NULL;
+static bool is_variable_content(const Slot *slot) {
+  return slot->kind == SLOT_SAVED_VARIABLE || slot->kind == SLOT_MAYBE_NULL;
 }
 
-static bool is_caught(const FlowGraph *flow, const Slot *slot) {
+// The NULL of a method or an exit stands for its `self` too, which the text leaves bound to it.
+static bool is_null(FlowGraph *flow, const Slot *slot) {
+  if (is_variable_content(slot))
+    return !flow->is_literal && slot_holds(flow, slot) == HOLDS_NULL;
+  return slot->holds & HOLDS_NULL;
+}
+
+bool slot_is_caught(const FlowGraph *flow, const Slot *slot) {
   const OpInfo *info = code_info(flow->code, slot->producer);
-  return slot->output == OUTPUT_CAUGHT ||
-         (info->flow == FLOW_SETUP && slot->output >= info->push_count);
+  return !slot->merge && slot->kind == SLOT_VALUE &&
+         (slot->output == OUTPUT_CAUGHT ||
+          (info->flow == FLOW_SETUP && slot->output >= info->push_count));
+}
+
+Temporary *temporary_named(FlowGraph *flow, const char *stem) {
+  Temporary *temporary = temporary_new(&flow->forest);
+  temporary->stem = stem;
+  return temporary;
+}
+
+Node *error_of(FlowGraph *flow, Region *handling) {
+  if (!handling->error) {
+    handling->error = temporary_named(flow, "___error");
+    handling->error->definitions = 1;
+  }
+  handling->error_escapes |= !region_within(flow->region, handling);
+  return node_use(&flow->forest, handling->error);
+}
+
+// 3.10 pushes the traceback, the exception and its class.
+static Node *caught_value(FlowGraph *flow, const Slot *slot) {
+  Forest *forest = &flow->forest;
+  Region *region = flow->sites ? region_of_handler(flow, handler_of_saved(flow, slot)) : NULL;
+  if (!region || !region->handling) {
+    flow_obstacle(flow, "a handler that no try statement has");
+    return node_new(forest, NODE_NULL);
+  }
+  Node *error = error_of(flow, region->handling);
+  if (slot->output == OUTPUT_CAUGHT)
+    return error;
+  uint32_t from_top = code_info(flow->code, slot->producer)->otherwise_count - 1U - slot->output;
+  if (from_top == 0)
+    return node_of(forest, NODE_CALL, node_builtin(forest, "type"), error);
+  return from_top == 1 ? error : node_text(forest, NODE_ATTRIBUTE, "__traceback__", error, NULL);
 }
 
 // An instruction that pushes an inert value has no statement: its node stands where it is used.
@@ -105,23 +144,41 @@ static Node *inert_value(FlowGraph *flow, const Slot *slot) {
   return cell;
 }
 
-Node *value_of(FlowGraph *flow, const Slot *slot) {
+// A whole with statement or comprehension has no name for what it keeps on the stack.
+static void need_as_value(FlowGraph *flow, const Slot *slot) {
+  bool is_exit = slot->kind == SLOT_WITH_EXIT && region_of_exit(flow, slot->producer);
+  bool is_hidden = slot->kind == SLOT_SAVED_VARIABLE && !flow->is_spelt[slot->producer];
+  if ((is_exit || is_hidden) && !slot->merge)
+    flow_spell_out(flow, slot->producer);
+  else if (slot->kind == SLOT_SAVED_EXCEPTION || slot->kind == SLOT_LASTI)
+    flow_obstacle(flow, "a handler that is left midway");
+}
+
+Node *value_or_missing(FlowGraph *flow, const Slot *slot) {
   slot = from_before_suspensions(flow, slot);
-  if (is_null(slot))
-    return node_new(&flow->forest, NODE_NULL);
-  if (slot->kind == SLOT_MAYBE_NULL)
-    flow_inexact(flow, "a slot that is NULL on some paths");
   if (!flow->is_literal && slot->kind >= SLOT_WITH_EXIT)
-    flow_obstacle(flow, slot->kind == SLOT_WITH_EXIT
-                            ? "a with block that is carried"
-                            : "a handler or comprehension that is carried");
-  if (!flow->is_literal && is_caught(flow, slot))
-    return node_new(&flow->forest, NODE_CAUGHT);
+    need_as_value(flow, slot);
+  if (is_null(flow, slot))
+    return node_new(&flow->forest, NODE_NULL);
+  if (!flow->is_literal && slot_is_caught(flow, slot))
+    return caught_value(flow, slot);
   Node *value = inert_value(flow, slot);
   if (!value)
     return node_use(&flow->forest, temporary_of(flow, slot));
   value->instr = slot->producer;
   return value;
+}
+
+Node *value_of(FlowGraph *flow, const Slot *slot) {
+  if (is_variable_content(slot) && slot_holds(flow, slot) == (HOLDS_OBJECT | HOLDS_NULL))
+    flow_inexact(flow, "a slot that is NULL on some paths");
+  return value_or_missing(flow, slot);
+}
+
+Node *missing_value(FlowGraph *flow) {
+  if (!flow->missing)
+    flow->missing = temporary_named(flow, "___unbound");
+  return node_use(&flow->forest, flow->missing);
 }
 
 Node *target_of(FlowGraph *flow, const Slot *slot) {
@@ -137,11 +194,17 @@ void values_pass(FlowGraph *flow, const Slot *stack, const Slot *wanted, Suite *
     stack = stack->below;
   for (; wanted->depth && wanted != stack && wanted->depth == stack->depth;
        wanted = wanted->below, stack = stack->below) {
-    if (!wanted->merge || is_null(wanted) || slot_same_value(wanted, stack) ||
-        awaited_by(flow, wanted, 0) || from_before_suspensions(flow, wanted) != wanted)
+    if (!wanted->merge || slot_same_value(wanted, stack) || awaited_by(flow, wanted, 0) ||
+        from_before_suspensions(flow, wanted) != wanted ||
+        (wanted->kind == SLOT_LASTI && !flow->is_literal))
       continue;
+    Node *value = value_or_missing(flow, stack);
+    if (is_null(flow, wanted))
+      continue;
+    if (node_is(value, NODE_NULL) && is_variable_content(wanted) && !flow->is_literal)
+      value = missing_value(flow);
     overlaps |= stack->merge && stack->merge->at == wanted->merge->at;
-    Node *copy = node_of(forest, NODE_ASSIGN, value_of(flow, stack), target_of(flow, wanted));
+    Node *copy = node_of(forest, NODE_ASSIGN, value, target_of(flow, wanted));
     if (arena_ok(flow->arena))
       suite_insert(&copies, NULL, &(Suite){copy, copy});
   }

@@ -1,0 +1,66 @@
+// What an instruction can do, and what can be told of the locals there. Code as the compiler
+// writes it seldom asks, so the analyses are made only on demand.
+#include "decompile/flow/flow.h"
+
+static const Graph *graph_of(FlowGraph *flow) {
+  if (!flow->graph)
+    flow->graph = graph_build(flow->arena, flow->stacks, NULL);
+  return flow->graph;
+}
+
+static const Bindings *bindings_of(FlowGraph *flow) {
+  if (!flow->bindings)
+    flow->bindings = bindings_of_slots(flow->arena, graph_of(flow), RAISERS_TRACER);
+  return flow->bindings;
+}
+
+Binding binding_at(FlowGraph *flow, uint32_t index) {
+  const Bindings *bindings = bindings_of(flow);
+  unsigned found = bindings ? bindings->found[index] & BINDING_EITHER : 0;
+  return found ? (Binding)found : BINDING_EITHER;
+}
+
+bool is_live_at(FlowGraph *flow, uint32_t index, uint32_t variable) {
+  if (!flow->liveness)
+    flow->liveness = liveness_analyse(flow->arena, graph_of(flow));
+  const Bits *live = flow->liveness ? live_before(flow->arena, flow->liveness, index) : NULL;
+  return !live || bits_has(live, variable);
+}
+
+uint8_t slot_holds(FlowGraph *flow, const Slot *slot) {
+  const Bindings *bindings = slot->holds == HOLDS_OBJECT ? NULL : bindings_of(flow);
+  uint8_t holds = bindings ? bindings_slot_holds(bindings, slot) : 0;
+  return holds ? holds : slot->holds;
+}
+
+static bool tests_identity(const FlowGraph *flow, uint32_t index) {
+  const OpInfo *info = code_info(flow->code, index);
+  const Slot *top = flow->stacks->before[index];
+  if (info->condition == CONDITION_NONE || info->condition == CONDITION_NOT_NONE)
+    return true;
+  return op_tests_truth(info) && (version_has(flow->code->version, OP_TO_BOOL) ||
+                                  (!top->merge && code_op(flow->code, top->producer) == OP_IS_OP));
+}
+
+bool is_harmless(FlowGraph *flow, uint32_t index) {
+  const OpInfo *info = code_info(flow->code, index);
+  if (info->operand == OPERAND_LOCAL)
+    return (info->access != ACCESS_LOAD && info->access != ACCESS_DELETE) ||
+           binding_at(flow, index) == BINDING_BOUND;
+  switch (code_op(flow->code, index)) {
+  case OP_BUILD_LIST:
+  case OP_BUILD_TUPLE:
+  case OP_IS_OP:
+  case OP_LIST_APPEND:
+  case OP_LOAD_CLOSURE:
+  case OP_MAKE_FUNCTION:
+  case OP_POP_EXCEPT:
+  case OP_PUSH_EXC_INFO:
+  case OP_SET_FUNCTION_ATTRIBUTE:
+  case OP_STORE_DEREF:
+    return true;
+  default:
+    return info->is_quiet || info->flow == FLOW_JUMP || is_noise(flow, index) ||
+           tests_identity(flow, index);
+  }
+}

@@ -1,0 +1,131 @@
+// A goto that no statement of Python can replace sets a flag, and what it would skip tests that:
+//
+//   for row in rows:             ___skip = False
+//       for x in row:            for row in rows:
+//           if x: goto L             for x in row:
+//   tally()                              if x:
+//   label L                                  ___skip = True
+//                                            break
+//                                    if ___skip:
+//                                        break
+//                                if not ___skip:
+//                                    tally()
+//
+// Labels are taken in the order of the text, so none that is still needed lies on the way.
+#include "decompile/flow/flow.h"
+
+typedef struct {
+  FlowGraph *flow;
+  Target *label;
+  Temporary *flag;
+  Node *first; // the statement that holds the first goto, in the suite that was gone through last
+} Skip;
+
+static Node *assign_flag(const Skip *skip, ObjectKind value) {
+  Forest *forest = &skip->flow->forest;
+  return node_of(forest, NODE_ASSIGN, node_constant(forest, object_singleton(value)),
+                 node_define(forest, skip->flag));
+}
+
+static Node *test_flag(const Skip *skip, bool is_set) {
+  Forest *forest = &skip->flow->forest;
+  Node *flag = node_use(forest, skip->flag);
+  return node_of(forest, NODE_IF, is_set ? flag : node_negated(forest, flag), NULL);
+}
+
+static void insert_after(Suite *suite, Node *after, Node *statement) {
+  Suite more = {0};
+  suite_append(&more, statement);
+  suite_insert(suite, after, &more);
+}
+
+static Node *break_from(const Skip *skip, Node *loop) {
+  loop->has_break = true;
+  return node_new(&skip->flow->forest, NODE_BREAK);
+}
+
+static bool skip_suite(Skip *skip, Suite *suite, const Node *end, Node *loop, bool is_skipping);
+
+static bool skip_clauses(Skip *skip, Node *statement, Node *loop) {
+  bool skips = false;
+  for (Node *clause = statement->suites->handlers.first; clause; clause = clause->next) {
+    bool leaves = skip_suite(skip, &clause->suites->body, NULL, loop, false);
+    if (leaves && clause->kind == NODE_FINALLY && !loop) // only a jump drops its exception
+      flow_spell_out(skip->flow, clause->instr);
+    skips |= leaves;
+  }
+  return skips;
+}
+
+// Whether the flag can be set after the statement. `loop` is the innermost that is to be left.
+static bool skip_statement(Skip *skip, Suite *suite, Node *statement, Node *loop) {
+  if (statement->kind == NODE_GOTO && statement->label == skip->label) {
+    if (loop)
+      insert_after(suite, statement, break_from(skip, loop));
+    insert_after(suite, statement, assign_flag(skip, OBJECT_TRUE));
+    suite_remove(suite, statement);
+    skip->label->uses--;
+    skip->flow->gotos_left--;
+    return true;
+  }
+  if (!statement->suites || !skip->label->uses)
+    return false;
+  bool is_loop = statement->kind == NODE_WHILE || statement->kind == NODE_FOR;
+  bool in_body = skip_suite(skip, &statement->suites->body, NULL, is_loop ? statement : loop, false);
+  if (in_body && is_loop && loop) {
+    Node *test = test_flag(skip, true);
+    suite_append(&test->suites->body, break_from(skip, loop));
+    insert_after(suite, statement, test);
+  }
+  bool in_clauses = skip_clauses(skip, statement, loop);
+  bool falls_into_else = in_body && statement->kind == NODE_TRY;
+  bool in_else = skip_suite(skip, &statement->suites->otherwise, NULL, loop, falls_into_else);
+  return in_body || in_clauses || in_else;
+}
+
+static bool skip_suite(Skip *skip, Suite *suite, const Node *end, Node *loop, bool is_skipping) {
+  Node *guard = NULL, *first = NULL;
+  for (Node *statement = suite->first, *next; statement != end && flow_ok(skip->flow);
+       statement = next) {
+    Node *previous = statement->previous;
+    next = statement->next;
+    if (!flow_spend(skip->flow, 1) || statement->kind == NODE_LABEL)
+      continue;
+    if (is_skipping && !loop) {
+      if (!guard) {
+        guard = test_flag(skip, false);
+        insert_after(suite, previous, guard);
+      }
+      suite_remove(suite, statement);
+      suite_append(&guard->suites->body, statement);
+    }
+    if (!skip_statement(skip, guard ? &guard->suites->body : suite, statement, loop))
+      continue;
+    if (!first)
+      first = previous ? previous->next : suite->first;
+    is_skipping = true;
+    guard = NULL;
+  }
+  skip->first = first;
+  return is_skipping;
+}
+
+static void flag_label(FlowGraph *flow, Suite *suite, Node *label) {
+  Skip skip = {flow, label->label, temporary_named(flow, "___skip")};
+  if (skip_suite(&skip, suite, label, NULL, false) && skip.first)
+    insert_after(suite, skip.first->previous, assign_flag(&skip, OBJECT_FALSE));
+}
+
+void flags_add(FlowGraph *flow, Suite *body) {
+  flow->forest.instr = NONE;
+  for (Node *statement = body->first; statement && flow->gotos_left && flow_ok(flow);
+       statement = statement->next) {
+    if (statement->kind == NODE_LABEL && statement->label->uses)
+      flag_label(flow, body, statement);
+    if (statement->suites) {
+      flags_add(flow, &statement->suites->body);
+      flags_add(flow, &statement->suites->handlers);
+      flags_add(flow, &statement->suites->otherwise);
+    }
+  }
+}

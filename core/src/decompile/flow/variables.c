@@ -1,0 +1,91 @@
+// Moves of locals that may be unbound. An inlined comprehension makes them, to hide a variable and
+// to put it back, and they need statements where a split has cut the comprehension.
+#include "decompile/flow/walk.h"
+
+void define_missing(FlowGraph *flow) {
+  Forest *forest = &flow->forest;
+  if (!flow->missing)
+    return;
+  forest->instr = NONE;
+  Node *unique = node_of(forest, NODE_CALL, node_builtin(forest, "object"), NULL);
+  suite_append(&flow->entry->statements,
+               node_of(forest, NODE_ASSIGN, unique, node_define(forest, flow->missing)));
+}
+
+// locals().get('name', otherwise)
+static Node *local_or(FlowGraph *flow, uint32_t index, Node *otherwise) {
+  Forest *forest = &flow->forest;
+  const Object *name = flow->code->variables.items[code_at(flow->code, index)->arg].name;
+  Node *locals = node_of(forest, NODE_CALL, node_builtin(forest, "locals"), NULL);
+  Node *get = node_text(forest, NODE_ATTRIBUTE, "get", locals, NULL);
+  return node_add(forest, node_of(forest, NODE_CALL, get, node_constant(forest, name)), otherwise);
+}
+
+static void unbind(FlowGraph *flow, uint32_t index, Suite *statements) {
+  Forest *forest = &flow->forest;
+  Binding binding = binding_at(flow, index);
+  if (binding == BINDING_UNBOUND || !is_live_at(flow, index + 1, code_at(flow->code, index)->arg))
+    return;
+  if (binding == BINDING_EITHER) {
+    Node *none = node_constant(forest, object_singleton(OBJECT_NONE));
+    suite_append(statements, node_of(forest, NODE_ASSIGN, none, name_of(flow, index)));
+  }
+  suite_append(statements, node_of(forest, NODE_DELETE, name_of(flow, index), NULL));
+}
+
+static void take(FlowGraph *flow, uint32_t index, Suite *statements) {
+  Binding binding = binding_at(flow, index);
+  if (binding == BINDING_BOUND)
+    assign_results(flow, index, false, name_of(flow, index), statements);
+  else if (binding == BINDING_EITHER)
+    assign_results(flow, index, false, local_or(flow, index, missing_value(flow)), statements);
+  unbind(flow, index, statements);
+}
+
+static void unbind_if_missing(FlowGraph *flow, uint32_t index, Suite *statements) {
+  Forest *forest = &flow->forest;
+  Node *link = node_text(forest, NODE_LINK, "is", missing_value(flow), NULL);
+  Node *test =
+      node_of(forest, NODE_IF, node_of(forest, NODE_COMPARE, name_of(flow, index), link), NULL);
+  suite_append(&test->suites->body, node_of(forest, NODE_DELETE, name_of(flow, index), NULL));
+  suite_append(statements, test);
+  suite_append(statements, placeholder_new(flow)); // an `if` at its end would be its branch
+}
+
+static bool store(FlowGraph *flow, uint32_t index, Suite *statements) {
+  const Slot *top = flow->stacks->before[index];
+  uint32_t variable = code_at(flow->code, index)->arg;
+  bool is_put_back = top->kind == SLOT_SAVED_VARIABLE && !top->merge &&
+                     !flow->is_spelt[top->producer] &&
+                     code_at(flow->code, top->producer)->arg == variable;
+  if (is_put_back || !(top->holds & HOLDS_NULL))
+    return false;
+  Node *value = value_or_missing(flow, top);
+  if (node_is(value, NODE_NULL)) {
+    unbind(flow, index, statements);
+    return true;
+  }
+  suite_append(statements, node_of(&flow->forest, NODE_ASSIGN, value, name_of(flow, index)));
+  if (slot_holds(flow, top) & HOLDS_NULL && is_live_at(flow, index + 1, variable))
+    unbind_if_missing(flow, index, statements);
+  return true;
+}
+
+bool variable_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next) {
+  FlowGraph *flow = walk->flow;
+  (void)next;
+  switch (code_op(flow->code, index)) {
+  case OP_LOAD_FAST_AND_CLEAR:
+    if (flow->is_spelt[index])
+      take(flow, index, &stretch->statements);
+    return flow->is_spelt[index];
+  case OP_MAKE_CELL:
+    if (flow->is_spelt[index])
+      flow_inexact(flow, "a cell that is replaced");
+    return flow->is_spelt[index];
+  case OP_STORE_FAST:
+    return store(flow, index, &stretch->statements);
+  default:
+    return false;
+  }
+}
