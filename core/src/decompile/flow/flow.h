@@ -211,7 +211,8 @@ bool is_noise(const FlowGraph *flow, uint32_t index);
 bool loads_none(const FlowGraph *flow, uint32_t index);
 uint32_t after_await(const FlowGraph *flow, uint32_t index);
 uint32_t after_with_entry(const FlowGraph *flow, uint32_t index, bool *is_async);
-uint32_t after_with_exit(const FlowGraph *flow, uint32_t index);
+// Of a with statement that is not spelt out.
+uint32_t after_with_exit(FlowGraph *flow, uint32_t index);
 // The exit that a with's handler calls. It may have been carried, and is then a plain value.
 const Slot *exit_of_handler(const FlowGraph *flow, uint32_t handler);
 // Where a with statement goes on after its exit has swallowed an exception.

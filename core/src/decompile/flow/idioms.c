@@ -81,9 +81,10 @@ uint32_t after_with_entry(const FlowGraph *flow, uint32_t index, bool *is_async)
   return *is_async ? past(flow, after_await(flow, next), OP_SETUP_ASYNC_WITH) : next;
 }
 
-uint32_t after_with_exit(const FlowGraph *flow, uint32_t index) {
+uint32_t after_with_exit(FlowGraph *flow, uint32_t index) {
   const Slot *top = flow->stacks->before[index];
-  if (!top->depth || top->kind != SLOT_WITH_EXIT || !loads_none(flow, index))
+  if (!top->depth || top->kind != SLOT_WITH_EXIT || top->merge || !loads_none(flow, index) ||
+      !region_of_exit(flow, top->producer))
     return NONE;
   for (uint32_t nth = 1; nth < 3; nth++)
     if (!loads_none(flow, index + nth) && !is_op(flow, index + nth, OP_DUP_TOP))

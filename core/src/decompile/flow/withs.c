@@ -99,10 +99,10 @@ static bool enter_whole(Walk *walk, Stretch *stretch, uint32_t index) {
 static bool leave_whole(Walk *walk, Stretch *stretch, uint32_t index) {
   FlowGraph *flow = walk->flow;
   const Slot *exit = flow->stacks->before[index];
-  uint32_t next = exit->kind == SLOT_WITH_EXIT ? after_with_exit(flow, index) : NONE;
-  Region *region = next == NONE || exit->merge ? NULL : region_of_exit(flow, exit->producer);
-  if (!region)
+  uint32_t next = after_with_exit(flow, index);
+  if (next == NONE)
     return false;
+  Region *region = region_of_exit(flow, exit->producer);
   if (!region_protects(flow, region->outer, index + 3))
     flow_spell_out(flow, exit->producer);
   leave_region(walk, stretch, region, next);
