@@ -51,6 +51,13 @@ static void end_in_branch(Walk *walk, Stretch *stretch, uint32_t index) {
   stretch->next[1] =
       edge_with(walk, leaving, stretch->region, stack_after(flow->arena, flow->stacks, index, true),
                 code_at(flow->code, index)->target);
+  if (is_turned_round(flow, index) && flow_ok(flow)) {
+    Node *test = stretch->statements.last;
+    Stretch *back = stretch->next[0];
+    test->kids.items[0] = node_negated(&flow->forest, kid(test, 0));
+    stretch->next[0] = stretch->next[1];
+    stretch->next[1] = back;
+  }
 }
 
 static bool end_in_async_for(Walk *walk, Stretch *stretch, uint32_t index) {
@@ -77,13 +84,11 @@ static bool end_in_case(Walk *walk, Stretch *stretch, uint32_t index) {
   return true;
 }
 
-// The compiler gives the `return None` that it adds the line of what comes before.
 static bool is_implied_return(const FlowGraph *flow, const Node *value, uint32_t index) {
   uint32_t first = value->instr == NONE ? index : value->instr;
   if (!flow->is_function)
     return node_is_constant(value, OBJECT_NONE) || node_is(value, NODE_CELL);
-  return node_is_constant(value, OBJECT_NONE) && first &&
-         code_at(flow->code, index)->position.line <= code_at(flow->code, first - 1)->position.line;
+  return node_is_constant(value, OBJECT_NONE) && !is_written_return(flow, first, index);
 }
 
 static void end_in_return(FlowGraph *flow, Stretch *stretch, uint32_t index) {
@@ -161,7 +166,8 @@ static bool stays_in_clause(FlowGraph *flow, const Stretch *stretch, uint32_t in
 
 // False if the instruction must start another stretch.
 static bool enter_region(FlowGraph *flow, Stretch *stretch, uint32_t index) {
-  if (is_idle(flow, index) || stays_in_clause(flow, stretch, index))
+  bool starts_anew = !stretch->statements.first && written_at(flow, index);
+  if ((is_idle(flow, index) && !starts_anew) || stays_in_clause(flow, stretch, index))
     return true;
   Region *region = region_at(flow, index);
   if (stretch->statements.first)
@@ -199,6 +205,15 @@ static void pass_to_handler(FlowGraph *flow, Stretch *stretch, uint32_t index,
   *passed = kept;
 }
 
+static const Node *note_written(FlowGraph *flow, Stretch *stretch, unsigned written) {
+  Node *placeholder = placeholder_new(flow);
+  if (placeholder->kind == NODE_LABEL)
+    label_of(placeholder->label)->written = (uint8_t)written;
+  placeholder->instr = flow->forest.instr;
+  suite_append(&stretch->statements, placeholder);
+  return stretch->statements.last;
+}
+
 // Gives the next instruction, or NONE if the stretch has ended.
 static uint32_t take_step(Walk *walk, Stretch *stretch, uint32_t index) {
   FlowGraph *flow = walk->flow;
@@ -219,6 +234,9 @@ static void fill(Walk *walk, Stretch *stretch) {
     flow->region = stretch->region;
     if (flow->is_literal && stretch->region && !is_idle(flow, index))
       pass_to_handler(flow, stretch, index, &passed);
+    uint32_t written = written_at(flow, index);
+    if (written)
+      last = note_written(flow, stretch, written);
     next = take_step(walk, stretch, index);
     if (stretch->statements.last != last && !region_protects(flow, stretch->region, index) &&
         !is_idle(flow, index) && !is_harmless(flow, index))

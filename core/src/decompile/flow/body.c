@@ -130,29 +130,10 @@ static BodyKind kind_of(const CodeHeader *header) {
   return object_text(header->name)[0] == '<' ? BODY_MODULE : BODY_CLASS;
 }
 
-static Subject subject_of(Arena *arena, const Stacks *stacks) {
-  const Code *code = stacks->code;
-  return (Subject){stacks, .is_spelt = NEW(arena, bool, code->instrs.count),
-                   .blank = {code, kind_of(&code->header), .reached = stacks->before}};
-}
-
-// The plain subject, if there is nothing to normalise.
-static Subject normalised(Arena *arena, const Subject *plain) {
-  Peeled peeled;
-  if (!loops_peel(arena, plain->stacks, &peeled))
-    return *plain;
-  const Stacks *stacks = stacks_analyse(arena, peeled.code, NULL);
-  const Slot **reached = stacks ? NEW(arena, const Slot *, peeled.code->instrs.count) : NULL;
-  if (!reached) {
-    error_catch(arena->error, ERROR_BYTECODE, &(Error){0});
-    return *plain;
-  }
-  for (uint32_t i = 0; i < peeled.code->instrs.count; i++)
-    reached[i] = peeled.sources[i] == NONE ? NULL : plain->stacks->before[peeled.sources[i]];
-  Subject subject = subject_of(arena, stacks);
-  subject.turns = peeled.turns;
-  subject.blank.reached = reached;
-  return subject;
+static Subject subject_of(Arena *arena, Normalised normalised) {
+  const Code *code = normalised.stacks->code;
+  return (Subject){normalised.stacks, normalised.turns, NEW(arena, bool, code->instrs.count),
+                   .blank = {code, kind_of(&code->header), .reached = normalised.reached}};
 }
 
 Body *body_make(Arena *arena, const Object *object, const DecompileOptions *options) {
@@ -165,10 +146,10 @@ Body *body_make(Arena *arena, const Object *object, const DecompileOptions *opti
   Body *body = stacks ? NEW(arena, Body, 1) : NULL;
   if (!body)
     return NULL;
-  const Subject plain = subject_of(arena, stacks);
-  const Subject subject = normalised(arena, &plain);
+  const Subject subject = subject_of(arena, normalise(arena, stacks));
   const char *obstacle = make_structured(arena, &subject, body);
   if (obstacle) {
+    const Subject plain = subject_of(arena, (Normalised){stacks, stacks->before});
     make_literal(arena, &plain, body);
     body->inexact = obstacle;
   }

@@ -1,8 +1,9 @@
 // The compiler writes a function's last few instructions in the place of a jump to them. This finds
-// those copies.
+// those copies, by their positions. One that starts in the middle of an expression becomes a jump
+// again, so that the values meet. Any other only gets a stand-in.
 #include "decompile/flow/flow.h"
 
-enum { MAX_TAIL = 6, MAX_TAILS_COMPARED = 24, MAX_SKIPPED = 64 };
+enum { MAX_TAIL = 8, MAX_TAILS_COMPARED = 24, MAX_SLOTS = 64 };
 
 bool same_operation(const Code *code, uint32_t one, uint32_t other) {
   const Instr *a = code_at(code, one), *b = code_at(code, other);
@@ -18,52 +19,119 @@ bool same_operation(const Code *code, uint32_t one, uint32_t other) {
   return op_has_target(info) || a->arg == b->arg;
 }
 
-static bool is_end(const Code *code, uint32_t index) {
-  return code_info(code, index)->flow >= FLOW_RETURN;
-}
-
 bool same_stack(const Slot *a, const Slot *b) {
-  for (unsigned steps = 0; a != b && a->depth && steps < MAX_SKIPPED;
+  for (unsigned steps = 0; a != b && a->depth && steps < MAX_SLOTS;
        steps++, a = a->below, b = b->below)
     if (a->depth != b->depth || !slot_same_value(a, b))
       return false;
   return a == b || (!a->depth && !b->depth);
 }
 
-static void match_tails(FlowGraph *flow, uint32_t copy, uint32_t model) {
-  const Code *code = flow->code;
-  const Slot *const *before = flow->stacks->before;
-  uint32_t longest = NONE;
+// The tails that have been seen last. Each is known by its last instruction.
+typedef struct {
+  const Stacks *stacks;
+  const uint32_t *turns;
+  uint32_t recent[MAX_TAILS_COMPARED];
+  uint32_t count;
+} Tails;
+
+typedef struct {
+  uint32_t copy, model; // their first instructions
+  uint32_t length;
+} Tail;
+
+// Whether the copy can be left at its instruction for the model's.
+typedef bool Fits(const Stacks *stacks, uint32_t copy, uint32_t model);
+
+static bool is_copy_of(const Stacks *stacks, uint32_t copy, uint32_t model) {
+  const Code *code = stacks->code;
+  return stacks->before[copy] && stacks->before[model] && same_operation(code, copy, model) &&
+         position_same(code_at(code, copy)->position, code_at(code, model)->position) &&
+         !code_info(code, copy)->suspends &&
+         stacks_handler_target(stacks, copy) == stacks_handler_target(stacks, model);
+}
+
+static Tail common_tail(const Stacks *stacks, uint32_t copy, uint32_t model, Fits *fits) {
+  Tail tail = {0};
   for (uint32_t back = 0; back < MAX_TAIL && back <= model; back++) {
     uint32_t a = copy - back, b = model - back;
-    if (!before[a] || !before[b] || (back && code_info(code, a)->flow != FLOW_NEXT) ||
-        !same_operation(code, a, b) ||
-        !position_same(code_at(code, a)->position, code_at(code, b)->position) ||
-        region_at(flow, a) != region_at(flow, b))
+    if (!is_copy_of(stacks, a, b) || (back && code_info(stacks->code, a)->flow != FLOW_NEXT))
       break;
-    if (same_stack(before[a], before[b]) && code_group_start(code, a) == a)
-      longest = back;
+    if (code_group_start(stacks->code, a) == a && fits(stacks, a, b))
+      tail = (Tail){a, b, back + 1};
   }
-  if (longest != NONE)
-    flow->stand_ins[copy - longest] = model - longest;
+  return tail;
+}
+
+// The longest that ends at the instruction. Its length is 0 if there is none.
+static Tail next_tail(Tails *tails, uint32_t index, Fits *fits) {
+  const Code *code = tails->stacks->code;
+  Tail longest = {0};
+  if (!tails->stacks->before[index] || code_info(code, index)->flow < FLOW_RETURN ||
+      code_op(code, index) == OP_RERAISE)
+    return longest;
+  for (uint32_t nth = 0; nth < tails->count && nth < MAX_TAILS_COMPARED; nth++) {
+    uint32_t model = tails->recent[nth];
+    if (tails->turns && tails->turns[index] != tails->turns[model])
+      continue;
+    Tail tail = common_tail(tails->stacks, index, model, fits);
+    if (tail.length > longest.length ||
+        (tail.length == longest.length && tail.model < longest.model))
+      longest = tail;
+  }
+  tails->recent[tails->count++ % MAX_TAILS_COMPARED] = index;
+  return longest;
+}
+
+// ---- Copies that start with a statement ----
+
+static bool has_same_stack(const Stacks *stacks, uint32_t copy, uint32_t model) {
+  return same_stack(stacks->before[copy], stacks->before[model]);
 }
 
 void tails_find(FlowGraph *flow) {
-  uint32_t recent[MAX_TAILS_COMPARED];
-  uint32_t count = 0;
+  Tails tails = {flow->stacks, flow->turns};
   for (uint32_t i = 0; i < flow->code->instrs.count; i++) {
-    if (!flow->stacks->before[i] || !is_end(flow->code, i) || code_op(flow->code, i) == OP_RERAISE)
-      continue;
-    uint32_t model = NONE;
-    for (uint32_t nth = 0; nth < count && nth < MAX_TAILS_COMPARED; nth++)
-      if (position_same(code_at(flow->code, i)->position,
-                        code_at(flow->code, recent[nth])->position) &&
-          (!flow->turns || flow->turns[i] == flow->turns[recent[nth]]) &&
-          region_at(flow, i) == region_at(flow, recent[nth]))
-        model = recent[nth];
-    if (model == NONE)
-      recent[count++ % MAX_TAILS_COMPARED] = i;
-    else
-      match_tails(flow, i, model);
+    Tail tail = next_tail(&tails, i, has_same_stack);
+    for (uint32_t nth = 0; nth < tail.length; nth++) {
+      uint32_t copy = tail.copy + nth, model = tail.model + nth;
+      if (!nth || (flow->is_joined[copy] && has_same_stack(flow->stacks, copy, model)))
+        flow->stand_ins[copy] = model;
+    }
   }
+}
+
+// ---- Copies that start within an expression ----
+
+// The two differ at most in a plain value on top, which the instruction takes.
+static bool can_meet(const Stacks *stacks, uint32_t copy, uint32_t model) {
+  const Code *code = stacks->code;
+  const Slot *a = stacks->before[copy], *b = stacks->before[model];
+  if (same_stack(a, b))
+    return true;
+  Op op = code_op(code, copy);
+  bool may_be_in_idiom = op == OP_POP_TOP || op == OP_RESUME || op == OP_END_SEND ||
+                         code_info(code, copy + (copy + 1 < code->instrs.count))->access ==
+                             ACCESS_DELETE;
+  return a->depth == b->depth && a->kind == SLOT_VALUE && b->kind == SLOT_VALUE &&
+         a->output != OUTPUT_CAUGHT && !may_be_in_idiom && same_stack(a->below, b->below) &&
+         (!stacks->blocks || stacks->blocks[copy] == stacks->blocks[model]);
+}
+
+const Code *tails_merge(Arena *arena, const Stacks *stacks, const uint32_t *turns) {
+  const Code *code = stacks->code;
+  Tails tails = {stacks, turns};
+  Code *merged = NULL;
+  for (uint32_t i = 0; i < code->instrs.count; i++) {
+    Tail tail = next_tail(&tails, i, can_meet);
+    if (!tail.length || has_same_stack(stacks, tail.copy, tail.model))
+      continue;
+    merged = merged ? merged : code_to_edit(arena, code);
+    for (uint32_t nth = 0; merged && nth < tail.length; nth++) {
+      Instr *instr = &merged->instrs.items[tail.copy + nth];
+      *instr = (Instr){OP_JUMP_FORWARD, .target = tail.model + nth, .handler = NONE,
+                       .origin = instr->origin, .position = NO_POSITION};
+    }
+  }
+  return merged;
 }

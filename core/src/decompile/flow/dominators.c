@@ -127,6 +127,26 @@ static void note_way_out(const FlowGraph *flow, const Stretch *from, Stretch *to
   }
 }
 
+// A for's break shows in its iterator. A while's is the innermost one that dominates it.
+static void note_break(const Stretch *stretch) {
+  enum { MAX_CLIMB = 200 };
+  const Stretch *inside = stretch;
+  if (!(jump_written(stretch->statements.last) & WRITTEN_BREAK) || !stretch->next[0] ||
+      stretch->next[0]->left_loop)
+    return;
+  for (unsigned steps = 0; steps < MAX_CLIMB && inside->dominator != inside; steps++) {
+    Stretch *head = inside->loop;
+    if (head && !head->iterator && !loop_holds(head, stretch->next[0])) {
+      if (!head->after_break)
+        head->after_break = stretch->next[0];
+      return;
+    }
+    if (head && (!head->iterator || loop_holds(head, stretch->next[0])))
+      return;
+    inside = head ? head->dominator : inside->dominator;
+  }
+}
+
 void dominators_find(FlowGraph *flow) {
   Stretches pending = {0};
   order_stretches(flow);
@@ -141,7 +161,10 @@ void dominators_find(FlowGraph *flow) {
   number_tree(flow);
   for (uint32_t i = flow->ordered.count; i-- > 0;)
     find_loop(flow, flow->ordered.items[i], &pending);
-  for (uint32_t i = 0; i < flow->ordered.count; i++)
-    for (unsigned side = 0; side < 2; side++)
-      note_way_out(flow, flow->ordered.items[i], flow->ordered.items[i]->next[side]);
+  for (uint32_t i = 0; i < flow->ordered.count; i++) {
+    Stretch *stretch = flow->ordered.items[i];
+    note_way_out(flow, stretch, stretch->next[0]);
+    note_way_out(flow, stretch, stretch->next[1]);
+    note_break(stretch);
+  }
 }

@@ -8,15 +8,18 @@ Stretch *stretch_new(FlowGraph *flow, uint32_t first, Region *region) {
   if (!stretch || !APPEND(flow->arena, flow->stretches, stretch))
     return NULL;
   *stretch = (Stretch){.first = first, .region = region, .stack = flow->stacks->before[first]};
-  stretch->label.offset = code_at(flow->code, first)->origin;
+  stretch->label.target.offset = code_at(flow->code, first)->origin;
   return stretch;
 }
 
 Node *placeholder_new(FlowGraph *flow) {
   Node *statement = node_new(&flow->forest, NODE_LABEL);
   statement->instr = NONE;
-  statement->label = NEW(flow->arena, Target, 1);
-  return statement->label ? statement : node_new(&flow->forest, NODE_NULL);
+  Label *label = NEW(flow->arena, Label, 1);
+  if (!label)
+    return node_new(&flow->forest, NODE_NULL);
+  statement->label = &label->target;
+  return statement;
 }
 
 Stretch *counted(Stretch *stretch) {

@@ -110,22 +110,38 @@ static bool skip_suite(Skip *skip, Suite *suite, const Node *end, Node *loop, bo
   return is_skipping;
 }
 
-static void flag_label(FlowGraph *flow, Suite *suite, Node *label) {
+// The else of a try is part of the way from a goto in its body, so `owner` is that try, or NULL.
+typedef struct {
+  Suite *suite;
+  Node *statement;
+} Owner;
+
+static void flag_label(FlowGraph *flow, Suite *suite, const Node *label, Owner owner) {
   Skip skip = {flow, label->label, temporary_named(flow, "___skip")};
-  if (skip_suite(&skip, suite, label, NULL, false) && skip.first)
+  bool in_body =
+      owner.statement && skip_suite(&skip, &owner.statement->suites->body, NULL, NULL, false);
+  skip_suite(&skip, suite, label, NULL, in_body);
+  if (in_body)
+    insert_after(owner.suite, owner.statement->previous, assign_flag(&skip, OBJECT_FALSE));
+  else if (skip.first)
     insert_after(suite, skip.first->previous, assign_flag(&skip, OBJECT_FALSE));
+}
+
+static void flag_labels(FlowGraph *flow, Suite *suite, Owner owner) {
+  for (Node *statement = suite->first; statement && flow->gotos_left && flow_ok(flow);
+       statement = statement->next) {
+    if (statement->kind == NODE_LABEL && statement->label->uses)
+      flag_label(flow, suite, statement, owner);
+    if (!statement->suites)
+      continue;
+    flag_labels(flow, &statement->suites->body, (Owner){0});
+    flag_labels(flow, &statement->suites->handlers, (Owner){0});
+    flag_labels(flow, &statement->suites->otherwise,
+                (Owner){suite, statement->kind == NODE_TRY ? statement : NULL});
+  }
 }
 
 void flags_add(FlowGraph *flow, Suite *body) {
   flow->forest.instr = NONE;
-  for (Node *statement = body->first; statement && flow->gotos_left && flow_ok(flow);
-       statement = statement->next) {
-    if (statement->kind == NODE_LABEL && statement->label->uses)
-      flag_label(flow, body, statement);
-    if (statement->suites) {
-      flags_add(flow, &statement->suites->body);
-      flags_add(flow, &statement->suites->handlers);
-      flags_add(flow, &statement->suites->otherwise);
-    }
-  }
+  flag_labels(flow, body, (Owner){0});
 }

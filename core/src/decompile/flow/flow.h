@@ -1,6 +1,7 @@
 // The stages that turn one code object into a tree. Each is a file:
 //
-//   peel.c        a loop that is entered midway gets a copy of the rest of its turn
+//   normalise.c   the instructions are changed into shapes that can be nested:
+//   peel.c        ...a loop that is entered midway gets a copy of the rest of its turn
 //   regions.c     which try, with or except each instruction is in
 //   clauses.c     which except clauses have an `as`
 //   copies.c      the compiler's copies of a function's last instructions
@@ -14,6 +15,7 @@
 //   nest.c        stretches are nested into compound statements, joined by gotos
 //   gotos.c       gotos become else, break, continue and return
 //   flags.c       ...and those that are left become flags
+//   tidy.c        asserts, empty blocks and the like
 //
 // A with, a finally or a comprehension that is not in one piece, as where a split has cut it, is
 // *spelt out* in plainer statements. The stage that finds this calls flow_spell_out, and the
@@ -63,6 +65,24 @@ typedef struct {
   bool binds, unbinds;
 } Site;
 
+// What the source had, where only positions tell. A jump can be either of two.
+enum { WRITTEN_BREAK = 1, WRITTEN_CONTINUE = 2, WRITTEN_PASS = 4 };
+
+// Each Target of the tree is one of these.
+typedef struct {
+  Target target;
+  bool is_awaited; // a goto to it has been passed, and is still there
+  uint8_t written; // of a placeholder
+} Label;
+
+static inline Label *label_of(Target *target) {
+  return (Label *)target;
+}
+
+static inline unsigned jump_written(const Node *statement) {
+  return node_is(statement, NODE_LABEL) ? label_of(statement->label)->written : 0;
+}
+
 // A basic block of statements. One that has two successors ends in an if, for or with that has no
 // body yet; next[0] is then the body, and next[1] what follows it.
 struct Stretch {
@@ -83,9 +103,10 @@ struct Stretch {
   Stretch *loop;       // the head of the innermost loop that it is in; a head's is itself
   Stretch *outer_loop; // of a head
   Stretch *after_loop; // of a head: where it is left for, if it has one way out
+  Stretch *after_break; // of a head: where a break of the source leads
   uint32_t ways_out;   // of a head, not counting those that only return or raise
   LIST(Stretch *) sources;
-  Target label;
+  Label label;
   bool is_placed;
 };
 
@@ -166,6 +187,28 @@ typedef struct {
 // False if no loop is entered midway, or on failure.
 bool loops_peel(Arena *arena, const Stacks *stacks, Peeled *peeled);
 
+// ---- normalise.c ----
+
+// Code that does the same, in shapes that the stages can nest.
+typedef struct {
+  const Stacks *stacks;
+  const Slot *const *reached; // by instruction: NULL unless the code as it was can reach it
+  const uint32_t *turns;      // as in FlowGraph
+} Normalised;
+
+Normalised normalise(Arena *arena, const Stacks *stacks);
+// A copy whose instructions can be changed.
+Code *code_to_edit(Arena *arena, const Code *code);
+
+// ---- written.c ----
+
+// WRITTEN_ bits, if such a statement starts at the instruction.
+unsigned written_at(const FlowGraph *flow, uint32_t index);
+// For a return of None, which is loaded at `first`.
+bool is_written_return(const FlowGraph *flow, uint32_t first, uint32_t index);
+// From 3.12 a test cannot jump backward, so it does the opposite: it skips a jump that does.
+bool is_turned_round(const FlowGraph *flow, uint32_t index);
+
 // ---- effects.c ----
 
 // Whether the local that the instruction names is bound when it is reached.
@@ -235,6 +278,8 @@ uint32_t end_of_tidying(FlowGraph *flow, uint32_t handler);
 // Whether the two do the same to their operands. Their targets are not compared.
 bool same_operation(const Code *code, uint32_t one, uint32_t other);
 bool same_stack(const Slot *a, const Slot *b);
+// NULL if nothing changes.
+const Code *tails_merge(Arena *arena, const Stacks *stacks, const uint32_t *turns);
 // These fill in `stand_ins`. The second marks the regions that are a try with a finally.
 void tails_find(FlowGraph *flow);
 void finally_find(FlowGraph *flow);
@@ -305,3 +350,6 @@ Suite nest(FlowGraph *flow);
 Suite lay_flat(FlowGraph *flow);
 void gotos_resolve(FlowGraph *flow, Suite *body, bool is_flat);
 void flags_add(FlowGraph *flow, Suite *body);
+void tidy(FlowGraph *flow, Suite *suite);
+// The test of a case, which can stand only in an if.
+bool is_case_test(const Node *condition);

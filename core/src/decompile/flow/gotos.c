@@ -3,9 +3,8 @@
 // return. What remains is left to flags.c.
 #include "decompile/flow/flow.h"
 
-#include <string.h>
-
-enum { MAX_DEPTH = 300, MAX_OPTIONAL_DEPTH = 40, SHORT_REST = 4 };
+// Python allows 100 levels of indentation.
+enum { MAX_DEPTH = 80, MAX_OPTIONAL_DEPTH = 40 };
 
 // Where the code goes on: at `next`, or if that is NULL, where `outer` does.
 typedef struct Onward {
@@ -16,11 +15,16 @@ typedef struct Onward {
 typedef struct {
   FlowGraph *flow;
   bool is_flat;
+  uint32_t last_label; // the order of the last label that can be in the suite
   const Onward *after; // of the suite; NULL if nothing follows it
   Node *loop;          // the innermost
   const Onward *after_loop;
   uint32_t depth;
 } Place;
+
+static bool is_loop(const Node *statement) {
+  return statement->kind == NODE_WHILE || statement->kind == NODE_FOR;
+}
 
 static bool leads_to(const Node *next, const Onward *outer, const Target *label) {
   for (;;) {
@@ -34,6 +38,18 @@ static bool leads_to(const Node *next, const Onward *outer, const Target *label)
   }
 }
 
+// The break or continue that the source had in the goto's place, if it can be one. Else NODE_GOTO.
+static NodeKind written_as(const Place *place, const Node *jump) {
+  unsigned written = jump_written(jump->previous);
+  if (!place->loop || place->is_flat)
+    return NODE_GOTO;
+  if (written & WRITTEN_CONTINUE && jump->label == place->loop->label)
+    return NODE_CONTINUE;
+  if (written & WRITTEN_BREAK && leads_to(NULL, place->after_loop, jump->label))
+    return NODE_BREAK;
+  return NODE_GOTO;
+}
+
 // ---- else ----
 
 typedef struct {
@@ -43,14 +59,15 @@ typedef struct {
   bool falls_through;
 } Leaving;
 
-static void find_leaving(const Suite *suite, Leaving *leaving) {
+static void find_leaving(const Suite *suite, Leaving *leaving, bool is_in_loop) {
   const Place *place = leaving->place;
   for (const Node *node = suite->first; node; node = node->next) {
     if (node->suites) {
-      find_leaving(&node->suites->body, leaving);
-      find_leaving(&node->suites->handlers, leaving);
+      find_leaving(&node->suites->body, leaving, is_in_loop || is_loop(node));
+      find_leaving(&node->suites->handlers, leaving, is_in_loop);
     }
-    if (node->kind != NODE_GOTO || node->label->order <= leaving->statement->last_label)
+    if (node->kind != NODE_GOTO || node->label->order <= leaving->statement->last_label ||
+        (!is_in_loop && written_as(place, node) != NODE_GOTO))
       continue;
     leaving->falls_through |= leads_to(leaving->statement->next, place->after, node->label);
     if (!leaving->nearest || node->label->order < leaving->nearest->order)
@@ -58,45 +75,53 @@ static void find_leaving(const Suite *suite, Leaving *leaving) {
   }
 }
 
-// Whether to keep `continue` or `return`, though an else would do as well.
+// Whether to use `continue` or `return`, though an else would do as well.
 static bool prefers_jump(const Place *place, const Node *statement, const Target *label) {
-  bool is_loop = statement->kind == NODE_WHILE || statement->kind == NODE_FOR;
-  if (label == &place->flow->end->label)
-    return place->flow->is_function && (is_loop || place->depth > MAX_OPTIONAL_DEPTH);
-  if (is_loop || !place->loop || label != place->loop->label)
+  if (place->depth <= MAX_OPTIONAL_DEPTH)
     return false;
-  uint32_t rest = 0;
-  for (const Node *node = statement->next; node && rest <= SHORT_REST; node = node->next)
-    rest += node->kind != NODE_GOTO && node->kind != NODE_LABEL;
-  return rest > SHORT_REST || !statement->suites->body.first->next ||
-         place->depth > MAX_OPTIONAL_DEPTH;
+  if (label == &place->flow->end->label.target)
+    return place->flow->is_function;
+  return !is_loop(statement) && place->loop && label == place->loop->label;
 }
 
-static void make_else(const Place *place, Suite *suite, Node *statement) {
-  Leaving leaving = {place, statement};
-  bool can_have_one = statement->kind < NODE_WITH &&
-                      (statement->kind != NODE_WHILE || statement->kids.count) &&
-                      !node_is(statement->suites->handlers.first, NODE_FINALLY);
-  if (!can_have_one || place->is_flat || place->depth > MAX_DEPTH)
-    return;
-  find_leaving(statement->kind == NODE_TRY ? &statement->suites->handlers
-                                           : &statement->suites->body,
-               &leaving);
-  if (!leaving.nearest || leaving.falls_through || prefers_jump(place, statement, leaving.nearest))
-    return;
-  Node *end = NULL;
-  if (!leads_to(NULL, place->after, leaving.nearest)) {
-    const Node *last = suite->last;
-    for (end = statement->next; end && end != leaving.nearest->place && place->flow->budget;
-         end = end->next)
-      place->flow->budget--;
-    // A goto that ends the suite is as good as the label.
-    if (!end && node_is(last, NODE_GOTO) && last->label == leaving.nearest)
-      end = suite->last;
-    else if (end != leaving.nearest->place)
-      return;
+// An else cannot take in a label that an earlier goto still leads to.
+static bool has_awaited_label(FlowGraph *flow, const Node *first, const Node *end) {
+  for (const Node *node = first; flow->gotos_left && node != end; node = node->next) {
+    if (!flow->budget || (node->kind == NODE_LABEL && label_of(node->label)->is_awaited))
+      return true;
+    flow->budget--;
   }
-  statement->suites->otherwise = suite_cut(suite, statement, end);
+  return false;
+}
+
+static bool can_have_else(const Node *statement) {
+  if (statement->kind == NODE_WHILE)
+    return statement->kids.count > 0;
+  return statement->kind < NODE_WITH && !node_is(statement->suites->handlers.first, NODE_FINALLY);
+}
+
+// Gives the order of the last label that can be in the else.
+static uint32_t make_else(const Place *place, Suite *suite, Node *statement) {
+  Leaving leaving = {place, statement};
+  if (!can_have_else(statement) || place->is_flat || place->depth > MAX_DEPTH)
+    return 0;
+  struct Suites *suites = statement->suites;
+  find_leaving(statement->kind == NODE_TRY ? &suites->handlers : &suites->body, &leaving,
+               is_loop(statement));
+  const Target *label = leaving.nearest;
+  if (!label || leaving.falls_through || prefers_jump(place, statement, label))
+    return 0;
+  Node *end = NULL;
+  if (label->order <= place->last_label)
+    end = label->place;
+  else if (node_is(suite->last, NODE_GOTO) && suite->last->label == label)
+    end = suite->last; // as good as the label
+  else if (!leads_to(NULL, place->after, label))
+    return 0;
+  if (has_awaited_label(place->flow, statement->next, end))
+    return 0;
+  suites->otherwise = suite_cut(suite, statement, end);
+  return label->order <= place->last_label ? label->order - 1 : place->last_label;
 }
 
 // ---- break, continue and return ----
@@ -108,128 +133,104 @@ static const Node *return_at(const Target *label) {
   return node_is(node, NODE_RETURN) && node_is_inert(kid(node, 0)) ? node : NULL;
 }
 
+static void copy_return(Forest *forest, Node *jump, const Node *model) {
+  const Node *value = kid(model, 0);
+  if (node_is(value, NODE_TEMPORARY))
+    value->temporary->uses++;
+  jump->instr = model->instr;
+  node_add(forest, jump, arena_copy(forest->arena, value, 1, sizeof *value));
+}
+
+// What it can be. NODE_LABEL if it can be dropped.
+static NodeKind meaning_of(const Place *place, const Node *jump) {
+  const Target *label = jump->label;
+  const Node *loop = place->is_flat ? NULL : place->loop;
+  if (written_as(place, jump) != NODE_GOTO)
+    return written_as(place, jump);
+  if (leads_to(jump->next, place->after, label))
+    return NODE_LABEL;
+  if (loop && label == loop->label)
+    return NODE_CONTINUE;
+  if (loop && leads_to(NULL, place->after_loop, label))
+    return NODE_BREAK;
+  bool ends_function = label == &place->flow->end->label.target && place->flow->is_function;
+  return ends_function || return_at(label) ? NODE_RETURN : NODE_GOTO;
+}
+
 static void resolve_goto(const Place *place, Suite *suite, Node *jump) {
   Target *label = jump->label;
-  Node *loop = place->is_flat ? NULL : place->loop;
-  if (leads_to(jump->next, place->after, label)) {
-    suite_remove(suite, jump);
-  } else if (loop && label == loop->label) {
-    jump->kind = NODE_CONTINUE;
-  } else if (label == &place->flow->end->label && place->flow->is_function) {
-    jump->kind = NODE_RETURN;
-  } else if (loop && leads_to(NULL, place->after_loop, label)) {
-    jump->kind = NODE_BREAK;
-    loop->has_break = true;
-  } else if (return_at(label)) {
-    jump->kind = NODE_RETURN;
-    node_add(&place->flow->forest, jump, kid(return_at(label), 0));
-  } else {
+  NodeKind meaning = meaning_of(place, jump);
+  if (meaning == NODE_GOTO) {
     place->flow->gotos_left++;
+    label_of(label)->is_awaited = true;
     return;
   }
   label->uses--;
+  if (jump_written(jump->previous))
+    jump->instr = jump->previous->instr;
+  if (meaning == NODE_LABEL)
+    suite_remove(suite, jump);
+  else
+    jump->kind = (uint8_t)meaning;
+  if (meaning == NODE_BREAK)
+    place->loop->has_break = true;
+  if (meaning == NODE_RETURN && return_at(label))
+    copy_return(&place->flow->forest, jump, return_at(label));
 }
 
 static void resolve(Place place, Suite *suite);
 
-static void resolve_compound(Place place, Suite *suite, Node *statement) {
+// All but its else.
+static void resolve_compound(Place place, Node *statement, const Onward *after) {
   struct Suites *suites = statement->suites;
-  make_else(&place, suite, statement);
-  const Onward after = {statement->next, place.after}, to_else = {suites->otherwise.first, &after};
+  const Onward to_else = {suites->otherwise.first, after};
   place.depth++;
-  place.after = &after;
+  place.after = after;
   Place body = place;
-  if (statement->kind == NODE_WHILE || statement->kind == NODE_FOR) {
+  if (is_loop(statement)) {
     body.after = NULL;
     body.loop = statement;
-    body.after_loop = &after;
-  } else if (statement->kind == NODE_TRY) {
-    body.after = &to_else;
+    body.after_loop = after;
   }
+  body.last_label = statement->last_label;
+  if (statement->kind == NODE_TRY)
+    body.after = &to_else;
   resolve(body, &suites->body);
   for (Node *clause = suites->handlers.first; clause; clause = clause->next) {
-    Place handler = place;
-    handler.after = clause->kind == NODE_FINALLY || place.is_flat ? NULL : &after;
-    resolve(handler, &clause->suites->body);
+    place.after = clause->kind == NODE_FINALLY || place.is_flat ? NULL : after;
+    place.last_label = clause->last_label;
+    resolve(place, &clause->suites->body);
   }
-  resolve(place, &suites->otherwise);
 }
 
+// An else that ends its suite is not a deeper call, as a chain of elifs can be long.
 static void resolve(Place place, Suite *suite) {
   for (Node *statement = suite->first, *next; statement; statement = next) {
     next = statement->next;
     if (statement->kind == NODE_GOTO)
       resolve_goto(&place, suite, statement);
-    if (statement->suites) {
-      resolve_compound(place, suite, statement);
-      next = statement->next;
-    }
-  }
-}
-
-// ---- Tidying ----
-
-static bool ends_flow(const Node *statement) {
-  return statement && statement->kind >= NODE_RETURN && statement->kind <= NODE_GOTO &&
-         statement->kind != NODE_ASSERT;
-}
-
-static void make_assert(FlowGraph *flow, Node *test) {
-  const Node *raise = suite_only(&test->suites->body);
-  const Node *error = node_is(raise, NODE_RAISE) && raise->kids.count == 1 ? kid(raise, 0) : NULL;
-  const Node *class = node_is(error, NODE_CALL) && error->kids.count == 2 ? kid(error, 0) : error;
-  if (!node_is(class, NODE_BUILTIN) || strcmp(class->text, "AssertionError") != 0 ||
-      test->suites->otherwise.first)
-    return;
-  test->kind = NODE_ASSERT;
-  test->suites = NULL;
-  test->kids.items[0] = node_negated(&flow->forest, kid(test, 0));
-  node_add(&flow->forest, test, class == error ? NULL : kid(error, 1));
-}
-
-static void tidy_if(FlowGraph *flow, Node *test) {
-  struct Suites *suites = test->suites;
-  if (!suites->body.first && suites->otherwise.first) {
-    test->kids.items[0] = node_negated(&flow->forest, kid(test, 0));
-    suite_insert(&suites->body, NULL, &suites->otherwise);
-  }
-  make_assert(flow, test);
-}
-
-// A try with except clauses, inside one with a finally, is one statement.
-static void tidy_try(Node *outer) {
-  struct Suites *suites = outer->suites;
-  const Node *inner = suite_only(&suites->body);
-  if (!node_is(suites->handlers.first, NODE_FINALLY) || !node_is(inner, NODE_TRY) ||
-      node_is(inner->suites->handlers.last, NODE_FINALLY))
-    return;
-  suite_insert(&suites->handlers, NULL, &inner->suites->handlers);
-  suites->body = inner->suites->body;
-  suites->otherwise = inner->suites->otherwise;
-}
-
-static void tidy(FlowGraph *flow, Suite *suite) {
-  for (Node *statement = suite->first, *next; statement; statement = next) {
-    bool is_dead = statement->kind == NODE_RETURN && ends_flow(statement->previous);
-    if (statement->suites) {
-      if ((statement->kind == NODE_WHILE || statement->kind == NODE_FOR) && !statement->has_break)
-        suite_insert(suite, statement, &statement->suites->otherwise);
-      tidy(flow, &statement->suites->body);
-      tidy(flow, &statement->suites->handlers);
-      tidy(flow, &statement->suites->otherwise);
-    }
+    if (!statement->suites)
+      continue;
+    Place otherwise = place;
+    otherwise.last_label = make_else(&place, suite, statement);
     next = statement->next;
-    if (statement->kind == NODE_IF)
-      tidy_if(flow, statement);
-    else if (statement->kind == NODE_TRY)
-      tidy_try(statement);
-    else if (is_dead || (statement->kind == NODE_LABEL && !statement->label->uses))
-      suite_remove(suite, statement);
+    const Onward after = {next, place.after};
+    resolve_compound(place, statement, &after);
+    const Node *first = statement->suites->otherwise.first;
+    otherwise.depth += statement->kind != NODE_IF || !node_is(first, NODE_IF);
+    if (next) {
+      otherwise.after = &after;
+      resolve(otherwise, &statement->suites->otherwise);
+    } else {
+      place = otherwise;
+      suite = &statement->suites->otherwise;
+      next = suite->first;
+    }
   }
 }
 
 void gotos_resolve(FlowGraph *flow, Suite *body, bool is_flat) {
-  resolve((Place){flow, is_flat}, body);
+  resolve((Place){flow, is_flat, flow->end->label.target.order}, body);
   if (flow->gotos_left && !flow->is_literal)
     flags_add(flow, body);
   if (flow->gotos_left)

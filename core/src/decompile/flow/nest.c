@@ -44,11 +44,11 @@ static void add_label(Nester *nester, Suite *suite, Target *label) {
 }
 
 static Target *ending_new(Nester *nester, const Stretch *stretch) {
-  Target *label = NEW(nester->flow->arena, Target, 1);
+  Label *label = NEW(nester->flow->arena, Label, 1);
   if (!label)
-    return &nester->flow->end->label;
-  label->offset = stretch->label.offset + 1; // odd, so that no stretch has the same name
-  return label;
+    return &nester->flow->end->label.target;
+  label->target.offset = stretch->label.target.offset + 1; // odd, unlike any stretch's
+  return &label->target;
 }
 
 // ---- What goes where ----
@@ -77,6 +77,8 @@ static bool loop_keeps(const Nest *nest, const Stretch *stretch) {
     return true;
   if (nest->is_for)
     return stretch->stack && has_on_stack(stretch, head->iterator);
+  if (head->after_break)
+    return !head->after_break->order || stretch->order < head->after_break->order;
   if (stretch->forward_entries > 1)
     return !loop_holds(head, stretch->dominator);
   return head->ways_out != 1 || stretch != head->after_loop;
@@ -84,7 +86,8 @@ static bool loop_keeps(const Nest *nest, const Stretch *stretch) {
 
 static Nest *home_of(Nest *nest, const Stretch *stretch) {
   Nest *home = nest;
-  if (only_returns(stretch) && stretch->forward_entries == 1)
+  if (only_returns(stretch) && stretch->forward_entries == 1 &&
+      !jump_written(stretch->dominator->statements.last))
     return home;
   for (; nest->outer; nest = nest->outer) {
     bool opens_region = nest->region != nest->outer->region;
@@ -115,7 +118,7 @@ static void schedule_children(Nest *nest, const Stretch *stretch) {
 }
 
 static void go_to(Nester *nester, const Nest *nest, Stretch *to) {
-  Target *label = &to->label;
+  Target *label = &to->label.target;
   for (const Nest *open = nest; open; open = open->outer)
     if (open->loop == to)
       label = open->ending;
@@ -140,7 +143,7 @@ static void fill(Nester *nester, Nest *nest, Stretch *first) {
     if (!stretch) {
       stretch = nest->waiting;
       nest->waiting = stretch->next_sibling;
-      add_label(nester, nest->suite, &stretch->label);
+      add_label(nester, nest->suite, &stretch->label.target);
     }
     stretch = place(nester, nest, stretch);
   }
@@ -245,7 +248,10 @@ static Stretch *place_statements(Nester *nester, Nest *nest, Stretch *stretch) {
 static Stretch *place_while(Nester *nester, Nest *nest, Stretch *head) {
   Node *test = suite_only(&head->statements);
   bool has_test = node_is(test, NODE_IF) && head->region == nest->region &&
-                  loop_holds(head, head->next[0]) != loop_holds(head, head->next[1]);
+                  loop_holds(head, head->next[0]) != loop_holds(head, head->next[1]) &&
+                  !is_case_test(kid(test, 0));
+  for (unsigned side = 0; has_test && side < 2; side++) // `while True: if ...: break`
+    has_test = !jump_written(head->next[side]->statements.first) || loop_holds(head, head->next[side]);
   unsigned inside = has_test && loop_holds(head, head->next[1]);
   nester->forest->instr = has_test ? test->instr : NONE;
   Node *loop = node_new(nester->forest, NODE_WHILE);
@@ -294,6 +300,7 @@ static Stretch *place_clause(Nester *nester, Nest *nest, Node *statement, Region
   clause->instr = stretch->first;
   if (!node_is(test, NODE_IF) || !node_is(kid(test, 0), NODE_MATCHES)) {
     fill(nester, &body, stretch);
+    clause->last_label = nester->labels;
     return NULL;
   }
   Stretch *matched = stretch->next[0], *other = stretch->next[1];
@@ -303,6 +310,7 @@ static Stretch *place_clause(Nester *nester, Nest *nest, Node *statement, Region
     suite_remove(&matched->statements, matched->statements.first);
   }
   fill_from(nester, &body, matched);
+  clause->last_label = nester->labels;
   // A bare `except: pass` leads straight on, so it needs a stretch to stand for it.
   if (other->region != handling || other->forward_entries != 1 || other == nester->flow->end) {
     Stretch *onward = other;
@@ -390,6 +398,7 @@ static void place_try(Nester *nester, Nest *nest, Stretch *stretch, Region *regi
     clause->instr = region->handler;
     suite_append(&statement->suites->handlers, clause);
     fill(nester, &last, region->catcher);
+    clause->last_label = nester->labels;
   }
   for (Stretch *next = region->is_finally ? NULL : region->catcher; next && flow_ok(nester->flow);)
     next = place_clause(nester, nest, statement, region->handling, next);
@@ -439,7 +448,7 @@ Suite nest(FlowGraph *flow) {
   Nest outermost = {.suite = &body};
   flow->entry->is_placed = true;
   fill(&nester, &outermost, flow->entry);
-  add_label(&nester, &body, &flow->end->label);
+  add_label(&nester, &body, &flow->end->label.target);
   return body;
 }
 
@@ -447,12 +456,12 @@ Suite nest(FlowGraph *flow) {
 
 static void lay_stretch(Nester *nester, Suite *suite, Stretch *stretch) {
   Node *last = stretch->statements.last;
-  add_label(nester, suite, &stretch->label);
+  add_label(nester, suite, &stretch->label.target);
   if (stretch->region && stretch->region->catcher && last) {
     Node *statement = node_new(nester->forest, NODE_TRY),
          *clause = node_new(nester->forest, NODE_EXCEPT);
     statement->instr = clause->instr = NONE;
-    add_goto(nester, &clause->suites->body, &stretch->region->catcher->label);
+    add_goto(nester, &clause->suites->body, &stretch->region->catcher->label.target);
     suite_append(&statement->suites->handlers, clause);
     suite_append(suite, statement);
     suite_insert(&statement->suites->body, NULL, &stretch->statements);
@@ -462,9 +471,9 @@ static void lay_stretch(Nester *nester, Suite *suite, Stretch *stretch) {
   if (node_is(last, NODE_FOR))
     node_add(nester->forest, last, take_target(nester, stretch->next[0], true));
   if (stretch->next[1])
-    add_goto(nester, &last->suites->body, &stretch->next[0]->label);
+    add_goto(nester, &last->suites->body, &stretch->next[0]->label.target);
   if (stretch->next[0])
-    add_goto(nester, suite, &stretch->next[stretch->next[1] != NULL]->label);
+    add_goto(nester, suite, &stretch->next[stretch->next[1] != NULL]->label.target);
 }
 
 Suite lay_flat(FlowGraph *flow) {
@@ -472,6 +481,6 @@ Suite lay_flat(FlowGraph *flow) {
   Nester nester = {flow, &flow->forest};
   for (uint32_t i = 0; i < flow->ordered.count && flow_ok(flow); i++)
     lay_stretch(&nester, &body, flow->ordered.items[i]);
-  add_label(&nester, &body, &flow->end->label);
+  add_label(&nester, &body, &flow->end->label.target);
   return body;
 }

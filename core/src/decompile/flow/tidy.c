@@ -1,0 +1,89 @@
+// The last touches to the statements, once no goto depends on where they stand.
+#include "decompile/flow/flow.h"
+
+#include <string.h>
+
+static bool ends_flow(const Node *statement) {
+  return statement && statement->kind >= NODE_RETURN && statement->kind <= NODE_GOTO &&
+         statement->kind != NODE_ASSERT;
+}
+
+bool is_case_test(const Node *condition) {
+  return node_is(node_is(condition, NODE_NOT) ? kid(condition, 0) : condition, NODE_FITS);
+}
+
+static void make_assert(FlowGraph *flow, Node *test) {
+  const Node *raise = suite_only(&test->suites->body);
+  const Node *error = node_is(raise, NODE_RAISE) && raise->kids.count == 1 ? kid(raise, 0) : NULL;
+  const Node *class = node_is(error, NODE_CALL) && error->kids.count == 2 ? kid(error, 0) : error;
+  if (!node_is(class, NODE_BUILTIN) || strcmp(class->text, "AssertionError") != 0 ||
+      test->suites->otherwise.first || is_case_test(kid(test, 0)))
+    return;
+  test->kind = NODE_ASSERT;
+  test->suites = NULL;
+  test->kids.items[0] = node_negated(&flow->forest, kid(test, 0));
+  node_add(&flow->forest, test, class == error ? NULL : kid(error, 1));
+}
+
+static void tidy_if(FlowGraph *flow, Node *test) {
+  struct Suites *suites = test->suites;
+  bool was_written_so = suites->body.first && !suites->body.first->next &&
+                        jump_written(suites->body.first) == WRITTEN_PASS;
+  tidy(flow, &suites->body);
+  if (!suites->body.first && suites->otherwise.first && !was_written_so &&
+      !is_case_test(kid(test, 0))) {
+    test->kids.items[0] = node_negated(&flow->forest, kid(test, 0));
+    suite_insert(&suites->body, NULL, &suites->otherwise);
+    tidy(flow, &suites->body);
+  }
+  make_assert(flow, test);
+}
+
+// A try with except clauses, inside one with a finally, is one statement.
+static void tidy_try(Node *outer) {
+  struct Suites *suites = outer->suites;
+  const Node *inner = suite_only(&suites->body);
+  if (!node_is(suites->handlers.first, NODE_FINALLY) || !node_is(inner, NODE_TRY) ||
+      node_is(inner->suites->handlers.last, NODE_FINALLY))
+    return;
+  suite_insert(&suites->handlers, NULL, &inner->suites->handlers);
+  suites->body = inner->suites->body;
+  suites->otherwise = inner->suites->otherwise;
+}
+
+static void tidy_block(FlowGraph *flow, Suite *suite, Node *statement) {
+  struct Suites *suites = statement->suites;
+  if ((statement->kind == NODE_WHILE || statement->kind == NODE_FOR) && !statement->has_break)
+    suite_insert(suite, statement, &suites->otherwise);
+  tidy(flow, &suites->body);
+  tidy(flow, &suites->handlers);
+  tidy(flow, &suites->otherwise);
+  if (statement->kind == NODE_TRY)
+    tidy_try(statement);
+}
+
+static bool is_idle_label(const Node *statement) {
+  return node_is(statement, NODE_LABEL) && !statement->label->uses;
+}
+
+// An else that ends its suite is not a deeper call, as a chain of elifs can be long.
+void tidy(FlowGraph *flow, Suite *suite) {
+  for (Node *statement = suite->first, *next; statement; statement = next) {
+    next = statement->next;
+    if (statement->kind == NODE_IF) {
+      tidy_if(flow, statement);
+      if (statement->suites && next) {
+        tidy(flow, &statement->suites->otherwise);
+      } else if (statement->suites) {
+        suite = &statement->suites->otherwise;
+        next = suite->first;
+      }
+    } else if (statement->suites) {
+      tidy_block(flow, suite, statement);
+      next = statement->next;
+    } else if (is_idle_label(statement) ||
+               (statement->kind == NODE_RETURN && ends_flow(statement->previous))) {
+      suite_remove(suite, statement);
+    }
+  }
+}

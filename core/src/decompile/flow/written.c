@@ -1,0 +1,78 @@
+// Jumps lead to the same places whether the source said `continue` or had an else. Positions tell
+// the two apart: a statement that the source had starts after what comes before it. This only
+// chooses between texts that do the same.
+#include "decompile/flow/flow.h"
+
+#include <string.h>
+
+static bool starts_after(Position later, Position earlier) {
+  return later.line > earlier.line ||
+         (later.line == earlier.line && earlier.column >= 0 && later.column >= earlier.end_column);
+}
+
+// Of a position on one line. 0 where that is unknown.
+static int32_t width_of(Position position) {
+  bool is_known = position.column >= 0 && position.line == position.end_line;
+  return is_known ? position.end_column - position.column : 0;
+}
+
+static bool starts_statement(const FlowGraph *flow, uint32_t index) {
+  const Slot *top = flow->stacks->before[index];
+  if (!index || (top->depth && top->kind == SLOT_VALUE) || code_at(flow->code, index)->purpose)
+    return false;
+  return starts_after(code_at(flow->code, index)->position,
+                      code_at(flow->code, index - 1)->position);
+}
+
+static bool leaves_block(const FlowGraph *flow, uint32_t index) {
+  Op op = code_op(flow->code, index);
+  return op == OP_NOP || op == OP_POP_BLOCK || op == OP_POP_EXCEPT || op == OP_POP_ITER ||
+         (op == OP_POP_TOP && flow->stacks->before[index]->kind != SLOT_VALUE);
+}
+
+// Without columns, a line that only leaves blocks and jumps is one of the two.
+static unsigned written_on_line(const FlowGraph *flow, uint32_t index) {
+  enum { MAX_LEFT = 20 };
+  int32_t line = code_at(flow->code, index)->position.line;
+  for (uint32_t i = index; i < index + MAX_LEFT && code_at(flow->code, i)->position.line == line;
+       i++) {
+    if (code_info(flow->code, i)->flow == FLOW_JUMP)
+      return WRITTEN_BREAK | WRITTEN_CONTINUE;
+    if (!leaves_block(flow, i))
+      break;
+  }
+  return 0;
+}
+
+unsigned written_at(const FlowGraph *flow, uint32_t index) {
+  bool jumps = code_info(flow->code, index)->flow == FLOW_JUMP;
+  if ((!jumps && !leaves_block(flow, index)) || flow->is_literal || !starts_statement(flow, index))
+    return 0;
+  Position position = code_at(flow->code, index)->position;
+  if (position.column < 0)
+    return written_on_line(flow, index);
+  if (width_of(position) == (int32_t)strlen("continue"))
+    return WRITTEN_CONTINUE;
+  if (width_of(position) == (int32_t)strlen("break"))
+    return WRITTEN_BREAK;
+  return width_of(position) == (int32_t)strlen("pass") ? WRITTEN_PASS : 0;
+}
+
+// The compiler gives the `return None` that it adds the position of what comes before.
+bool is_written_return(const FlowGraph *flow, uint32_t first, uint32_t index) {
+  Position position = code_at(flow->code, index)->position;
+  if (!first || position.line > code_at(flow->code, first - 1)->position.line)
+    return true;
+  bool is_bare = width_of(position) == (int32_t)strlen("return");
+  while (is_bare && first > 1 && flow->stacks->before[first - 1] && leaves_block(flow, first - 1) &&
+         position_same(position, code_at(flow->code, first - 1)->position))
+    first--;
+  return is_bare && starts_after(position, code_at(flow->code, first - 1)->position);
+}
+
+bool is_turned_round(const FlowGraph *flow, uint32_t index) {
+  uint32_t jump = index + 1 + (code_op(flow->code, index + 1) == OP_NOT_TAKEN);
+  return code_info(flow->code, index)->negated && code_op(flow->code, jump) == OP_JUMP_BACKWARD &&
+         code_at(flow->code, index)->target == jump + 1 && !flow->is_joined[jump] &&
+         position_same(code_at(flow->code, index)->position, code_at(flow->code, jump)->position);
+}
