@@ -166,8 +166,7 @@ static bool stays_in_clause(FlowGraph *flow, const Stretch *stretch, uint32_t in
 
 // False if the instruction must start another stretch.
 static bool enter_region(FlowGraph *flow, Stretch *stretch, uint32_t index) {
-  bool starts_anew = !stretch->statements.first && written_at(flow, index);
-  if ((is_idle(flow, index) && !starts_anew) || stays_in_clause(flow, stretch, index))
+  if ((is_idle(flow, index) && !written_at(flow, index)) || stays_in_clause(flow, stretch, index))
     return true;
   Region *region = region_at(flow, index);
   if (stretch->statements.first)
@@ -208,7 +207,7 @@ static void pass_to_handler(FlowGraph *flow, Stretch *stretch, uint32_t index,
 static const Node *note_written(FlowGraph *flow, Stretch *stretch, unsigned written) {
   Node *placeholder = placeholder_new(flow);
   if (placeholder->kind == NODE_LABEL)
-    label_of(placeholder->label)->written = (uint8_t)written;
+    landmark_of(placeholder->label)->written = (uint8_t)written;
   placeholder->instr = flow->forest.instr;
   suite_append(&stretch->statements, placeholder);
   return stretch->statements.last;

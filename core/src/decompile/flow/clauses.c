@@ -43,7 +43,8 @@ static bool follow(Clause *clause, uint32_t index) {
   const OpInfo *info = code_info(flow->code, index);
   const Slot *top = flow->stacks->before[index];
   if (code_op(flow->code, index) == OP_POP_EXCEPT && slot_same_value(top, clause->saved))
-    return unbinds_name(clause, index + 1) && APPEND(flow->arena, clause->exits, index);
+    return !flow->is_joined[index + 1] && unbinds_name(clause, index + 1) &&
+           APPEND(flow->arena, clause->exits, index);
   if (op_jumps(info) && info->flow != FLOW_SETUP)
     visit(clause, code_at(flow->code, index)->target);
   if (op_falls_through(info))

@@ -3,6 +3,8 @@
 // again, so that the values meet. Any other only gets a stand-in.
 #include "decompile/flow/flow.h"
 
+#include "analysis/transfer.h"
+
 enum { MAX_TAIL = 8, MAX_TAILS_COMPARED = 24, MAX_SLOTS = 64 };
 
 bool same_operation(const Code *code, uint32_t one, uint32_t other) {
@@ -103,18 +105,27 @@ void tails_find(FlowGraph *flow) {
 
 // ---- Copies that start within an expression ----
 
-// The two differ at most in a plain value on top, which the instruction takes.
+// The value on top has just been computed, or is brought by a jump.
+static bool has_fresh_value(const Stacks *stacks, uint32_t index) {
+  const Slot *top = stacks->before[index];
+  if (!top->depth || top->kind != SLOT_VALUE || top->output == OUTPUT_CAUGHT)
+    return false;
+  return top->producer + 1 == index || (top->merge && top->merge->at == index) ||
+         !op_falls_through(code_info(stacks->code, index - 1));
+}
+
+// The two differ at most in such a value, and the instruction is no part of a fixed sequence.
 static bool can_meet(const Stacks *stacks, uint32_t copy, uint32_t model) {
   const Code *code = stacks->code;
   const Slot *a = stacks->before[copy], *b = stacks->before[model];
   if (same_stack(a, b))
     return true;
   Op op = code_op(code, copy);
-  bool may_be_in_idiom = op == OP_POP_TOP || op == OP_RESUME || op == OP_END_SEND ||
-                         code_info(code, copy + (copy + 1 < code->instrs.count))->access ==
-                             ACCESS_DELETE;
-  return a->depth == b->depth && a->kind == SLOT_VALUE && b->kind == SLOT_VALUE &&
-         a->output != OUTPUT_CAUGHT && !may_be_in_idiom && same_stack(a->below, b->below) &&
+  bool only_moves = op == OP_POP_TOP || op == OP_SWAP || op == OP_ROT_TWO || op == OP_POP_BLOCK;
+  bool may_unbind = code_info(code, copy)->flow == FLOW_NEXT &&
+                    code_info(code, copy + 1)->access == ACCESS_DELETE;
+  return model && has_fresh_value(stacks, copy) && has_fresh_value(stacks, model) && !only_moves &&
+         !may_unbind && op != OP_RESUME && a->depth == b->depth && same_stack(a->below, b->below) &&
          (!stacks->blocks || stacks->blocks[copy] == stacks->blocks[model]);
 }
 
@@ -127,11 +138,11 @@ const Code *tails_merge(Arena *arena, const Stacks *stacks, const uint32_t *turn
     if (!tail.length || has_same_stack(stacks, tail.copy, tail.model))
       continue;
     merged = merged ? merged : code_to_edit(arena, code);
-    for (uint32_t nth = 0; merged && nth < tail.length; nth++) {
-      Instr *instr = &merged->instrs.items[tail.copy + nth];
-      *instr = (Instr){OP_JUMP_FORWARD, .target = tail.model + nth, .handler = NONE,
-                       .origin = instr->origin, .position = NO_POSITION};
-    }
+    if (!merged)
+      break;
+    Instr *first = &merged->instrs.items[tail.copy];
+    *first = (Instr){OP_JUMP_FORWARD, .target = tail.model, .handler = NONE,
+                     .origin = first->origin, .position = NO_POSITION};
   }
   return merged;
 }

@@ -127,23 +127,29 @@ static void note_way_out(const FlowGraph *flow, const Stretch *from, Stretch *to
   }
 }
 
-// A for's break shows in its iterator. A while's is the innermost one that dominates it.
-static void note_break(const Stretch *stretch) {
+// Without columns a `pass` can look like a break, but it does not jump past the loop's end.
+static bool may_follow(const Stretch *head, const Stretch *jump) {
+  bool is_certain = jump_written(jump->statements.last) == WRITTEN_BREAK;
+  for (uint32_t i = 0; !is_certain && i < head->sources.count; i++)
+    if (head->sources.items[i]->first >= jump->next[0]->first)
+      return false;
+  return !loop_holds(head, jump->next[0]);
+}
+
+// A for's break shows in its iterator. A while's belongs to the innermost loop that dominates it.
+static void note_break(const Stretch *jump) {
   enum { MAX_CLIMB = 200 };
-  const Stretch *inside = stretch;
-  if (!(jump_written(stretch->statements.last) & WRITTEN_BREAK) || !stretch->next[0] ||
-      stretch->next[0]->left_loop)
+  const Stretch *above = jump;
+  if (!(jump_written(jump->statements.last) & WRITTEN_BREAK) || !jump->next[0] ||
+      jump->next[0]->left_loop)
     return;
-  for (unsigned steps = 0; steps < MAX_CLIMB && inside->dominator != inside; steps++) {
-    Stretch *head = inside->loop;
-    if (head && !head->iterator && !loop_holds(head, stretch->next[0])) {
-      if (!head->after_break)
-        head->after_break = stretch->next[0];
+  for (unsigned steps = 0; steps < MAX_CLIMB && above->dominator != above; steps++) {
+    Stretch *head = above->loop;
+    if (head && !head->iterator && !head->after_break && may_follow(head, jump))
+      head->after_break = jump->next[0];
+    if (head && (!head->iterator || loop_holds(head, jump->next[0])))
       return;
-    }
-    if (head && (!head->iterator || loop_holds(head, stretch->next[0])))
-      return;
-    inside = head ? head->dominator : inside->dominator;
+    above = head ? head->dominator : above->dominator;
   }
 }
 

@@ -15,7 +15,7 @@ Stretch *stretch_new(FlowGraph *flow, uint32_t first, Region *region) {
 Node *placeholder_new(FlowGraph *flow) {
   Node *statement = node_new(&flow->forest, NODE_LABEL);
   statement->instr = NONE;
-  Label *label = NEW(flow->arena, Label, 1);
+  Landmark *label = NEW(flow->arena, Landmark, 1);
   if (!label)
     return node_new(&flow->forest, NODE_NULL);
   statement->label = &label->target;

@@ -39,6 +39,10 @@ static uint32_t skip(const FlowGraph *flow, uint32_t index, bool noise) {
   return index;
 }
 
+Region *finally_ahead(const FlowGraph *flow, uint32_t index) {
+  return flow->sites ? flow->sites[skip(flow, index, true)].finishes : NULL;
+}
+
 static uint32_t past_tail(const FlowGraph *flow, uint32_t index) {
   return flow->stand_ins[index] == NONE ? index : flow->stand_ins[index];
 }

@@ -73,14 +73,14 @@ typedef struct {
   Target target;
   bool is_awaited; // a goto to it has been passed, and is still there
   uint8_t written; // of a placeholder
-} Label;
+} Landmark;
 
-static inline Label *label_of(Target *target) {
-  return (Label *)target;
+static inline Landmark *landmark_of(Target *target) {
+  return (Landmark *)target;
 }
 
 static inline unsigned jump_written(const Node *statement) {
-  return node_is(statement, NODE_LABEL) ? label_of(statement->label)->written : 0;
+  return node_is(statement, NODE_LABEL) ? landmark_of(statement->label)->written : 0;
 }
 
 // A basic block of statements. One that has two successors ends in an if, for or with that has no
@@ -106,7 +106,7 @@ struct Stretch {
   Stretch *after_break; // of a head: where a break of the source leads
   uint32_t ways_out;   // of a head, not counting those that only return or raise
   LIST(Stretch *) sources;
-  Label label;
+  Landmark label;
   bool is_placed;
 };
 
@@ -203,7 +203,7 @@ Code *code_to_edit(Arena *arena, const Code *code);
 // ---- written.c ----
 
 // WRITTEN_ bits, if such a statement starts at the instruction.
-unsigned written_at(const FlowGraph *flow, uint32_t index);
+unsigned written_at(FlowGraph *flow, uint32_t index);
 // For a return of None, which is loaded at `first`.
 bool is_written_return(const FlowGraph *flow, uint32_t first, uint32_t index);
 // From 3.12 a test cannot jump backward, so it does the opposite: it skips a jump that does.
@@ -283,6 +283,8 @@ const Code *tails_merge(Arena *arena, const Stacks *stacks, const uint32_t *turn
 // These fill in `stand_ins`. The second marks the regions that are a try with a finally.
 void tails_find(FlowGraph *flow);
 void finally_find(FlowGraph *flow);
+// The try whose finally is the next thing to run from there, or NULL.
+Region *finally_ahead(const FlowGraph *flow, uint32_t index);
 
 // ---- values.c ----
 

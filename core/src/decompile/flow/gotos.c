@@ -87,7 +87,7 @@ static bool prefers_jump(const Place *place, const Node *statement, const Target
 // An else cannot take in a label that an earlier goto still leads to.
 static bool has_awaited_label(FlowGraph *flow, const Node *first, const Node *end) {
   for (const Node *node = first; flow->gotos_left && node != end; node = node->next) {
-    if (!flow->budget || (node->kind == NODE_LABEL && label_of(node->label)->is_awaited))
+    if (!flow->budget || (node->kind == NODE_LABEL && landmark_of(node->label)->is_awaited))
       return true;
     flow->budget--;
   }
@@ -162,7 +162,7 @@ static void resolve_goto(const Place *place, Suite *suite, Node *jump) {
   NodeKind meaning = meaning_of(place, jump);
   if (meaning == NODE_GOTO) {
     place->flow->gotos_left++;
-    label_of(label)->is_awaited = true;
+    landmark_of(label)->is_awaited = true;
     return;
   }
   label->uses--;

@@ -13,6 +13,14 @@ static bool is_op_with(const FlowGraph *flow, uint32_t index, Op op, uint32_t ar
   return is_op(flow, index, op) && code_at(flow->code, index)->arg == arg;
 }
 
+// Nothing else leads into those instructions, nor brings another value there.
+static bool is_unbroken(const FlowGraph *flow, uint32_t first, uint32_t end) {
+  for (uint32_t i = first + 1; i < end; i++)
+    if (flow->is_joined[i])
+      return false;
+  return true;
+}
+
 static uint32_t past(const FlowGraph *flow, uint32_t index, Op op) {
   return is_op(flow, index, op) ? index + 1 : index;
 }
@@ -93,8 +101,11 @@ uint32_t after_with_exit(FlowGraph *flow, uint32_t index) {
   if (call >= flow->code->instrs.count || !code_info(flow->code, call)->is_call ||
       call_callable(flow->stacks, call)->kind != SLOT_WITH_EXIT)
     return NONE;
-  uint32_t next = slot_is_of_async_with(flow->stacks, top) ? after_await(flow, call + 1) : call + 1;
-  return is_op(flow, next, OP_POP_TOP) ? next + 1 : NONE;
+  bool is_async = slot_is_of_async_with(flow->stacks, top);
+  uint32_t next = is_async ? after_await(flow, call + 1) : call + 1;
+  return is_op(flow, next, OP_POP_TOP) && is_unbroken(flow, index, is_async ? call + 1 : next + 1)
+             ? next + 1
+             : NONE;
 }
 
 const Slot *exit_of_handler(const FlowGraph *flow, uint32_t handler) {
@@ -132,7 +143,7 @@ uint32_t after_unbinding(const FlowGraph *flow, uint32_t index) {
   for (size_t i = 0; i < LENGTH(PAIRS) && loads_none(flow, index); i++)
     if (is_op(flow, index + 1, PAIRS[i][0]) &&
         is_op_with(flow, index + 2, PAIRS[i][1], code_at(flow->code, index + 1)->arg))
-      return index + 3;
+      return is_unbroken(flow, index, index + 3) ? index + 3 : NONE;
   return NONE;
 }
 

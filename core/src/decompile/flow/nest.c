@@ -44,7 +44,7 @@ static void add_label(Nester *nester, Suite *suite, Target *label) {
 }
 
 static Target *ending_new(Nester *nester, const Stretch *stretch) {
-  Label *label = NEW(nester->flow->arena, Label, 1);
+  Landmark *label = NEW(nester->flow->arena, Landmark, 1);
   if (!label)
     return &nester->flow->end->label.target;
   label->target.offset = stretch->label.target.offset + 1; // odd, unlike any stretch's
@@ -71,14 +71,26 @@ static bool has_on_stack(const Stretch *stretch, const Slot *wanted) {
           (slot->depth > wanted->depth && slot_same_value(slot->below, wanted)));
 }
 
+// Whether it belongs to a block that was opened inside the nest.
+static bool is_in_open_block(const Nest *nest, const Stretch *stretch) {
+  const Region *region = stretch->region;
+  while (region && region->outer != nest->region)
+    region = region->outer;
+  return region && (region->is_open || region->kind != REGION_TRY) && !stretch_is_free(stretch);
+}
+
 static bool loop_keeps(const Nest *nest, const Stretch *stretch) {
   const Stretch *head = nest->loop;
   if (loop_holds(head, stretch))
     return true;
   if (nest->is_for)
     return stretch->stack && has_on_stack(stretch, head->iterator);
+  if (is_in_open_block(nest, stretch))
+    return true;
+  if (head->after_break && stretch != head->after_break)
+    return stretch->forward_entries == 1 || stretch->order < head->after_break->order;
   if (head->after_break)
-    return !head->after_break->order || stretch->order < head->after_break->order;
+    return false;
   if (stretch->forward_entries > 1)
     return !loop_holds(head, stretch->dominator);
   return head->ways_out != 1 || stretch != head->after_loop;

@@ -44,9 +44,12 @@ static unsigned written_on_line(const FlowGraph *flow, uint32_t index) {
   return 0;
 }
 
-unsigned written_at(const FlowGraph *flow, uint32_t index) {
+unsigned written_at(FlowGraph *flow, uint32_t index) {
   bool jumps = code_info(flow->code, index)->flow == FLOW_JUMP;
   if ((!jumps && !leaves_block(flow, index)) || flow->is_literal || !starts_statement(flow, index))
+    return 0;
+  const Region *ahead = finally_ahead(flow, index);
+  if (ahead && !region_within(region_at(flow, index), ahead)) // left out of its try's range
     return 0;
   Position position = code_at(flow->code, index)->position;
   if (position.column < 0)
