@@ -72,8 +72,8 @@ static void try_clause(Clause *clause) {
 static const Slot *saved_under_store(const FlowGraph *flow, uint32_t index) {
   Op op = code_op(flow->code, index);
   const Slot *slot = flow->stacks->before[index];
-  bool stores = op == OP_STORE_FAST || op == OP_STORE_DEREF || op == OP_STORE_NAME ||
-                op == OP_STORE_GLOBAL;
+  bool stores =
+      op == OP_STORE_FAST || op == OP_STORE_DEREF || op == OP_STORE_NAME || op == OP_STORE_GLOBAL;
   if (!stores || !slot || !slot_is_caught(flow, slot) || flow->is_spelt[index])
     return NULL;
   uint32_t test = index - 1;

@@ -1,5 +1,6 @@
 // The compiler writes a `finally` body once as the try's handler, and again at each way out of the
-// try. A handler is a finally if every way out starts with such a copy. The copies are then skipped.
+// try. A handler is a finally if every way out starts with such a copy. The copies are then
+// skipped.
 #include "decompile/flow/flow.h"
 
 enum { MAX_SKIPPED = 64, MAX_TAIL = 8 };
@@ -114,8 +115,8 @@ static bool match_escape(Match *match, Pair pair, uint32_t pop_except) {
   if (ours->depth != theirs->depth)
     return false;
   for (; ours != theirs && flow_spend(flow, 1); ours = ours->below, theirs = theirs->below) {
-    bool correspond = match->partners[ours->producer] == theirs->producer ||
-                      (ours->merge && theirs->merge);
+    bool correspond =
+        match->partners[ours->producer] == theirs->producer || (ours->merge && theirs->merge);
     if (!slot_same_value(ours, theirs) && !correspond)
       return false;
   }

@@ -71,7 +71,8 @@ static bool skip_statement(Skip *skip, Suite *suite, Node *statement, Node *loop
   if (!statement->suites || !skip->label->uses)
     return false;
   bool is_loop = statement->kind == NODE_WHILE || statement->kind == NODE_FOR;
-  bool in_body = skip_suite(skip, &statement->suites->body, NULL, is_loop ? statement : loop, false);
+  bool in_body =
+      skip_suite(skip, &statement->suites->body, NULL, is_loop ? statement : loop, false);
   if (in_body && is_loop && loop) {
     Node *test = test_flag(skip, true);
     suite_append(&test->suites->body, break_from(skip, loop));

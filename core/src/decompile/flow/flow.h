@@ -100,11 +100,11 @@ struct Stretch {
   uint32_t order, forward_entries;
   uint32_t first_number, last_number; // of it and all that it dominates, in a walk of that tree
   Stretch *dominator, *first_child, *next_sibling;
-  Stretch *loop;       // the head of the innermost loop that it is in; a head's is itself
-  Stretch *outer_loop; // of a head
-  Stretch *after_loop; // of a head: where it is left for, if it has one way out
+  Stretch *loop;        // the head of the innermost loop that it is in; a head's is itself
+  Stretch *outer_loop;  // of a head
+  Stretch *after_loop;  // of a head: where it is left for, if it has one way out
   Stretch *after_break; // of a head: where a break of the source leads
-  uint32_t ways_out;   // of a head, not counting those that only return or raise
+  uint32_t ways_out;    // of a head, not counting those that only return or raise
   LIST(Stretch *) sources;
   Landmark label;
   bool is_placed;
@@ -125,19 +125,19 @@ typedef struct {
   const char *obstacle;  // why it must be translated literally
   const char *inexact;   // why the tree is not Python
 
-  bool wants_retry;      // something more is to be spelt out
-  const Region *region;  // of the stretch that is being filled
-  Temporary *missing;    // stands for the NULL of a variable that is unbound
-  const Graph *graph;    // these three are made when they are first needed
+  bool wants_retry;     // something more is to be spelt out
+  const Region *region; // of the stretch that is being filled
+  Temporary *missing;   // stands for the NULL of a variable that is unbound
+  const Graph *graph;   // these three are made when they are first needed
   const Bindings *bindings;
   const Liveness *liveness;
 
   // By instruction:
-  Site *sites;         // NULL in code without handlers
-  Region **regions;    // of the handler that starts there
-  bool *is_spelt;      // what it starts is to be spelt out; this outlasts an attempt
+  Site *sites;           // NULL in code without handlers
+  Region **regions;      // of the handler that starts there
+  bool *is_spelt;        // what it starts is to be spelt out; this outlasts an attempt
   const uint32_t *turns; // the peeled turn that it is in, or 0; NULL if there is none
-  uint32_t *stand_ins; // where the code of which this is a copy goes on, or NONE
+  uint32_t *stand_ins;   // where the code of which this is a copy goes on, or NONE
   Temporaries *results;
   Stretch **stretch_at;
   bool *is_joined; // paths can meet there

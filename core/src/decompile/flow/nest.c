@@ -263,7 +263,8 @@ static Stretch *place_while(Nester *nester, Nest *nest, Stretch *head) {
                   loop_holds(head, head->next[0]) != loop_holds(head, head->next[1]) &&
                   !is_case_test(kid(test, 0));
   for (unsigned side = 0; has_test && side < 2; side++) // `while True: if ...: break`
-    has_test = !jump_written(head->next[side]->statements.first) || loop_holds(head, head->next[side]);
+    has_test =
+        !jump_written(head->next[side]->statements.first) || loop_holds(head, head->next[side]);
   unsigned inside = has_test && loop_holds(head, head->next[1]);
   nester->forest->instr = has_test ? test->instr : NONE;
   Node *loop = node_new(nester->forest, NODE_WHILE);

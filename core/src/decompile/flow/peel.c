@@ -151,7 +151,8 @@ static bool is_inside(const Peeler *peeler, const Extent *extent, uint32_t from,
     return true;
   if (edge == HANDLER)
     return !is_around_loop(peeler, extent, to);
-  if (depth_at(peeler, to) > extent->depth || !is_around_loop(peeler, extent, target->edges[HANDLER]))
+  if (depth_at(peeler, to) > extent->depth ||
+      !is_around_loop(peeler, extent, target->edges[HANDLER]))
     return true;
   if (target->block < piece_at(peeler, extent->head)->block)
     return false;

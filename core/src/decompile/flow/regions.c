@@ -52,7 +52,7 @@ static void note_keeper(FlowGraph *flow, uint32_t handler) {
 void regions_prepare(FlowGraph *flow) {
   for (uint32_t i = 0; flow->sites && i < flow->code->instrs.count; i++) {
     uint32_t handler = flow->stacks->before[i] ? stacks_handler_target(flow->stacks, i) : NONE;
-    if (handler != NONE && flow->stacks->before[handler] && !flow->sites[handler].protected++)
+    if (handler != NONE && flow->stacks->before[handler] && !flow->sites[handler].protected ++)
       note_keeper(flow, handler);
   }
 }
