@@ -54,7 +54,7 @@ static Node *annotate(Unit *unit, const char *name, Node *annotation) {
 static void take_value(Unit *unit, Suite *suite, Node *statement, int32_t line) {
   Node *previous = statement->previous;
   const Node *target = sole_target(previous), *value = kid(previous, 0);
-  if (!node_is(target, NODE_NAME) || !node_is_named(kid(statement, 1), target->text) ||
+  if (!node_is_name(target) || !node_is_named(kid(statement, 1), target->text) ||
       line_of(unit, previous) != line || value->kind == NODE_IN_PLACE)
     return;
   node_set(statement, 1, sole_target(previous));

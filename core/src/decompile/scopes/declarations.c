@@ -71,7 +71,7 @@ static const char *conflict_of(const TextScope *scope, const Entry *entry) {
     return "a global and a variable of one name";
   if (is_function(scope))
     return uses & USE_NAME ? "a function that has a namespace" : NULL;
-  if (uses & USE_GLOBAL && uses & USE_NAME)
+  if (scope->kind == SCOPE_CLASS && uses & USE_GLOBAL && uses & USE_NAME)
     return "a global and a variable of one name";
   // A class has a cell for its methods to find it in.
   bool is_own_cell = scope->kind == SCOPE_CLASS && strcmp(entry->word->text, "__class__") == 0;

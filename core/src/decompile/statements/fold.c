@@ -1,7 +1,7 @@
 // Folds temporaries into the expressions that use them. `t = value` goes into the next statement if
 // t is used only there, and nothing but inert things is evaluated before it. So the order of
 // evaluation never changes.
-#include "decompile/flow/flow.h"
+#include "decompile/statements/fold.h"
 
 #include "decompile/tree/identifiers.h"
 
@@ -13,6 +13,7 @@ typedef struct {
   Node **slot;  // where it is, once found
   Node *parent; // of that
   uint32_t depth, budget;
+  const Node *constant; // a copy of this is wanted, and no temporary
 } Search;
 
 // How many kids are evaluated for certain, and exactly once.
@@ -42,7 +43,7 @@ static bool search_kids(Search *search, Node *node, uint32_t depth) {
     if (!search->budget-- ||
         (is_target && child->kind != NODE_ATTRIBUTE && child->kind != NODE_SUBSCRIPT))
       return false;
-    if (node_holds(child, search->wanted)) {
+    if (node_holds(child, search->wanted) || is_same_constant(child, search->constant)) {
       *search = (Search){search->wanted, &node->kids.items[i], node, depth};
       return false;
     }
@@ -146,6 +147,21 @@ static bool absorb_previous(FlowGraph *flow, Suite *suite) {
   return true;
 }
 
+// x = 0; f(0)  becomes  f(x := 0), where the constant was copied.
+static bool absorb_constant(FlowGraph *flow, Suite *suite) {
+  Node *statement = suite->last, *previous = statement->previous, *constant = kid(previous, 0);
+  if (!node_is_name(sole_target(previous)) || constant->kind != NODE_CONSTANT ||
+      constant->instr == NONE || constant->instr + 1 == previous->instr)
+    return false;
+  Search search = {.budget = MAX_SEARCH, .constant = constant};
+  search_kids(&search, statement, 1);
+  if (!search.slot || (statement->kind == NODE_ASSIGN && search.parent == statement))
+    return false;
+  *search.slot = node_of(&flow->forest, NODE_NAMED, constant, sole_target(previous));
+  suite_remove(suite, previous);
+  return true;
+}
+
 // ---- Containers ----
 
 static bool is_hidden(const Node *target, const Node *hides) {
@@ -198,12 +214,50 @@ static bool extend_display(FlowGraph *flow, Suite *suite) {
   return true;
 }
 
+void prepend_clause(FlowGraph *flow, Node *add, Node *clause) {
+  Node *container = kid(add, 0);
+  node_set(add, 0, clause);
+  node_prepend(&flow->forest, add, container);
+  if (clause->height >= add->height)
+    add->height = (uint16_t)(clause->height + 1);
+}
+
+static bool is_comprehension_target(const Node *target) {
+  for (uint32_t i = 0; i < target->kids.count; i++)
+    if (!is_comprehension_target(kid(target, i)))
+      return false;
+  if (target->kind == NODE_VARIABLE)
+    return strncmp(target->text, "___", 3) != 0;
+  return target->kind == NODE_TUPLE || target->kind == NODE_STAR;
+}
+
+// In a comprehension, `for y in [v]` compiles to y = v.
+static bool loop_once(FlowGraph *flow, Suite *suite) {
+  Node *add = suite->last, *assignment = add->previous, *target = sole_target(assignment);
+  Node *value = kid(assignment, 0);
+  bool is_in_loop = add->makes == NODE_YIELD || add->kids.count > 2 ||
+                    (add->instr != NONE && code_at(flow->code, add->instr)->arg > 1);
+  if (!target || !is_in_loop || !is_comprehension_target(target) || value->kind == NODE_INCOMING ||
+      value->kind == NODE_IN_PLACE || node_is(value, NODE_TEMPORARY) ||
+      assignment->height > MAX_HEIGHT)
+    return false;
+  flow->forest.instr = assignment->instr;
+  prepend_clause(flow, add,
+                 node_of(&flow->forest, NODE_FOR_CLAUSE,
+                         node_of(&flow->forest, NODE_LIST, value, NULL), target));
+  suite_remove(suite, assignment);
+  return true;
+}
+
 // ---- The whole ----
 
 static bool fold_last(FlowGraph *flow, Suite *suite) {
   flow->forest.instr = suite->last->instr; // what a fold makes belongs to the folded statement
   return fold_assignment(flow, suite) || absorb_previous(flow, suite) ||
-         (suite->last->kind == NODE_ADD && extend_display(flow, suite));
+         absorb_constant(flow, suite) ||
+         (suite->last->kind == NODE_ADD &&
+          (extend_display(flow, suite) || loop_once(flow, suite))) ||
+         fold_idle(suite);
 }
 
 void fold_append(FlowGraph *flow, Suite *suite, Node *statement) {

@@ -1,5 +1,5 @@
 // Finds the assignments that the compiler takes apart: chained, augmented, unpacking and parallel.
-#include "decompile/flow/flow.h"
+#include "decompile/statements/fold.h"
 
 enum { MAX_PARALLEL = 32, MAX_TARGETS = 300 };
 
@@ -22,8 +22,7 @@ static bool has_no_effect(const Node *value) {
   return node_is_inert(value) || value->kind == NODE_LIST || value->kind == NODE_TUPLE;
 }
 
-static bool drop_unused(Suite *suite) {
-  Node *statement = suite->last;
+bool drop_unused(Node *statement) {
   const Node *first = statement->kind == NODE_ASSIGN ? kid(statement, 1) : NULL;
   if (!node_is(first, NODE_TEMPORARY) || first->temporary->uses ||
       node_is(kid(statement, 0), NODE_IN_PLACE) || node_is(kid(statement, 0), NODE_FUNCTION))
@@ -32,10 +31,15 @@ static bool drop_unused(Suite *suite) {
   node_remove(statement, 1);
   if (statement->kids.count == 1)
     statement->kind = NODE_EXPRESSION;
-  if (statement->kind == NODE_EXPRESSION && has_no_effect(kid(statement, 0))) {
-    forget_uses(kid(statement, 0));
-    suite_remove(suite, statement);
-  }
+  return true;
+}
+
+bool fold_idle(Suite *suite) {
+  Node *statement = suite->last;
+  if (statement->kind != NODE_EXPRESSION || !has_no_effect(kid(statement, 0)))
+    return false;
+  forget_uses(kid(statement, 0));
+  suite_remove(suite, statement);
   return true;
 }
 
@@ -75,6 +79,18 @@ static bool chain(FlowGraph *flow, Suite *suite) {
     return false;
   value->temporary->uses--;
   node_add(&flow->forest, previous, kid(statement, 1));
+  suite_remove(suite, statement);
+  return true;
+}
+
+// A constant has no temporary, so its copies are known by the instruction that loaded it.
+static bool chain_constant(FlowGraph *flow, Suite *suite) {
+  Node *statement = suite->last, *previous = statement->previous, *target = sole_target(statement);
+  if (!target || target->kind == NODE_TEMPORARY || !node_is(previous, NODE_ASSIGN) ||
+      node_is(kid(previous, 1), NODE_TEMPORARY) ||
+      !is_same_constant(kid(previous, 0), kid(statement, 0)))
+    return false;
+  node_add(&flow->forest, previous, target);
   suite_remove(suite, statement);
   return true;
 }
@@ -145,8 +161,13 @@ static bool parallel(FlowGraph *flow, Suite *suite) {
   if (count < 2 || !last_value)
     return false;
   Node *values[MAX_PARALLEL];
-  for (uint32_t i = 0; i < count; i++) {
+  for (uint32_t i = 0, before = NONE; i < count; i++) {
     values[i] = kid(stores[i], 0);
+    uint32_t evaluated =
+        values[i]->kind == NODE_TEMPORARY && statement ? statement->instr : values[i]->instr;
+    if (evaluated > before)
+      return false;
+    before = evaluated;
     if (values[i]->kind != NODE_TEMPORARY)
       continue;
     if (!is_used_once(values[i]) || temporary_assigned(statement) != values[i]->temporary ||
@@ -161,7 +182,9 @@ static bool parallel(FlowGraph *flow, Suite *suite) {
     node_add(&flow->forest, left, kid(stores[i], 1));
   }
   suite_cut(suite, statement, NULL);
-  suite_append(suite, node_of(&flow->forest, NODE_ASSIGN, right, left));
+  Node *merged = node_of(&flow->forest, NODE_ASSIGN, right, left);
+  merged->is_parallel = true;
+  suite_append(suite, merged);
   return true;
 }
 
@@ -172,9 +195,19 @@ static bool assigns_other_locals(const Node *statement, const Node *other) {
     return node_is(target, NODE_VARIABLE) && target->slot != other->slot &&
            is_movable(kid(statement, 0));
   for (uint32_t i = 0; i < target->kids.count; i++)
-    if (kid(target, i)->slot == other->slot)
+    if (!node_is(kid(target, i), NODE_VARIABLE) || kid(target, i)->slot == other->slot)
       return false;
   return target->kids.count < MAX_PARALLEL;
+}
+
+static const Node *first_value(const Node *assignment) {
+  return assignment->is_parallel ? kid(kid(assignment, 0), 0) : kid(assignment, 0);
+}
+
+// Whether it is a constant that was on the stack before the other's instruction ran.
+static bool is_constant_before(const Node *value, const Node *other) {
+  return value->kind == NODE_CONSTANT && other && other->instr != NONE &&
+         value->instr < other->instr;
 }
 
 static Node *prepended(FlowGraph *flow, Node *first, Node *rest, bool is_tuple) {
@@ -190,13 +223,12 @@ static Node *prepended(FlowGraph *flow, Node *first, Node *rest, bool is_tuple) 
 static bool reversed(FlowGraph *flow, Suite *suite) {
   Node *statement = suite->last, *middle = statement->previous, *target = sole_target(statement);
   Node *value = kid(statement, 0);
-  if (!node_is(target, NODE_VARIABLE) || !middle || !temporary_assigned(middle->previous) ||
-      !assigns_other_locals(middle, target))
+  if (!node_is(target, NODE_VARIABLE) || !middle || !assigns_other_locals(middle, target))
     return false;
   Node *first = middle->previous;
   bool takes_first = is_used_once(value) && temporary_assigned(first) == value->temporary &&
                      is_movable(kid(first, 0));
-  if (!takes_first && (value->kind != NODE_CONSTANT || kid(first, 0)->kind == NODE_INCOMING))
+  if (!takes_first && !is_constant_before(value, first_value(middle)))
     return false;
   Node *merged = node_of(
       &flow->forest, NODE_ASSIGN,
@@ -205,6 +237,27 @@ static bool reversed(FlowGraph *flow, Suite *suite) {
   merged->is_parallel = true;
   suite_cut(suite, takes_first ? first->previous : first, NULL);
   suite_append(suite, merged);
+  return true;
+}
+
+// x = a; y = 0  becomes  x, y = a, 0, where the constant was loaded between a and its store.
+static bool trailing_constant(FlowGraph *flow, Suite *suite) {
+  Node *statement = suite->last, *previous = statement->previous, *target = sole_target(statement);
+  Node *value = kid(statement, 0);
+  if (!target || target->kind == NODE_TEMPORARY || !sole_target(previous) ||
+      temporary_assigned(previous) || !is_movable(kid(previous, 0)) ||
+      !is_constant_before(value, previous) || is_constant_before(value, first_value(previous)) ||
+      is_same_constant(value, kid(previous, 0)))
+    return false;
+  const Node *pending = previous->previous;
+  if (temporary_assigned(pending) && is_constant_before(value, pending))
+    return false;
+  for (uint32_t i = 0; i < 2 && !previous->is_parallel; i++)
+    node_set(previous, i, node_of(&flow->forest, NODE_TUPLE, kid(previous, i), NULL));
+  node_add(&flow->forest, kid(previous, 0), value);
+  node_add(&flow->forest, kid(previous, 1), target);
+  previous->is_parallel = true;
+  suite_remove(suite, statement);
   return true;
 }
 
@@ -218,8 +271,8 @@ static bool is_plain_local(const FlowGraph *flow, const Node *node) {
 // Only a handler could tell the two apart.
 static bool hoist_constant(FlowGraph *flow, Suite *suite) {
   Node *statement = suite->last, *target = sole_target(statement), *after = statement->previous;
-  if (!is_plain_local(flow, target) || !node_is(kid(statement, 0), NODE_CONSTANT) ||
-      region_at(flow, statement->instr))
+  if (!is_plain_local(flow, target) || strncmp(target->text, "__", 2) != 0 ||
+      !node_is(kid(statement, 0), NODE_CONSTANT) || region_at(flow, statement->instr))
     return false;
   for (uint32_t passed = 0;
        passed < MAX_PARALLEL && temporary_assigned(after) && is_plain_local(flow, kid(after, 0)) &&
@@ -233,8 +286,15 @@ static bool hoist_constant(FlowGraph *flow, Suite *suite) {
   return true;
 }
 
+// Where ways meet with a value that is then dropped, they may yet become `a and b` or the like.
+static bool is_merged(const Node *target) {
+  return node_is(target, NODE_TEMPORARY) && target->temporary->definitions > 1;
+}
+
 bool fold_assignment(FlowGraph *flow, Suite *suite) {
   return suite->last->kind == NODE_ASSIGN &&
-         (drop_unused(suite) || augment(suite) || fill_pattern(suite) || chain(flow, suite) ||
-          parallel(flow, suite) || reversed(flow, suite) || hoist_constant(flow, suite));
+         ((!is_merged(kid(suite->last, 1)) && drop_unused(suite->last)) || augment(suite) ||
+          fill_pattern(suite) || chain(flow, suite) || chain_constant(flow, suite) ||
+          parallel(flow, suite) || reversed(flow, suite) || trailing_constant(flow, suite) ||
+          hoist_constant(flow, suite));
 }

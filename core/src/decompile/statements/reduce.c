@@ -1,6 +1,6 @@
 // Shrinks the flow graph. Each rule finds a few stretches that together only compute a value or a
 // condition, and puts an expression in their place. They are applied until none fits.
-#include "decompile/flow/flow.h"
+#include "decompile/statements/fold.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -185,6 +185,25 @@ static bool short_circuit(FlowGraph *flow, Stretch *stretch, unsigned side) {
   return true;
 }
 
+// Two tests that lead to the same two places are the arms of a conditional expression.
+static bool choose_condition(FlowGraph *flow, Stretch *stretch) {
+  Stretch *yes = stretch->next[0], *no = stretch->next[1];
+  Node *first = only_statement(stretch, yes), *second = only_statement(stretch, no);
+  if (!is_plain_test(first) || !is_plain_test(second) || yes->next[0] == yes->next[1])
+    return false;
+  unsigned side = no->next[0] != yes->next[0];
+  if (no->next[side] != yes->next[0] || no->next[!side] != yes->next[1])
+    return false;
+  Forest *forest = &flow->forest;
+  forest->instr = test_of(stretch)->instr;
+  Node *choice = node_of(forest, NODE_CHOICE, kid(test_of(stretch), 0), kid(first, 0));
+  node_add(forest, choice, condition_for(flow, no, side));
+  forest->instr = second->instr;
+  replace_last(flow, stretch, node_of(forest, NODE_IF, choice, NULL));
+  redirect(stretch, yes->next[0], yes->next[1]);
+  return true;
+}
+
 // The temporary that a test is about, and the side that it takes if that is true.
 static Temporary *tested_temporary(const Node *test, unsigned *true_side) {
   const Node *condition = kid(test, 0);
@@ -273,15 +292,6 @@ static bool choose_value(FlowGraph *flow, Stretch *stretch) {
 
 // ---- Loops ----
 
-static void prepend_clause(FlowGraph *flow, Node *add, Node *clause) {
-  node_add(&flow->forest, add, clause);
-  if (!arena_ok(flow->arena))
-    return;
-  memmove((void *)&add->kids.items[2], (void *)&add->kids.items[1],
-          (add->kids.count - 2) * sizeof(Node *));
-  add->kids.items[1] = clause;
-}
-
 static bool filter_comprehension(FlowGraph *flow, Stretch *stretch, unsigned side) {
   Stretch *adder = stretch->next[side], *head = stretch->next[!side];
   Node *add = only_statement(stretch, adder);
@@ -289,8 +299,11 @@ static bool filter_comprehension(FlowGraph *flow, Stretch *stretch, unsigned sid
       !node_is(head->statements.last, NODE_FOR))
     return false;
   flow->forest.instr = test_of(stretch)->instr;
-  prepend_clause(flow, add,
-                 node_of(&flow->forest, NODE_IF_CLAUSE, condition_for(flow, stretch, side), NULL));
+  Node *condition = condition_for(flow, stretch, side), *next = kid(add, 1);
+  if (node_is(next, NODE_IF_CLAUSE))
+    node_set(next, 0, combined(flow, NODE_AND, condition, kid(next, 0)));
+  else
+    prepend_clause(flow, add, node_of(&flow->forest, NODE_IF_CLAUSE, condition, NULL));
   adder->statements = (Suite){0};
   replace_last(flow, stretch, add);
   redirect(stretch, head, NULL);
@@ -364,7 +377,8 @@ static bool reduce_test(FlowGraph *flow, Stretch *stretch, Phase phase) {
          filter_comprehension(flow, stretch, side)))
       return true;
   }
-  return choose_value(flow, stretch);
+  return choose_value(flow, stretch) ||
+         (phase != PHASE_LOOP_TESTS && choose_condition(flow, stretch));
 }
 
 static bool reduce_once(FlowGraph *flow, Stretch *stretch, Phase phase) {
@@ -387,6 +401,22 @@ static int compare_places(const void *a, const void *b) {
   return (first > second) - (first < second);
 }
 
+// What is still assigned to a temporary that nothing uses is no part of any expression.
+static void drop_unused_values(FlowGraph *flow) {
+  for (uint32_t i = 0; i < flow->stretches.count && flow_ok(flow); i++) {
+    Suite *statements = &flow->stretches.items[i]->statements;
+    for (Node *statement = statements->first, *next; statement; statement = next) {
+      next = statement->next;
+      if (!flow->stretches.items[i]->entries || !drop_unused(statement))
+        continue;
+      Suite rest = suite_cut(statements, statement->previous, NULL);
+      suite_remove(&rest, statement);
+      fold_append(flow, statements, statement);
+      suite_insert(statements, statements->last, &rest);
+    }
+  }
+}
+
 // From the end, so that inner expressions are done before those that hold them.
 void reduce(FlowGraph *flow) {
   if (!flow_ok(flow))
@@ -398,6 +428,7 @@ void reduce(FlowGraph *flow) {
     for (uint32_t i = flow->stretches.count; i-- > 0;)
       while (reduce_once(flow, flow->stretches.items[i], phase))
         changed = true;
-    phase += !changed;
+    if (!changed && ++phase == PHASE_RETURNS)
+      drop_unused_values(flow);
   }
 }

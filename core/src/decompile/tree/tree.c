@@ -126,6 +126,12 @@ Node *node_negated(Forest *forest, Node *condition) {
       condition->kids.items[i] = node_negated(forest, kid(condition, i));
     return condition;
   }
+  if (condition->kind == NODE_CHOICE && node_is(kid(condition, 1), NODE_NOT) &&
+      node_is(kid(condition, 2), NODE_NOT)) {
+    node_set(condition, 1, kid(kid(condition, 1), 0));
+    node_set(condition, 2, kid(kid(condition, 2), 0));
+    return condition;
+  }
   Node *negation = node_of(forest, NODE_NOT, condition, NULL);
   negation->instr = NONE;
   return negation;
