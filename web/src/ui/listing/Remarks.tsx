@@ -156,7 +156,8 @@ const allRemarksOf = perDocument((doc) =>
 interface Shared {
   remark: Remark;
   makers: Column[];
-  runs: (() => void)[];
+  /** As each of them makes it, with its own actions. */
+  alike: Remark[];
 }
 
 /** Those that several versions make, each with the versions that make it. */
@@ -164,9 +165,9 @@ function sharedAmong(all: Map<Column, Remark[]>): Map<string, Shared> {
   const groups = new Map<string, Shared>();
   for (const [column, remarks] of all)
     for (const remark of remarks) {
-      const group = groups.get(remark.text) ?? { remark, makers: [], runs: [] };
+      const group = groups.get(remark.text) ?? { remark, makers: [], alike: [] };
       if (!group.makers.includes(column)) group.makers.push(column);
-      if (remark.action) group.runs.push(remark.action.run);
+      group.alike.push(remark);
       groups.set(remark.text, group);
     }
   return new Map([...groups].filter(([, { makers }]) => makers.length > 1));
@@ -187,7 +188,7 @@ function List({ remarks }: { remarks: Remark[] }): JSX.Element {
 export function SharedRemarks(): JSX.Element {
   const doc = useDocument();
   const remarks = [...sharedRemarksOf(doc).value.values()].map(
-    ({ remark, makers, runs }): Remark => {
+    ({ remark, makers, alike }): Remark => {
       const who =
         makers.length < doc.columns.value.length
           ? `${makers.map(({ python }) => python).join(", ")}: `
@@ -195,12 +196,18 @@ export function SharedRemarks(): JSX.Element {
       // A repair of the source is made once. Anything else is each version's own.
       const run = (): void => {
         const source = doc.source.peek();
-        for (const one of runs) if (doc.source.peek() === source) one();
+        for (const one of alike) if (doc.source.peek() === source) one.action?.run();
       };
       return {
         ...remark,
         text: who + remark.text,
         action: remark.action && { ...remark.action, run },
+        actions: remark.actions?.map(({ label }, nth) => ({
+          label,
+          run: () => {
+            for (const one of alike) one.actions?.[nth]?.run();
+          },
+        })),
       };
     },
   );

@@ -1,7 +1,8 @@
 // What a version says about code, edits and breaks that no longer fit the document, or that came
 // with it.
 import { clearStale } from "../../engine/breaks";
-import { discardEdit, type Edit } from "../../engine/edits";
+import { discardEdit, type Edit, reviveEdit } from "../../engine/edits";
+import { NO_FINGERPRINT } from "../../engine/fingerprint";
 import type { Column, Document, Outcome } from "../../state/document";
 import { wrappedInFunction } from "../../state/fixes";
 import type { Notice } from "../../state/notices";
@@ -30,7 +31,8 @@ function carriedRemark(column: Column): Remark | undefined {
   }
 }
 
-function leftOutRemark({ stored, fits }: Edit, doc: Document): Remark {
+function leftOutRemark(edit: Edit, doc: Document): Remark {
+  const { stored, fits, code } = edit;
   const name = stored.function;
   if (fits)
     return {
@@ -40,9 +42,11 @@ function leftOutRemark({ stored, fits }: Edit, doc: Document): Remark {
         run: () => doc.step({ function: name, selection: undefined }),
       },
     };
+  const revive = { label: "Use it for this code", run: () => reviveEdit(edit, doc) };
   return {
     text: `Out of date: the edited text of ${name} was written for other code, so it is left out.`,
     action: { label: "Discard the edits", run: () => discardEdit(stored, doc) },
+    actions: code === NO_FINGERPRINT ? [] : [revive],
   };
 }
 
