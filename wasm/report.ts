@@ -46,8 +46,8 @@ export interface AboutReport {
   pythons: string[];
   /** By the names in `pythons`. */
   versions: Record<string, VersionFacts>;
-  /** How the names of a split's resume functions, first part and graphs begin. */
-  prefixes: { resume: string; start: string; graph: string };
+  /** How the names of a split's resume functions, first part, graphs and relays begin. */
+  prefixes: { resume: string; start: string; graph: string; relay: string };
   /** The PyTorch releases that `like` takes. */
   releases: { name: string; title: string }[];
   passes: { name: string; explanation: string; keepsBehaviour: boolean }[];

@@ -7,8 +7,9 @@ import unittest
 from bridge import REFUSED, TESTS, USAGE, attempt, load, pyc_of, report, run
 from support import execute, printed_by
 
-CALL = [{}, {"graph_call": True}, {"nested": True}, {"passes": "all", "guard": "int"}]
-DRIVER = [{**options, "hand_over": "driver"} for options in CALL if "nested" not in options]
+EXTRAS = [{}, {"graph_call": True}, {"nested": True}, {"passes": "all", "guard": "int"}]
+CALL = [{**options, "hand_over": "call"} for options in EXTRAS]
+DRIVER = [{**options, "hand_over": "driver"} for options in EXTRAS if "nested" not in options]
 
 
 def programs(pattern="*cases"):
@@ -51,7 +52,7 @@ class Cases(unittest.TestCase):
         for name, pyc, expected in programs():
             function = subject(pyc)
             offsets = [point["offset"] for point in report("points", pyc, function=function)]
-            some = [{"at": offsets[:: 1 + len(offsets) // 60]}]
+            some = [{"at": offsets[:: 1 + len(offsets) // 60], "hand_over": "call"}]
             for options in manners(name, some, [{"at": offsets, "hand_over": "driver"}]):
                 with self.subTest(program=name, options=list(options)):
                     output = run("split", pyc, function=function, **options).output
@@ -75,8 +76,6 @@ class Cases(unittest.TestCase):
 
     def test_what_cannot_be_split_is_refused(self):
         for source, options, reason in [
-            ("def f():\n  graph_break()\n  yield", {"hand_over": "call"}, "use the driver"),
-            ("async def f():\n  graph_break()", {"hand_over": "call"}, "use the driver"),
             ("def f():\n  with g(): yield graph_break()", {"with_": "reenter"}, "by a call"),
             ("graph_break()", {}, "module or class body"),
             ("class A:\n  graph_break()", {}, "module or class body"),

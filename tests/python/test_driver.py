@@ -58,6 +58,36 @@ class Driver(unittest.TestCase):
         )
         self.assertEqual(names["f"](1), {"a": 1, "unread": 2})
 
+    def test_a_suspended_generator_shows_its_line_delegate_and_locals(self):
+        source = "def f(inner):\n  a = 1\n  graph_break()\n  yield from inner\n  yield a"
+        inner = iter([1])
+        running = execute(split(source))["f"](inner)
+        for line, delegate in (4, inner), (5, None):
+            next(running)
+            frame = running.gi_frame
+            own = {name: value for name, value in frame.f_locals.items() if name[0] != "_"}
+            self.assertEqual(
+                (frame.f_lineno, running.gi_yieldfrom, own),
+                (line, delegate, {"inner": inner, "a": 1}),
+            )
+
+    def test_a_frame_in_a_traceback_keeps_its_locals_across_a_break(self):
+        source = (
+            "def f(a):\n  try: 1 / 0\n  except Exception as error: kept = error\n"
+            "  graph_break()\n  a += 1\n  return kept"
+        )
+        error = execute(split(source, hand_over="driver"))["f"](1)
+        self.assertEqual(error.__traceback__.tb_frame.f_locals["a"], 2)
+
+    def test_the_code_grows_with_the_function(self):
+        for line in "v{} = yield x", "v{} = graph_break()", "if x: v{} = yield [x for x in x]":
+            sizes = []
+            for count in 200, 800:
+                body = "".join(f"  {line.format(n)}\n" for n in range(count))
+                pyc = pyc_of(f"def f(x):\n  graph_break()\n{body}")
+                sizes.append(len(run("split", pyc, hand_over="driver").output))
+            self.assertLess(sizes[1], 4.6 * sizes[0], line)
+
     def test_the_kind_of_function_stays(self):
         for start, body, check in [
             ("def", "yield", inspect.isgeneratorfunction),

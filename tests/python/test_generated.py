@@ -18,8 +18,14 @@ THROWN = [KeyError, ValueError, StopIteration, StopAsyncIteration, GeneratorExit
 def describe(error, places):
     if error is None:
         return None
+    # By a call, one that is thrown in may arrive as close() would bring it.
+    if isinstance(error, GeneratorExit):
+        return "GeneratorExit"
     innermost = traceback.extract_tb(error.__traceback__)[-1:] if places else []
     where = [(frame.lineno, getattr(frame, "colno", None)) for frame in innermost]
+    # This one is made as the frame ends, so its first entry is that of whichever frame is next.
+    if "raised StopIteration" in str(error):
+        where = []
     # A group that except* makes gets its first traceback entry from the frame that it leaves.
     if hasattr(error, "exceptions"):
         where = [describe(inner, places) for inner in error.exceptions]
@@ -67,7 +73,11 @@ def run_once(code, start, lifetimes, places, collects):
     def call():
         result = names["Box"]().f(start % 3, names["Loud"](1))
         if hasattr(result, "send") or hasattr(result, "asend"):
-            return drive(result, random.Random(start), note)
+            drive(result, random.Random(start), note)
+            # By a call, one that refuses to close as it is dropped is asked once for each part.
+            while not lifetimes and hasattr(result, "close") and note(result.close):
+                pass
+            return None
         return result
 
     names = execute(code, trail=trail, fuel=[0, 1, 1] * 9, freed=freed)
@@ -105,6 +115,8 @@ def some_options(chance, kind):
     manners = [{"hand_over": "driver"}]
     if kind == "function":
         manners += [{}, {"nested": True}, {"like": "torch-2.14"}]
+    else:
+        manners += [{"hand_over": "call"}]
     return {**options, **chance.choice(manners)}
 
 
@@ -121,7 +133,7 @@ class Generated(unittest.TestCase):
         ]
         for count in 1, 1, 2, 5, 12, 30:
             options = {"at": chance.choices(points, k=count), **some_options(chance, kind)}
-            lifetimes = "hand_over" in options
+            lifetimes = options.get("hand_over") == "driver"
             result = attempt("split", pyc, **options)
             if "passes" in options and "passes removes this instruction" in (result.message or ""):
                 del options["passes"]

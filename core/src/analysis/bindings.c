@@ -121,7 +121,9 @@ static bool reaches_handler(const Solver *solver, uint32_t index, uint32_t handl
   const Stacks *stacks = solver->bindings->graph->stacks;
   const OpInfo *info = code_info(stacks->code, index);
   bool is_local = info->operand == OPERAND_LOCAL || info->operand == OPERAND_LOCAL_PAIR;
-  return can_raise(stacks->code, info) || (solver->raised_to && !solver->raised_to[handler]) ||
+  const Bits *interrupted = solver->bindings->graph->interrupted;
+  return can_raise(stacks->code, info) || (interrupted && bits_has(interrupted, index)) ||
+         (solver->raised_to && !solver->raised_to[handler]) ||
          (solver->raisers == RAISERS_TEMPLATE && is_local &&
           !hides_or_restores_variable(stacks, index));
 }

@@ -7,11 +7,19 @@ static bool has_own_cell(const Code *code) {
   return false;
 }
 
-bool facts_gather(Arena *arena, Stacks *stacks, const Indices *cuts, Raisers raisers,
-                  Facts *facts) {
-  const Graph *graph = graph_build(arena, stacks, cuts);
+static const Bits *as_set(Arena *arena, const Code *code, const Indices *instructions) {
+  Bits *set = NEW(arena, Bits, bits_words(code->instrs.count));
+  for (uint32_t i = 0; set && i < instructions->count; i++)
+    bits_put(set, instructions->items[i], true);
+  return set;
+}
+
+bool facts_gather(Arena *arena, Stacks *stacks, const Seams *seams, Raisers raisers, Facts *facts) {
+  Graph *graph = graph_build(arena, stacks, seams ? &seams->cuts : NULL);
   if (!graph)
     return false;
+  if (seams && seams->interrupted.count)
+    graph->interrupted = as_set(arena, stacks->code, &seams->interrupted);
   *facts = (Facts){.code = stacks->code,
                    .stacks = stacks,
                    .graph = graph,

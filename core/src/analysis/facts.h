@@ -12,5 +12,11 @@ typedef struct {
   Liveness *liveness;
 } Facts;
 
-// `cuts` is as for graph_build.
-bool facts_gather(Arena *arena, Stacks *stacks, const Indices *cuts, Raisers raisers, Facts *facts);
+// What a split adds to the flow.
+typedef struct {
+  Indices cuts;        // as for graph_build
+  Indices interrupted; // an exception can arrive before each, even if it cannot raise
+} Seams;
+
+// `seams` may be NULL.
+bool facts_gather(Arena *arena, Stacks *stacks, const Seams *seams, Raisers raisers, Facts *facts);

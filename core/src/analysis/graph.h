@@ -13,8 +13,9 @@ typedef struct {
 typedef struct {
   const Stacks *stacks;
   LIST(BasicBlock) blocks;
-  uint32_t *block_of; // by instruction
-  Indices order;      // the reachable blocks in reverse postorder
+  uint32_t *block_of;      // by instruction
+  Indices order;           // the reachable blocks in reverse postorder
+  const Bits *interrupted; // instructions before which an exception can arrive; it may be NULL
 } Graph;
 
 // `cuts`, if not NULL, names more instructions that should start a block.

@@ -105,13 +105,23 @@ bool suspensions_find(Arena *arena, const Stacks *stacks, Suspensions *suspensio
   return true;
 }
 
+void suspensions_widen(const Code *code, Suspensions *suspensions) {
+  for (uint32_t number = 0; number < suspensions->list.count; number++) {
+    Suspension *suspension = &suspensions->list.items[number];
+    uint32_t before = suspension->first - 1;
+    if (code_op(code, before) == OP_GET_AWAITABLE && code_group_start(code, before) == before) {
+      suspension->first = before;
+      suspensions->number_of[before] = number;
+    }
+  }
+}
+
 const Suspension *suspension_of(const Suspensions *suspensions, uint32_t index) {
   uint32_t number = suspensions->number_of ? suspensions->number_of[index] : NONE;
   return number == NONE ? NULL : &suspensions->list.items[number];
 }
 
 uint32_t suspension_handler(const Stacks *stacks, const Suspension *suspension) {
-  uint32_t raiser = suspension->cleanup == NONE ? suspension->yield : suspension->cleanup;
-  uint32_t handler = stacks_handler_target(stacks, raiser);
+  uint32_t handler = stacks_handler_target(stacks, suspension_raiser(suspension));
   return converts_stop_iteration(stacks->code, handler) ? NONE : handler;
 }

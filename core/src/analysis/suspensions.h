@@ -25,8 +25,14 @@ typedef struct {
 
 // A sequence of another shape than the compiler's is an ERROR_REFUSED.
 bool suspensions_find(Arena *arena, const Stacks *stacks, Suspensions *suspensions);
+// Makes each `await` start at its GET_AWAITABLE, where that may be parted from what comes before.
+void suspensions_widen(const Code *code, Suspensions *suspensions);
 // The one that the instruction belongs to, or NULL.
 const Suspension *suspension_of(const Suspensions *suspensions, uint32_t index);
+// The instruction that raises what was thrown in and no delegate has caught.
+static inline uint32_t suspension_raiser(const Suspension *suspension) {
+  return suspension->cleanup == NONE ? suspension->yield : suspension->cleanup;
+}
 // Where the function goes on if it wakes with an exception that no delegate catches. NONE if that
 // leaves the function.
 uint32_t suspension_handler(const Stacks *stacks, const Suspension *suspension);

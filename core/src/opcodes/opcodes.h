@@ -131,8 +131,12 @@ typedef struct {
   uint8_t comparison_shift;   // COMPARE_OP's argument >> this is the comparison
   // An exception from a frame entered inline finds its handler by the unit before the instruction.
   bool unwinds_from_before;
-  bool dis_prints_labels; // and exclusive ends, in the place of offsets and inclusive ones
-  bool dynamo_supported;  // PyTorch 2.10 runs on it
+  // A signal at a backward jump finds its handler by the unit before the jump's target.
+  bool interrupts_before_target;
+  bool comparisons_recurse;   // comparing two ints counts against Python's recursion limit
+  bool yield_counts_handlers; // YIELD_VALUE's argument is the number of handlers around it
+  bool dis_prints_labels;     // and exclusive ends, in the place of offsets and inclusive ones
+  bool dynamo_supported;      // PyTorch 2.10 runs on it
 } Version;
 
 enum { VERSION_COUNT = 6, MAX_BLOCKS = 20 };

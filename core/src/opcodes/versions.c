@@ -57,12 +57,13 @@
 // clang-format off
 static const Version VERSIONS[VERSION_COUNT] = {
     {PYTHON(10), .null_place = NULL_ABSENT, .line_style = LINES_ONLY,
-     .loop_slots = 1, .dynamo_supported = true},
+     .loop_slots = 1, .comparisons_recurse = true, .dynamo_supported = true},
     {PYTHON(11), .null_place = NULL_BELOW_CALLABLE, .line_style = LINES_EACH_INSTRUCTION,
-     SINCE_311, .loop_slots = 1, .dynamo_supported = true},
+     SINCE_311, .loop_slots = 1, .comparisons_recurse = true, .interrupts_before_target = true,
+     .dynamo_supported = true},
     {PYTHON(12), .null_place = NULL_BELOW_CALLABLE, .line_style = LINES_MERGED, .nests_format_strings = true,
      SINCE_311, .loop_slots = 1, .loop_end_length = 1, .comparison_shift = 4,
-     .dynamo_supported = true},
+     .interrupts_before_target = true, .yield_counts_handlers = true, .dynamo_supported = true},
     {PYTHON(13), .null_place = NULL_ABOVE_CALLABLE, .line_style = LINES_MERGED, .nests_format_strings = true,
      .cleans_docstrings = true, .describes_classes = true,
      SINCE_311, .loop_slots = 1, .loop_end_length = 2, .comparison_shift = 5,

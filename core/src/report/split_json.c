@@ -61,6 +61,7 @@ static void report_prefixes(Json object) {
   json_string(object, "resume", release_or_default(NULL)->names->resume_prefix);
   json_string(object, "start", START_PREFIX);
   json_string(object, "graph", GRAPH_PREFIX);
+  json_string(object, "relay", RELAY_NAME);
 }
 
 void about_report(Json object) {

@@ -69,6 +69,18 @@ void emit_load_checked(Builder *builder, uint32_t slot) {
   builder_add(builder, has(builder, OP_LOAD_FAST_CHECK) ? OP_LOAD_FAST_CHECK : OP_LOAD_FAST, slot);
 }
 
+void emit_take(Builder *builder, uint32_t slot) {
+  builder_add(builder, OP_LOAD_FAST, slot);
+  builder_add(builder, OP_DELETE_FAST, slot);
+}
+
+void emit_clear_list(Builder *builder) {
+  emit_singleton(builder, OBJECT_NONE);
+  emit_singleton(builder, OBJECT_NONE);
+  builder_add(builder, OP_BUILD_SLICE, 2);
+  builder_add(builder, OP_DELETE_SUBSCR, 0);
+}
+
 void emit_load_cell(Builder *builder, uint32_t slot) {
   builder_add(builder, has(builder, OP_LOAD_CLOSURE) ? OP_LOAD_CLOSURE : OP_LOAD_FAST, slot);
 }
@@ -127,6 +139,17 @@ void emit_jump(Builder *builder, Label target) {
                    target);
 }
 
+void emit_jump_ahead(Builder *builder, Label target) {
+  builder_add_jump(builder, OP_JUMP_FORWARD, target);
+}
+
+void emit_jump_back(Builder *builder, Label target) {
+  if (has(builder, OP_JUMP_BACKWARD_NO_INTERRUPT))
+    builder_add_jump(builder, OP_JUMP_BACKWARD_NO_INTERRUPT, target);
+  else
+    emit_jump(builder, target);
+}
+
 void emit_jump_if(Builder *builder, bool truth, Label target) {
   Op op = has(builder, OP_POP_JUMP_IF_TRUE) ? OP_POP_JUMP_IF_TRUE : OP_POP_JUMP_FORWARD_IF_TRUE;
   builder_add_jump(builder, truth ? op : op_info(builder->code.version, op)->negated, target);
@@ -135,24 +158,6 @@ void emit_jump_if(Builder *builder, bool truth, Label target) {
 void emit_to_bool(Builder *builder) {
   if (has(builder, OP_TO_BOOL))
     builder_add(builder, OP_TO_BOOL, 0);
-}
-
-void emit_dispatch(Builder *builder, uint32_t slot, const Case *cases, uint32_t count) {
-  if (count == 1) {
-    emit_jump(builder, cases->label);
-    return;
-  }
-  uint32_t half = count / 2;
-  Label lower = half == 1 ? cases->label : builder_label(builder);
-  builder_add(builder, OP_LOAD_FAST, slot);
-  emit_int(builder, (int32_t)cases[half].number);
-  emit_operator(builder, "<");
-  emit_jump_if(builder, true, lower);
-  emit_dispatch(builder, slot, cases + half, count - half);
-  if (half > 1) {
-    builder_bind(builder, lower);
-    emit_dispatch(builder, slot, cases, half);
-  }
 }
 
 // ---- Calls and functions ----
@@ -225,38 +230,60 @@ void emit_call_star(Builder *builder, bool with_mapping) {
   builder_add(builder, OP_CALL_FUNCTION_EX, has_argument && with_mapping);
 }
 
-void emit_function(Builder *builder, const Object *code, const uint32_t *slots, uint32_t count) {
+void emit_function_of_closure(Builder *builder, const Object *code, bool has_closure) {
   enum { CLOSURE = 8 };
-  for (uint32_t i = 0; i < count; i++)
-    emit_load_cell(builder, slots[i]);
-  if (count)
-    builder_add(builder, OP_BUILD_TUPLE, count);
   emit_constant(builder, code);
   if (code && !code->code->header.qualified_name)
     emit_constant(builder, code->code->header.name);
   bool sets_later = has(builder, OP_SET_FUNCTION_ATTRIBUTE);
-  builder_add(builder, OP_MAKE_FUNCTION, count && !sets_later ? CLOSURE : 0);
-  if (count && sets_later)
+  builder_add(builder, OP_MAKE_FUNCTION, has_closure && !sets_later ? CLOSURE : 0);
+  if (has_closure && sets_later)
     builder_add(builder, OP_SET_FUNCTION_ATTRIBUTE, CLOSURE);
 }
 
-void emit_prefix(Builder *builder, bool make_cells) {
-  if (!has(builder, OP_RESUME))
-    return;
+void emit_function(Builder *builder, const Object *code, const uint32_t *slots, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    emit_load_cell(builder, slots[i]);
+  if (count)
+    builder_add(builder, OP_BUILD_TUPLE, count);
+  emit_function_of_closure(builder, code, count > 0);
+}
+
+static void start_frame(Builder *builder, bool make_cells, bool suspends) {
   Position kept = builder->position;
+  uint32_t handler = builder->handler;
   int32_t line = builder->code.header.first_line;
   uint32_t free_count = 0;
   for (uint32_t slot = 0; slot < builder->code.variables.count; slot++)
     free_count += !!(builder->code.variables.items[slot].kind & VARIABLE_FREE);
   builder->position = NO_POSITION;
+  builder->handler = NONE;
   if (free_count)
     builder_add(builder, OP_COPY_FREE_VARS, free_count);
   for (uint32_t slot = 0; make_cells && slot < builder->code.variables.count; slot++)
     if (builder->code.variables.items[slot].kind & VARIABLE_CELL)
       builder_add(builder, OP_MAKE_CELL, slot);
+  if (suspends) {
+    builder->position = (Position){line, line, -1, -1};
+    builder_add(builder, OP_RETURN_GENERATOR, 0);
+    emit_pops(builder, 1);
+  }
   builder->position = (Position){line, line, 0, 0};
+  builder->handler = handler;
   builder_add(builder, OP_RESUME, 0);
   builder->position = kept;
+}
+
+void emit_prefix(Builder *builder, bool make_cells) {
+  if (has(builder, OP_RESUME))
+    start_frame(builder, make_cells, false);
+}
+
+void emit_generator_prefix(Builder *builder) {
+  if (has(builder, OP_RESUME))
+    start_frame(builder, false, true);
+  else
+    builder_add(builder, OP_GEN_START, !!(builder->code.header.flags & CO_COROUTINE));
 }
 
 void header_rename(Arena *arena, CodeHeader *header, const char *name) {

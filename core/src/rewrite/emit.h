@@ -24,6 +24,10 @@ bool emit_operator(Builder *builder, const char *symbol);
 
 // Raises if the variable is unbound. For one known to be bound, add OP_LOAD_FAST.
 void emit_load_checked(Builder *builder, uint32_t slot);
+// Loads a bound local and unbinds it, so that the stack has the only reference.
+void emit_take(Builder *builder, uint32_t slot);
+// list -> nothing. It empties the list with no call, so no signal is looked for.
+void emit_clear_list(Builder *builder);
 // The cell itself.
 void emit_load_cell(Builder *builder, uint32_t slot);
 
@@ -40,17 +44,13 @@ void emit_pops(Builder *builder, uint32_t count);
 // ---- Jumps, in each direction: the assembler picks the opcode ----
 
 void emit_jump(Builder *builder, Label target);
+// These two go one way only, and do not look for signals where the version allows that.
+void emit_jump_ahead(Builder *builder, Label target);
+void emit_jump_back(Builder *builder, Label target);
 // Pops a bool.
 void emit_jump_if(Builder *builder, bool truth, Label target);
 // Makes any value fit for emit_jump_if.
 void emit_to_bool(Builder *builder);
-
-typedef struct {
-  uint32_t number;
-  Label label;
-} Case;
-// Jumps by the number in a local, which must be that of one of the cases. They ascend.
-void emit_dispatch(Builder *builder, uint32_t slot, const Case *cases, uint32_t count);
 
 // ---- Calls and functions ----
 
@@ -75,8 +75,12 @@ void emit_call_star(Builder *builder, bool with_mapping);
 
 // A function of `code` whose closure is the cells in `slots`.
 void emit_function(Builder *builder, const Object *code, const uint32_t *slots, uint32_t count);
+// The same, for a closure that is on the stack already, if it has one.
+void emit_function_of_closure(Builder *builder, const Object *code, bool has_closure);
 // What a function starts with. Its cells and free variables must be declared.
 void emit_prefix(Builder *builder, bool make_cells);
+// The same for a generator or coroutine, by the header's flags.
+void emit_generator_prefix(Builder *builder);
 // `name`, with the same scope before it as `outer` has, for versions that keep a qualified name.
 void header_rename(Arena *arena, CodeHeader *header, const char *name);
 // Of a function that does not suspend, with that many plain parameters, otherwise like `model`.

@@ -45,6 +45,13 @@ void emit_catch_as_value(Builder *builder, const Catch *attempt) {
   builder_add(builder, OP_POP_EXCEPT, 0);
 }
 
+void emit_exception_of_value(Builder *builder) {
+  if (has_table(builder))
+    return;
+  emit_int(builder, 1);
+  emit_subscript(builder);
+}
+
 // 3.10 can raise again only from a running handler.
 void emit_reraise_value(Builder *builder) {
   if (!has_table(builder)) {
@@ -56,34 +63,56 @@ void emit_reraise_value(Builder *builder) {
   builder_add(builder, OP_RERAISE, 0);
 }
 
-static void emit_call_and_reraise(Builder *builder, const char *name) {
-  emit_global_callable(builder, name);
-  emit_call(builder, 0);
-  emit_pops(builder, 1);
-  builder_add(builder, OP_RERAISE, 0);
+Catch emit_handler_body(Builder *builder, uint32_t depth) {
+  return has_table(builder) ? open_try(builder, depth, true) : (Catch){NONE, NONE, depth};
 }
 
-void emit_catch_and_call(Builder *builder, const Catch *attempt, const char *name) {
-  start_handler(builder, attempt);
-  if (!has_table(builder)) {
-    emit_call_and_reraise(builder, name);
+void emit_handler_cleanup(Builder *builder, const Catch *running) {
+  if (!has_table(builder))
     return;
-  }
-  builder_add(builder, OP_PUSH_EXC_INFO, 0);
-  Catch cleanup = open_try(builder, attempt->depth + 1, true);
-  emit_call_and_reraise(builder, name);
-  start_handler(builder, &cleanup);
+  start_handler(builder, running);
   emit_copy(builder, 3);
   builder_add(builder, OP_POP_EXCEPT, 0);
   builder_add(builder, OP_RERAISE, 1);
 }
 
-void emit_throwaway(Builder *builder, uint32_t depth) {
+void emit_catch_and_call(Builder *builder, const Catch *attempt, const char *name) {
+  start_handler(builder, attempt);
+  if (has_table(builder))
+    builder_add(builder, OP_PUSH_EXC_INFO, 0);
+  Catch running = emit_handler_body(builder, attempt->depth + 1);
+  emit_global_callable(builder, name);
+  emit_call(builder, 0);
+  emit_pops(builder, 1);
+  builder_add(builder, OP_RERAISE, 0);
+  emit_handler_cleanup(builder, &running);
+}
+
+static void raise_and_catch(Builder *builder, uint32_t depth) {
   Catch attempt = open_try(builder, depth, true);
   emit_singleton(builder, OBJECT_NONE);
   builder_add(builder, OP_RAISE_VARARGS, 1);
   start_handler(builder, &attempt);
+}
+
+void emit_throwaway(Builder *builder, uint32_t depth) {
+  raise_and_catch(builder, depth);
   emit_pops(builder, has_table(builder) ? 1 : EXCEPTION_TRIPLE);
+}
+
+void emit_throwaway_unbroken(Builder *builder) {
+  const Purpose *purpose = builder->purpose;
+  Label past = builder_label(builder);
+  raise_and_catch(builder, 0);
+  builder_explain(builder, ROLE_HOLD_SIGNALS, NULL);
+  Catch empty = emit_try(builder, 0);
+  emit_try_end(builder, &empty);
+  emit_jump_ahead(builder, past);
+  start_handler(builder, &empty);
+  builder_add(builder, OP_RERAISE, 0);
+  builder_bind(builder, past);
+  builder->purpose = purpose;
+  emit_pops(builder, EXCEPTION_TRIPLE);
 }
 
 void emit_own_frame(Builder *builder, uint32_t depth) {
@@ -98,6 +127,64 @@ void emit_own_frame(Builder *builder, uint32_t depth) {
     emit_subscript(builder);
   }
   emit_named(builder, OP_LOAD_ATTR, "tb_frame");
+}
+
+// close() skips the handlers of a yield that says it has only the compiler's own.
+static void add_yield(Builder *builder, bool delegates) {
+  enum { HANDLERS = 2 };
+  const Version *version = builder->code.version;
+  bool has_argument = op_info(version, OP_YIELD_VALUE)->operand != OPERAND_NONE;
+  uint32_t arg = version->yield_counts_handlers ? HANDLERS : delegates;
+  builder_add(builder, OP_YIELD_VALUE, has_argument ? arg : 0);
+}
+
+void emit_yield(Builder *builder) {
+  enum { AFTER_YIELD = 1 };
+  add_yield(builder, false);
+  if (version_has(builder->code.version, OP_RESUME))
+    builder_add(builder, OP_RESUME, AFTER_YIELD);
+}
+
+void emit_get_delegate(Builder *builder, Delegation how) {
+  enum { FOR_YIELD_FROM = 3 }; // GET_ITER's argument
+  const Version *version = builder->code.version;
+  if (how == DELEGATE_AWAIT) {
+    builder_add(builder, OP_GET_AWAITABLE, 0);
+    if (version->loop_slots > 1)
+      builder_add(builder, OP_PUSH_NULL, 0);
+  } else if (version_has(version, OP_GET_YIELD_FROM_ITER)) {
+    builder_add(builder, OP_GET_YIELD_FROM_ITER, 0);
+  } else {
+    builder_add(builder, OP_GET_ITER, FOR_YIELD_FROM);
+  }
+}
+
+void emit_delegate(Builder *builder, Delegation how, uint32_t depth) {
+  const Version *version = builder->code.version;
+  emit_singleton(builder, OBJECT_NONE);
+  if (version_has(version, OP_YIELD_FROM)) {
+    builder_add(builder, OP_YIELD_FROM, 0);
+    return;
+  }
+  bool cleans_up = version_has(version, OP_CLEANUP_THROW);
+  Label send = builder_label(builder);
+  Label done = builder_label(builder);
+  Catch thrown = {.outer = builder->handler};
+  builder_bind(builder, send);
+  builder_add_jump(builder, OP_SEND, done);
+  if (cleans_up)
+    thrown = emit_try(builder, depth + version->loop_slots + 1);
+  add_yield(builder, true);
+  emit_try_end(builder, &thrown);
+  builder_add(builder, OP_RESUME, how);
+  emit_jump_back(builder, send);
+  if (cleans_up) {
+    start_handler(builder, &thrown);
+    builder_add(builder, OP_CLEANUP_THROW, 0);
+  }
+  builder_bind(builder, done);
+  if (cleans_up)
+    builder_add(builder, OP_END_SEND, 0);
 }
 
 void emit_with_enter(Builder *builder, Label handler) {

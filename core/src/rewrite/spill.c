@@ -4,10 +4,24 @@
 
 // ---- What is on the stack ----
 
+// A handler whose body has raised is left by COPY 3, POP_EXCEPT, RERAISE. From the COPY on, the
+// slot that was copied is a plain value.
+static bool is_spent(const LayoutRequest *request, const Slot *slot) {
+  const Code *code = request->bindings->graph->stacks->code;
+  uint32_t above = request->top->depth - slot->depth;
+  if (above != 2 && above != 3)
+    return false;
+  uint32_t copy = above == 3 ? request->next - 1 : request->next - 2;
+  return code_op(code, copy) == OP_COPY && code_at(code, copy)->arg == 3 &&
+         code_op(code, copy + 1) == OP_POP_EXCEPT;
+}
+
 static StackItem classify(Arena *arena, const LayoutRequest *request, const Slot *slot) {
   const Version *version = request->bindings->graph->stacks->code->version;
   if (slot->kind == SLOT_SAVED_EXCEPTION && !version->has_exception_table)
     return (StackItem){SPILL_HANDLER, .width = EXCEPTION_TRIPLE, .values = EXCEPTION_TRIPLE};
+  if (slot->kind == SLOT_SAVED_EXCEPTION && !is_spent(request, slot))
+    return (StackItem){SPILL_HANDLER, .width = 1, .values = 1};
   if (slot->kind == SLOT_LASTI)
     return (StackItem){SPILL_LASTI, .width = 1};
   StackItem claimed = {SPILL_CLAIMED};
@@ -25,7 +39,9 @@ static StackItem classify(Arena *arena, const LayoutRequest *request, const Slot
 }
 
 bool stack_layout(Arena *arena, const LayoutRequest *request, StackLayout *layout) {
-  *layout = (StackLayout){.depth = request->top->depth, .blocks = request->blocks};
+  const Stacks *stacks = request->bindings->graph->stacks;
+  *layout = (StackLayout){.depth = request->top->depth,
+                          .blocks = stacks->blocks ? stacks->blocks[request->next] : NULL};
   const Slot **slots = NEW(arena, const Slot *, layout->depth + 1);
   if (!slots)
     return false;
@@ -42,6 +58,20 @@ bool stack_layout(Arena *arena, const LayoutRequest *request, StackLayout *layou
     (void)APPEND(arena, layout->items, item);
   }
   return arena_ok(arena);
+}
+
+StackLayout stack_layout_kept(const StackLayout *layout, const Stacks *stacks, uint32_t index) {
+  const Code *code = stacks->code;
+  StackLayout kept = *layout;
+  kept.blocks = stacks->blocks ? stacks_protecting_block(stacks, index) : NULL;
+  uint32_t depth =
+      kept.blocks ? kept.blocks->level : code->handlers.items[code_at(code, index)->handler].depth;
+  while (kept.items.count && kept.items.items[kept.items.count - 1].slot->depth > depth) {
+    const StackItem *dropped = &kept.items.items[--kept.items.count];
+    kept.depth -= dropped->width;
+    kept.values -= dropped->values;
+  }
+  return kept;
 }
 
 // ---- Variables ----
@@ -86,29 +116,57 @@ static void restore_value(Spiller *spiller, uint32_t number) {
     builder_add(spiller->builder, OP_DELETE_FAST, spiller_variable(spiller, number));
 }
 
-// ---- 3.10's running handlers ----
-// What a handler saved may be NULL, so it goes back to the interpreter. The exception being
-// handled is what a second handler saves.
+// ---- Running handlers ----
+// Spilling leaves a handler, and restoring enters it again. So each frame puts back the exception
+// that it found, which matters to a generator, as that has one of its own.
 
 static void leave_handler(Spiller *spiller, const StackItem *item) {
   Builder *builder = spiller->builder;
   builder_explain(builder, ROLE_SAVE_EXCEPTION, NULL);
-  emit_throwaway(builder, 0);
+  Catch attempt = emit_try(builder, item->slot->depth);
+  builder_add(builder, OP_RAISE_VARARGS, 0);
+  emit_catch_as_value(builder, &attempt);
+  store_value(spiller, item->number);
+  builder_explain(builder, ROLE_LEAVE_HANDLER, NULL);
+  builder_add(builder, OP_POP_EXCEPT, 0);
+}
+
+static void enter_handler(Spiller *spiller, const StackItem *item) {
+  builder_explain(spiller->builder, ROLE_RESTORE_EXCEPTION, NULL);
+  restore_value(spiller, item->number);
+  builder_add(spiller->builder, OP_PUSH_EXC_INFO, 0);
+  emit_pops(spiller->builder, 1);
+}
+
+// On 3.10 what a handler saved may be NULL, so it goes back to the interpreter. The exception being
+// handled is what a second handler saves.
+
+static void catch_throwaway(Spiller *spiller) {
+  if (spiller->holds_signals)
+    emit_throwaway_unbroken(spiller->builder);
+  else
+    emit_throwaway(spiller->builder, 0);
+}
+
+static void leave_handler_block(Spiller *spiller, const StackItem *item) {
+  Builder *builder = spiller->builder;
+  builder_explain(builder, ROLE_SAVE_EXCEPTION, NULL);
+  catch_throwaway(spiller);
   for (uint32_t nth = EXCEPTION_TRIPLE; nth-- > 0;)
     store_value(spiller, item->number + nth);
   for (uint32_t nth = 0; nth < EXCEPTION_TRIPLE; nth++)
     load_value(spiller, item->number + nth);
   builder_add(builder, OP_POP_EXCEPT, 0);
-  builder_explain(builder, ROLE_LEAVE_BLOCK, NULL);
+  builder_explain(builder, ROLE_LEAVE_HANDLER, NULL);
   builder_add(builder, OP_POP_EXCEPT, 0);
 }
 
-static void enter_handler(Spiller *spiller, const StackItem *item) {
+static void enter_handler_block(Spiller *spiller, const StackItem *item) {
   Builder *builder = spiller->builder;
   builder_explain(builder, ROLE_RESTORE_BLOCK, NULL);
-  emit_throwaway(builder, 0);
+  catch_throwaway(spiller);
   builder_explain(builder, ROLE_RESTORE_EXCEPTION, NULL);
-  emit_throwaway(builder, 0);
+  catch_throwaway(spiller);
   emit_pops(builder, EXCEPTION_TRIPLE);
   for (uint32_t nth = 0; nth < EXCEPTION_TRIPLE; nth++)
     restore_value(spiller, item->number + nth);
@@ -152,7 +210,10 @@ static void spill_item(Spiller *spiller, const StackItem *item) {
     emit_pops(builder, 1);
     break;
   case SPILL_HANDLER:
-    leave_handler(spiller, item);
+    if (item->width == EXCEPTION_TRIPLE)
+      leave_handler_block(spiller, item);
+    else
+      leave_handler(spiller, item);
     break;
   case SPILL_CLAIMED:
     run_hook(spiller, spiller->spill_claimed, item);
@@ -183,7 +244,10 @@ static void restore_item(Spiller *spiller, const StackItem *item) {
     emit_throwaway(builder, item->slot->depth - 1);
     break;
   case SPILL_HANDLER:
-    enter_handler(spiller, item);
+    if (item->width == EXCEPTION_TRIPLE)
+      enter_handler_block(spiller, item);
+    else
+      enter_handler(spiller, item);
     break;
   case SPILL_CLAIMED:
     run_hook(spiller, spiller->restore_claimed, item);
@@ -193,16 +257,25 @@ static void restore_item(Spiller *spiller, const StackItem *item) {
 
 // ---- The whole stack ----
 
+// While only some of the blocks are open, a signal would reach only some of the handlers. Holding
+// it back takes two more places of the block stack.
+static bool must_hold_signals(const Block *handler, bool some_are_open) {
+  return some_are_open && handler && handler->count + 2 <= MAX_BLOCKS;
+}
+
 void stack_spill(Spiller *spiller, const StackLayout *layout) {
+  bool has_closed = false;
   const Block *block = layout->blocks;
   uint32_t depth = layout->depth;
   for (uint32_t i = layout->items.count;; depth -= layout->items.items[i].width) {
     for (; block && !block->is_handler && block->level >= depth; block = block->outer) {
       builder_explain(spiller->builder, ROLE_LEAVE_BLOCK, NULL);
       builder_add(spiller->builder, OP_POP_BLOCK, 0);
+      has_closed = true;
     }
     if (i-- == 0)
       return;
+    spiller->holds_signals = must_hold_signals(block, has_closed);
     spill_item(spiller, &layout->items.items[i]);
     if (block && layout->items.items[i].way == SPILL_HANDLER)
       block = block->outer;
@@ -222,12 +295,16 @@ void stack_restore(Spiller *spiller, const StackLayout *layout) {
     blocks[block->count - 1] = block;
   const Block **next = blocks;
   uint32_t depth = 0;
+  bool has_opened = false;
   for (uint32_t i = 0;; depth += layout->items.items[i++].width) {
-    for (; *next && !(*next)->is_handler && (*next)->level <= depth; next++)
+    for (; *next && !(*next)->is_handler && (*next)->level <= depth; next++) {
       open_block_again(spiller, *next);
+      has_opened = true;
+    }
     if (i == layout->items.count)
       return;
     const StackItem *item = &layout->items.items[i];
+    spiller->holds_signals = must_hold_signals(*next, has_opened);
     restore_item(spiller, item);
     if (*next && (item->way == SPILL_HANDLER || item->opens_block))
       next++;

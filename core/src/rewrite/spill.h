@@ -13,7 +13,7 @@ typedef enum {
   SPILL_OPTIONAL, // its variable is unbound if it is NULL
   SPILL_NULL,
   SPILL_LASTI,
-  SPILL_HANDLER, // 3.10: in the place of what a handler saved, the exception that it handles
+  SPILL_HANDLER, // in the place of what a running handler saved, the exception that it handles
   SPILL_CLAIMED, // the caller spills and restores it
 } SpillWay;
 
@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
   const Bindings *bindings;
   const Slot *top;
-  const Block *blocks;
+  uint32_t next; // the instruction that runs on this stack
   // May be NULL. It fills in `item`, and says so, if it claims what starts at the slot.
   bool (*claim)(const void *owner, const Slot *slot, StackItem *item);
   const void *owner;
@@ -46,6 +46,9 @@ typedef struct {
 // A slot that no instruction can put back is an ERROR_REFUSED.
 bool stack_layout(Arena *arena, const LayoutRequest *request, StackLayout *layout);
 
+// The part of it that the handler of the instruction keeps.
+StackLayout stack_layout_kept(const StackLayout *layout, const Stacks *stacks, uint32_t index);
+
 // ---- Moving it ----
 
 typedef struct {
@@ -53,6 +56,7 @@ typedef struct {
   const Stacks *stacks; // of the code that the layouts describe
   bool describes;       // someone will read what each instruction is for
   bool takes;           // restoring unbinds the variables
+  bool holds_signals;   // for the item in hand
   Indices variables;
   uint32_t null_variable; // never bound
   // These get `owner`. Without `label_of`, label N stands for instruction N.

@@ -26,14 +26,16 @@ static bool touches_frame(Op op) {
 // not.
 static bool can_move_store(const Prepared *prepared, uint32_t index) {
   return stacks_handler_target(prepared->stacks, index) == NONE &&
-         (!prepared->uses_driver || prepared->facts.slots->found[index] == BINDING_UNBOUND);
+         (!prepared->hand_over->keeps_lifetimes ||
+          prepared->facts.slots->found[index] == BINDING_UNBOUND);
 }
 
 // A deletion stays where the analysis of what is bound can see it.
 static bool can_move(const Prepared *prepared, uint32_t index) {
   const Instr *instr = code_at(prepared->code, index);
   const OpInfo *info = code_info(prepared->code, index);
-  if (info->flow != FLOW_NEXT || touches_frame(instr->op) || info->access == ACCESS_DELETE)
+  if (info->flow != FLOW_NEXT || touches_frame(instr->op) || info->access == ACCESS_DELETE ||
+      suspension_of(&prepared->suspensions, index))
     return false;
   if (info->operand != OPERAND_LOCAL && info->operand != OPERAND_CELL)
     return true;

@@ -54,9 +54,9 @@ static bool leaves_bare_super(const Stacks *stacks, const Scope *scope) {
   return unexplained > 0;
 }
 
-static bool fills_block_stack(const Stacks *stacks, unsigned places_needed) {
+static bool fills_block_stack(const Stacks *stacks) {
   for (uint32_t i = 0; stacks->blocks && i < stacks->code->instrs.count; i++)
-    if (stacks->blocks[i] && stacks->blocks[i]->count + places_needed > MAX_BLOCKS)
+    if (stacks->blocks[i] && stacks->blocks[i]->count == MAX_BLOCKS)
       return true;
   return false;
 }
@@ -65,14 +65,6 @@ static bool hides_cell(const Code *code) {
   for (uint32_t i = 0; i < code->instrs.count; i++)
     if (code_op(code, i) == OP_LOAD_FAST_AND_CLEAR &&
         code->variables.items[code_at(code, i)->arg].kind & VARIABLE_CELL)
-      return true;
-  return false;
-}
-
-static bool remakes_free_variable(const Code *code) {
-  for (uint32_t i = 0; i < code->instrs.count; i++)
-    if (code_op(code, i) == OP_MAKE_CELL &&
-        code->variables.items[code_at(code, i)->arg].kind & VARIABLE_FREE)
       return true;
   return false;
 }
@@ -89,29 +81,24 @@ static const char *namespace_refusal(const Candidate *candidate) {
     return "it reads its locals by name, which would show the template's variables";
   if (!code->version->locals_are_a_snapshot && hides_cell(code))
     return "it reads its locals by name, and locals() would show a comprehension's cell unopened";
-  // A driver's parts all carry the names or none does.
+  // Where every local crosses, all parts carry the names or none does.
   bool is_held = namespace_is_held_across(&candidate->namespace, code, NONE);
-  return candidate->uses_driver && is_held ? HOLDS_FRAME_DICT : NULL;
+  return candidate->hand_over->keeps_lifetimes && is_held ? HOLDS_FRAME_DICT : NULL;
 }
 
 static const char *function_refusal(const Candidate *candidate) {
-  if (candidate->code->header.flags & CO_SUSPENDS && !candidate->uses_driver)
-    return "a generator or coroutine cannot hand over by a call, as the call could not suspend: "
-           "use the driver";
   if (leaves_bare_super(candidate->stacks, candidate->scope))
     return "it uses super() in a way that needs its own frame";
-  if (fills_block_stack(candidate->stacks, candidate->uses_driver ? 2 : 1))
-    return "it nearly fills the 20 places of the block stack, and a split needs more";
-  if (candidate->uses_driver && remakes_free_variable(candidate->code))
-    return "a comprehension puts a cell of its own in the place of a free variable, which the "
-           "driver keeps";
+  if (fills_block_stack(candidate->stacks))
+    return "it fills the 20 places of the block stack, and a split needs one more";
   return candidate->namespace.is_read ? namespace_refusal(candidate) : NULL;
 }
 
 // `--like` re-enters where it can, and otherwise carries.
 static bool reenters(const Candidate *candidate) {
   const SplitOptions *options = candidate->options;
-  bool follows_release = options->like && !candidate->uses_driver && !candidate->namespace.is_read;
+  bool follows_release =
+      options->like && candidate->is_like_dynamo && !candidate->namespace.is_read;
   return (options->reenter || follows_release) && has_with_block(candidate->code);
 }
 
@@ -121,6 +108,7 @@ static bool analyse(Arena *arena, Scope *scope, Candidate *candidate) {
   if (!candidate->stacks || !suspensions_find(arena, candidate->stacks, &candidate->suspensions) ||
       !namespace_analyse(arena, candidate->stacks, scope, &candidate->namespace))
     return false;
+  suspensions_widen(candidate->code, &candidate->suspensions);
   if (like && like->resumes_after_comprehension)
     candidate->comprehension_ends = comprehension_ends(arena, candidate->code);
   candidate->reenters = reenters(candidate);
@@ -131,13 +119,14 @@ static bool analyse(Arena *arena, Scope *scope, Candidate *candidate) {
 bool candidate_examine(Arena *arena, const SplitOptions *options, Scope *scope,
                        const CodeObject *object, Candidate *candidate) {
   Code *original = decode(arena, scope->version, object, NULL);
-  bool suspends = object->header.flags & CO_SUSPENDS;
+  const HandOver *hand_over = hand_over_for(options->hand_over, &object->header);
   *candidate = (Candidate){.original = original,
                            .refusal = split_refusal_of_kind(&object->header),
                            .options = options,
                            .scope = scope,
-                           .uses_driver = options->hand_over == HAND_OVER_DRIVER ||
-                                          (suspends && options->hand_over == HAND_OVER_DEFAULT)};
+                           .hand_over = hand_over,
+                           .is_like_dynamo =
+                               hand_over->nests_parts && !(object->header.flags & CO_SUSPENDS)};
   if (!original || candidate->refusal)
     return original != NULL;
   PassSet passes = options->passes | passes_before_split(scope->version) |
@@ -190,7 +179,10 @@ static uint32_t place_break(const Candidate *candidate, uint32_t index) {
   if (candidate->comprehension_ends && candidate->comprehension_ends[index] != NONE)
     return candidate->comprehension_ends[index];
   const Suspension *suspension = suspension_of(&candidate->suspensions, index);
-  return suspension ? suspension->last : code_group_end(candidate->code, index);
+  if (!suspension)
+    return code_group_end(candidate->code, index);
+  // The manager has been entered, so its block must be open during the hand-over.
+  return suspension->last + (code_op(candidate->code, suspension->last + 1) == OP_SETUP_ASYNC_WITH);
 }
 
 const char *candidate_refusal_at(Arena *arena, const Candidate *candidate, uint32_t offset,
@@ -204,11 +196,13 @@ const char *candidate_refusal_at(Arena *arena, const Candidate *candidate, uint3
   *index = place_break(candidate, *index);
   const OpInfo *info = code_info(code, *index);
   const char *refusal = not_a_point(code, *index, 0, candidate->stacks->before[*index] != NULL);
+  if (!refusal && candidate->options->around && suspension_of(&candidate->suspensions, *index))
+    return "a template goes around a call or an operator, not a yield or an await";
   if (refusal || (!candidate->reenters && !candidate->namespace.after_reader))
     return refusal;
-  if (candidate->reenters && candidate->uses_driver)
-    return "re-entering a with block is TorchDynamo's way, and needs the hand-over by a call "
-           "(carry it instead)";
+  if (candidate->reenters && !candidate->is_like_dynamo)
+    return "re-entering a with block is TorchDynamo's way, and needs a plain function that hands "
+           "over by a call (carry it instead)";
   if (is_held_after(candidate, *index))
     return HOLDS_FRAME_DICT;
   const Slot *slot = stack_after(arena, candidate->stacks, *index, !op_falls_through(info));

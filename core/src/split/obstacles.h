@@ -1,10 +1,9 @@
 // Why a function, or one point in it, cannot be split.
 #pragma once
 
-#include "analysis/suspensions.h"
 #include "split/contexts.h"
+#include "split/hand_over.h"
 #include "split/namespace.h"
-#include "split/split.h"
 
 typedef struct {
   const Code *original, *code; // as decoded, and after the passes that a split needs
@@ -12,7 +11,9 @@ typedef struct {
   const char *refusal;         // of every point; if set, only `original` may be there
   const SplitOptions *options;
   const Scope *scope;
-  bool uses_driver, reenters;
+  const HandOver *hand_over;
+  bool is_like_dynamo; // a plain function that hands over by a call, so TorchDynamo's ways apply
+  bool reenters;
   Suspensions suspensions;
   Namespace namespace;
   Recipes recipes;                    // if it re-enters

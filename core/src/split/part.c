@@ -3,16 +3,20 @@
 
 #include "code/assemble.h"
 #include "split/call/call.h"
-#include "split/driver/driver.h"
 #include "split/wrappers.h"
 
 // ---- Instructions ----
 
-// The target of END_ASYNC_FOR is only a note for sys.monitoring, and the driver has that code.
-static Label label_of_next(Builder *builder) {
-  Label here = builder_label(builder);
-  builder_bind(builder, here);
-  return here;
+// The target of END_ASYNC_FOR is only a note for sys.monitoring, and may be in other code.
+static Label label_for_note(Writer *writer, uint32_t target) {
+  const Graph *graph = writer->prepared->facts.graph;
+  Label label = writer_label(writer, target);
+  if (label != NONE && graph->blocks.items[graph->block_of[target]].first == target &&
+      !suspension_for_head(writer->prepared, target))
+    return label;
+  label = builder_label(writer->builder);
+  builder_bind(writer->builder, label);
+  return label;
 }
 
 static Instr *copy_instruction(Writer *writer, uint32_t index, Label target) {
@@ -26,7 +30,7 @@ static Instr *copy_instruction(Writer *writer, uint32_t index, Label target) {
   if (op_jumps(code_info(code, index)))
     instr.target = target == NONE ? writer_label(writer, instr.target) : target;
   else if (op_has_target(code_info(code, index)))
-    instr.target = label_of_next(writer->builder);
+    instr.target = label_for_note(writer, instr.target);
   return builder_append(writer->builder, &instr);
 }
 
@@ -57,8 +61,6 @@ static void write_instruction(Writer *writer, uint32_t index, Label target) {
   const Instr *instr = code_at(prepared->code, index);
   if (writer->twins && may_find_cell_empty(prepared, index) && closes_over(prepared, instr->arg))
     copy_with_cell_check(writer, index);
-  else if (writer->hand_over->write_return && code_info(prepared->code, index)->flow == FLOW_RETURN)
-    writer->hand_over->write_return(writer, instr);
   else if (!writer->is_inner || instr->op != OP_COPY_FREE_VARS)
     copy_instruction(writer, index, target);
 }
@@ -86,7 +88,9 @@ static void write_breaking_instruction(Writer *writer, const Break *at, Label ju
 static void write_break(Writer *writer, const Break *at, const Part *parts, uint32_t count) {
   Builder *builder = writer->builder;
   const Code *code = writer->prepared->code;
-  const char *guard = can_be_guarded(code, at->index) ? writer->prepared->options->guard : NULL;
+  bool is_guarded =
+      can_be_guarded(code, at->index) && !suspension_of(&writer->prepared->suspensions, at->index);
+  const char *guard = is_guarded ? writer->prepared->options->guard : NULL;
   if (parts->state.has_context)
     renew_contexts(writer, at);
   writer_stand_at(writer, at->index);
@@ -105,7 +109,7 @@ static void write_break(Writer *writer, const Break *at, const Part *parts, uint
       builder_explain(builder, ROLE_GUARD, guard);
       emit_try_end(builder, &attempt);
     }
-    writer->hand_over->leave(writer, at, next);
+    writer->prepared->hand_over->leave(writer, at, next);
   }
   if (guard) {
     builder_explain(builder, ROLE_GUARD, guard);
@@ -118,29 +122,41 @@ static void write_nested_call(Writer *writer, const Break *at, const Part *next)
   nested_call_prepare(writer, at);
   write_run(writer, code_group_start(writer->prepared->code, at->index), at->index + 1);
   nested_call_test(writer, at);
-  writer->hand_over->leave(writer, at, next);
+  writer->prepared->hand_over->leave(writer, at, next);
 }
 
-static void write_suspension(Writer *writer, const Suspension *suspension, uint32_t first) {
-  Error *error = writer->builder->arena->error;
-  if (first != suspension->first)
-    fail(error, ERROR_REFUSED, NONE, "a jump leads into the middle of a yield or an await");
-  if (writer->prepared->options->around &&
-      plan_break_after(writer->output->plan, suspension) != NONE)
-    fail(error, ERROR_REFUSED, NONE,
-         "a template goes around a call or an operator, not a yield or an await");
-  writer->hand_over->suspend(writer, suspension);
+// Where the version looks one unit before a loop's top for the handler of a signal, and other code
+// has come to stand there, a NOP that never runs gets the right handler.
+static void pad_loop(Writer *writer, const BasicBlock *block) {
+  Builder *builder = writer->builder;
+  const Code *code = writer->prepared->code;
+  if (!code->version->interrupts_before_target || !builder->code.instrs.count)
+    return;
+  const Instr *last = code_at(&builder->code, builder->code.instrs.count - 1);
+  bool is_as_before = block->first && last->origin != NONE &&
+                      last->origin == code_at(code, block->first - 1)->origin;
+  if (is_as_before || op_falls_through(op_info(code->version, last->op)))
+    return;
+  writer_stand_at(writer, block->first);
+  builder_explain(builder, ROLE_PAD_LOOP, NULL);
+  if (last->handler != builder->handler)
+    builder_add(builder, OP_NOP, 0);
 }
 
 static void write_block(Writer *writer, uint32_t number) {
   const Prepared *prepared = writer->prepared;
   const Output *output = writer->output;
   const BasicBlock *block = &prepared->facts.graph->blocks.items[number];
-  const Suspension *suspension = suspension_of(&prepared->suspensions, block->first);
+  const Suspension *suspension = suspension_for_head(prepared, block->first);
   uint32_t nth = output->plan->break_at[number];
+  if (output->plan->starts_loop[number])
+    pad_loop(writer, block);
   builder_bind(writer->builder, output->labels[number].value);
   if (suspension) {
-    write_suspension(writer, suspension, block->first);
+    if (block->first != suspension->first)
+      fail(writer->builder->arena->error, ERROR_REFUSED, NONE,
+           "a jump leads into the middle of a yield or an await");
+    prepared->hand_over->suspend(writer, suspension);
     return;
   }
   if (nth == NONE || output->hands_over[nth].stamp != output->stamp) {
@@ -170,7 +186,6 @@ const Object *part_write(Arena *arena, Output *output, const Part *part, bool is
   builder_start(&builder, arena, prepared->code->version, &prepared->code->header);
   writer_start(&writer, &builder, output, part);
   writer.is_inner = is_inner;
-  writer.hand_over = prepared->uses_driver ? &HAND_OVER_BY_DRIVER : &HAND_OVER_BY_CALL;
   output->stamp++;
   size_t size = 32;
   for (uint32_t i = 0; i < part->blocks.count; i++) {
@@ -182,11 +197,10 @@ const Object *part_write(Arena *arena, Output *output, const Part *part, bool is
     output->hands_over[part->breaks.items[i]].stamp = output->stamp;
   if (!RESERVE(arena, builder.code.instrs, size) || !arena_ok(arena))
     return NULL;
-  writer.hand_over->enter(&writer);
+  prepared->hand_over->enter(&writer);
   for (uint32_t i = 0; i < part->blocks.count && arena_ok(arena); i++)
     write_block(&writer, part->blocks.items[i]);
-  if (writer.hand_over->end && arena_ok(arena))
-    writer.hand_over->end(&writer);
+  writer_close_converter(&writer);
   Code *written = builder_finish(&builder);
   *kept = written;
   return assemble(arena, written);

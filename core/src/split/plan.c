@@ -5,6 +5,7 @@
 #include "split/plan.h"
 
 #include "base/indices.h"
+#include "split/recovery.h"
 
 enum { BREAK_NEW, BREAK_OPEN, BREAK_DONE };
 
@@ -21,7 +22,7 @@ uint32_t plan_break_after(const Plan *plan, const Suspension *suspension) {
   return plan->break_at[plan->prepared->facts.graph->block_of[suspension->last]];
 }
 
-// `index` starts a block, or is NONE. The driver converts a StopIteration for all parts.
+// `index` starts a block, or is NONE. The writer adds the handler that converts a StopIteration.
 static void reach(Planner *planner, Part *part, uint32_t index) {
   if (index == NONE || converts_stop_iteration(planner->prepared->code, index))
     return;
@@ -29,6 +30,12 @@ static void reach(Planner *planner, Part *part, uint32_t index) {
   if (planner->reached_by[block] != planner->search)
     (void)APPEND(planner->arena, part->blocks, block);
   planner->reached_by[block] = planner->search;
+}
+
+static void reach_recovery(Planner *planner, Part *part, const Break *at, Successor next) {
+  uint32_t recovery = recovery_after_break(planner->prepared, at, next);
+  if (recovery != NONE)
+    reach(planner, part, stacks_handler_target(planner->prepared->stacks, recovery));
 }
 
 static void follow_suspension(Planner *planner, Part *part, const Suspension *suspension) {
@@ -46,7 +53,7 @@ static void follow_suspension(Planner *planner, Part *part, const Suspension *su
 static void follow_block(Planner *planner, Part *part, uint32_t number) {
   const Prepared *prepared = planner->prepared;
   const BasicBlock *block = &prepared->facts.graph->blocks.items[number];
-  const Suspension *suspension = suspension_of(&prepared->suspensions, block->first);
+  const Suspension *suspension = suspension_for_head(prepared, block->first);
   if (suspension) {
     follow_suspension(planner, part, suspension);
     return;
@@ -57,8 +64,13 @@ static void follow_block(Planner *planner, Part *part, uint32_t number) {
   reach(planner, part, stacks_handler_target(prepared->stacks, block->first));
   if (last->flow == FLOW_SETUP)
     reach(planner, part, target);
-  if (at != NONE && (prepared->uses_driver || planner->progress[at] != BREAK_OPEN)) {
+  bool nests = prepared->hand_over->nests_parts;
+  if (at != NONE && (!nests || planner->progress[at] != BREAK_OPEN)) {
+    Successor next[2];
     (void)APPEND(planner->arena, part->breaks, at);
+    for (unsigned nth = break_successors(prepared, &prepared->breaks.items[at], next);
+         nests && nth-- > 0;)
+      reach_recovery(planner, part, &prepared->breaks.items[at], next[nth]);
     if (!prepared->breaks.items[at].callee)
       return;
   }
@@ -82,6 +94,8 @@ static bool find_blocks(Planner *planner, Part *part) {
   reach(planner, part, part->start.resume);
   if (part->after != NONE && prologue_can_raise(prepared, part))
     reach(planner, part, stacks_handler_target(stacks, prepared->breaks.items[part->after].index));
+  if (part->after != NONE && !prepared->hand_over->nests_parts)
+    reach_recovery(planner, part, &prepared->breaks.items[part->after], part->start);
   // The prologue opens 3.10's blocks again, whatever the part does next.
   for (const Block *block = stacks->blocks ? stacks->blocks[part->start.resume] : NULL; block;
        block = block->outer)
@@ -95,6 +109,18 @@ static bool find_blocks(Planner *planner, Part *part) {
   return arena_ok(planner->arena);
 }
 
+// A block that is re-entered has been left during the hand-over, and needs no cleaning up.
+static uint32_t find_recovery(const Prepared *prepared, const Break *at, const Part *part) {
+  uint32_t recovery = recovery_after_break(prepared, at, part->start);
+  if (recovery == NONE || !part->state.has_context)
+    return recovery;
+  uint32_t handlers_of_with = prepared->code->version->has_exception_table ? 2 : 1;
+  uint32_t left = 0;
+  for (uint32_t i = 0; i < part->state.stack.items.count; i++)
+    left += part->state.stack.items.items[i].opens_block ? handlers_of_with : 0;
+  return count_handlers(prepared->stacks, recovery) > left ? recovery : NONE;
+}
+
 static bool open_break(Planner *planner, uint32_t number) {
   Plan *plan = planner->plan;
   const Break *at = &planner->prepared->breaks.items[number];
@@ -105,8 +131,10 @@ static bool open_break(Planner *planner, uint32_t number) {
   for (uint32_t nth = 0; nth < plan->parts_of[number].count; nth++) {
     Part part = {number, next[nth]};
     if (!find_blocks(planner, &part) ||
-        !state_after_break(planner->prepared, at, part.start, part.breaks.count > 0, &part.state) ||
-        !APPEND(planner->arena, plan->parts, part))
+        !state_after_break(planner->prepared, at, part.start, part.breaks.count > 0, &part.state))
+      return false;
+    part.recovery = find_recovery(planner->prepared, at, &part);
+    if (!APPEND(planner->arena, plan->parts, part))
       return false;
   }
   return true;
@@ -145,19 +173,23 @@ bool plan_make(const Prepared *prepared, Plan *plan) {
   Arena *arena = prepared->arena;
   const Graph *graph = prepared->facts.graph;
   *plan = (Plan){prepared, .parts_of = NEW(arena, PartRange, prepared->breaks.count),
-                 .break_at = arena_nones(arena, graph->blocks.count)};
+                 .break_at = arena_nones(arena, graph->blocks.count),
+                 .starts_loop = NEW(arena, bool, graph->blocks.count)};
   Planner planner = {arena, prepared, plan, NEW(arena, uint8_t, prepared->breaks.count),
                      NEW(arena, uint32_t, graph->blocks.count)};
   if (!arena_ok(arena))
     return false;
   for (uint32_t i = 0; i < prepared->breaks.count; i++)
     plan->break_at[graph->block_of[prepared->breaks.items[i].index]] = i;
-  Part first = {.after = NONE};
-  if (prepared->uses_driver) {
+  for (uint32_t number = 0; number < graph->blocks.count; number++)
+    if (graph->blocks.items[number].jump <= number)
+      plan->starts_loop[graph->blocks.items[number].jump] = true;
+  Part first = {.after = NONE, .recovery = NONE};
+  if (prepared->hand_over->write_head) {
     first.start.resume = code_body_start(prepared->code);
-    if (!state_at(prepared, first.start.resume, &first.state) ||
-        !state_at_end(prepared, &plan->at_end))
+    if (!state_at_start(prepared, &first.state))
       return false;
   }
-  return find_blocks(&planner, &first) && APPEND(arena, plan->parts, first) && walk(&planner);
+  return find_blocks(&planner, &first) && APPEND(arena, plan->parts, first) && walk(&planner) &&
+         prepared->hand_over->plan(plan);
 }

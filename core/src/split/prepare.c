@@ -44,17 +44,13 @@ static bool rewrite_marked(Prepared *prepared, const Portable *portable,
 
 // ---- Slots that cannot be stored as they are ----
 
-// The state also crosses where the driver starts, suspends and wakes.
-static void mark_for_driver(const Prepared *prepared, Portable *portable) {
+// The state also crosses where a head of its own starts, suspends and wakes.
+static void mark_for_head(const Prepared *prepared, Portable *portable) {
   const Stacks *stacks = prepared->stacks;
   portable_mark_stack(portable, stacks->before[code_body_start(prepared->code)]);
   for (uint32_t i = 0; i < prepared->suspensions.list.count; i++) {
     const Suspension *suspension = &prepared->suspensions.list.items[i];
-    uint32_t handler = suspension_handler(stacks, suspension);
     portable_mark_stack(portable, stacks->before[suspension->first]);
-    portable_mark_stack(portable, stacks->before[suspension->last + 1]);
-    if (handler != NONE)
-      portable_mark_stack(portable, stacks->before[handler]);
   }
 }
 
@@ -63,16 +59,14 @@ static bool make_crossing_slots_portable(Prepared *prepared) {
   for (uint32_t i = 0; i < prepared->breaks.count; i++) {
     const Break *at = &prepared->breaks.items[i];
     Successor next[2];
-    if (suspension_of(&prepared->suspensions, at->index))
-      continue;
     for (unsigned nth = break_successors(prepared, at, next); nth-- > 0;)
       portable_mark_stack(
           &portable, stack_after(prepared->arena, prepared->stacks, at->index, next[nth].jumped));
     if (at->callee || prepared->reenters || prepared->options->graph_call)
       portable_mark_stack(&portable, prepared->stacks->before[at->index]);
   }
-  if (prepared->uses_driver)
-    mark_for_driver(prepared, &portable);
+  if (prepared->hand_over->write_head)
+    mark_for_head(prepared, &portable);
   return rewrite_marked(prepared, &portable, NULL);
 }
 
@@ -113,7 +107,7 @@ static bool keep_factories(Prepared *prepared) {
   return rewrite_marked(prepared, &factories.portable, factories.keeps_factory);
 }
 
-// ---- The closure ----
+// ---- Variables ----
 
 static int compare_names(const void *left, const void *right) {
   const Variable *a = *(const Variable *const *)left;
@@ -122,14 +116,14 @@ static int compare_names(const void *left, const void *right) {
   return order ? order : (a > b) - (a < b);
 }
 
-// Sorted by name, as TorchDynamo has it, unless locals() would show the order.
+// Sorted by name, as TorchDynamo has it, unless every local crosses: locals() shows the order.
 static bool list_closure(Prepared *prepared) {
   const Code *code = prepared->code;
   LIST(const Variable *) cells = {0};
   for (uint32_t slot = 0; slot < code->variables.count; slot++)
     if (closes_over(prepared, slot))
       (void)APPEND(prepared->arena, cells, &code->variables.items[slot]);
-  if (cells.count && !prepared->keeps_all)
+  if (cells.count && !prepared->keeps_all && !prepared->hand_over->keeps_lifetimes)
     qsort(cells.items, cells.count, sizeof(const Variable *), compare_names);
   for (uint32_t i = 0; i < cells.count; i++)
     (void)APPEND(prepared->arena, prepared->closure,
@@ -137,8 +131,16 @@ static bool list_closure(Prepared *prepared) {
   return arena_ok(prepared->arena);
 }
 
+static bool list_locals(Prepared *prepared) {
+  for (uint32_t slot = 0; slot < prepared->code->variables.count; slot++)
+    if (crosses_as_local(prepared, slot))
+      (void)APPEND(prepared->arena, prepared->locals, slot);
+  return arena_ok(prepared->arena);
+}
+
 bool prepare(Prepared *prepared, uint32_t *graphs_made) {
   prepared->first_factory = NONE;
+  prepared->own_variables = prepared->code->variables.count;
   if (!make_crossing_slots_portable(prepared))
     return false;
   // A graph's frame would hide the locals from whoever reads them by name.
@@ -147,5 +149,6 @@ bool prepare(Prepared *prepared, uint32_t *graphs_made) {
     return false;
   if (prepared->reenters && !(prepared_analyse(prepared) && keep_factories(prepared)))
     return false;
-  return prepared_analyse(prepared) && list_closure(prepared);
+  return prepared->hand_over->prepare(prepared) && prepared_analyse(prepared) &&
+         list_closure(prepared) && list_locals(prepared);
 }

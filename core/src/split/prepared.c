@@ -1,5 +1,7 @@
 #include "split/prepared.h"
 
+#include "split/recovery.h"
+
 unsigned break_successors(const Prepared *prepared, const Break *at, Successor successors[2]) {
   const Code *code = prepared->code;
   const OpInfo *info = code_info(code, at->index);
@@ -13,6 +15,25 @@ unsigned break_successors(const Prepared *prepared, const Break *at, Successor s
     successors[count++] = (Successor){code_at(code, at->index)->target + skipped, .jumped = true};
   }
   return count;
+}
+
+const Slot *stack_after_break(const Prepared *prepared, const Break *at, Successor next) {
+  bool ends_loop = next.jumped && code_op(prepared->code, at->index) == OP_FOR_ITER;
+  if (ends_loop || suspension_for_head(prepared, at->index))
+    return prepared->stacks->before[next.resume];
+  const Slot *stack = stack_after(prepared->arena, prepared->stacks, at->index, next.jumped);
+  return stack && at->callee ? stack->below : stack;
+}
+
+uint32_t recovery_after_break(const Prepared *prepared, const Break *at, Successor next) {
+  if (!prepared->code->handlers.count && !prepared->stacks->blocks)
+    return NONE;
+  const Slot *top = stack_after_break(prepared, at, next);
+  return top ? recovery_point(prepared->stacks, at->index, next.resume, top) : NONE;
+}
+
+const Suspension *suspension_for_head(const Prepared *prepared, uint32_t index) {
+  return prepared->hand_over->suspend ? suspension_of(&prepared->suspensions, index) : NULL;
 }
 
 int32_t nearest_line(const Code *code, uint32_t index) {
@@ -29,8 +50,9 @@ bool may_find_cell_empty(const Prepared *prepared, uint32_t index) {
       (info->access != ACCESS_LOAD && info->access != ACCESS_DELETE) ||
       !(code->variables.items[code_at(code, index)->arg].kind & VARIABLE_CELL))
     return false;
+  bool is_private = prepared->is_shared && prepared->is_shared[code_at(code, index)->arg];
   return prepared->facts.cells->found[index] & BINDING_UNBOUND ||
-         prepared->scope->deletes_free_variable;
+         (prepared->scope->deletes_free_variable && !is_private);
 }
 
 // prepare.c stores it straight before the call.
@@ -51,28 +73,53 @@ bool prepared_adopt(Prepared *prepared, Builder *builder) {
     prepared->breaks.items[i].index = builder_last_of(builder, prepared->breaks.items[i].index);
   prepared->stacks = stacks_analyse(prepared->arena, prepared->code, NULL);
   prepared->facts.code = NULL;
-  return prepared->stacks &&
-         suspensions_find(prepared->arena, prepared->stacks, &prepared->suspensions);
+  if (!prepared->stacks ||
+      !suspensions_find(prepared->arena, prepared->stacks, &prepared->suspensions))
+    return false;
+  suspensions_widen(prepared->code, &prepared->suspensions);
+  return true;
 }
 
-// Where basic blocks must start, so that each part holds whole ones.
-static bool list_cuts(const Prepared *prepared, Indices *cuts) {
+static bool add_seams_of_break(const Prepared *prepared, const Break *at, Seams *seams) {
   Arena *arena = prepared->arena;
-  for (uint32_t i = 0; i < prepared->breaks.count; i++) {
-    Successor next[2];
-    (void)APPEND(arena, *cuts, prepared->breaks.items[i].index + 1);
-    for (unsigned nth = break_successors(prepared, &prepared->breaks.items[i], next); nth-- > 0;) {
-      if (next[nth].resume >= prepared->code->instrs.count ||
-          !prepared->stacks->before[next[nth].resume])
-        return fail(arena->error, ERROR_BYTECODE, NONE, "a loop has no end");
-      (void)APPEND(arena, *cuts, next[nth].resume);
-    }
+  Successor next[2];
+  (void)APPEND(arena, seams->cuts, at->index + 1);
+  for (unsigned nth = break_successors(prepared, at, next); nth-- > 0;) {
+    if (next[nth].resume >= prepared->code->instrs.count ||
+        !prepared->stacks->before[next[nth].resume])
+      return fail(arena->error, ERROR_BYTECODE, NONE, "a loop has no end");
+    (void)APPEND(arena, seams->cuts, next[nth].resume);
+    uint32_t recovery = recovery_after_break(prepared, at, next[nth]);
+    if (recovery != NONE)
+      (void)APPEND(arena, seams->interrupted, recovery);
   }
-  for (uint32_t i = 0; i < prepared->suspensions.list.count; i++) {
-    (void)APPEND(arena, *cuts, prepared->suspensions.list.items[i].first);
-    (void)APPEND(arena, *cuts, prepared->suspensions.list.items[i].last + 1);
+  return true;
+}
+
+// Basic blocks must start at the cuts, so that each part holds whole ones.
+static bool list_seams(const Prepared *prepared, Seams *seams) {
+  Arena *arena = prepared->arena;
+  for (uint32_t i = 0; i < prepared->breaks.count; i++)
+    if (!add_seams_of_break(prepared, &prepared->breaks.items[i], seams))
+      return false;
+  for (uint32_t i = 0; prepared->hand_over->suspend && i < prepared->suspensions.list.count; i++) {
+    const Suspension *suspension = &prepared->suspensions.list.items[i];
+    (void)APPEND(arena, seams->cuts, suspension->first);
+    (void)APPEND(arena, seams->cuts, suspension->last + 1);
+    (void)APPEND(arena, seams->interrupted, suspension->last + 1);
   }
-  return !prepared->uses_driver || APPEND(arena, *cuts, code_body_start(prepared->code));
+  if (prepared->hand_over->write_head)
+    (void)APPEND(arena, seams->cuts, code_body_start(prepared->code));
+  return arena_ok(arena);
+}
+
+static uint32_t find_converter(const Code *code) {
+  for (uint32_t i = 0; i < code->handlers.count; i++) {
+    uint32_t target = code->handlers.items[i].target;
+    if (converts_stop_iteration(code, target) && code_op(code, target + 1) == OP_RERAISE)
+      return target;
+  }
+  return NONE;
 }
 
 static bool *find_rebound(Arena *arena, const Code *code) {
@@ -106,15 +153,16 @@ static bool keep_frame_locals_alive(const Prepared *prepared) {
 bool prepared_analyse(Prepared *prepared) {
   Arena *arena = prepared->arena;
   const Release *like = prepared->options->like;
-  Indices cuts = {0};
+  Seams seams = {0};
   if (prepared->facts.code)
     return true;
+  prepared->converter = find_converter(prepared->code);
   prepared->rebound = find_rebound(arena, prepared->code);
-  if (like && !prepared->uses_driver && !prepared->keeps_all)
+  if (like && prepared->is_like_dynamo && !prepared->keeps_all)
     prepared->frame_locals = find_frame_locals(prepared);
   Raisers raisers = prepared->options->around ? RAISERS_TEMPLATE : RAISERS_TRACER;
-  return list_cuts(prepared, &cuts) &&
-         facts_gather(arena, prepared->stacks, &cuts, raisers, &prepared->facts) &&
+  return list_seams(prepared, &seams) &&
+         facts_gather(arena, prepared->stacks, &seams, raisers, &prepared->facts) &&
          (!prepared->frame_locals || keep_frame_locals_alive(prepared)) &&
          (!prepared->keeps_all ||
           namespace_analyse(arena, prepared->stacks, prepared->scope, &prepared->namespace)) &&

@@ -11,11 +11,11 @@ typedef struct {
   const Object *head, *inner_head;
 } Callee;
 
-typedef struct {
+struct Break {
   uint32_t index;       // of the breaking instruction, in the code as it is now
   uint32_t offset;      // in the original
   const Callee *callee; // for a call that breaks only if the callee does
-} Break;
+};
 typedef LIST(Break) Breaks;
 
 // Where control goes on after a break.
@@ -24,33 +24,44 @@ typedef struct {
   bool jumped;
 } Successor;
 
-typedef struct {
+struct Prepared {
   Arena *arena;
   const SplitOptions *options;
   Scope *scope;
-  bool uses_driver, reenters;
-  bool is_described;  // someone will read what each instruction is for
-  bool keeps_all;     // every local crosses, and no generated one may show
-  const char *suffix; // keeps generated names apart from the function's own
+  const HandOver *hand_over;
+  bool is_like_dynamo, reenters; // as in Candidate
+  bool is_described;             // someone will read what each instruction is for
+  bool keeps_all;                // every local crosses, and no generated one may show
+  const char *suffix;            // keeps generated names apart from the function's own
 
   const Code *code;
   Stacks *stacks;
   Suspensions suspensions;
   Breaks breaks; // in order
   LIST(Piece) graphs;
+  uint32_t own_variables; // how many the function came with
+  const bool *is_shared;  // by variable: a local that was made a cell; it may be NULL
   uint32_t first_factory; // the variables from here on remember what made a manager
 
   // After prepared_analyse:
   Facts facts;
+  uint32_t converter; // the handler that converts a StopIteration starts here, or NONE
   Recipes recipes;
   Namespace namespace;
   const FrameLocals *frame_locals; // by break; with `--like` alone
   bool *rebound;                   // by variable: a cell whose slot a comprehension takes over
   Indices closure;                 // the other cells and free variables
-} Prepared;
+  Indices locals;                  // the variables whose own slots cross
+};
 
 // Falling through, jumping, or both. Returns how many.
 unsigned break_successors(const Prepared *prepared, const Break *at, Successor successors[2]);
+// The stack that a successor starts with. Through a callee, it lacks the call's result.
+const Slot *stack_after_break(const Prepared *prepared, const Break *at, Successor next);
+// See recovery.h.
+uint32_t recovery_after_break(const Prepared *prepared, const Break *at, Successor next);
+// The suspension that the instruction belongs to, if a part must leave that to the head; or NULL.
+const Suspension *suspension_for_head(const Prepared *prepared, uint32_t index);
 // The line of the instruction, or else of the last one before it that has a line.
 int32_t nearest_line(const Code *code, uint32_t index);
 // Whether a variable is a cell that resume functions get through their closure.

@@ -1,6 +1,5 @@
 // Splits each function that has a break, inner ones first, and puts the module together again.
 #include "split/callees.h"
-#include "split/driver/driver.h"
 #include "split/part.h"
 #include "split/prepare.h"
 #include "split/summary.h"
@@ -26,6 +25,11 @@ typedef struct {
 
 static void refuse(Splitter *splitter, uint32_t function, uint32_t offset, const char *reason) {
   (void)APPEND(splitter->arena, splitter->result->refusals, (Refusal){{function, offset}, reason});
+}
+
+// Such a function's code and analyses must outlive the split.
+static bool is_described(const Splitter *splitter, uint32_t function) {
+  return splitter->described == DESCRIBE_ALL || splitter->described == function;
 }
 
 // ---- Breaks ----
@@ -93,7 +97,7 @@ static void sort_breaks(Prepared *prepared) {
 // A part holds the one that it calls, and marshal allows only so many levels.
 // Each of its holders takes two: the code object, and its tuple of constants.
 static bool within_call_limit(const Prepared *prepared, const Object *part, uint32_t holders) {
-  if (prepared->uses_driver || !part || part->height + 2 * holders < MAX_NESTING)
+  if (!prepared->hand_over->nests_parts || !part || part->height + 2 * holders < MAX_NESTING)
     return true;
   return fail(
       prepared->arena->error, ERROR_LIMIT, NONE,
@@ -148,25 +152,24 @@ static const Object *cut(Splitter *splitter, Prepared *prepared, uint32_t functi
   if (!prepare(prepared, &splitter->graphs_made) || !plan_make(prepared, &plan) ||
       !write_parts(&plan, count_enclosing(prepared->scope->functions, function), &output))
     return NULL;
-  Piece driver = {.kind = PIECE_HEAD};
+  Piece head = {.kind = PIECE_HEAD};
   Piece inner = {.kind = PIECE_INNER_HEAD};
-  if (prepared->uses_driver)
-    driver.object = driver_write(arena, &output, &driver.code);
+  if (prepared->hand_over->write_head)
+    head.object = prepared->hand_over->write_head(arena, &output, &head.code);
   if (nests) {
     inner.object = part_write(arena, &output, plan.parts.items, true, &inner.code);
     splitter->inner[function] = (Callee){function, output.objects[0], inner.object};
   }
   for (uint32_t i = 0; i < plan.parts.count; i++)
     verify_later(splitter, output.objects[i]);
-  verify_later(splitter, driver.object);
+  verify_later(splitter, head.object);
   verify_later(splitter, inner.object);
   Split split = {.function = function};
-  if (arena_ok(arena) && prepared->is_described &&
-      split_summarise(&output, &driver, &inner, &split))
+  if (arena_ok(arena) && prepared->is_described && split_summarise(&output, &head, &inner, &split))
     (void)APPEND(splitter->arena, splitter->result->splits, split);
   if (!arena_ok(arena))
     return NULL;
-  return prepared->uses_driver ? driver.object : output.objects[0];
+  return head.object ? head.object : output.objects[0];
 }
 
 // A function without a break is only put through the passes.
@@ -198,9 +201,10 @@ static const Object *split_function(Splitter *splitter, Arena *arena, uint32_t f
   Prepared prepared = {.arena = arena,
                        .options = options,
                        .scope = subject->scope,
-                       .uses_driver = candidate.uses_driver,
+                       .hand_over = candidate.hand_over,
+                       .is_like_dynamo = candidate.is_like_dynamo,
                        .reenters = candidate.reenters,
-                       .is_described = arena == splitter->arena,
+                       .is_described = is_described(splitter, function),
                        .keeps_all = candidate.namespace.is_read ||
                                     (subject->scope->hands_out_reader && !candidate.reenters),
                        .suffix = code_fresh_suffix(arena, candidate.original),
@@ -214,7 +218,7 @@ static const Object *split_function(Splitter *splitter, Arena *arena, uint32_t f
   }
   // locals() would show the lists, and calling a generator does not run it.
   bool nests =
-      options->nested && !candidate.refusal && !prepared.keeps_all && !candidate.uses_driver;
+      options->nested && !candidate.refusal && !prepared.keeps_all && candidate.is_like_dynamo;
   if (nests)
     add_nested_calls(splitter, &prepared, &candidate);
   const Object *head =
@@ -249,8 +253,7 @@ static void replace_functions(Splitter *splitter, const Indices *order) {
     uint32_t function = order->items[i];
     const Object *object =
         function_with_children(splitter->arena, subject->functions, function, splitter->replaced);
-    bool described = splitter->described == DESCRIBE_ALL || splitter->described == function;
-    Arena *arena = described ? splitter->arena : &scratch;
+    Arena *arena = is_described(splitter, function) ? splitter->arena : &scratch;
     const Object *head = NULL;
     uint32_t splits_before = splitter->result->splits.count;
     splitter->unverified.count = 0;

@@ -15,11 +15,12 @@
 // The statement of an `--around` template that stands for the breaking instruction.
 #define TEMPLATE_PLACEHOLDER "BREAK"
 
-// How the names of the driver's first part and of a graph begin. A release has the resume prefix.
+// How the names of generated functions begin. A release has that of the resume functions.
 #define START_PREFIX "__start_of_"
 #define GRAPH_PREFIX "__compiled_fn_"
+#define RELAY_NAME "__relay"
 
-// Unless it is asked for, the driver is used only for what suspends.
+// By default the driver is used for what suspends. An async generator always has it.
 typedef enum { HAND_OVER_DEFAULT, HAND_OVER_CALL, HAND_OVER_DRIVER } HandOverChoice;
 
 typedef struct {
@@ -77,7 +78,7 @@ typedef enum {
   CROSSES_AS_ARGUMENT,
   CROSSES_IF_BOUND, // as an argument, with a stand-in when it is NULL or unbound
   CROSSES_IN_CLOSURE,
-  CROSSES_IN_STATE, // in the list that the driver passes on
+  CROSSES_IN_STATE, // in the tuple that the driver passes on
   CROSSES_REBUILT,  // the prologue makes it again: a NULL, lasti, or a block
 } CrossingWay;
 
@@ -113,7 +114,8 @@ typedef struct {
 
 typedef struct {
   uint32_t function;
-  Indices breaks;     // offsets, each moved to the end of its group
+  const char *hand_over, *hand_over_reason; // see hand_over.h
+  Indices breaks;                           // offsets, each moved to the end of its group
   LIST(Piece) pieces; // the head, then the others in the order of their breaks
 } Split;
 

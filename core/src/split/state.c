@@ -65,9 +65,7 @@ static bool lay_out_stack(Claimant *claimant, const Slot *top, State *state) {
   const Prepared *prepared = claimant->prepared;
   if (prepared->recipes.known && claimant->at)
     claimant->carried_depth = find_carried_depth(prepared, claimant->at, top);
-  const Stacks *stacks = prepared->stacks;
-  LayoutRequest request = {prepared->facts.slots, top,
-                           stacks->blocks ? stacks->blocks[claimant->resume] : NULL,
+  LayoutRequest request = {prepared->facts.slots, top, claimant->resume,
                            prepared->reenters && claimant->at ? claim_manager : NULL, claimant};
   *state = (State){0};
   if (!top)
@@ -85,13 +83,6 @@ bool state_before_break(const Prepared *prepared, const Break *at, State *state)
   return lay_out_stack(&(Claimant){prepared, at, NULL, at->index}, top, state);
 }
 
-static const Slot *stack_after_break(const Prepared *prepared, const Break *at, Successor next) {
-  if (next.jumped && code_op(prepared->code, at->index) == OP_FOR_ITER)
-    return prepared->stacks->before[next.resume];
-  const Slot *stack = stack_after(prepared->arena, prepared->stacks, at->index, next.jumped);
-  return stack && at->callee ? stack->below : stack;
-}
-
 // ---- Variables ----
 
 // On 3.10 an argument that is a cell leaves its own slot empty.
@@ -106,7 +97,7 @@ bool crosses_as_local(const Prepared *prepared, uint32_t slot) {
 
 static void add_local(const Prepared *prepared, uint32_t slot, Binding binding, State *state) {
   // A driver's parts declare every variable, but a call's parameters are all that locals() knows.
-  bool needs_name = prepared->keeps_all && !prepared->uses_driver;
+  bool needs_name = prepared->keeps_all && !prepared->hand_over->keeps_lifetimes;
   if (!crosses_as_local(prepared, slot) || (binding == BINDING_UNBOUND && !needs_name))
     return;
   LocalItem local = {slot, binding != BINDING_BOUND, NONE};
@@ -196,54 +187,50 @@ static void add_factories(const Prepared *prepared, const Bits *bound, State *st
 
 // ---- The whole state ----
 
-bool state_at(const Prepared *prepared, uint32_t index, State *state) {
-  if (!lay_out_stack(&(Claimant){prepared, .resume = index}, prepared->stacks->before[index],
-                     state))
+// `top` is the stack before the instruction, or a part of it.
+static bool state_at(const Prepared *prepared, uint32_t index, const Slot *top, State *state) {
+  const Bindings *slots = prepared->facts.slots;
+  if (!lay_out_stack(&(Claimant){prepared, .resume = index}, top, state))
     return false;
   state->carries_namespace = namespace_crosses(&prepared->namespace, prepared->code, NONE);
-  return add_all_locals(prepared, bindings_before(prepared->arena, prepared->facts.slots, index),
-                        state);
+  const Bits *bound =
+      prepared->locals.count ? bindings_before(prepared->arena, slots, index) : NULL;
+  for (uint32_t i = 0; bound && i < prepared->locals.count; i++) {
+    uint32_t slot = prepared->locals.items[i];
+    add_local(prepared, slot, binding_in(slots, bound, slot), state);
+  }
+  return arena_ok(prepared->arena);
+}
+
+bool state_at_start(const Prepared *prepared, State *state) {
+  uint32_t start = code_body_start(prepared->code);
+  return state_at(prepared, start, prepared->stacks->before[start], state);
+}
+
+bool state_in_suspension(const Prepared *prepared, const Suspension *suspension, State *state) {
+  const Slot *operand = prepared->stacks->before[suspension->first];
+  if (!state_at(prepared, suspension->first, operand ? operand->below : NULL, state))
+    return false;
+  state->takes_sent = true;
+  return true;
 }
 
 bool state_after_break(const Prepared *prepared, const Break *at, Successor next, bool breaks_again,
                        State *state) {
-  if (suspension_of(&prepared->suspensions, at->index))
-    return state_at(prepared, next.resume, state);
+  const Suspension *suspension = suspension_for_head(prepared, at->index);
+  bool passes_all = prepared->hand_over->keeps_lifetimes;
+  if (suspension)
+    return state_in_suspension(prepared, suspension, state);
   const Slot *top = stack_after_break(prepared, at, next);
   const Bits *bound = bindings_after(prepared->arena, prepared->facts.slots, at->index);
   if (!lay_out_stack(&(Claimant){prepared, at, at->callee ? NULL : top, next.resume}, top, state))
     return false;
-  state->carries_namespace = namespace_crosses(&prepared->namespace, prepared->code,
-                                               prepared->uses_driver ? NONE : next.resume);
-  if (prepared->uses_driver || prepared->keeps_all)
+  state->carries_namespace =
+      namespace_crosses(&prepared->namespace, prepared->code, passes_all ? NONE : next.resume);
+  if (passes_all || prepared->keeps_all)
     return add_all_locals(prepared, bound, state);
   add_needed_locals(prepared, at, next, bound, state);
   if (prepared->reenters && breaks_again && arena_ok(prepared->arena))
     add_factories(prepared, bound, state);
-  return arena_ok(prepared->arena);
-}
-
-bool state_at_end(const Prepared *prepared, State *state) {
-  const Code *code = prepared->code;
-  uint8_t *bindings = NEW(prepared->arena, uint8_t, code->variables.count);
-  *state = (State){0};
-  if (!bindings)
-    return false;
-  for (uint32_t i = 0; i < code->instrs.count; i++) {
-    const OpInfo *info = code_info(code, i);
-    const Slot *top = prepared->stacks->before[i];
-    if (top && (info->operand == OPERAND_LOCAL || info->access == ACCESS_WRAP) &&
-        info->access >= ACCESS_TAKE) {
-      Binding after = info->access == ACCESS_WRAP ? BINDING_BOUND : BINDING_UNBOUND;
-      if (info->access == ACCESS_STORE)
-        after = (Binding)(bindings_slot_holds(prepared->facts.slots, top) & BINDING_EITHER);
-      bindings[code_at(code, i)->arg] |= after;
-    }
-  }
-  for (uint32_t slot = 0; slot < code->variables.count; slot++) {
-    Binding at_start =
-        slot < header_parameter_count(&code->header) ? BINDING_BOUND : BINDING_UNBOUND;
-    add_local(prepared, slot, (Binding)(bindings[slot] | at_start), state);
-  }
   return arena_ok(prepared->arena);
 }

@@ -17,6 +17,7 @@ typedef struct {
   LIST(LocalItem) locals;
   Indices null_locals; // with `--like`: unbound ones that TorchDynamo sets to NULL
   bool has_optional, has_context;
+  bool takes_sent;        // on top of this stack goes the value that the head was sent
   bool carries_namespace; // the frame's own dict, where exec() leaves names
 } State;
 
@@ -25,9 +26,9 @@ bool state_after_break(const Prepared *prepared, const Break *at, Successor next
                        State *state);
 // The stack alone, before the breaking instruction.
 bool state_before_break(const Prepared *prepared, const Break *at, State *state);
-// For the driver: all that the frame holds before a reachable instruction.
-bool state_at(const Prepared *prepared, uint32_t index, State *state);
-// For the driver: the locals, wherever the function ends.
-bool state_at_end(const Prepared *prepared, State *state);
+// All that the frame holds where the function's body starts.
+bool state_at_start(const Prepared *prepared, State *state);
+// All that it holds while it is suspended.
+bool state_in_suspension(const Prepared *prepared, const Suspension *suspension, State *state);
 // Whether the variable's own slot is one that crosses: not a cell of the closure.
 bool crosses_as_local(const Prepared *prepared, uint32_t slot);

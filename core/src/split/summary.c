@@ -3,9 +3,7 @@
 #include "analysis/describe.h"
 
 static CrossingWay way_of(const Prepared *prepared, bool is_optional) {
-  if (prepared->uses_driver)
-    return CROSSES_IN_STATE;
-  return is_optional ? CROSSES_IF_BOUND : CROSSES_AS_ARGUMENT;
+  return is_optional ? prepared->hand_over->way_if_optional : prepared->hand_over->way;
 }
 
 static const char *factory_words(const Prepared *prepared, uint32_t recipe) {
@@ -21,13 +19,16 @@ static void list_stack_item(const Prepared *prepared, const StackItem *item, Pie
   const char *what = item->way == SPILL_CLAIMED
                          ? factory_words(prepared, item->tag)
                          : slot_describe(arena, prepared->stacks, item->slot, item->above);
+  bool is_triple = item->values == LENGTH(TRIPLE);
+  if (item->way == SPILL_HANDLER)
+    what = TRIPLE[1];
   if (!item->values)
     (void)APPEND(arena, piece->crossings, (Crossing){CROSSES_REBUILT, item->slot->depth - 1, what});
   for (uint32_t nth = 0; nth < item->values; nth++)
     (void)APPEND(
         arena, piece->crossings,
         (Crossing){way_of(prepared, item->way == SPILL_OPTIONAL), item->slot->depth - 1 + nth,
-                   item->way == SPILL_HANDLER ? TRIPLE[nth] : what,
+                   is_triple ? TRIPLE[nth] : what,
                    generated_name(prepared, stack_variable_name(arena, item->number + nth))});
 }
 
@@ -47,9 +48,9 @@ static void list_variables(const Prepared *prepared, const State *state, Piece *
                             helper_name(prepared, HELPER_NAMESPACE)});
   for (uint32_t i = 0; i < prepared->closure.count; i++) {
     const char *name = code_variable_name(prepared->code, prepared->closure.items[i]);
-    (void)APPEND(
-        arena, piece->crossings,
-        (Crossing){CROSSES_IN_CLOSURE, NONE, arena_printf(arena, "the cell %s", name), name});
+    bool was_local = prepared->is_shared && prepared->is_shared[prepared->closure.items[i]];
+    const char *what = arena_printf(arena, "the %s %s", was_local ? "local" : "cell", name);
+    (void)APPEND(arena, piece->crossings, (Crossing){CROSSES_IN_CLOSURE, NONE, what, name});
   }
 }
 
@@ -71,7 +72,7 @@ static uint32_t origin_of_start(const Prepared *prepared, uint32_t index) {
 static Piece describe_part(const Output *output, uint32_t number, const uint32_t *piece_of_break) {
   const Prepared *prepared = output->plan->prepared;
   const Part *part = &output->plan->parts.items[number];
-  Piece piece = {.kind = prepared->uses_driver ? PIECE_START : PIECE_HEAD,
+  Piece piece = {.kind = prepared->hand_over->first_piece,
                  .code = output->codes[number],
                  .object = output->objects[number],
                  .callee = NONE};
@@ -88,6 +89,11 @@ static Piece describe_part(const Output *output, uint32_t number, const uint32_t
   piece.callee = at->callee ? at->callee->function : NONE;
   for (uint32_t i = 0; i < part->state.stack.items.count; i++)
     list_stack_item(prepared, &part->state.stack.items.items[i], &piece);
+  if (part->state.takes_sent)
+    (void)APPEND(prepared->arena, piece.crossings,
+                 (Crossing){way_of(prepared, false), part->state.stack.depth,
+                            "the result of the yield or await",
+                            helper_name(prepared, HELPER_SENT)});
   list_variables(prepared, &part->state, &piece);
   return piece;
 }
@@ -100,6 +106,8 @@ bool split_summarise(const Output *output, const Piece *driver, const Piece *inn
   uint32_t *piece_of_break = TAKE(arena, uint32_t, prepared->breaks.count);
   if (!piece_of_break)
     return false;
+  split->hand_over = prepared->hand_over->name;
+  split->hand_over_reason = hand_over_reason(prepared->options->hand_over, &prepared->code->header);
   if (driver->object && APPEND(arena, split->pieces, *driver))
     (void)APPEND(arena, split->pieces.items[0].calls, 1);
   for (uint32_t i = 0, next = split->pieces.count + 1; i < prepared->breaks.count;

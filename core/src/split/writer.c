@@ -14,10 +14,11 @@ void writer_start(Writer *writer, Builder *builder, Output *output, const Part *
                      .part = part,
                      .slots = arena_nones(builder->arena, prepared->code->variables.count),
                      .spiller = spiller_new(builder, prepared->stacks),
+                     .converter = NONE,
                      .last_handler = NONE};
   memset(writer->helpers, 0xff, sizeof writer->helpers);
   writer->spiller.describes = prepared->is_described;
-  writer->spiller.takes = prepared->uses_driver;
+  writer->spiller.takes = prepared->hand_over->keeps_lifetimes;
   writer->spiller.label_of = part ? label_for_spiller : NULL;
   writer->spiller.owner = writer;
 }
@@ -32,9 +33,21 @@ const char *generated_name(const Prepared *prepared, const char *name) {
 const char *helper_name(const Prepared *prepared, Helper helper) {
   const ResumeNames *dynamo = release_or_default(prepared->options->like)->names;
   const char *const names[HELPER_COUNT] = {
-      dynamo->lists[0], dynamo->lists[1], dynamo->prologue_flag,
-      "___namespace",   "___state",       "___entry",
-      "___step",        "___part"};
+      [HELPER_RESUME_FNS] = dynamo->lists[0],
+      [HELPER_FRAME_VALUES] = dynamo->lists[1],
+      [HELPER_PROLOGUE_FLAG] = dynamo->prologue_flag,
+      [HELPER_NAMESPACE] = "___namespace",
+      [HELPER_CAUGHT] = "___caught",
+      [HELPER_REST] = "___rest",
+      [HELPER_THROWN] = "___thrown",
+      [HELPER_RESULT] = "___result",
+      [HELPER_MISSING] = "___missing",
+      [HELPER_PART] = "___part",
+      [HELPER_STATE] = "___state",
+      [HELPER_ENTRY] = "___entry",
+      [HELPER_SENT] = "___sent",
+      [HELPER_ERROR] = "___error",
+  };
   return generated_name(prepared, names[helper]);
 }
 
@@ -60,7 +73,7 @@ uint32_t writer_parameter(Writer *writer, const char *generated) {
                            VARIABLE_LOCAL);
 }
 
-void writer_declare_resume_function(Writer *writer, uint32_t parameter_count) {
+void writer_declare_resume_function(Writer *writer, uint32_t parameter_count, uint32_t kind) {
   Builder *builder = writer->builder;
   Arena *arena = builder->arena;
   const Prepared *prepared = writer->prepared;
@@ -77,6 +90,7 @@ void writer_declare_resume_function(Writer *writer, uint32_t parameter_count) {
                                release_or_default(prepared->options->like)->names->resume_prefix,
                                name, header.first_line));
   }
+  header.flags |= kind;
   builder->code.header = header;
   builder->code.constants = object_tuple(arena, &no_docstring, 1);
   writer->twins = arena_nones(arena, prepared->facts.cells ? code->variables.count : 0);
@@ -86,7 +100,30 @@ void writer_declare_resume_function(Writer *writer, uint32_t parameter_count) {
         builder_variable(builder, code->variables.items[slot].name, VARIABLE_FREE);
   }
   builder_explain(builder, ROLE_PREFIX, NULL);
-  emit_prefix(builder, false);
+  if (kind) {
+    writer_open_converter(writer);
+    builder->handler = writer->last_handler;
+    emit_generator_prefix(builder);
+  } else {
+    emit_prefix(builder, false);
+  }
+}
+
+void writer_open_converter(Writer *writer) {
+  if (writer->prepared->converter == NONE)
+    return;
+  writer->converter = builder_label(writer->builder);
+  writer->last_handler = builder_handler(writer->builder, writer->converter, 0, true);
+}
+
+void writer_close_converter(Writer *writer) {
+  if (writer->converter == NONE)
+    return;
+  builder_bind(writer->builder, writer->converter);
+  for (uint32_t nth = 0; nth < 2; nth++)
+    builder_append(writer->builder,
+                   code_at(writer->prepared->code, writer->prepared->converter + nth))
+        ->handler = NONE;
 }
 
 void writer_make_function(Writer *writer, const Object *code) {
@@ -108,7 +145,9 @@ Label writer_label(const Writer *writer, uint32_t index) {
 static uint32_t handler_for(Writer *writer, uint32_t number) {
   Output *output = writer->output;
   const Code *code = writer->prepared->code;
-  if (number == NONE || converts_stop_iteration(code, code->handlers.items[number].target))
+  if (number == NONE)
+    return NONE;
+  if (converts_stop_iteration(code, code->handlers.items[number].target))
     return writer->last_handler;
   const Handler *handler = &code->handlers.items[number];
   if (output->handlers[number].stamp != output->stamp)
@@ -130,7 +169,8 @@ void writer_stand_between(Writer *writer, uint32_t index) {
   Position position = code_at(code, index)->position;
   int32_t line = nearest_line(code, index);
   writer->builder->position = position.line >= 0 ? position : (Position){line, line, -1, -1};
-  writer->builder->handler = writer->builder->origin = NONE;
+  writer->builder->handler = writer->last_handler;
+  writer->builder->origin = NONE;
 }
 
 // ---- The frame's dict ----

@@ -10,10 +10,17 @@ typedef enum {
   HELPER_FRAME_VALUES,
   HELPER_PROLOGUE_FLAG,
   HELPER_NAMESPACE,
+  HELPER_CAUGHT,
+  HELPER_REST,
+  HELPER_THROWN,
+  HELPER_RESULT,
+  HELPER_MISSING,
+  // The driver's cells:
+  HELPER_PART,
   HELPER_STATE,
   HELPER_ENTRY,
-  HELPER_STEP,
-  HELPER_PART,
+  HELPER_SENT,
+  HELPER_ERROR,
   HELPER_COUNT
 } Helper;
 
@@ -23,42 +30,26 @@ typedef struct {
 } Stamped;
 
 // What the writers of one function's parts share.
-typedef struct {
+struct Output {
   const Plan *plan;
   const Object **objects; // by part, once it is written
   const Code **codes;     // by part, if the split is described
   Stamped *labels, *handlers, *hands_over;
   uint32_t stamp;
-} Output;
+};
 
-typedef struct HandOver HandOver;
-
-typedef struct {
+struct Writer {
   Builder *builder;
   const Prepared *prepared;
   Output *output;
-  const HandOver *hand_over;
   const Part *part; // NULL in the driver's own loop
   bool is_inner;    // an inner head; see call/nested.c
   uint32_t *slots;  // by the function's variable; NONE until declared
   uint32_t *twins;  // the same, for the locals that stand for empty cells; NULL in a head
   uint32_t helpers[HELPER_COUNT];
   Spiller spiller;
-  uint32_t last_handler; // takes the exceptions that the function does not handle, or NONE
-  Catch escape;          // for the driver: where that is
-  Label finish;          // for the driver: where a part gives it the result
-} Writer;
-
-// How a part is entered and left. call/ and driver/ each have one.
-struct HandOver {
-  // Names the code, declares its variables and writes the prologue.
-  void (*enter)(Writer *writer);
-  void (*leave)(Writer *writer, const Break *at, const Part *next);
-  // Where these are NULL, the instructions are copied as they are.
-  void (*write_return)(Writer *writer, const Instr *instr);
-  void (*suspend)(Writer *writer, const Suspension *suspension);
-  // After the last block. It may be NULL.
-  void (*end)(Writer *writer);
+  Label converter;       // where the code converts a StopIteration, or NONE
+  uint32_t last_handler; // the handler that leads there, or NONE
 };
 
 // The writer must stay where it is.
@@ -72,13 +63,19 @@ uint32_t writer_slot(Writer *writer, uint32_t variable);
 uint32_t writer_helper(Writer *writer, Helper helper);
 uint32_t writer_parameter(Writer *writer, const char *generated);
 // Names a resume function after its break, and gives it the closure. Its parameters come before.
-void writer_declare_resume_function(Writer *writer, uint32_t parameter_count);
+// `kind` has the flags of a generator or coroutine, if it is to be one.
+void writer_declare_resume_function(Writer *writer, uint32_t parameter_count, uint32_t kind);
+
+// For code that suspends, where the function has a handler that converts a StopIteration: gives
+// the code one too. / Writes that handler, at the end.
+void writer_open_converter(Writer *writer);
+void writer_close_converter(Writer *writer);
 
 // For an instruction that starts a block of the part.
 Label writer_label(const Writer *writer, uint32_t index);
 // Gives what is added next the position and handler of that instruction.
 void writer_stand_at(Writer *writer, uint32_t index);
-// Its position, or at least a line, outside every handler.
+// Its position, or at least a line, outside the function's own handlers.
 void writer_stand_between(Writer *writer, uint32_t index);
 // A function of that code, whose closure is the function's cells.
 void writer_make_function(Writer *writer, const Object *code);

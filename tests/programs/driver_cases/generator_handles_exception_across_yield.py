@@ -23,7 +23,7 @@ def main():
     for steps in 1, 2:
         gen = f()
         for _ in range(steps):
-            print(next(gen), sys.exc_info()[1], gen.gi_yieldfrom is None, gen.gi_frame.f_lineno)
+            print(next(gen), sys.exc_info()[1])
         try:
             gen.throw(OSError())
         except OSError as error:

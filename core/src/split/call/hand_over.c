@@ -21,7 +21,7 @@ static void pass_variable(Writer *writer, uint32_t slot, bool optional, uint32_t
 }
 
 // Gives how many it pushed. `depth` is how deep the stack is already.
-static uint32_t pass_state(Writer *writer, const State *state, uint32_t depth) {
+static uint32_t pass_state(Writer *writer, const State *state, uint32_t depth, bool releases) {
   Builder *builder = writer->builder;
   uint32_t count = 0;
   for (uint32_t i = 0; i < state->stack.items.count; i++) {
@@ -29,9 +29,10 @@ static uint32_t pass_state(Writer *writer, const State *state, uint32_t depth) {
     for (uint32_t nth = 0; nth < item->values; nth++)
       pass_variable(writer, spiller_variable(&writer->spiller, item->number + nth),
                     item->way == SPILL_OPTIONAL, depth + count++);
-    if (item->slot->kind == SLOT_ITERATOR && item->way == SPILL_VALUE) {
-      builder_explain(builder, ROLE_RELEASE, "the iterator");
-      builder_add(builder, OP_DELETE_FAST, spiller_variable(&writer->spiller, item->number));
+    for (uint32_t nth = 0; releases && is_released(item) && nth < item->values; nth++) {
+      builder_explain(builder, ROLE_RELEASE,
+                      item->way == SPILL_HANDLER ? "the exception" : "the iterator");
+      builder_add(builder, OP_DELETE_FAST, spiller_variable(&writer->spiller, item->number + nth));
     }
   }
   for (uint32_t i = 0; i < state->locals.count; i++, count++) {
@@ -48,27 +49,40 @@ static uint32_t pass_state(Writer *writer, const State *state, uint32_t depth) {
   return count;
 }
 
-static void call_resume_function(Writer *writer, const Break *at, const State *state,
+static void pass_list(Writer *writer, Helper list, bool is_made) {
+  builder_explain(writer->builder, ROLE_PASS_NESTED, helper_name(writer->prepared, list));
+  if (is_made)
+    lists_load(writer, list);
+  else
+    builder_add(writer->builder, OP_BUILD_LIST, 0);
+}
+
+static void call_resume_function(Writer *writer, const Break *at, const Part *next,
                                  const Object *code) {
   Builder *builder = writer->builder;
-  bool has_lists = at->callee || state->has_optional;
-  if (has_lists && !at->callee)
-    lists_open(writer);
+  const State *state = &next->state;
+  bool takes_back = next->recovery != NONE;
+  if (state->has_optional && !at->callee)
+    list_open(writer, HELPER_FRAME_VALUES);
+  Catch attempt = takes_back ? take_back_open(writer, at, next) : (Catch){0};
   builder_explain(builder, ROLE_MAKE_RESUME, NULL);
   emit_before_callable(builder);
   writer_make_function(writer, code);
   emit_after_callable(builder);
-  for (Helper list = HELPER_RESUME_FNS; list <= HELPER_FRAME_VALUES; list++) {
-    builder_explain(builder, ROLE_PASS_NESTED, helper_name(writer->prepared, list));
-    if (has_lists)
-      lists_load(writer, list);
-    else
-      builder_add(builder, OP_BUILD_LIST, 0);
-  }
-  uint32_t count = pass_state(writer, state, callable_slots(builder->code.version) + 2);
+  pass_list(writer, HELPER_RESUME_FNS, at->callee || takes_back);
+  pass_list(writer, HELPER_FRAME_VALUES, at->callee || state->has_optional);
+  uint32_t count = pass_state(writer, state, callable_slots(builder->code.version) + 2,
+                              !(takes_back && at->callee));
   builder_explain(builder, ROLE_CALL_RESUME, object_text(code->code->header.name));
   emit_call(builder, count + 2);
+  if (code->code->header.flags & CO_SUSPENDS)
+    delegate_to(writer, next);
   builder_explain(builder, ROLE_RETURN_RESULT, NULL);
+  if (takes_back)
+    emit_try_end(builder, &attempt);
+  builder_add(builder, OP_RETURN_VALUE, 0);
+  if (takes_back)
+    take_back_close(writer, at, next, &attempt);
 }
 
 static void append_and_drop_list(Builder *builder) {
@@ -89,11 +103,12 @@ static void return_state(Writer *writer, const State *state, const Object *code)
   builder_explain(builder, ROLE_RETURN_STATE, "the resume function");
   append_and_drop_list(builder);
   lists_load(writer, HELPER_FRAME_VALUES);
-  uint32_t count = pass_state(writer, state, 1);
+  uint32_t count = pass_state(writer, state, 1, true);
   builder_explain(builder, ROLE_RETURN_STATE, "the state");
   builder_add(builder, OP_BUILD_LIST, count);
   append_and_drop_list(builder);
   emit_singleton(builder, OBJECT_NONE);
+  builder_add(builder, OP_RETURN_VALUE, 0);
 }
 
 static void leave(Writer *writer, const Break *at, const Part *next) {
@@ -104,8 +119,7 @@ static void leave(Writer *writer, const Break *at, const Part *next) {
   if (writer->is_inner)
     return_state(writer, &next->state, code);
   else
-    call_resume_function(writer, at, &next->state, code);
-  builder_add(writer->builder, OP_RETURN_VALUE, 0);
+    call_resume_function(writer, at, next, code);
 }
 
 // It has the function's own variables and tuples, so unchanged instructions keep their bytes.
@@ -120,6 +134,7 @@ static void start_head(Writer *writer) {
     writer->slots[slot] = builder_variable(builder, variable->name, variable->kind);
     free_count += !!(variable->kind & VARIABLE_FREE);
   }
+  writer_open_converter(writer);
   if (!writer->is_inner)
     return;
   for (Helper list = HELPER_RESUME_FNS; list <= HELPER_FRAME_VALUES; list++)
@@ -138,4 +153,14 @@ static void enter(Writer *writer) {
     prologue_write(writer);
 }
 
-const HandOver HAND_OVER_BY_CALL = {enter, leave};
+const HandOver HAND_OVER_BY_CALL = {
+    .name = "call",
+    .nests_parts = true,
+    .way = CROSSES_AS_ARGUMENT,
+    .way_if_optional = CROSSES_IF_BOUND,
+    .first_piece = PIECE_HEAD,
+    .prepare = delegate_prepare,
+    .plan = relay_plan,
+    .enter = enter,
+    .leave = leave,
+};

@@ -1,11 +1,11 @@
 #include "split/call/call.h"
 
-void lists_open(Writer *writer) {
-  for (Helper list = HELPER_RESUME_FNS; !writer->is_inner && list <= HELPER_FRAME_VALUES; list++) {
-    builder_explain(writer->builder, ROLE_PASS_NESTED, helper_name(writer->prepared, list));
-    builder_add(writer->builder, OP_BUILD_LIST, 0);
-    builder_add(writer->builder, OP_STORE_FAST, writer_helper(writer, list));
-  }
+void list_open(Writer *writer, Helper list) {
+  if (writer->is_inner)
+    return;
+  builder_explain(writer->builder, ROLE_PASS_NESTED, helper_name(writer->prepared, list));
+  builder_add(writer->builder, OP_BUILD_LIST, 0);
+  builder_add(writer->builder, OP_STORE_FAST, writer_helper(writer, list));
 }
 
 void lists_load(Writer *writer, Helper which) {

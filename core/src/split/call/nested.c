@@ -158,7 +158,8 @@ void nested_call_prepare(Writer *writer, const Break *at) {
   Builder *builder = writer->builder;
   const Stacks *stacks = writer->prepared->stacks;
   uint32_t depth = stacks->before[at->index]->depth - call_callable(stacks, at->index)->depth + 1;
-  lists_open(writer);
+  list_open(writer, HELPER_RESUME_FNS);
+  list_open(writer, HELPER_FRAME_VALUES);
   builder_explain(builder, ROLE_CALL_INNER_HEAD, object_text(at->callee->head->code->header.name));
   emit_before_callable(builder);
   emit_function(builder, exchanger(builder, at->callee), NULL, 0);

@@ -23,7 +23,7 @@ static void declare_variables(Writer *writer) {
   if (state->carries_namespace)
     writer->helpers[HELPER_NAMESPACE] =
         writer_parameter(writer, helper_name(prepared, HELPER_NAMESPACE));
-  writer_declare_resume_function(writer, builder->code.variables.count);
+  writer_declare_resume_function(writer, builder->code.variables.count, delegate_flags(writer));
 }
 
 static void set_flag(Writer *writer, bool in_prologue) {
@@ -93,7 +93,7 @@ static void delete_helpers(Writer *writer, const State *state) {
   bool all = writer->prepared->keeps_all;
   for (uint32_t i = 0; i < state->stack.items.count; i++) {
     const StackItem *item = &state->stack.items.items[i];
-    if (item->way == SPILL_OPTIONAL || (!all && item->slot->kind != SLOT_ITERATOR))
+    if (item->way == SPILL_OPTIONAL || (!all && !is_released(item)))
       continue;
     for (uint32_t nth = 0; nth < item->values; nth++)
       delete_variable(writer, all ? ROLE_HIDE_HELPER : ROLE_RELEASE,
@@ -114,7 +114,13 @@ void prologue_write(Writer *writer) {
     return;
   unbind_missing(writer, state);
   namespace_adopt(writer, state);
+  // Entering a manager runs the program's code, under the handlers of this part.
+  bool takes = writer->part->recovery != NONE;
+  if (takes && state->has_context)
+    take_state(writer);
   stack_restore(&writer->spiller, &state->stack);
+  if (takes && !state->has_context)
+    take_state(writer);
   writer_stand_at(writer, at->callee ? at->index : writer->part->start.resume);
   remake_managers_in_locals(writer, state);
   writer_stand_between(writer, at->index);

@@ -1,45 +1,74 @@
-// The hand-over by a driver. The head is a loop that calls one part at a time, and each part
-// returns the number of the next step and the state, in a list:
+// The hand-over by a driver. The function's locals become cells of the head, which is a loop that
+// calls one part at a time. Each part is a closure over those cells, and names the next:
 //
-//     state = [the arguments];  step = 0
+//     ___part = 0
 //     while True:
-//         if step is a part:        step, state = that_part(state)
-//         if step is a suspension:  unpack state;  yield or await;  pack state;  back to that part
-//         if step is the end:       unpack state;  return or raise
+//         ___result = <part number ___part>()
+//         if ___part is unbound:  return ___result
+//         if ___entry == k:       ___sent = yield ___result     # one for each yield or await
 //
-// Values are moved, never copied: whoever takes the list empties it. So each object has exactly the
-// owners that it had in the unsplit function, and is freed at the same moment. The driver has that
-// function's variables and cells, and holds the locals whenever no part is running.
+// What is on the stack crosses in the tuple ___state. A part empties these cells of the driver's
+// own as it starts, so each object has exactly the owners that it had in the unsplit function, and
+// is freed at the same moment.
+//
+// Where a handler waits for the next entry, ___error is None until that entry has taken over. The
+// driver puts there what is thrown in or arrives meanwhile, and the entry raises it.
 #pragma once
 
 #include "split/writer.h"
 
-extern const HandOver HAND_OVER_BY_DRIVER;
+// share.c: makes cells of the locals.
+bool share_locals(Prepared *prepared);
 
-// The head, once all parts are written. It is not yet verified.
+// loop.c
 const Object *driver_write(Arena *arena, Output *output, const Code **kept);
 
-// The steps are the parts, then the suspensions, then the two ways to end.
-static inline uint32_t step_of_suspension(const Plan *plan, uint32_t number) {
-  return plan->parts.count + number;
-}
-static inline uint32_t step_of_return(const Plan *plan) {
-  return step_of_suspension(plan, plan->prepared->suspensions.list.count);
-}
-static inline uint32_t step_of_raise(const Plan *plan) {
-  return step_of_return(plan) + 1;
-}
+// ---- entries.c: the places where a part is entered ----
 
-// A part that suspends is entered at its start, which is entry 0, or at the instruction where the
-// function wakes.
-static inline uint32_t entry_of_instruction(uint32_t index) {
-  return index + 1;
-}
+// Its number in ___entry. Suspension N is N + 1, and 0 is the start of the part.
+typedef struct {
+  uint32_t number;
+  uint32_t next;     // the instruction that it goes on at
+  uint32_t recovery; // the instruction whose handler gets ___error, or NONE if it expects none
+} Entry;
 
-// state_list.c. The list is its own stand-in for what is unbound.
+Entry entry_of_part(const Part *part);
+// Where a part goes on if its suspension raises.
+Entry entry_in_suspension(const Prepared *prepared, const Suspension *suspension);
+// Where it goes on otherwise. That is the same entry, unless a manager has just been entered.
+Entry entry_after_suspension(const Prepared *prepared, const Suspension *suspension);
+const Suspension *suspension_of_entry(const Prepared *prepared, uint32_t number);
+// Fills in the plan's `keeps_errors`.
+bool entries_plan(Plan *plan);
 
-// Pushes a new list on a stack that is `depth` deep. The stack's values must have been spilled.
-void state_pack(Writer *writer, const State *state, uint32_t depth, bool takes);
-// Empties the list in the helper ___state, and deletes that. Its last `extra` values, which are no
-// part of `state`, stay on the stack.
-void state_unpack(Writer *writer, const State *state, uint32_t extra);
+// ---- cells.c: the driver's own cells ----
+
+// Those that the function needs come before its own in each closure.
+bool needs_cell(const Plan *plan, Helper helper);
+void declare_cells(Writer *writer, uint8_t kind);
+void cell_load(Writer *writer, Helper helper);
+void cell_store(Writer *writer, Helper helper);
+void cell_delete(Writer *writer, Helper helper);
+void cell_store_number(Writer *writer, Helper helper, uint32_t number);
+void cell_store_none(Writer *writer, Helper helper);
+
+// Goes by the number in a cell, which must be one of `numbers`. They ascend.
+typedef struct {
+  Writer *writer;
+  Helper cell;
+  const Purpose *purpose;
+  void (*write_case)(void *context, uint32_t number); // it must not fall through
+  void *context;
+} Switch;
+void switch_write(const Switch *how, const uint32_t *numbers, uint32_t count);
+
+// ---- state_tuple.c ----
+
+// How many values ___state holds. With none, it stays unbound.
+uint32_t state_size(const State *state);
+// Moves the stack, and any variable that is no cell, into ___state.
+void state_pack(Writer *writer, const State *state);
+// Copies them back, and leaves ___state as it is.
+void state_unpack(Writer *writer, const State *state);
+// Pushes one value of ___state.
+void state_load(Writer *writer, uint32_t index);

@@ -1,157 +1,172 @@
-// How a part that a driver runs begins and ends. It is a plain function, and however it ends it
-// returns a step and a state.
+// How a part that a driver runs is entered and left. It is a plain function with no parameters.
 #include "split/driver/driver.h"
 
 #include "base/indices.h"
 
 // ---- Entering ----
 
-// Every variable is declared, in the function's own order, which locals() shows.
-static void declare_variables(Writer *writer) {
-  const Prepared *prepared = writer->prepared;
-  writer->helpers[HELPER_STATE] = writer_parameter(writer, helper_name(prepared, HELPER_STATE));
-  if (writer->part->suspensions.count)
-    writer->helpers[HELPER_ENTRY] = writer_parameter(writer, helper_name(prepared, HELPER_ENTRY));
-  uint32_t parameter_count = writer->builder->code.variables.count;
-  for (uint32_t slot = 0; slot < prepared->code->variables.count; slot++)
-    if (crosses_as_local(prepared, slot))
-      writer_slot(writer, slot);
-  writer_declare_resume_function(writer, parameter_count);
-}
-
-static void write_entry(Writer *writer, const State *state, uint32_t index) {
+static void raise_error(Writer *writer, Entry entry) {
   Builder *builder = writer->builder;
-  if (writer->part->suspensions.count) {
-    builder_explain(builder, ROLE_HIDE_HELPER, helper_name(writer->prepared, HELPER_ENTRY));
-    builder_add(builder, OP_DELETE_FAST, writer_helper(writer, HELPER_ENTRY));
-  }
-  state_unpack(writer, state, 0);
-  namespace_adopt(writer, state);
-  builder_explain(builder, ROLE_FINISH, NULL);
-  if (!builder->code.version->has_exception_table)
-    builder_add_jump(builder, OP_SETUP_FINALLY, writer->escape.handler);
-  stack_restore(&writer->spiller, &state->stack);
-  builder_explain(builder, ROLE_JUMP_IN, NULL);
-  emit_jump(builder, writer_label(writer, index));
+  const Instr *next = entry.next == NONE ? NULL : code_at(writer->prepared->code, entry.next);
+  Position position = builder->position;
+  writer_stand_at(writer, entry.recovery);
+  builder->position = position;
+  builder_explain(builder, ROLE_RAISE_KEPT, NULL);
+  if (next && next->op == OP_SETUP_ASYNC_WITH && entry.recovery > entry.next)
+    builder_add_jump(builder, next->op, writer_label(writer, next->target));
+  cell_load(writer, HELPER_ERROR);
+  cell_delete(writer, HELPER_ERROR);
+  emit_reraise_value(builder);
 }
 
-// The instructions at which the part goes on after one of its suspensions.
-static Indices list_wakes(const Writer *writer) {
+// Nothing here looks for signals once the driver's cells are emptied: on 3.10 that is why the way
+// on falls through the test. An entry with no `next` is used only for an error.
+static void write_entry(Writer *writer, Entry entry, const State *state) {
+  Builder *builder = writer->builder;
+  Label raises = builder_label(builder);
+  state_unpack(writer, state);
+  if (state->takes_sent) {
+    builder_explain(builder, ROLE_WAKE, NULL);
+    cell_load(writer, HELPER_SENT);
+  }
+  builder_explain(builder, ROLE_DROP_STATE, NULL);
+  cell_delete(writer, HELPER_PART);
+  if (needs_cell(writer->output->plan, HELPER_ENTRY))
+    cell_delete(writer, HELPER_ENTRY);
+  if (state_size(state))
+    cell_delete(writer, HELPER_STATE);
+  if (state->takes_sent)
+    cell_delete(writer, HELPER_SENT);
+  if (entry.recovery != NONE && entry.next != NONE) {
+    builder_explain(builder, ROLE_RAISE_KEPT, NULL);
+    cell_load(writer, HELPER_ERROR);
+    emit_singleton(builder, OBJECT_NONE);
+    emit_operator(builder, "is");
+    emit_jump_if(builder, false, raises);
+    cell_delete(writer, HELPER_ERROR);
+  }
+  if (entry.next != NONE) {
+    builder_explain(builder, ROLE_JUMP_IN, NULL);
+    emit_jump_ahead(builder, writer_label(writer, entry.next));
+  }
+  builder_bind(builder, raises);
+  if (entry.recovery != NONE)
+    raise_error(writer, entry);
+}
+
+static bool is_break(const Writer *writer, const Suspension *suspension) {
+  return plan_break_after(writer->output->plan, suspension) != NONE;
+}
+
+static void write_numbered_entry(void *context, uint32_t number) {
+  Writer *writer = context;
   const Prepared *prepared = writer->prepared;
-  Indices wakes = {0};
+  if (!number) {
+    write_entry(writer, entry_of_part(writer->part), &writer->part->state);
+    return;
+  }
+  const Suspension *suspension = suspension_of_entry(prepared, number);
+  Entry entry = entry_after_suspension(prepared, suspension);
+  if (entry.number != number || is_break(writer, suspension)) {
+    entry = entry_in_suspension(prepared, suspension);
+    entry.next = NONE;
+  }
+  State state;
+  if (state_in_suspension(prepared, suspension, &state))
+    write_entry(writer, entry, &state);
+}
+
+static Indices list_entries(const Writer *writer) {
+  Arena *arena = writer->builder->arena;
+  const Prepared *prepared = writer->prepared;
+  Indices numbers = {0};
+  (void)APPEND(arena, numbers, 0);
   for (uint32_t i = 0; i < writer->part->suspensions.count; i++) {
     const Suspension *suspension =
         &prepared->suspensions.list.items[writer->part->suspensions.items[i]];
-    uint32_t handler = suspension_handler(prepared->stacks, suspension);
-    if (plan_break_after(writer->output->plan, suspension) == NONE)
-      (void)APPEND(writer->builder->arena, wakes, suspension->last + 1);
-    if (handler != NONE)
-      (void)APPEND(writer->builder->arena, wakes, handler);
+    Entry raising = entry_in_suspension(prepared, suspension);
+    if (raising.recovery != NONE)
+      (void)APPEND(arena, numbers, raising.number);
+    if (!is_break(writer, suspension))
+      (void)APPEND(arena, numbers, entry_after_suspension(prepared, suspension).number);
   }
-  indices_sort_unique(&wakes, 0);
-  return wakes;
+  indices_sort_unique(&numbers, 0);
+  return numbers;
 }
 
 static void enter(Writer *writer) {
   Builder *builder = writer->builder;
   const Prepared *prepared = writer->prepared;
-  const Part *part = writer->part;
-  declare_variables(writer);
-  writer->finish = builder_label(builder);
-  writer->escape = (Catch){builder_label(builder), NONE, 0};
-  if (builder->code.version->has_exception_table)
-    writer->last_handler = builder_handler(builder, writer->escape.handler, 0, false);
-  Indices wakes = list_wakes(writer);
-  Case *cases = TAKE(builder->arena, Case, wakes.count + 1);
-  if (!arena_ok(builder->arena))
-    return;
-  for (uint32_t i = 0; i <= wakes.count; i++)
-    cases[i] = (Case){i ? entry_of_instruction(wakes.items[i - 1]) : 0, builder_label(builder)};
+  for (uint32_t i = 0; i < prepared->locals.count; i++)
+    writer_slot(writer, prepared->locals.items[i]);
+  declare_cells(writer, VARIABLE_FREE);
+  writer_declare_resume_function(writer, 0, 0);
   int32_t line = builder->code.header.first_line;
   builder->position = (Position){line, line, -1, -1};
-  builder_explain(builder, ROLE_CHOOSE_ENTRY, NULL);
-  if (wakes.count)
-    emit_dispatch(builder, writer_helper(writer, HELPER_ENTRY), cases, wakes.count + 1);
-  builder_bind(builder, cases[0].label);
-  write_entry(writer, &part->state, part->start.resume);
-  State state;
-  for (uint32_t i = 0; i < wakes.count && state_at(prepared, wakes.items[i], &state); i++) {
-    builder_bind(builder, cases[i + 1].label);
-    write_entry(writer, &state, wakes.items[i]);
-  }
+  Switch entries = {writer, HELPER_ENTRY, purpose_new(builder->arena, ROLE_CHOOSE_ENTRY, NULL),
+                    write_numbered_entry, writer};
+  Indices numbers = list_entries(writer);
+  if (arena_ok(builder->arena))
+    switch_write(&entries, numbers.items, numbers.count);
 }
 
 // ---- Leaving ----
 
-static void close_escape(Writer *writer) {
-  builder_explain(writer->builder, ROLE_FINISH, NULL);
-  emit_try_end(writer->builder, &writer->escape);
-}
-
-static void return_step(Writer *writer, const State *state, uint32_t step, const Purpose *purpose) {
+static void name_next(Writer *writer, const Part *part, Entry entry, const State *state,
+                      const Purpose *purpose) {
   Builder *builder = writer->builder;
+  const Plan *plan = writer->output->plan;
   namespace_save(writer, state);
-  stack_spill(&writer->spiller, &state->stack);
-  close_escape(writer);
+  state_pack(writer, state);
+  if (entry.recovery != NONE) {
+    builder_explain(builder, ROLE_EXPECT_ERROR, NULL);
+    cell_store_none(writer, HELPER_ERROR);
+    if (state->takes_sent)
+      cell_store_none(writer, HELPER_SENT);
+  }
   builder->purpose = purpose;
-  emit_int(builder, (int32_t)step);
-  state_pack(writer, state, 1, true);
-  builder->purpose = purpose;
-  builder_add(builder, OP_BUILD_TUPLE, 2);
-  builder_add(builder, OP_RETURN_VALUE, 0);
+  cell_store_number(writer, HELPER_PART, (uint32_t)(part - plan->parts.items));
+  if (needs_cell(plan, HELPER_ENTRY))
+    cell_store_number(writer, HELPER_ENTRY, entry.number);
 }
 
 static void leave(Writer *writer, const Break *at, const Part *next) {
-  Arena *arena = writer->builder->arena;
-  const char *name = arena_printf(arena, "the resume function of line %d",
+  Builder *builder = writer->builder;
+  const char *name = arena_printf(builder->arena, "the resume function of line %d",
                                   nearest_line(writer->prepared->code, at->index));
   writer_stand_between(writer, at->index);
-  return_step(writer, &next->state, (uint32_t)(next - writer->output->plan->parts.items),
-              purpose_new(arena, ROLE_NEXT_PART, name));
-}
-
-static void suspend(Writer *writer, const Suspension *suspension) {
-  const Prepared *prepared = writer->prepared;
-  uint32_t number = (uint32_t)(suspension - prepared->suspensions.list.items);
-  State state;
-  writer_stand_between(writer, suspension->first);
-  if (state_at(prepared, suspension->first, &state))
-    return_step(writer, &state, step_of_suspension(writer->output->plan, number),
-                purpose_new(writer->builder->arena, ROLE_SUSPEND, NULL));
-}
-
-// The result is on the stack, and goes over the step.
-static void jump_to_finish(Writer *writer, uint32_t step) {
-  emit_int(writer->builder, (int32_t)step);
-  emit_swap(writer->builder, 2);
-  emit_jump(writer->builder, writer->finish);
-}
-
-static void write_return(Writer *writer, const Instr *instr) {
-  Builder *builder = writer->builder;
-  close_escape(writer);
-  builder->origin = instr->origin;
-  if (instr->op == OP_RETURN_CONST)
-    emit_constant(builder, instr->value);
-  jump_to_finish(writer, step_of_return(writer->output->plan));
-}
-
-// The locals are copied here, not moved, so that a traceback of this frame still shows them.
-static void end(Writer *writer) {
-  Builder *builder = writer->builder;
-  builder->position = NO_POSITION;
-  builder->origin = NONE;
-  builder_explain(builder, ROLE_FINISH, NULL);
-  emit_catch_as_value(builder, &writer->escape);
-  emit_int(builder, (int32_t)step_of_raise(writer->output->plan));
-  emit_swap(builder, 2);
-  builder_bind(builder, writer->finish);
-  state_pack(writer, &writer->output->plan->at_end, 2, false);
-  builder_explain(builder, ROLE_FINISH, NULL);
-  emit_swap(builder, 2);
-  builder_add(builder, OP_LIST_APPEND, 1);
-  builder_add(builder, OP_BUILD_TUPLE, 2);
+  name_next(writer, next, entry_of_part(next), &next->state,
+            purpose_new(builder->arena, ROLE_NEXT_PART, name));
+  emit_singleton(builder, OBJECT_NONE);
   builder_add(builder, OP_RETURN_VALUE, 0);
 }
 
-const HandOver HAND_OVER_BY_DRIVER = {enter, leave, write_return, suspend, end};
+static void suspend(Writer *writer, const Suspension *suspension) {
+  Builder *builder = writer->builder;
+  const Purpose *purpose = purpose_new(builder->arena, ROLE_SUSPEND, NULL);
+  uint32_t operand = writer_helper(writer, HELPER_RESULT);
+  State state;
+  if (!state_in_suspension(writer->prepared, suspension, &state))
+    return;
+  writer_stand_between(writer, suspension->first);
+  builder->purpose = purpose;
+  builder_add(builder, OP_STORE_FAST, operand);
+  name_next(writer, writer->part, entry_in_suspension(writer->prepared, suspension), &state,
+            purpose);
+  emit_take(builder, operand);
+  builder_add(builder, OP_RETURN_VALUE, 0);
+}
+
+const HandOver HAND_OVER_BY_DRIVER = {
+    .name = "driver",
+    .keeps_lifetimes = true,
+    .way = CROSSES_IN_STATE,
+    .way_if_optional = CROSSES_IN_STATE,
+    .first_piece = PIECE_START,
+    .prepare = share_locals,
+    .plan = entries_plan,
+    .enter = enter,
+    .leave = leave,
+    .suspend = suspend,
+    .write_head = driver_write,
+};
