@@ -1,7 +1,7 @@
 // The JSON that the core reports. Offsets are in bytes and every `end` is exclusive.
 import type { Listing, Report } from "./reports/listing.js";
 import type { LogFrame, LogSummary } from "./reports/log.js";
-import type { Piece, Point, Refusal } from "./reports/split.js";
+import type { HandOver, Piece, Point, Refusal } from "./reports/split.js";
 
 export type * from "./reports/decompile.js";
 export type * from "./reports/listing.js";
@@ -29,6 +29,8 @@ export interface ExploreReport extends Report {
   runnable?: boolean;
   /** A sentence that names the chosen passes which changed nothing. */
   idlePasses?: string;
+  /** Of the function that is shown, if it was split. */
+  handOver?: HandOver;
   assemblyFaults?: { line: number | null; cause: string }[];
   log?: LogSummary;
 }

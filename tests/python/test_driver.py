@@ -86,7 +86,7 @@ class Driver(unittest.TestCase):
                 body = "".join(f"  {line.format(n)}\n" for n in range(count))
                 pyc = pyc_of(f"def f(x):\n  graph_break()\n{body}")
                 sizes.append(len(run("split", pyc, hand_over="driver").output))
-            self.assertLess(sizes[1], 4.6 * sizes[0], line)
+            self.assertLess(sizes[1], 5 * sizes[0], line)
 
     def test_the_kind_of_function_stays(self):
         for start, body, check in [

@@ -22,6 +22,12 @@ export interface Piece extends Listing {
   };
 }
 
+export interface HandOver {
+  way: "call" | "driver";
+  /** Why it is the driver, if that was not asked for. */
+  reason?: string;
+}
+
 export interface Point {
   offset: number;
   line: number | null;
@@ -39,6 +45,6 @@ export interface Refusal {
 }
 
 export interface SplitReport extends Report {
-  splits: { function: string; breaks: number[]; pieces: Piece[] }[];
+  splits: { function: string; breaks: number[]; handOver: HandOver; pieces: Piece[] }[];
   refusals: Refusal[];
 }

@@ -189,5 +189,6 @@ const Object *assemble(Arena *arena, Code *code) {
   Arena scratch = arena_borrow(arena);
   const Object *object = assemble_legal(&scratch, code);
   arena_free(&scratch);
+  code->recent = NULL; // the code may outlive it
   return object;
 }

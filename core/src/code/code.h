@@ -46,6 +46,12 @@ typedef struct {
   uint8_t kind;
 } Variable;
 
+// Lists of variables that were assembled lately. Code that has the same one again shares it.
+typedef struct {
+  const Object *lists[16];
+  uint32_t count;
+} RecentLists;
+
 typedef struct {
   const Version *version;
   CodeHeader header; // its stack size is the least that assembly declares
@@ -56,6 +62,7 @@ typedef struct {
   LIST(Variable) variables;
   // Tuples that assembly starts from and adds to. NULL is empty.
   const Object *constants, *names;
+  RecentLists *recent; // it may be NULL
 } Code;
 
 static inline const Instr *code_at(const Code *code, uint32_t index) {

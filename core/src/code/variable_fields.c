@@ -1,5 +1,7 @@
 #include "code/variable_fields.h"
 
+#include <string.h>
+
 typedef enum { GROUP_LOCAL, GROUP_CELL, GROUP_FREE, GROUP_COUNT } Group;
 
 static Group group_of(uint8_t kind) {
@@ -102,6 +104,37 @@ uint32_t variables_first_cell_operand(const Code *code) {
   return code->version->has_one_variable_list ? 0 : count_group(code, GROUP_LOCAL);
 }
 
+static bool is_list(const Object *list, const Object *model) {
+  if (list->kind != model->kind || list->size != model->size)
+    return false;
+  if (list->kind == OBJECT_BYTES)
+    return memcmp(list->bytes, model->bytes, list->size) == 0;
+  for (uint32_t i = 0; i < list->size; i++)
+    if (list->items[i] != model->items[i] && !object_same(list->items[i], model->items[i]))
+      return false;
+  return true;
+}
+
+// `model` is a tuple of names, or the bytes of their kinds.
+static const Object *make_list(Arena *arena, RecentLists *recent, const Object *model) {
+  enum { WORTH_SHARING = 16 };
+  bool shares = recent && model->size >= WORTH_SHARING;
+  for (uint32_t i = 0; shares && i < recent->count && i < LENGTH(recent->lists); i++)
+    if (is_list(recent->lists[i], model))
+      return recent->lists[i];
+  const Object *list = model->kind == OBJECT_BYTES ? object_bytes(arena, model->bytes, model->size)
+                                                   : object_tuple(arena, model->items, model->size);
+  if (list && shares)
+    recent->lists[recent->count++ % LENGTH(recent->lists)] = list;
+  return list;
+}
+
+static const Object *make_names(Arena *arena, const Code *code, const Object *const *names,
+                                uint32_t count) {
+  return make_list(arena, code->recent,
+                   &(Object){.kind = OBJECT_TUPLE, .size = count, .items = names});
+}
+
 bool variables_encode(Arena *arena, const Code *code, CodeObject *object) {
   uint32_t count = code->variables.count;
   const Object **names = TAKE(arena, const Object *, count);
@@ -113,16 +146,17 @@ bool variables_encode(Arena *arena, const Code *code, CodeObject *object) {
     kinds[slot] = code->variables.items[slot].kind;
   }
   if (code->version->has_one_variable_list) {
-    object->variable_names = object_tuple(arena, names, count);
-    object->variable_kinds = object_bytes(arena, kinds, count);
+    object->variable_names = make_names(arena, code, names, count);
+    object->variable_kinds = make_list(
+        arena, code->recent, &(Object){.kind = OBJECT_BYTES, .size = count, .bytes = kinds});
     return arena_ok(arena);
   }
   uint32_t locals = count_group(code, GROUP_LOCAL);
   uint32_t cells = count_group(code, GROUP_CELL);
   object->local_count = locals;
-  object->local_names = object_tuple(arena, names, locals);
-  object->cell_names = object_tuple(arena, names + locals, cells);
-  object->free_names = object_tuple(arena, names + locals + cells, count - locals - cells);
+  object->local_names = make_names(arena, code, names, locals);
+  object->cell_names = make_names(arena, code, names + locals, cells);
+  object->free_names = make_names(arena, code, names + locals + cells, count - locals - cells);
   object->header.flags &= ~(uint32_t)CO_NOFREE;
   object->header.flags |= locals == count ? CO_NOFREE : 0;
   return arena_ok(arena);

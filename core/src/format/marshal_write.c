@@ -71,16 +71,21 @@ static void write_items(Dumper *dumper, const Object *object) {
     put_byte(dumper->buffer, '0');
 }
 
-// Nothing can tell whether a code object's own bytes are shared, so they need no entry.
-static void write_field(Dumper *dumper, const Object *field) {
-  (field->kind == OBJECT_BYTES ? write_string : write_object)(dumper, field);
+// Nothing can tell whether a code object's own bytes are shared, so they need no entry. But the
+// parts of a driver share a long list of variables.
+static void write_field(Dumper *dumper, const CodeObject *code, const Object *field) {
+  enum { LONG_LIST = 16 };
+  if (field->kind == OBJECT_BYTES && (field != code->variable_kinds || field->size < LONG_LIST))
+    write_string(dumper, field);
+  else
+    write_object(dumper, field);
 }
 
 static void write_code(Dumper *dumper, const CodeObject *code) {
   write_type(dumper, 'c');
 #define WORD(field) put_word(dumper->buffer, code->field);
 #define LINE(field) put_word(dumper->buffer, (uint32_t)code->field);
-#define OBJECT(field, kind) write_field(dumper, code->field);
+#define OBJECT(field, kind) write_field(dumper, code, code->field);
   MARSHAL_FIELDS(dumper->version)
 }
 

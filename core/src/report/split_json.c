@@ -45,6 +45,15 @@ void piece_report(const Piece *piece, const char *const *names, Json object) {
   report_crossings(piece, json_array(resume, "crossings"));
 }
 
+void hand_over_report(const Split *split, Json object) {
+  if (!split->hand_over)
+    return;
+  Json row = json_object(object, "handOver");
+  json_string(row, "way", split->hand_over);
+  if (split->hand_over_reason)
+    json_string(row, "reason", split->hand_over_reason);
+}
+
 static void report_versions(Json object) {
   for (size_t i = 0; i < VERSION_COUNT; i++) {
     const Version *version = version_at(i);

@@ -6,6 +6,7 @@ static Label label_for_spiller(const void *owner, uint32_t index) {
 
 void writer_start(Writer *writer, Builder *builder, Output *output, const Part *part) {
   const Prepared *prepared = output->plan->prepared;
+  builder->code.recent = &output->recent;
   builder->rearranges = true;
   builder->name_suffix = prepared->suffix;
   *writer = (Writer){builder,

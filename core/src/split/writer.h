@@ -36,6 +36,7 @@ struct Output {
   const Code **codes;     // by part, if the split is described
   Stamped *labels, *handlers, *hands_over;
   uint32_t stamp;
+  RecentLists recent;
 };
 
 struct Writer {

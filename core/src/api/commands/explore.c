@@ -139,6 +139,7 @@ static void explore_module(Job *job, Json report) {
     json_string(report, "idlePasses", note);
   report_functions(job, json_array(report, "functions"));
   json_string(report, "function", job_name(job, function));
+  hand_over_report(result.splits.items, report);
   job_report_original(job, job->functions.list.items[function].object, report);
   job_report_pieces(job, result.splits.items, &ids, json_array(report, "pieces"));
   points_report(&points, json_array(report, "points"));

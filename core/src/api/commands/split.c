@@ -1,6 +1,8 @@
 // `split`: cuts functions at their breaks. One refused break fails the whole command.
 #include "api/split_request.h"
 
+#include "report/split_json.h"
+
 #include <stdio.h>
 
 static void report_splits(Job *job, const SplitResult *result) {
@@ -13,6 +15,7 @@ static void report_splits(Job *job, const SplitResult *result) {
     Json breaks = json_array(row, "breaks");
     for (uint32_t nth = 0; nth < split->breaks.count; nth++)
       json_number(breaks, NULL, split->breaks.items[nth]);
+    hand_over_report(split, row);
     job_report_pieces(job, split, NULL, json_array(row, "pieces"));
   }
   job_report_refusals(job, result, json_array(report, "refusals"));
