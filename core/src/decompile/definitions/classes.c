@@ -60,11 +60,14 @@ static void drop_opening(Unit *unit) {
   Suite *body = &unit->body->statements;
   if (!drop_first(body, "__module__", node_is_named(kid(body->first, 0), "__name__")))
     return;
-  drop_first(body, "__qualname__", node_is_constant(kid(body->first, 0), OBJECT_STRING));
+  Node *name = body->first;
+  bool has_name = drop_first(body, "__qualname__", node_is_constant(kid(name, 0), OBJECT_STRING));
   if (unit->body->code->version->describes_classes)
     drop_first(body, "__firstlineno__", node_is_constant(kid(body->first, 0), OBJECT_INT));
   drop_first(body, "__type_params__",
              unit->outer && node_is_named(kid(body->first, 0), ".type_params"));
+  if (has_name && unit->keeps_qualified_name)
+    suite_append(body, name);
 }
 
 static bool hands_over_cell(const Node *statement) {
@@ -105,6 +108,40 @@ Node *class_of_unit(Unit *unit) {
     class->suites->body = unit->body->statements;
   add_cells(unit, class);
   return class;
+}
+
+// A class's body is no def's, so its code is taken from a def that is never called:
+//
+//   def holder():
+//       class A: ...
+//   FunctionType([c for c in holder.__code__.co_consts if hasattr(c, 'co_code')][0], ...)
+Node *class_holder(Unit *unit, const Node *function) {
+  Forest *forest = unit->forest;
+  Unit inner;
+  if (!is_identifier(function_name(function)) || !unit_open(&inner, unit, function))
+    return NULL;
+  inner.keeps_qualified_name = true;
+  Node *class = class_of_unit(&inner), *holder = build_definition(forest, NODE_DEF);
+  node_add(forest, kid(class, DEFINED_NAME),
+           node_text(forest, NODE_VARIABLE, function_name(function), NULL, NULL));
+  holder->object = function->object;
+  add_cells(&inner, holder);
+  suite_append(&holder->suites->body, class);
+  return unit_ok(unit) ? holder : NULL;
+}
+
+Node *code_in_holder(Forest *forest, Node *holder) {
+  Temporary *constant = temporary_new(forest);
+  Node *constants =
+      build_attribute(forest, build_attribute(forest, holder, "__code__"), "co_consts");
+  Node *is_code = build_builtin_call(forest, "hasattr", node_use(forest, constant),
+                                     build_string(forest, "co_code"));
+  Node *codes = node_of(forest, NODE_COMPREHENSION,
+                        node_of(forest, NODE_FOR_CLAUSE, constants, node_define(forest, constant)),
+                        node_of(forest, NODE_IF_CLAUSE, is_code, NULL));
+  codes->makes = NODE_LIST;
+  node_add(forest, codes, node_use(forest, constant));
+  return node_of(forest, NODE_SUBSCRIPT, codes, build_integer(forest, 0));
 }
 
 Node *class_of(Unit *unit, Node *call) {

@@ -16,6 +16,10 @@ bool is_lambda(const Node *function) {
   return strcmp(function_name(function), "<lambda>") == 0;
 }
 
+static bool is_class_body(const Node *function) {
+  return !(function->object->code->header.flags & CO_OPTIMIZED);
+}
+
 // ---- Closures ----
 
 // The name of the code's next free variable, or NULL. `next` starts at 0.
@@ -181,8 +185,6 @@ static void keep_generator(Unit *unit) {
 Node *def_of_unit(Unit *unit) {
   Body *body = unit->body;
   uint32_t flags = body->code->header.flags;
-  if (body->kind != BODY_FUNCTION)
-    program_inexact(unit->program, "a class that is made in another way than by a class statement");
   unit->forest->instr = NONE;
   keep_generator(unit);
   define_statements(unit);
@@ -219,7 +221,8 @@ static Node *bare_def_of(Unit *unit, const Node *function) {
 }
 
 Node *def_of(Unit *unit, Node *function) {
-  if (!closure_fits(unit, function) || !parts_fit_signature(unit, function))
+  if (is_class_body(function) || !closure_fits(unit, function) ||
+      !parts_fit_signature(unit, function))
     return NULL;
   Node *def = bare_def_of(unit, function);
   if (def)
@@ -233,6 +236,7 @@ Node *name_in_passing(Unit *unit, Node *definition, Temporary *temporary, const 
   if (!temporary)
     temporary = temporary_new(unit->forest);
   temporary->stem = as_identifier(unit->program->arena, name);
+  temporary->own_name = name[0] == '<' ? NULL : name;
   node_add(unit->forest, kid(definition, DEFINED_NAME), node_define(unit->forest, temporary));
   return node_use(unit->forest, temporary);
 }
@@ -280,9 +284,28 @@ static void give_parts(Unit *unit, const Node *function, const Node *name) {
   }
 }
 
+static Node *put_class_body_before(Unit *unit, const Node *function, Temporary *temporary) {
+  Forest *forest = unit->forest;
+  Node *holder = class_holder(unit, function), *cells = function_part(function, PART_CLOSURE);
+  if (!holder)
+    return NULL;
+  Node *name = name_in_passing(unit, holder, temporary, "<body>");
+  if (!cells || closure_fits(unit, function))
+    cells = build_attribute(forest, build_again(forest, name), "__closure__");
+  else
+    cells = define_expression(unit, cells);
+  Node *made = build_function(forest, code_in_holder(forest, build_again(forest, name)),
+                              build_builtin_call(forest, "globals", NULL, NULL), cells);
+  put_before(unit, holder);
+  put_before(unit, build_assignment(forest, build_again(forest, name), made));
+  return name;
+}
+
 // `def` is NULL unless it is made already.
 static Node *put_def_before(Unit *unit, Node *function, Node *def, Temporary *temporary) {
   bool is_apart = !def;
+  if (is_class_body(function))
+    return put_class_body_before(unit, function, temporary);
   if (is_apart)
     def = bare_def_of(unit, function);
   if (!def)

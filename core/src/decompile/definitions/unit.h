@@ -17,7 +17,8 @@ typedef struct Unit {
   // A def that an expression needs can be put before this statement, unless `suite` is NULL.
   Suite *suite;
   Node *statement;
-  uint32_t comprehensions; // inlined ones around the walk
+  uint32_t comprehensions;   // inlined ones around the walk
+  bool keeps_qualified_name; // of a class that the text puts in another place
   bool has_cells;
   uint8_t *twins; // by variable, as far as known
 } Unit;
@@ -80,6 +81,9 @@ bool makes_class(const Node *call);
 Node *class_of_unit(Unit *unit);
 // The whole class but for its name, or NULL.
 Node *class_of(Unit *unit, Node *call);
+// For a class's body that is passed on as a function: a def, without a name, that holds its code.
+Node *class_holder(Unit *unit, const Node *function);
+Node *code_in_holder(Forest *forest, Node *holder);
 // Of a module or class: the assignment to __doc__ that its body starts with.
 void take_docstring(Unit *unit);
 Node *docstring_of(Unit *unit, const Object *text);

@@ -64,10 +64,8 @@ static void name_temporary(Table *table, TextScope *scope, const Passing *passin
   temporary->name = name;
   entry->uses |= USE_TEMPORARY;
   entry->word->uses |= USE_TEMPORARY;
-  const Object *code = passing->definition ? passing->definition->object : NULL;
-  const char *own = code ? object_text(code->code->header.name) : stem;
-  if (passing->definition && own[0] != '<' && strcmp(own, name) != 0)
-    restore_name(table, passing, own);
+  if (passing->definition && temporary->own_name && strcmp(temporary->own_name, name) != 0)
+    restore_name(table, passing, temporary->own_name);
 }
 
 void name_temporaries_of(Table *table, TextScope *scope) {

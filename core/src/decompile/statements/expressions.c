@@ -241,10 +241,6 @@ Node *expression_of(FlowGraph *flow, uint32_t index) {
   case OP_GET_ITER:
   case OP_GET_AITER:
     return iterator_of(flow, index);
-  case OP_CHECK_EXC_MATCH:
-    return flow->is_literal ? NULL
-                            : node_of(&flow->forest, NODE_MATCHES,
-                                      value_of(flow, flow->stacks->before[index]), NULL);
   default:
     return NULL;
   }

@@ -280,8 +280,7 @@ static bool choose_value(FlowGraph *flow, Stretch *stretch) {
   replace_last(flow, stretch, node_of(forest, ways[0]->kind, value, kid(ways[0], 1)));
   // Only now is the left operand in its place, which may be the start of a chain of comparisons.
   Node *statement = stretch->statements.last;
-  if (node_is(statement, ways[0]->kind) && kid(statement, 0) == value &&
-      value->kind != NODE_CHOICE) {
+  if (kid(statement, 0) == value && value->kind != NODE_CHOICE) {
     statement->kids.items[0] = combined(flow, value->kind, kid(value, 0), kid(value, 1));
     kid(statement, 0)->height = value->height;
     replace_last(flow, stretch, statement);

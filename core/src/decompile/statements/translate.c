@@ -83,32 +83,6 @@ static Node *operand(FlowGraph *flow, uint32_t index, uint32_t depth) {
 
 // ---- Stores ----
 
-static bool is_ever_loaded(FlowGraph *flow, uint32_t variable) {
-  if (flow->budget < flow->code->instrs.count)
-    return true;
-  flow->budget -= flow->code->instrs.count;
-  for (uint32_t i = 0; i < flow->code->instrs.count; i++) {
-    const OpInfo *info = code_info(flow->code, i);
-    if (info->operand == OPERAND_LOCAL && info->access != ACCESS_STORE &&
-        code_at(flow->code, i)->arg == variable)
-      return true;
-  }
-  return false;
-}
-
-// The clause ends where its test jumps to if it fails.
-static Node *bind_exception(FlowGraph *flow, uint32_t index) {
-  Region *region = region_at(flow, index);
-  uint32_t test = index - 1;
-  while (test && is_noise(flow, test))
-    test--;
-  if (!region || region->kind != REGION_EXCEPT || code_info(flow->code, test)->flow != FLOW_BRANCH)
-    flow_obstacle(flow, "a handler that no try statement has");
-  else if (APPEND(flow->arena, region->named, index))
-    (void)APPEND(flow->arena, region->named, code_at(flow->code, test)->target);
-  return node_of(&flow->forest, NODE_BIND, name_of(flow, index), NULL);
-}
-
 // NULL for a store that nothing can notice.
 static Node *store_name(FlowGraph *flow, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
@@ -116,12 +90,7 @@ static Node *store_name(FlowGraph *flow, uint32_t index) {
   if (!flow->is_literal && top->kind == SLOT_SAVED_VARIABLE && !top->merge &&
       instr->op == OP_STORE_FAST && code_at(flow->code, top->producer)->arg == instr->arg)
     return NULL; // the comprehension's own scope puts it back
-  Node *value = operand(flow, index, 0);
-  if (node_is(value, NODE_CAUGHT))
-    return bind_exception(flow, index);
-  if (node_is(value, NODE_NULL) && !is_ever_loaded(flow, instr->arg))
-    return NULL;
-  return node_of(&flow->forest, NODE_ASSIGN, value, name_of(flow, index));
+  return node_of(&flow->forest, NODE_ASSIGN, operand(flow, index, 0), name_of(flow, index));
 }
 
 // The attribute, item or slice that a store or delete is about, whose operands start at `first`.
@@ -221,8 +190,6 @@ static bool effect_of(FlowGraph *flow, uint32_t index, Node **statement) {
   case OP_LOAD_ASSERTION_ERROR:
   case OP_LOAD_BUILD_CLASS:
     return true;
-  case OP_PUSH_EXC_INFO:
-    return !flow->is_literal;
   default:
     return instr_loads_constant(code_at(flow->code, index)) ||
            instr_loads_cell(flow->code, code_at(flow->code, index));
@@ -244,22 +211,6 @@ static uint32_t suspend(FlowGraph *flow, uint32_t index, NodeKind kind, uint32_t
   suite_append(statements,
                node_of(forest, NODE_ASSIGN, value, target_of(flow, stack_reaching(flow, next))));
   return next;
-}
-
-// An except clause's own end does this, and unbinds its name.
-static uint32_t leave_handler(FlowGraph *flow, uint32_t index) {
-  const Slot *top = flow->stacks->before[index];
-  const Region *region = top->kind == SLOT_SAVED_EXCEPTION && !top->merge
-                             ? flow->regions[handler_of_saved(flow, top)]
-                             : NULL;
-  const Indices *named = region && region->handling ? &region->handling->named : NULL;
-  uint32_t next = named ? index + 1 : NONE;
-  for (uint32_t i = 0; named && i + 1 < named->count; i += 2)
-    if (named->items[i] < index && index < named->items[i + 1])
-      next = after_unbinding(flow, index + 1);
-  if (next == NONE)
-    flow_obstacle(flow, "a handler that is left midway");
-  return next == NONE ? index + 1 : next;
 }
 
 // From 3.14 a method's annotations look a name up in the class first, as the class body would.
@@ -303,10 +254,7 @@ static uint32_t translate_sequence(FlowGraph *flow, uint32_t index, Suite *state
     flow->starts_early = statements->first != NULL;
     return index + 2;
   }
-  if (flow->is_literal)
-    return NONE;
-  return op == OP_POP_EXCEPT && flow->regions ? leave_handler(flow, index)
-                                              : after_with_exit(flow, index);
+  return NONE;
 }
 
 uint32_t translate(FlowGraph *flow, uint32_t index, Suite *statements) {
@@ -315,13 +263,8 @@ uint32_t translate(FlowGraph *flow, uint32_t index, Suite *statements) {
   if (next != NONE)
     return next;
   next = index + 1;
-  if (is_noise(flow, index)) {
-    const Slot *top = flow->stacks->before[index];
-    if (code_op(flow->code, index) == OP_POP_TOP &&
-        (top->kind == SLOT_WITH_EXIT || top->kind == SLOT_SAVED_EXCEPTION))
-      flow_obstacle(flow, "a block that is left midway");
+  if (is_noise(flow, index))
     return next;
-  }
   if (code_op(flow->code, index) == OP_MAKE_FUNCTION)
     return translate_function(flow, index, statements);
   if (effect_of(flow, index, &statement)) {

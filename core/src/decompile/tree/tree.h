@@ -146,6 +146,7 @@ typedef struct {
   const char *stem;          // what its name starts with, such as "___iterator"; NULL for "___t"
   const char *name;          // given last, and unlike any other name
   const Object *constant;    // it is never assigned, and stands for this, which has no literal
+  const char *own_name;      // of the function or class that it holds, where that matters
   bool is_subject;           // of a match statement
   bool is_surveyed, is_read; // as the scopes stage finds it
 } Temporary;
@@ -165,10 +166,7 @@ typedef struct {
 
 struct Node {
   uint8_t kind;
-  union {
-    bool is_async; // a for, with, for clause or iterator
-    bool flag;
-  };
+  bool is_async : 1;          // a for, with, for clause, iterator or def
   bool has_break : 1;         // a loop
   bool is_star : 1;           // an except clause: it is `except*`
   bool refuses_repeats : 1;   // a dict, or an addition to one: a repeated key is an error
