@@ -190,6 +190,8 @@ static bool effect_of(FlowGraph *flow, uint32_t index, Node **statement) {
   case OP_LOAD_ASSERTION_ERROR:
   case OP_LOAD_BUILD_CLASS:
     return true;
+  case OP_PUSH_EXC_INFO:
+    return !flow->is_literal;
   default:
     return instr_loads_constant(code_at(flow->code, index)) ||
            instr_loads_cell(flow->code, code_at(flow->code, index));
