@@ -21,7 +21,7 @@ import { groupName, VersionName } from "./VersionName";
 const Comparison = onDemand(async () => (await import("./Comparison")).Comparison);
 
 function Invitation(): JSX.Element {
-  return <p class="invitation">To split it, set a break: click a ○ or a line number.</p>;
+  return <p class="invitation">Click a ○ to set a break.</p>;
 }
 
 /** What each column holds, from the top. */

@@ -57,15 +57,12 @@ export const isNarrowWindow = matching("(max-width: 760px)");
 /** Narrow and upright, so that the whole page scrolls. It agrees with styles/layout.css. */
 export const isPhone = matching("(max-width: 560px), (max-width: 760px) and (min-height: 600px)");
 
-// In rem. Any lower, and the tables would leave the listings only a few rows.
-const LEAST_HEIGHT = 30;
+// In lines of code. Any lower, and the tables would leave the listings only a few rows.
+const LEAST_HEIGHT = 25;
 
 /** Whether the element that gets the ref is too low for more than the panes that were asked for. */
 export function useIsLow(): [boolean, (element: HTMLElement | null) => void] {
-  const [isLow, setLow] = useState(false);
-  const watch = useSize((element) => {
-    const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-    setLow(element.clientHeight < LEAST_HEIGHT * rem);
-  });
-  return [isLow && !isPhone.value, watch];
+  const [height, setHeight] = useState(Number.POSITIVE_INFINITY);
+  const watch = useSize((element) => setHeight(element.clientHeight));
+  return [height < LEAST_HEIGHT * lineHeight.value && !isPhone.value, watch];
 }

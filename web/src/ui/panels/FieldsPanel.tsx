@@ -18,18 +18,18 @@ function rowsOf(listing: Listing | undefined): Record<string, string | number> {
     listed(fields.variables.filter(({ kinds }) => kinds.includes(kind)).map(({ name }) => name));
   return {
     co_name: listing.name,
-    co_firstlineno: listing.firstLine,
-    co_flags: `0x${fields.flags.toString(16)}`,
+    co_stacksize: fields.stackSize,
+    co_varnames: ofKind("local"),
+    co_names: listed(fields.names),
+    co_consts: listed(fields.constants),
+    co_cellvars: ofKind("cell"),
+    co_freevars: ofKind("free"),
     co_argcount: fields.argumentCount,
     co_posonlyargcount: fields.positionalOnlyCount,
     co_kwonlyargcount: fields.keywordOnlyCount,
-    co_stacksize: fields.stackSize,
+    co_flags: `0x${fields.flags.toString(16)}`,
     "len(co_code)": fields.codeSize,
-    co_varnames: ofKind("local"),
-    co_cellvars: ofKind("cell"),
-    co_freevars: ofKind("free"),
-    co_names: listed(fields.names),
-    co_consts: listed(fields.constants),
+    co_firstlineno: listing.firstLine,
     co_filename: fields.filename,
   };
 }
