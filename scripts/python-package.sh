@@ -77,7 +77,7 @@ test_package() {
 check_package_everywhere() {
   local version
   for version in "${PYTHONS[@]}"; do check_package_on "$TOOLS/python-$version/bin/python"; done
-  for version in 2.10 2.14; do check "$TOOLS/torch-$version/bin/python" -m unittest test_capture; done
+  for version in 2.10 2.14; do check "$TOOLS/torch-$version/bin/python" -m unittest discover -s tests/package -p "test_capture*.py"; done
   check_pages_from_python
 }
 
