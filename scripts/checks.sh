@@ -58,7 +58,7 @@ lint() {
   local c_files python_source
   need clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
   conda_env linters ruff=0.16.9 mypy=2.3.0
-  mapfile -t c_files < <(find core tests docs -name '*.[ch]')
+  mapfile -t c_files < <(find core wasm tests docs -name '*.[ch]')
   mapfile -t python_source < <(find scripts web core tests/bench -name '*.py')
   check clang-format --dry-run --Werror "${c_files[@]}"
   mapfile -t c_files < <(find core/src -name '*.c')

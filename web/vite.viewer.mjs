@@ -15,6 +15,7 @@ const inlineCore = {
   // Compressed, the core is a third of the size.
   load(id) {
     if (!id.endsWith(".wasm?url")) return null;
+    if (id.endsWith("starter.wasm?url")) return 'export default "";'; // it has the whole at once
     const packed = gzipSync(readFileSync(id.replace("?url", "")), { level: 9 }).toString("base64");
     return `
       const packed = await fetch("data:application/gzip;base64,${packed}");
