@@ -37,7 +37,7 @@ const preloadCore = {
   name: "preload-core",
   transformIndexHtml: (_, { bundle }) =>
     Object.keys(bundle)
-      .filter((name) => name.endsWith(".wasm"))
+      .filter((name) => /starter-.*\.wasm$/.test(name))
       .map((name) => ({
         tag: "link",
         attrs: { rel: "preload", as: "fetch", crossorigin: true, href: `./${name}` },
