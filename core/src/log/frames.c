@@ -164,8 +164,8 @@ static bool is_ending_of(const Gatherer *gatherer, const Frame *frame, const Eve
     return event->kind == EVENT_ERROR && event->fate == FATE_LIMIT;
   if (event->fate == FATE_LIMIT)
     return !has_got_to(frame, EVENT_START) && strings_equal(frame->function.name, name);
-  if (frame->told.fate == event->fate && event->course == ERROR_WAS_SUPPRESSED)
-    return strings_equal(frame->function.name, name); // a capture has told of it already
+  if (frame->told.fate > FATE_COMPILED && event->course == ERROR_WAS_SUPPRESSED)
+    return is_same_place(frame->function, event->function); // a capture has told of it already
   if (frame->function.name)
     return !has_got_to(frame, EVENT_GUARDS) &&
            (name ? strings_equal(frame->function.name, name) : !has_got_to(frame, EVENT_NEW_CODE));

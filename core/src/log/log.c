@@ -153,7 +153,6 @@ static const Object *gather_root(Arena *arena, Log *log) {
       return NULL;
   }
   log->has_bytecode = all.count > 0;
-  log->frames.count = all.count;
   Printed printed;
   const Object *empty = log_code(arena, &(LogSection){.place.name = "<log>"}, log->version,
                                  &(size_t){BASE_BUDGET}, &printed);

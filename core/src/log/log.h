@@ -23,9 +23,6 @@ typedef struct {
   LIST(Printed) printed;
   Map printed_numbers;     // by code object
   LIST(LogSource) sources; // of a capture
-  struct {
-    uint32_t count;
-  } frames;
 } Log;
 
 // With no `version`, the one that the text fits best. The bytes may also be a capture.

@@ -91,6 +91,7 @@ static void fill_event(Arena *arena, Event *event, AccountState *state, const Fo
     break;
   case FORM_WONT_CONVERT:
     event->course = ERROR_WAS_SUPPRESSED;
+    *state = (AccountState){AWAITS_ANY_EXCEPTION, .expects_exception = true};
     name_scan_function(arena, line->after, " ", " line ", &event->function);
     break;
   case FORM_ENDED:
