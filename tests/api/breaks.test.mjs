@@ -76,6 +76,7 @@ test("Dynamo's parts have roles, and the breaking call stands beside its origina
   expect([...new Set(pieces[0].instructions.map(({ role }) => role))]).toEqual([
     "prefix",
     "call-graph",
+    "profiler",
     "rebuild",
     undefined,
     "pass-value",

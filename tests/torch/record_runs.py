@@ -7,6 +7,7 @@ frame returned or raised. Importing torch is slow, so each run is a fork of this
 """
 
 import contextlib
+import io
 import json
 import os
 import runpy
@@ -17,7 +18,10 @@ from pathlib import Path
 import torch
 from torch._dynamo import convert_frame, exc
 
-SCRIPTS = sorted((Path(__file__).resolve().parent.parent / "programs" / "runs").glob("*.py"))
+PROGRAMS = Path(__file__).resolve().parent.parent / "programs"
+SCRIPTS = sorted(PROGRAMS.glob("runs/*.py"))
+# These only define a function `f` of two tensors.
+MODELS = [path for path in sorted(PROGRAMS.glob("dynamo/models/*.py")) if "def f(" in path.read_text()]
 RELEASE = ".".join(torch.__version__.split(".")[:2])
 TOPICS = ["bytecode", "graph_breaks", "recompiles", "graph_code", "guards"]
 
@@ -51,7 +55,10 @@ def note_fates(fates):
 def run_script(script):
     os.chdir(script.parent)
     try:
-        runpy.run_path(script.name, run_name="__main__")
+        names = runpy.run_path(script.name, run_name="__main__")
+        if script in MODELS:
+            torch._dynamo.config.nested_graph_breaks = bool(names.get("NESTED"))
+            torch.compile(names["f"], backend="eager")(torch.ones(2, 2), torch.ones(2, 2))
     except Exception:
         traceback.print_exc()
 
@@ -81,7 +88,7 @@ def record_capture(script, base):
     with open(os.devnull, "w") as nowhere, opsplit.capture() as captured:
         os.dup2(nowhere.fileno(), sys.stderr.fileno())
         run_script(script)
-    Path(f"{base}.capture").write_bytes(captured._pyc({}))
+    Path(f"{base}.capture").write_bytes(captured._pyc(captured._sources()))
 
 
 def record(script, folder, recorders=(record_log, record_trace, record_capture)):
@@ -93,6 +100,7 @@ def record(script, folder, recorders=(record_log, record_trace, record_capture))
             continue
         with contextlib.ExitStack() as ending:
             ending.callback(os._exit, 1)
+            sys.stdout = io.StringIO()
             recorder(script.resolve(), base)
             sys.stderr.flush()
             os._exit(0)
@@ -107,5 +115,5 @@ def warm_up():
 
 if __name__ == "__main__":
     warm_up()
-    for path in [*map(Path, sys.argv[2:])] or SCRIPTS:
+    for path in [*map(Path, sys.argv[2:])] or SCRIPTS + MODELS:
         record(path, sys.argv[1])

@@ -13,7 +13,7 @@ export type Fate = "compiled" | "skipped" | "limit" | "failed" | "stopped" | "un
 
 /** One of the resume functions that a frame's new code can call. */
 export interface ResumeLink {
-  /** The global that the new code calls, such as `__resume_at_22_2`; null without bytecode. */
+  /** The global that the new code calls, such as `__resume_at_22_2`; null if it shows none. */
   global: string | null;
   /** After a test of truth: for which answer it is called. */
   branch: boolean | null;

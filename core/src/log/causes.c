@@ -226,7 +226,7 @@ bool causes_find(Arena *arena, const Run *run, Causes *causes) {
   for (uint32_t i = 0; i < run->frames.count && arena_ok(arena); i++) {
     const Frame *frame = &run->frames.items[i];
     if (frame->fate == FATE_COMPILED)
-      causes->graph_count += frame->graph.count || frame_uses(frame, GRAPH_GLOBAL);
+      causes->graph_count += frame->graph.count || frame_calls_graph(frame);
     else if (frame->cause || frame->fate > FATE_SKIPPED)
       add_uncompiled(arena, causes, &uncompiled, i);
     else

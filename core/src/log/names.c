@@ -7,6 +7,14 @@ bool name_is_resume(const char *name) {
   return name && (string_starts(name, RESUME_START) || string_starts(name, OLD_RESUME_START));
 }
 
+bool constant_is_resume(const Object *constant) {
+  static const char CODE[] = "<code object ";
+  if (constant->kind == OBJECT_CODE)
+    return name_is_resume(object_text(constant->code->header.name));
+  return constant->kind == OBJECT_PRINTED && string_starts(object_text(constant), CODE) &&
+         name_is_resume(object_text(constant) + strlen(CODE));
+}
+
 const char *name_in_source(Arena *arena, const char *name) {
   if (!name_is_resume(name))
     return name;

@@ -1,13 +1,19 @@
 // The names that TorchDynamo gives, and what a file's name says.
 #pragma once
 
+#include "format/object.h"
 #include "log/lines.h"
 
 // How the globals start by which new code calls its graph and its resume functions.
 #define GRAPH_GLOBAL "__compiled_fn_"
 #define RESUME_GLOBAL "__resume_at_"
+// And the locals that hold the graph's outputs and a context manager.
+#define OUTPUTS_LOCAL "graph_out_"
+#define MANAGER_LOCAL "___context_manager_"
 
 bool name_is_resume(const char *name);
+// Up to 2.10, a resume function that has free variables is no global, but is made from a constant.
+bool constant_is_resume(const Object *constant);
 // "f" for torch_dynamo_resume_in_f_at_6 or <resume in f>, and any other name, or NULL, as it is.
 const char *name_in_source(Arena *arena, const char *name);
 // A function's name, the separator, its file, `before_line` and its line.

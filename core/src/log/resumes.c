@@ -31,7 +31,7 @@ static int32_t last_line(const Version *version, const CodeObject *code) {
 
 static bool can_hand_over(const Run *run, const Frame *frame) {
   if (frame->modified)
-    return frame_uses(frame, RESUME_GLOBAL);
+    return frame_resume_count(frame) > 0;
   return frame->last_break != NONE &&
          run->breaks.items[frame->last_break].effect <= EFFECT_RESUMED &&
          frame->fate <= FATE_COMPILED;
@@ -143,32 +143,33 @@ static uint32_t label_branches(Arena *scratch, const Linker *linker, Frame *fram
     return NONE;
   bool jumps_if_true = code_info(modified, breaking.copy)->condition == CONDITION_TRUE;
   ResumeLink *links = frame->resumes.items;
-  uint32_t first = code_find_name(modified, breaking.copy, RESUME_GLOBAL);
-  if (first != NONE && strcmp(code_name_at(modified, first), links[0].global) != 0) {
+  uint32_t first = code_find_resume(modified, breaking.copy);
+  if (first != NONE && strings_equal(code_name_at(modified, first), links[1].global)) {
     ResumeLink second = links[0];
     links[0] = links[1];
     links[1] = second;
   }
   links[0].branch = jumps_if_true ? BRANCH_FALSE : BRANCH_TRUE;
   links[1].branch = jumps_if_true ? BRANCH_TRUE : BRANCH_FALSE;
-  return branches_after(original, breaking.original);
+  return breaking.original == NONE ? NONE : branches_after(original, breaking.original);
 }
 
 // ---- Links ----
 
-static void list_globals(Arena *arena, Frame *frame) {
+static void list_resumes(Arena *arena, Frame *frame) {
   const Object *names = frame->modified ? frame->modified->code->names : NULL;
   for (uint32_t i = 0; names && i < names->size; i++)
     if (string_starts(object_text(names->items[i]), RESUME_GLOBAL))
       (void)APPEND(arena, frame->resumes, (ResumeLink){object_text(names->items[i])});
+  for (uint32_t i = frame->resumes.count, count = frame_resume_count(frame); i < count; i++)
+    (void)APPEND(arena, frame->resumes, (ResumeLink){0});
 }
 
 // Where the code does not say which is which, each resume function gets a link of its own.
 static ResumeLink *unnamed_link(Linker *linker, Frame *frame, uint32_t child) {
   for (uint32_t i = 0; i < frame->resumes.count; i++) {
     ResumeLink *link = &frame->resumes.items[i];
-    if (!link->global && link->frames.count &&
-        linker->function[link->frames.items[0]] == linker->function[child])
+    if (link->frames.count && linker->function[link->frames.items[0]] == linker->function[child])
       return link;
   }
   if (!APPEND(linker->arena, frame->resumes, (ResumeLink){0}))
@@ -179,7 +180,7 @@ static ResumeLink *unnamed_link(Linker *linker, Frame *frame, uint32_t child) {
 static void link_frame(Arena *scratch, Linker *linker, uint32_t number) {
   Frame *frames = linker->run->frames.items, *frame = &frames[number];
   const Indices *children = &linker->children[linker->function[number]];
-  list_globals(linker->arena, frame);
+  list_resumes(linker->arena, frame);
   uint32_t named = frame->resumes.count;
   uint32_t following = named == 2 ? label_branches(scratch, linker, frame) : NONE;
   for (uint32_t i = 0; i < children->count && i < MAX_LINKED && arena_ok(scratch); i++) {

@@ -17,12 +17,24 @@ const char *effect_word(Effect effect) {
   return WORDS[effect];
 }
 
-bool frame_uses(const Frame *frame, const char *start) {
+static uint32_t count_globals(const Frame *frame, const char *start) {
   const Object *names = frame->modified ? frame->modified->code->names : NULL;
+  uint32_t count = 0;
   for (uint32_t i = 0; names && i < names->size; i++)
-    if (string_starts(object_text(names->items[i]), start))
-      return true;
-  return false;
+    count += string_starts(object_text(names->items[i]), start);
+  return count;
+}
+
+bool frame_calls_graph(const Frame *frame) {
+  return count_globals(frame, GRAPH_GLOBAL) > 0;
+}
+
+uint32_t frame_resume_count(const Frame *frame) {
+  const Object *constants = frame->modified ? frame->modified->code->constants : NULL;
+  uint32_t count = count_globals(frame, RESUME_GLOBAL);
+  for (uint32_t i = 0; constants && i < constants->size; i++)
+    count += constant_is_resume(constants->items[i]);
+  return count;
 }
 
 // A stack may hold the function several times, as when one module's `forward` calls another's.

@@ -27,7 +27,7 @@ typedef enum { BRANCH_NONE, BRANCH_TRUE, BRANCH_FALSE } Branch;
 
 // A resume function that a frame's new code can call.
 typedef struct {
-  const char *global; // NULL without bytecode
+  const char *global; // NULL if it has none, or the log does not show it
   Branch branch;
   Indices frames; // its compilations
 } ResumeLink;
@@ -86,7 +86,8 @@ static inline const Object *frame_code(const Frame *frame) {
   return frame->original ? frame->original : frame->modified;
 }
 
-// Whether its new code names a global that starts so.
-bool frame_uses(const Frame *frame, const char *start);
+// These ask its new code, if it has any.
+bool frame_calls_graph(const Frame *frame);
+uint32_t frame_resume_count(const Frame *frame);
 // The line of the frame's own function on which that break happened, or -1.
 int32_t frame_break_line(Arena *arena, const Frame *frame, const GraphBreak *graph_break);

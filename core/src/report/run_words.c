@@ -64,7 +64,7 @@ static bool lacks_reasons(const Log *log) {
       return false;
   for (uint32_t i = 0; i < log->run.frames.count; i++) {
     const Frame *frame = &log->run.frames.items[i];
-    has_broken |= name_is_resume(frame->function.name) || frame_uses(frame, RESUME_GLOBAL);
+    has_broken |= name_is_resume(frame->function.name) || frame_resume_count(frame) > 0;
   }
   return has_broken && !log->is_capture;
 }
