@@ -27,6 +27,10 @@ const codeOn = (rows: Pair[], side: 0 | 1): CodeCell[] =>
 
 const isUnfused = ({ instruction }: CodeCell): boolean => instruction.role === "unfuse";
 
+/** It does just what its original did, in another form. */
+const isRespelt = (cell: CodeCell): boolean =>
+  isUnfused(cell) || cell.instruction.role === "share-local";
+
 function rowsNearTheSplit(report: ExploreReport, rows: Pair[]): boolean[] {
   const broken = new Set(report.pieces.map(({ resume }) => resume?.breakOffset));
   const isNear = rows.map(() => false);
@@ -41,7 +45,7 @@ function rowsNearTheSplit(report: ExploreReport, rows: Pair[]): boolean[] {
       entered = cell.piece;
       keep(row, KEPT_RESUMED);
     } else if (broken.has(cell.origin)) keep(row, 0);
-    else if (cell.mark === "changed" && !isUnfused(cell)) keep(row, KEPT_AFTER);
+    else if (cell.mark === "changed" && !isRespelt(cell)) keep(row, KEPT_AFTER);
   });
   return isNear;
 }
@@ -54,7 +58,7 @@ function reasonToFold([left, right]: Pair, isFar: boolean): Reason | undefined {
   if (isOnSidePath(cell)) return "exceptional";
   if (cell.mark === "added" && cell.instruction.role) return "generated";
   if (cell === left) return isPrologue(cell) ? "generated" : undefined;
-  return isFar && (cell.mark === "same" || isUnfused(cell)) ? "unchanged" : undefined;
+  return isFar && (cell.mark === "same" || isRespelt(cell)) ? "unchanged" : undefined;
 }
 
 function unchangedWords(held: CodeCell[]): string {

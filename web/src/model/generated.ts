@@ -80,21 +80,38 @@ export function generatedWords(cells: CodeCell[], report: ExploreReport): string
 
 // ---- Lines of Python ----
 
-/** What a split or TorchDynamo does to keep its own books, and how a fold of it is called. */
-const BOOKKEEPING: Record<string, string> = {
-  "prologue-flag": "the prologue's flag",
-  profiler: "calls of the profiler",
-  "make-resume": "makes the resume function",
-  "test-bound": "stand-ins for missing variables",
-  unbind: "stand-ins for missing variables",
-  "carry-namespace": "the frame's namespace",
-  "hide-helper": "deletes helper names",
-  "drop-state": "lets go of the state",
-  release: "lets go of the iterator",
-  "keep-alive": "keeps the locals alive",
-};
+/** What a split or TorchDynamo does to keep its own books. A fold is named by the first that it has. */
+const BOOKKEEPING: [roles: string[], words: string][] = [
+  [["suspend"], "asks the driver to suspend"],
+  [["next-part"], "asks the driver for the next part"],
+  [["wake"], "goes on with the value that was sent"],
+  [["raise-kept"], "raises what arrived between two parts"],
+  [["unpack-state", "drop-state", "expect-error"], "takes over the driver's state"],
+  [["profiler"], "calls of the profiler"],
+  [["prologue-flag"], "the prologue's flag"],
+  [["make-resume"], "makes the resume function"],
+  [["watch-start"], "watches whether the resume function starts"],
+  [["take-state"], "tells the part before that this one has started"],
+  [["save-exception"], "reads the exception being handled"],
+  [["test-bound", "unbind"], "stand-ins for missing variables"],
+  [["carry-namespace"], "carries the frame's namespace"],
+  [["pack-state", "make-state", "save-slot"], "gathers what crosses the break"],
+  [
+    ["hide-helper", "release", "keep-alive", "hold-signals"],
+    "keeps lifetimes and signals as before",
+  ],
+];
+const BOOKKEEPING_ROLES = new Set(BOOKKEEPING.flatMap(([roles]) => roles));
 /** These stand with whichever line is next to them, and say nothing about it. */
-const UNSPOKEN = ["prefix", "prologue", "jump-in", "pad-call", "leave-block", "restore-block"];
+const UNSPOKEN = [
+  "prefix",
+  "prologue",
+  "jump-in",
+  "pad-call",
+  "pad-loop",
+  "leave-block",
+  "restore-block",
+];
 
 const spokenRoles = (instructions: Instruction[]): string[] => [
   ...new Set(instructions.map(({ role = "" }) => role).filter((role) => !UNSPOKEN.includes(role))),
@@ -102,12 +119,16 @@ const spokenRoles = (instructions: Instruction[]): string[] => [
 
 export function isBookkeeping(instructions: Instruction[]): boolean {
   const roles = spokenRoles(instructions);
-  return roles.length > 0 && roles.every((role) => role in BOOKKEEPING);
+  // What was saved or restored goes into the books by being loaded again.
+  const isLoad = (role: string): boolean => role === "restore-slot" || role === "pass-value";
+  const kept = roles.filter((role) => BOOKKEEPING_ROLES.has(role));
+  return kept.length > 0 && roles.every((role) => kept.includes(role) || isLoad(role));
 }
 
 export function bookkeepingWords(instructions: Instruction[]): string {
-  const tasks = spokenRoles(instructions).flatMap((role) => BOOKKEEPING[role] ?? []);
-  return `bookkeeping: ${[...new Set(tasks)].join("; ")}`;
+  const had = spokenRoles(instructions);
+  const task = BOOKKEEPING.find(([roles]) => roles.some((role) => had.includes(role)));
+  return task ? `bookkeeping: ${task[1]}` : "bookkeeping";
 }
 
 /** A line does the first of these that it has a role for. Without words, the purpose says it. */
@@ -115,15 +136,14 @@ const TASKS: [roles: string[], words?: string][] = [
   [["call-resume", "call-inner-resume"], "goes on in the resume function"],
   [["next-part"], "asks the driver for the next part"],
   [["suspend"], "asks the driver to suspend"],
-  [["finish"], "gives the driver the outcome"],
   [["choose-entry"], "chooses where to go on"],
   [["call-graph", "side-effect", "graph-output", "guard", "template", "return-state"]],
   [["enter-context", "exit-context", "remake-context", "keep-factory", "call-inner-head"]],
   [["unpack-state"], "takes the values out of the state"],
   [["restore-exception", "restore-lasti"], "enters the running handler again"],
-  [["restore-slot", "restore-null"], "restores the stack"],
   [["rebuild"], "rebuilds the stack and locals"],
-  [["save-slot", "pack-state", "pass-value", "save-exception"], "gathers what crosses the break"],
+  [["save-slot", "pack-state", "make-state", "pass-value"], "gathers what crosses the break"],
+  [["restore-slot", "restore-null"], "restores the stack"],
 ];
 
 /** What an added line is for. Neighbours with the same words are a group. Empty if it is not known. */

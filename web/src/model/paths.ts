@@ -18,6 +18,12 @@ const CATCHING_ROLES = [
   "save-exception",
   "test-bound",
   "pack-state",
+  "driver-finish",
+  "hold-signals",
+  "real-iterator",
+  "carry-namespace",
+  "restore-block",
+  "keep-alive",
 ];
 
 const heldBy = ({ instructions }: Listing, { first, end }: BasicBlock): Instruction[] =>
@@ -45,23 +51,21 @@ function reversed(edges: number[][]): number[][] {
 }
 
 /** For each block off the ordinary path, the lines on that path whose exceptions lead to it. */
-function raisersOf(listing: Listing, ordinary: Set<number>): Map<number, LineRange | undefined> {
+function raisersOf(listing: Listing, usual: Set<number>): Map<number, LineRange | undefined> {
   const raisers = new Map<number, LineRange | undefined>();
   const pending: number[] = [];
   const passOn = (to: number | null, lines: number[]): void => {
-    if (to === null || ordinary.has(to)) return;
+    if (to === null || usual.has(to)) return;
     const wider = widened(raisers.get(to), lines);
     if (raisers.has(to) && String(wider) === String(raisers.get(to))) return;
     raisers.set(to, wider);
     pending.push(to);
   };
-  for (const index of ordinary) {
+  for (const index of usual) {
     const block = listing.blocks[index] as BasicBlock;
     const own = heldBy(listing, block).filter(({ origin }) => origin !== undefined);
-    passOn(
-      block.handler,
-      own.flatMap(({ position }) => position[0] ?? []),
-    );
+    const lines = own.flatMap(({ position }) => position[0] ?? []);
+    passOn(block.handler, lines);
   }
   for (const index of pending) {
     const { next, jump, handler } = listing.blocks[index] as BasicBlock;
@@ -80,13 +84,11 @@ function findPaths(listing: Listing): Paths {
   );
   const sources = reversed(edges);
   // The way to a break in a handler is what the part is about, and no side path.
-  const toHandlersBreak = reachedFrom(
-    handOvers.filter((index) => !ordinary.has(index)),
-    sources,
+  const inHandlers = handOvers.filter((index) => !ordinary.has(index));
+  const usual = new Set([...ordinary, ...reachedFrom(inHandlers, sources)]);
+  const exceptional = [...raisersOf(listing, usual)].flatMap(([index, lines]) =>
+    held(index).map((one) => [one, lines] as const),
   );
-  const exceptional = [...raisersOf(listing, ordinary)]
-    .filter(([index]) => !toHandlersBreak.has(index))
-    .flatMap(([index, lines]) => held(index).map((one) => [one, lines] as const));
   return {
     exceptional: new Map(exceptional),
     beforeHandOver: new Set([...reachedFrom(handOvers, sources)].flatMap(held)),
@@ -107,6 +109,9 @@ export function isOnSidePath({ listing, piece, instruction }: CodeCell): boolean
   return handsOver && pathsOf(listing).exceptional.has(instruction);
 }
 
+const linesWords = ([first, last]: LineRange): string =>
+  first === last ? `line ${first}` : `one of lines ${first}–${last}`;
+
 /** Such as "line 5 raises", for instructions of which some are exceptional. */
 export function raisingWords(listing: Listing, instructions: Instruction[]): string {
   const { exceptional } = pathsOf(listing);
@@ -114,7 +119,7 @@ export function raisingWords(listing: Listing, instructions: Instruction[]): str
     undefined,
     instructions.flatMap((one) => exceptional.get(one) ?? []),
   );
-  if (!lines) return "the code above raises";
-  const [first, last] = lines;
-  return first === last ? `line ${first} raises` : `one of lines ${first}–${last} raises`;
+  const takesBack = instructions.some(({ role }) => role === "take-back" || role === "relay");
+  const causes = [...(lines ? [linesWords(lines)] : []), ...(takesBack ? ["the hand-over"] : [])];
+  return `${causes.join(" or ") || "the code above"} raises`;
 }

@@ -37,16 +37,28 @@ function sidePathTest(piece: Piece, report: ExploreReport): (line: TextLine) => 
   };
 }
 
+/** Lines that stand for no instruction, such as a `continue`, fold if both their neighbours do. */
+function bridge(lines: TextLine[], reasons: (Reason | undefined)[]): void {
+  let last = 0;
+  for (let index = 1; index <= lines.length; index++) {
+    if (lines[index]?.instructions.length === 0) continue;
+    if (index === lines.length || reasons[index] === reasons[last])
+      reasons.fill(reasons[last], last, index);
+    last = index;
+  }
+}
+
 /** A line that opens a block folds with the whole block, or not at all. */
 function reasonsFor(
   lines: TextLine[],
   reasonOf: (line: TextLine) => Reason | undefined,
 ): (Reason | undefined)[] {
   const reasons = lines.map((line) => (line.instructions.length ? reasonOf(line) : undefined));
+  bridge(lines, reasons);
   for (let index = lines.length - 1; index > 0; index--) {
     const block = reasons.slice(index + 1, endOfBlock(lines, index));
     if (block.includes(undefined)) reasons[index] = undefined;
-    else if (!lines[index]?.instructions.length) reasons[index] = block[0];
+    else if (block.length && !lines[index]?.instructions.length) reasons[index] = block[0];
   }
   reasons[0] = undefined;
   return reasons;
@@ -55,10 +67,9 @@ function reasonsFor(
 function sidePathWords(listing: Listing, held: TextLine[]): string {
   const { exceptional } = pathsOf(listing);
   const instructions = held.flatMap((line) => line.instructions);
-  const raising = raisingWords(listing, instructions);
-  const count = instructions.filter((one) => exceptional.has(one)).length;
-  if (count === instructions.length) return `runs only if ${raising}`;
-  return `runs only if the break is not reached${exceptional.size ? `, or ${raising}` : ""}`;
+  if (instructions.every((one) => exceptional.has(one)))
+    return `runs only if ${raisingWords(listing, instructions)}`;
+  return `runs only if the break is not reached${exceptional.size ? ", or after an exception" : ""}`;
 }
 
 function sidePathFolds(listing: Listing, lines: TextLine[], folding: Set<TextLine>): LineFold[] {
@@ -69,7 +80,8 @@ function sidePathFolds(listing: Listing, lines: TextLine[], folding: Set<TextLin
 
 /** One for each group of added lines, though lines that matter may stand between its own. */
 function bookkeepingFolds(lines: TextLine[], folding: Set<TextLine>): LineFold[] {
-  return runsOf(lines, (last, line) => last.author === "split" && line.author === "split")
+  const isAdded = (line: TextLine): boolean => line.author === "split" || folding.has(line);
+  return runsOf(lines, (last, line) => isAdded(last) && isAdded(line))
     .map((group) => group.filter((line) => folding.has(line)))
     .filter((held) => held.length)
     .map((held) => {
@@ -78,13 +90,17 @@ function bookkeepingFolds(lines: TextLine[], folding: Set<TextLine>): LineFold[]
     });
 }
 
-/** Without any line that assigns a name which the other lines read. */
+/** Without any line that assigns a name which a line further down, and in sight, reads. */
 function bookkeepingAmong(lines: TextLine[]): Set<TextLine> {
-  const keepsBooks = (line: TextLine): boolean =>
-    line.author === "split" && isBookkeeping(line.telling);
-  const read = new Set(lines.flatMap((line) => (keepsBooks(line) ? [] : namesIn(line.text))));
-  const isNeeded = ({ text }: TextLine): boolean => read.has(/^\s*(\w+) = /.exec(text)?.[1] ?? "");
-  return new Set(lines.filter((line) => keepsBooks(line) && !isNeeded(line)));
+  const read = new Set<string>();
+  const books = new Set<TextLine>();
+  for (const line of [...lines].reverse()) {
+    const assigned = namesIn(/^([\w\s,()]+) = /.exec(line.text)?.[1] ?? "");
+    const isNeeded = assigned.some((name) => read.has(name));
+    if (line.author === "split" && isBookkeeping(line.telling) && !isNeeded) books.add(line);
+    else for (const name of namesIn(line.text)) read.add(name);
+  }
+  return books;
 }
 
 const isDriver = (listing: Listing, { pieces }: ExploreReport): boolean =>

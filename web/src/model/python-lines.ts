@@ -39,8 +39,11 @@ function spellsWhatIsCarried(text: string): boolean {
   return words.some(isGeneratedName) && words.every(isPlumbing);
 }
 
+/** These are added, though they may name an instruction of the original. */
+const ADDED_WITH_ORIGIN = ["prologue-flag", "prologue", "after-suspension", "call-resume"];
+
 const isAdded = ({ role, origin }: Instruction): boolean =>
-  role !== undefined && (origin === undefined || role === "prologue-flag" || role === "prologue");
+  role !== undefined && (origin === undefined || ADDED_WITH_ORIGIN.includes(role));
 
 function tellingOf(instructions: Instruction[], spans: PythonSpan[]): Instruction[] {
   const offsets = new Set(spans.flatMap((span) => span.offsets));
@@ -53,7 +56,8 @@ function authorOf(
   telling: Instruction[],
 ): TextLine["author"] {
   if (instructions.length && instructions.every(isAdded)) return "split";
-  if (telling.every(isAdded) && isBookkeeping(telling)) return "split";
+  const isHandOver = telling.some(({ role }) => role === "call-resume");
+  if (telling.every(isAdded) && (isHandOver || isBookkeeping(telling))) return "split";
   return spellsWhatIsCarried(text) ? "carried" : "user";
 }
 
@@ -79,7 +83,7 @@ export function endOfBlock(lines: TextLine[], index: number): number {
 function spreadAuthors(lines: TextLine[]): void {
   lines.forEach((line, index) => {
     if (line.text.trim() === "raise" && lines[index - 1]?.author === "carried")
-      line.author = "carried";
+      Object.assign(line, { author: "carried", sourceLine: undefined });
   });
   for (let index = lines.length - 1; index > 0; index--) {
     const line = lines[index] as TextLine;
@@ -117,7 +121,7 @@ export function textLinesOf(
       const telling = tellingOf(instructions, spans);
       const isUsers = isSignature || nested !== undefined;
       const author = isUsers ? "user" : authorOf(text, instructions, telling);
-      const sourceLine = author === "user" ? sourceLineOf(telling) : undefined;
+      const sourceLine = author === "user" && !isSignature ? sourceLineOf(telling) : undefined;
       const place = { indent, from, decompiled };
       lines.push({ text, ...place, spans, instructions, telling, author, sourceLine });
     }

@@ -64,7 +64,8 @@ function breakWords(
   const line = report.original?.instructions.find(({ offset }) => offset === offsets[0])
     ?.position[0];
   const where = line ? ` on line ${line}` : "";
-  if (report.log) return `Graph break${where}`;
+  if (report.log)
+    return `Graph break${where}${piece === undefined ? "" : ": the rest runs in a resume function"}`;
   const resume = resumesAfter(report, piece).find((one) =>
     offsets.includes(one.resume?.breakOffset ?? -1),
   )?.resume;
@@ -76,17 +77,20 @@ function breakWords(
 
 /** `lines` are those that no fold holds. A hand-over has the label of its break, and needs no note. */
 function notesOn(lines: TextLine[], labelled: Map<TextLine, unknown>): Map<TextLine, string> {
-  const wordsOf = (line: TextLine): string =>
-    line.author === "split" ? groupWords(line.telling) : "";
+  const wordsOf = ({ author, telling, instructions }: TextLine): string => {
+    if (author === "split") return groupWords(telling);
+    return instructions.some(({ role }) => role === "suspend")
+      ? "suspends, through the driver"
+      : "";
+  };
   const notes = new Map<TextLine, string>();
   let isHandOver = false;
-  const groups = runsOf(lines, (last, line) => wordsOf(last) === wordsOf(line));
-  for (const group of groups) {
+  for (const group of runsOf(lines, (last, line) => wordsOf(last) === wordsOf(line))) {
     const first = group[0] as TextLine;
     const words = wordsOf(first);
-    if (words && !isHandOver) notes.set(first, words);
-    if (!words)
-      isHandOver = labelled.has(group.findLast(({ author }) => author === "user") ?? first);
+    if (words && !(isHandOver && first.author === "split")) notes.set(first, words);
+    const own = group.findLast((line) => line.sourceLine !== undefined || labelled.has(line));
+    if (own) isHandOver = labelled.has(own);
   }
   return notes;
 }

@@ -16,6 +16,8 @@ import { documentRemarks } from "./document-remarks";
 type Remark = Omit<Notice, "topic">;
 const MOST_SHOWN = 6;
 
+const asSentence = (text: string): string => (text.endsWith(".") ? text : `${text}.`);
+
 function troubleRemark(column: Column, { message, where, canRetry }: Trouble): Remark {
   const [line, place] = where ?? [];
   const { doc } = column;
@@ -46,6 +48,7 @@ function breakRemarks({ doc, report }: Outcome): Remark[] {
   );
   const isOwn = (one: { function: string }): number => Number(one.function === report.function);
   const ownFirst = [...refusals].sort((a, b) => isOwn(b) - isOwn(a));
+  const driven = report.pieces.length > 1 && report.handOver?.reason;
   const others = refusals.length - MOST_SHOWN;
   return [
     ...ownFirst.slice(0, MOST_SHOWN).map((one) => ({
@@ -61,7 +64,8 @@ function breakRemarks({ doc, report }: Outcome): Remark[] {
         run: () => doc.step({ lines: toggled(doc.view.peek().lines, line) }),
       },
     })),
-    ...[...unlike].map((reason) => ({ text: `${reason}.` })),
+    ...(driven ? [{ text: asSentence(driven) }] : []),
+    ...[...unlike].map((reason) => ({ text: asSentence(reason) })),
   ];
 }
 
@@ -128,7 +132,7 @@ function idleRemarks({ report, options }: Outcome): Remark[] {
     idlePasses,
     ...(isWhollyShown && !report.log && !report.assemblyFaults ? idle : []),
   ];
-  return texts.flatMap((text) => (text ? { text: text.endsWith(".") ? text : `${text}.` } : []));
+  return texts.flatMap((text) => (text ? { text: asSentence(text) } : []));
 }
 
 function logRemarks({ report: { log } }: Outcome): Remark[] {
