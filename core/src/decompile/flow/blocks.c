@@ -145,6 +145,8 @@ static bool end_at(Walk *walk, Stretch *stretch, uint32_t index) {
 // It cannot raise, so it belongs to any region. The compiler leaves some such out of their ranges.
 static bool is_idle(const FlowGraph *flow, uint32_t index) {
   bool is_async;
+  if (code_op(flow->code, index) == OP_SETUP_FINALLY && after_throwaway(flow, index) != NONE)
+    return false;
   const OpInfo *info = code_info(flow->code, index);
   bool tests_bool = info->negated && version_has(flow->code->version, OP_TO_BOOL);
   if (info->flow == FLOW_JUMP || (tests_bool && !flow->is_literal))

@@ -10,6 +10,7 @@
 #include "decompile/flow/walk.h"
 
 #include "analysis/transfer.h"
+#include "decompile/tree/build.h"
 #include "rewrite/emit_blocks.h"
 
 // ---- Catching ----
@@ -184,17 +185,13 @@ static bool are_all(const FlowGraph *flow, uint32_t first, uint32_t count, Op op
   return true;
 }
 
-// From 3.11, PUSH_EXC_INFO gives it in exchange for a None.
 static uint32_t read_handled(FlowGraph *flow, Stretch *stretch, uint32_t index) {
-  if (!loads_none(flow, index) || code_op(flow->code, index + 1) != OP_PUSH_EXC_INFO ||
-      code_op(flow->code, index + 2) != OP_POP_TOP ||
-      code_op(flow->code, index + 3) != OP_STORE_FAST ||
-      code_op(flow->code, index + 4) != OP_POP_EXCEPT)
+  if (!reads_handled_exception(flow, index))
     return NONE;
   suite_append(&stretch->statements,
                node_of(&flow->forest, NODE_ASSIGN, handled_exception(flow, stretch),
-                       name_of(flow, index + 3)));
-  return index + 4;
+                       name_of(flow, index + 1)));
+  return index + 2;
 }
 
 // On 3.10, the handler of a throwaway exception has saved it, and puts it back.
@@ -232,6 +229,18 @@ static uint32_t after_reentering_triple(const FlowGraph *flow, uint32_t second, 
   return code_op(flow->code, index) == OP_POP_EXCEPT ? index + 1 : NONE;
 }
 
+// On 3.10 only a running handler can raise again, here a tuple of traceback, exception and class.
+static bool reraises_tuple(const FlowGraph *flow, uint32_t start, uint32_t index) {
+  while (is_noise(flow, index))
+    index++;
+  if (code_op(flow->code, index) != OP_UNPACK_SEQUENCE || !flow->stacks->before[start]->depth ||
+      !slot_same_value(flow->stacks->before[index], flow->stacks->before[start]))
+    return false;
+  for (index++; is_noise(flow, index);)
+    index++;
+  return code_op(flow->code, index) == OP_RERAISE;
+}
+
 static bool throwaway_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next) {
   FlowGraph *flow = walk->flow;
   uint32_t end = after_throwaway(flow, index);
@@ -239,6 +248,13 @@ static bool throwaway_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_
     return false;
   if (flow->code->version->has_exception_table) { // it only makes a lasti
     *next = end;
+    return true;
+  }
+  if (reraises_tuple(flow, index, end)) {
+    Node *tuple = value_of(flow, flow->stacks->before[index]);
+    rethrow(flow, node_of(&flow->forest, NODE_SUBSCRIPT, tuple, build_integer(&flow->forest, 1)),
+            &stretch->statements);
+    *next = NONE;
     return true;
   }
   uint32_t value = NONE;

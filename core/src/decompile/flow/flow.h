@@ -1,6 +1,8 @@
 // The stages that turn one code object into a tree. Each is a file:
 //
 //   normalise.c   the instructions are changed into shapes that can be nested:
+//   guards.c      ...what generated code does only about interrupts is left out
+//   unshare.c     ...a with or handler that has several ways in is copied for each
 //   peel.c        ...a loop that is entered midway gets a copy of the rest of its turn
 //   regions.c     which try, with or except each instruction is in
 //   clauses.c     which except clauses have an `as`
@@ -176,17 +178,6 @@ static inline bool flow_spend(FlowGraph *flow, uint32_t steps) {
   return true;
 }
 
-// ---- peel.c ----
-
-typedef struct {
-  const Code *code;
-  uint32_t *sources; // by instruction: the one that it was made from, or NONE
-  uint32_t *turns;   // as in FlowGraph
-} Peeled;
-
-// False if no loop is entered midway, or on failure.
-bool loops_peel(Arena *arena, const Stacks *stacks, Peeled *peeled);
-
 // ---- normalise.c ----
 
 // Code that does the same, in shapes that the stages can nest.
@@ -199,6 +190,11 @@ typedef struct {
 Normalised normalise(Arena *arena, const Stacks *stacks);
 // A copy whose instructions can be changed.
 Code *code_to_edit(Arena *arena, const Code *code);
+
+// ---- guards.c ----
+
+// NULL if there are none.
+const Code *guards_drop(Arena *arena, const Stacks *stacks);
 
 // ---- written.c ----
 
@@ -262,6 +258,8 @@ const Slot *exit_of_handler(const FlowGraph *flow, uint32_t handler);
 uint32_t after_with_handler(const FlowGraph *flow, uint32_t handler);
 // `raise None`, caught at once and dropped. Generated code does that for what a handler pushes.
 uint32_t after_throwaway(const FlowGraph *flow, uint32_t index);
+// A bare `raise`, caught at once and stored.
+bool reads_handled_exception(const FlowGraph *flow, uint32_t index);
 // It puts back the exception that was handled before, and raises again.
 bool is_cleanup(const FlowGraph *flow, uint32_t handler);
 // For a handler that only unbinds an except clause's name: its RERAISE.

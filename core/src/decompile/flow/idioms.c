@@ -158,6 +158,23 @@ bool is_cleanup(const FlowGraph *flow, uint32_t handler) {
          is_op(flow, handler + 2, OP_RERAISE);
 }
 
+// 3.10 does not look for signals just before a try, which generated code makes use of.
+static uint32_t past_empty_try(const FlowGraph *flow, uint32_t index) {
+  enum { LENGTH_OF_TRY = 4 };
+  bool is_empty = is_op(flow, index, OP_SETUP_FINALLY) && is_op(flow, index + 1, OP_POP_BLOCK) &&
+                  is_op(flow, index + 2, OP_JUMP_FORWARD) &&
+                  code_at(flow->code, index + 2)->target == index + LENGTH_OF_TRY;
+  return is_empty ? index + LENGTH_OF_TRY : index;
+}
+
+bool reads_handled_exception(const FlowGraph *flow, uint32_t index) {
+  return is_op_with(flow, index, OP_RAISE_VARARGS, 0) && is_op(flow, index + 1, OP_STORE_FAST) &&
+         flow->code->version->has_exception_table &&
+         stacks_handler_target(flow->stacks, index) == index + 1 &&
+         flow->sites[index + 1].protected == 1 &&
+         flow->stacks->before[index + 1]->below == flow->stacks->before[index];
+}
+
 uint32_t after_throwaway(const FlowGraph *flow, uint32_t index) {
   bool has_table = flow->code->version->has_exception_table;
   uint32_t load = has_table ? index : index + 1;
@@ -166,8 +183,9 @@ uint32_t after_throwaway(const FlowGraph *flow, uint32_t index) {
       stacks_handler_target(flow->stacks, load + 1) != handler ||
       flow->sites[handler].protected > 2)
     return NONE;
-  uint32_t end = handler + (has_table ? 1 : EXCEPTION_TRIPLE);
-  for (uint32_t i = handler; i < end; i++)
+  uint32_t pops = has_table ? handler : past_empty_try(flow, handler);
+  uint32_t end = pops + (has_table ? 1 : EXCEPTION_TRIPLE);
+  for (uint32_t i = pops; i < end; i++)
     if (!is_op(flow, i, OP_POP_TOP))
       return NONE;
   return has_table || is_op(flow, index, OP_SETUP_FINALLY) ? end : NONE;
@@ -214,6 +232,8 @@ static uint32_t find_end_of_tidying(FlowGraph *flow, uint32_t handler) {
     return handler + 2;
   if (flow->code->version->has_exception_table && handler >= 2 &&
       after_throwaway(flow, handler - 2) != NONE)
+    return handler;
+  if (handler && reads_handled_exception(flow, handler - 1))
     return handler;
   return end_of_restoring(flow, handler);
 }

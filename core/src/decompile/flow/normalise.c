@@ -1,6 +1,8 @@
 // Runs the passes that change the instructions themselves. Most code needs none of them.
 #include "decompile/flow/flow.h"
 
+#include "decompile/flow/pieces.h"
+
 Code *code_to_edit(Arena *arena, const Code *code) {
   Code *copy = arena_copy(arena, code, 1, sizeof *code);
   Instr *instrs = arena_copy(arena, code->instrs.items, code->instrs.count, sizeof *instrs);
@@ -21,21 +23,29 @@ static bool adopt(Arena *arena, Normalised *normalised, const Code *code) {
   return stacks != NULL;
 }
 
-static void adopt_peeled(Arena *arena, Normalised *normalised, const Peeled *peeled) {
-  const Slot **reached = NEW(arena, const Slot *, peeled->code->instrs.count);
-  if (!reached || !adopt(arena, normalised, peeled->code))
+static void adopt_copies(Arena *arena, Normalised *normalised, const Copied *copied) {
+  enum { TURNS_OF_A_PASS = 1 << 16 };
+  const Slot **reached = NEW(arena, const Slot *, copied->code->instrs.count);
+  if (!reached || !adopt(arena, normalised, copied->code))
     return;
-  for (uint32_t i = 0; i < peeled->code->instrs.count; i++)
-    reached[i] = peeled->sources[i] == NONE ? NULL : normalised->reached[peeled->sources[i]];
+  for (uint32_t i = 0; i < copied->code->instrs.count; i++) {
+    uint32_t source = copied->sources[i];
+    reached[i] = source == NONE ? NULL : normalised->reached[source];
+    if (source != NONE && normalised->turns)
+      copied->turns[i] += normalised->turns[source] * TURNS_OF_A_PASS;
+  }
   normalised->reached = reached;
-  normalised->turns = peeled->turns;
+  normalised->turns = copied->turns;
 }
 
 Normalised normalise(Arena *arena, const Stacks *stacks) {
   Normalised normalised = {stacks, stacks->before};
-  Peeled peeled;
-  if (loops_peel(arena, normalised.stacks, &peeled))
-    adopt_peeled(arena, &normalised, &peeled);
+  Copied copied;
+  adopt(arena, &normalised, guards_drop(arena, stacks));
+  if (blocks_unshare(arena, normalised.stacks, &copied))
+    adopt_copies(arena, &normalised, &copied);
+  if (loops_peel(arena, normalised.stacks, &copied))
+    adopt_copies(arena, &normalised, &copied);
   adopt(arena, &normalised, tails_merge(arena, normalised.stacks, normalised.turns));
   return normalised;
 }
