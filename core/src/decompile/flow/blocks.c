@@ -101,6 +101,11 @@ static void end_in_return(FlowGraph *flow, Stretch *stretch, uint32_t index) {
     if (region->kind == REGION_EXCEPT)
       flow_obstacle(flow, "a handler that is left midway");
   }
+  bool is_unseen = flow->code->header.flags & CO_ASYNC_GENERATOR; // its result goes to no one
+  if (is_unseen && node_is(value, NODE_TEMPORARY))
+    value->temporary->uses--;
+  if (is_unseen && !node_is_constant(value, OBJECT_NONE))
+    value = node_constant(&flow->forest, object_singleton(OBJECT_NONE));
   if (is_implied_return(flow, value, index))
     stretch->next[0] = counted(flow->end);
   else
@@ -143,9 +148,10 @@ static bool end_at(Walk *walk, Stretch *stretch, uint32_t index) {
 // ---- A stretch ----
 
 // It cannot raise, so it belongs to any region. The compiler leaves some such out of their ranges.
-static bool is_idle(const FlowGraph *flow, uint32_t index) {
+static bool is_idle(FlowGraph *flow, uint32_t index) {
   bool is_async;
-  if (code_op(flow->code, index) == OP_SETUP_FINALLY && after_throwaway(flow, index) != NONE)
+  if (code_op(flow->code, index) == OP_SETUP_FINALLY &&
+      (after_throwaway(flow, index) != NONE || load_with_stand_in(flow, index, &(OptionalLoad){0})))
     return false;
   const OpInfo *info = code_info(flow->code, index);
   bool tests_bool = info->negated && version_has(flow->code->version, OP_TO_BOOL);

@@ -47,6 +47,8 @@ bool is_harmless(FlowGraph *flow, uint32_t index) {
   if (info->operand == OPERAND_LOCAL)
     return (info->access != ACCESS_LOAD && info->access != ACCESS_DELETE) ||
            binding_at(flow, index) == BINDING_BOUND;
+  if (flow->sites && reads_handled_exception(flow, index))
+    return true;
   switch (code_op(flow->code, index)) {
   case OP_BUILD_LIST:
   case OP_BUILD_TUPLE:

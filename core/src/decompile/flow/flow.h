@@ -1,6 +1,7 @@
 // The stages that turn one code object into a tree. Each is a file:
 //
 //   normalise.c   the instructions are changed into shapes that can be nested:
+//   selves.c      ...a with's exit that was carried in two parts becomes one
 //   guards.c      ...what generated code does only about interrupts is left out
 //   unshare.c     ...a with or handler that has several ways in is copied for each
 //   peel.c        ...a loop that is entered midway gets a copy of the rest of its turn
@@ -191,10 +192,11 @@ Normalised normalise(Arena *arena, const Stacks *stacks);
 // A copy whose instructions can be changed.
 Code *code_to_edit(Arena *arena, const Code *code);
 
-// ---- guards.c ----
+// ---- guards.c and selves.c ----
 
 // NULL if there are none.
 const Code *guards_drop(Arena *arena, const Stacks *stacks);
+const Code *selves_bind(Arena *arena, const Stacks *stacks);
 
 // ---- written.c ----
 
@@ -258,6 +260,12 @@ const Slot *exit_of_handler(const FlowGraph *flow, uint32_t handler);
 uint32_t after_with_handler(const FlowGraph *flow, uint32_t handler);
 // `raise None`, caught at once and dropped. Generated code does that for what a handler pushes.
 uint32_t after_throwaway(const FlowGraph *flow, uint32_t index);
+// A split passes a stand-in for a local that is unbound, which it learns by trying to load it.
+typedef struct {
+  uint32_t load, stand_in; // the two instructions that load them
+  bool is_null;            // the local has just been given the NULL of a with's exit
+} OptionalLoad;
+bool load_with_stand_in(const FlowGraph *flow, uint32_t index, OptionalLoad *found);
 // A bare `raise`, caught at once and stored.
 bool reads_handled_exception(const FlowGraph *flow, uint32_t index);
 // It puts back the exception that was handled before, and raises again.

@@ -5,6 +5,8 @@
 #include "opcodes/operands.h"
 #include "rewrite/emit_blocks.h"
 
+#include <string.h>
+
 static bool is_op(const FlowGraph *flow, uint32_t index, Op op) {
   return code_op(flow->code, index) == op && flow->stacks->before[index];
 }
@@ -191,6 +193,37 @@ uint32_t after_throwaway(const FlowGraph *flow, uint32_t index) {
   return has_table || is_op(flow, index, OP_SETUP_FINALLY) ? end : NONE;
 }
 
+static bool was_given_exits_null(const FlowGraph *flow, uint32_t load) {
+  const Code *code = flow->code;
+  for (uint32_t i = load; i-- > 0 && code_info(code, i)->flow != FLOW_RETURN;) {
+    const Slot *top = flow->stacks->before[i];
+    if (is_op_with(flow, i, OP_STORE_FAST, code_at(code, load)->arg))
+      return top->kind == SLOT_WITH_EXIT && top->holds & HOLDS_NULL;
+  }
+  return false;
+}
+
+bool load_with_stand_in(const FlowGraph *flow, uint32_t index, OptionalLoad *found) {
+  const Code *code = flow->code;
+  bool has_table = code->version->has_exception_table;
+  uint32_t load = has_table ? index : past(flow, index, OP_SETUP_FINALLY);
+  if (!flow->sites || (!has_table && load == index) ||
+      (!is_op(flow, load, OP_LOAD_FAST) && !is_op(flow, load, OP_LOAD_FAST_CHECK)))
+    return false;
+  uint32_t deletion = past(flow, load + 1, OP_POP_BLOCK);
+  uint32_t jump = past(flow, deletion, OP_DELETE_FAST), handler = jump + 1;
+  uint32_t stand_in = handler + (has_table ? 1 : EXCEPTION_TRIPLE + 1);
+  if (stacks_handler_target(flow->stacks, load) != handler || !is_op(flow, handler, OP_POP_TOP) ||
+      !is_op(flow, stand_in, OP_LOAD_FAST) || !is_op(flow, jump, OP_JUMP_FORWARD) ||
+      code_at(code, jump)->target != stand_in + 1 || flow->sites[handler].protected > 2U - has_table ||
+      (!has_table && !is_op(flow, stand_in - 1, OP_POP_EXCEPT)))
+    return false;
+  *found = (OptionalLoad){load, stand_in, was_given_exits_null(flow, load)};
+  // The text keeps a generated name only where it sees it read.
+  bool is_generated = strncmp(code_variable_name(code, code_at(code, load)->arg), "___", 3) == 0;
+  return found->is_null || (jump == deletion && !is_generated);
+}
+
 // Whether the store puts back what a comprehension hid, as the comprehension's own scope does.
 static bool unhides(const FlowGraph *flow, uint32_t index) {
   const Slot *top = flow->stacks->before[index];
@@ -235,6 +268,11 @@ static uint32_t find_end_of_tidying(FlowGraph *flow, uint32_t handler) {
     return handler;
   if (handler && reads_handled_exception(flow, handler - 1))
     return handler;
+  for (uint32_t back = 2; back <= 3 && back <= handler; back++)
+    if (flow->code->version->has_exception_table &&
+        stacks_handler_target(flow->stacks, handler - back) == handler &&
+        load_with_stand_in(flow, handler - back, &(OptionalLoad){0}))
+      return handler;
   return end_of_restoring(flow, handler);
 }
 

@@ -41,7 +41,9 @@ static void adopt_copies(Arena *arena, Normalised *normalised, const Copied *cop
 Normalised normalise(Arena *arena, const Stacks *stacks) {
   Normalised normalised = {stacks, stacks->before};
   Copied copied;
-  adopt(arena, &normalised, guards_drop(arena, stacks));
+  if (adopt(arena, &normalised, selves_bind(arena, stacks)))
+    normalised.reached = normalised.stacks->before;
+  adopt(arena, &normalised, guards_drop(arena, normalised.stacks));
   if (blocks_unshare(arena, normalised.stacks, &copied))
     adopt_copies(arena, &normalised, &copied);
   if (loops_peel(arena, normalised.stacks, &copied))

@@ -33,13 +33,34 @@ static void unbind(FlowGraph *flow, uint32_t index, Suite *statements) {
   suite_append(statements, node_of(forest, NODE_DELETE, name_of(flow, index), NULL));
 }
 
+static void take_if_bound(FlowGraph *flow, uint32_t index, Suite *statements) {
+  Forest *forest = &flow->forest;
+  Node *attempt = node_new(forest, NODE_TRY), *clause = node_new(forest, NODE_EXCEPT);
+  assign_results(flow, index, false, name_of(flow, index), &attempt->suites->body);
+  assign_results(flow, index, false, missing_value(flow), &clause->suites->body);
+  suite_append(&attempt->suites->handlers, clause);
+  suite_append(statements, attempt);
+}
+
 static void take(FlowGraph *flow, uint32_t index, Suite *statements) {
   Binding binding = binding_at(flow, index);
   if (binding == BINDING_BOUND)
     assign_results(flow, index, false, name_of(flow, index), statements);
   else if (binding == BINDING_EITHER)
-    assign_results(flow, index, false, local_or(flow, index, missing_value(flow)), statements);
+    take_if_bound(flow, index, statements);
   unbind(flow, index, statements);
+}
+
+static void pass_optional(Walk *walk, Stretch *stretch, OptionalLoad load) {
+  FlowGraph *flow = walk->flow;
+  uint32_t next = load.stand_in + 1;
+  const Slot *stack = flow->stacks->before[next];
+  Node *value = name_of(flow, load.stand_in);
+  if (!load.is_null)
+    value = local_or(flow, load.load, value);
+  suite_append(&stretch->statements,
+               node_of(&flow->forest, NODE_ASSIGN, value, target_of(flow, stack)));
+  stretch->next[0] = edge(walk, stretch, stack, next);
 }
 
 static void unbind_if_missing(FlowGraph *flow, uint32_t index, Suite *statements) {
@@ -62,7 +83,8 @@ static bool store(FlowGraph *flow, uint32_t index, Suite *statements) {
     return false;
   Node *value = value_or_missing(flow, top);
   if (node_is(value, NODE_NULL)) {
-    unbind(flow, index, statements);
+    if (top->kind != SLOT_WITH_EXIT) // that one is only ever passed on
+      unbind(flow, index, statements);
     return true;
   }
   suite_append(statements, node_of(&flow->forest, NODE_ASSIGN, value, name_of(flow, index)));
@@ -73,7 +95,12 @@ static bool store(FlowGraph *flow, uint32_t index, Suite *statements) {
 
 bool variable_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next) {
   FlowGraph *flow = walk->flow;
-  (void)next;
+  OptionalLoad load;
+  if (load_with_stand_in(flow, index, &load)) {
+    pass_optional(walk, stretch, load);
+    *next = NONE;
+    return true;
+  }
   switch (code_op(flow->code, index)) {
   case OP_LOAD_FAST_AND_CLEAR:
     if (flow->is_spelt[index])

@@ -1,0 +1,100 @@
+// From 3.14 a with's exit is two slots: a function and its `self`, or a callable and NULL. A split
+// passes a stand-in for the NULL. Python cannot call with a `self` that may be missing, so the
+// prologue binds the function instead:
+//
+//   if ___stack1 is stand_in:           if ___stack1 is not stand_in:
+//       del ___stack1                       ___stack0 = ___stack0.__get__(___stack1)
+//   LOAD_FAST ___stack0                 LOAD_FAST ___stack0
+//   LOAD_FAST_AND_CLEAR ___stack1       PUSH_NULL
+#include "decompile/flow/flow.h"
+
+#include "analysis/transfer.h"
+#include "rewrite/emit_blocks.h"
+
+typedef struct {
+  Arena *arena;
+  const Stacks *stacks;
+  // By instruction, for the take of a `self` and for the `del` before it: the function's variable.
+  uint32_t *functions;
+} Selves;
+
+// The `del` of the test that the prologue makes, or NONE.
+static uint32_t find_unbinding(const Code *code, uint32_t take) {
+  enum { TEST_LENGTH = 4 };
+  uint32_t variable = code_at(code, take)->arg;
+  for (uint32_t i = take; i > TEST_LENGTH && code_info(code, i)->flow < FLOW_RETURN; i--) {
+    if (code_op(code, i) != OP_DELETE_FAST || code_at(code, i)->arg != variable)
+      continue;
+    uint32_t jump = i - 1 - (code_op(code, i - 1) == OP_NOT_TAKEN);
+    bool is_tested = code_op(code, jump) == OP_POP_JUMP_IF_FALSE &&
+                     code_at(code, jump)->target == i + 1 && code_op(code, jump - 1) == OP_IS_OP;
+    return is_tested ? i : NONE;
+  }
+  return NONE;
+}
+
+static void note_self(Selves *selves, const Slot *slot, unsigned depth) {
+  enum { MAX_MERGES = 6 };
+  const Code *code = selves->stacks->code;
+  for (uint32_t i = 0; slot->merge && depth < MAX_MERGES && i < slot->merge->inputs.count; i++)
+    if (slot->merge->inputs.items[i]->merge != slot->merge)
+      note_self(selves, slot->merge->inputs.items[i], depth + 1);
+  if (slot->merge || code_op(code, slot->producer) != OP_LOAD_FAST_AND_CLEAR)
+    return;
+  const Slot *function = selves->stacks->before[slot->producer];
+  uint32_t unbinding = find_unbinding(code, slot->producer);
+  if (unbinding == NONE || !function->depth || function->merge ||
+      code_op(code, function->producer) != OP_LOAD_FAST)
+    return;
+  if (!selves->functions)
+    selves->functions = arena_nones(selves->arena, code->instrs.count);
+  if (selves->functions)
+    selves->functions[slot->producer] = selves->functions[unbinding] =
+        code_at(code, function->producer)->arg;
+}
+
+static void bind_function(Builder *builder, uint32_t function, uint32_t self) {
+  builder_add(builder, OP_LOAD_FAST, function);
+  emit_method(builder, "__get__");
+  builder_add(builder, OP_LOAD_FAST, self);
+  emit_call_method(builder, 1);
+  builder_add(builder, OP_STORE_FAST, function);
+}
+
+static const Code *rewrite(const Selves *selves) {
+  const Code *code = selves->stacks->code;
+  Builder builder;
+  builder_start_from(&builder, selves->arena, code);
+  for (uint32_t i = 0; i < code->instrs.count; i++) {
+    const Instr *instr = code_at(code, i);
+    if (selves->functions[i] == NONE) {
+      Instr *copy = builder_copy(&builder, i);
+      bool skips_binding = instr->op == OP_POP_JUMP_IF_FALSE && instr->target > i + 1 &&
+                           code_op(code, instr->target - 1) == OP_DELETE_FAST &&
+                           selves->functions[instr->target - 1] != NONE;
+      if (skips_binding)
+        copy->op = OP_POP_JUMP_IF_TRUE;
+      continue;
+    }
+    builder_replace(&builder, i);
+    if (instr->op == OP_DELETE_FAST)
+      bind_function(&builder, selves->functions[i], instr->arg);
+    else
+      builder_add(&builder, OP_PUSH_NULL, 0);
+  }
+  return builder_finish(&builder);
+}
+
+const Code *selves_bind(Arena *arena, const Stacks *stacks) {
+  const Code *code = stacks->code;
+  Selves selves = {arena, stacks};
+  for (uint32_t i = 0; with_exit_slots(code->version) > 1 && i < code->instrs.count; i++) {
+    const OpInfo *info = code_info(code, i);
+    if (!stacks->before[i] || (code_op(code, i) != OP_CALL && code_op(code, i) != OP_WITH_EXCEPT_START))
+      continue;
+    const Slot *self = slot_below(stacks->before[i], op_pops(info, code_at(code, i)->arg) - 2);
+    if (self->kind == SLOT_SAVED_VARIABLE || self->kind == SLOT_MAYBE_NULL)
+      note_self(&selves, self, 0);
+  }
+  return selves.functions ? rewrite(&selves) : NULL;
+}
