@@ -86,6 +86,8 @@ static bool end_in_case(Walk *walk, Stretch *stretch, uint32_t index) {
 
 static bool is_implied_return(const FlowGraph *flow, const Node *value, uint32_t index) {
   uint32_t first = value->instr == NONE ? index : value->instr;
+  if (object_is_text(flow->code->header.name, "<lambda>"))
+    return false;
   if (!flow->is_function)
     return node_is_constant(value, OBJECT_NONE) || node_is(value, NODE_CELL);
   return node_is_constant(value, OBJECT_NONE) && !is_written_return(flow, first, index);

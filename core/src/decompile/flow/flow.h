@@ -49,7 +49,6 @@ typedef struct Region {
   // Of a running handler:
   Temporary *error;
   bool error_escapes; // it is used after the handler has ended
-  Indices named;
 } Region;
 
 // What is known of an instruction, in code that has handlers.
@@ -137,7 +136,6 @@ typedef struct {
 
   // By instruction:
   Site *sites;           // NULL in code without handlers
-  Region **regions;      // of the handler that starts there
   bool *is_spelt;        // what it starts is to be spelt out; this outlasts an attempt
   const uint32_t *turns; // the peeled turn that it is in, or 0; NULL if there is none
   uint32_t *stand_ins;   // where the code of which this is a copy goes on, or NONE

@@ -1,8 +1,8 @@
-// A hand-over can be interrupted, by a signal or a RecursionError, before the next part has started.
-// Generated code then leads the exception back to the handler that the break had. The text does not
-// promise that, and would be twice as long with it, so those handlers are left out. The compiler
-// writes none like them: they take the exception as a value, and then ask one of the splitter's
-// variables.
+// A hand-over can be interrupted, by a signal or a RecursionError, before the next part has
+// started. Generated code then leads the exception back to the handler that the break had. The text
+// does not promise that, and would be twice as long with it, so those handlers are left out. The
+// compiler writes none like them: they take the exception as a value, and then ask one of the
+// splitter's variables.
 #include "decompile/flow/flow.h"
 
 #include <string.h>
@@ -79,9 +79,9 @@ static uint32_t raise_after_test(const Code *code, uint32_t index) {
       !(code->variables.items[code_at(code, index)->arg].kind & VARIABLE_FREE))
     return NONE;
   uint32_t raise = code_at(code, jump)->target;
-  bool raises = loads(code, raise, "___error") && code_op(code, raise + 1) == OP_DELETE_DEREF &&
-                (code_op(code, raise + 2) == OP_RERAISE ||
-                 code_op(code, raise + 2) == OP_SETUP_FINALLY);
+  bool raises =
+      loads(code, raise, "___error") && code_op(code, raise + 1) == OP_DELETE_DEREF &&
+      (code_op(code, raise + 2) == OP_RERAISE || code_op(code, raise + 2) == OP_SETUP_FINALLY);
   return raises && raise > jump ? raise : NONE;
 }
 

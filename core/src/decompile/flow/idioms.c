@@ -215,7 +215,8 @@ bool load_with_stand_in(const FlowGraph *flow, uint32_t index, OptionalLoad *fou
   uint32_t stand_in = handler + (has_table ? 1 : EXCEPTION_TRIPLE + 1);
   if (stacks_handler_target(flow->stacks, load) != handler || !is_op(flow, handler, OP_POP_TOP) ||
       !is_op(flow, stand_in, OP_LOAD_FAST) || !is_op(flow, jump, OP_JUMP_FORWARD) ||
-      code_at(code, jump)->target != stand_in + 1 || flow->sites[handler].protected > 2U - has_table ||
+      code_at(code, jump)->target != stand_in + 1 ||
+      flow->sites[handler].protected > 2U - has_table ||
       (!has_table && !is_op(flow, stand_in - 1, OP_POP_EXCEPT)))
     return false;
   *found = (OptionalLoad){load, stand_in, was_given_exits_null(flow, load)};

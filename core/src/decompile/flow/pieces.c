@@ -144,4 +144,3 @@ bool pieces_write(Pieces *pieces, Copied *copied) {
     write_piece(pieces, order.items[i], needs_jump(pieces, &order, i), code, copied);
   return arena_ok(arena);
 }
-

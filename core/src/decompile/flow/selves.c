@@ -61,6 +61,13 @@ static void bind_function(Builder *builder, uint32_t function, uint32_t self) {
   builder_add(builder, OP_STORE_FAST, function);
 }
 
+static bool leads_to_binding(const Selves *selves, uint32_t jump) {
+  const Code *code = selves->stacks->code;
+  uint32_t next = jump + 1 + (code_op(code, jump + 1) == OP_NOT_TAKEN);
+  return code_op(code, jump) == OP_POP_JUMP_IF_FALSE && code_op(code, next) == OP_DELETE_FAST &&
+         selves->functions[next] != NONE;
+}
+
 static const Code *rewrite(const Selves *selves) {
   const Code *code = selves->stacks->code;
   Builder builder;
@@ -69,11 +76,8 @@ static const Code *rewrite(const Selves *selves) {
     const Instr *instr = code_at(code, i);
     if (selves->functions[i] == NONE) {
       Instr *copy = builder_copy(&builder, i);
-      bool skips_binding = instr->op == OP_POP_JUMP_IF_FALSE && instr->target > i + 1 &&
-                           code_op(code, instr->target - 1) == OP_DELETE_FAST &&
-                           selves->functions[instr->target - 1] != NONE;
-      if (skips_binding)
-        copy->op = OP_POP_JUMP_IF_TRUE;
+      if (instr->op == OP_IS_OP && leads_to_binding(selves, i + 1))
+        copy->arg = 1;
       continue;
     }
     builder_replace(&builder, i);
@@ -90,7 +94,8 @@ const Code *selves_bind(Arena *arena, const Stacks *stacks) {
   Selves selves = {arena, stacks};
   for (uint32_t i = 0; with_exit_slots(code->version) > 1 && i < code->instrs.count; i++) {
     const OpInfo *info = code_info(code, i);
-    if (!stacks->before[i] || (code_op(code, i) != OP_CALL && code_op(code, i) != OP_WITH_EXCEPT_START))
+    if (!stacks->before[i] ||
+        (code_op(code, i) != OP_CALL && code_op(code, i) != OP_WITH_EXCEPT_START))
       continue;
     const Slot *self = slot_below(stacks->before[i], op_pops(info, code_at(code, i)->arg) - 2);
     if (self->kind == SLOT_SAVED_VARIABLE || self->kind == SLOT_MAYBE_NULL)

@@ -3,6 +3,7 @@
 #include "decompile/flow/flow.h"
 
 #include "analysis/transfer.h"
+#include "decompile/statements/variables.h"
 #include "opcodes/operands.h"
 
 bool slot_same_value(const Slot *a, const Slot *b) {
@@ -137,10 +138,10 @@ static Node *inert_value(FlowGraph *flow, const Slot *slot) {
     return node_text(forest, NODE_BUILTIN,
                      instr->op == OP_LOAD_BUILD_CLASS ? "__build_class__" : "AssertionError", NULL,
                      NULL);
-  if (!instr_loads_cell(flow->code, instr))
+  if (!loads_cell(flow, slot->producer))
     return NULL;
   Node *cell = node_new(forest, NODE_CELL);
-  cell->number = instr->arg;
+  cell->slot = instr->arg;
   return cell;
 }
 
