@@ -78,9 +78,8 @@ bool job_choose(Job *job, uint32_t function, Choice *choice) {
   for (uint32_t i = 0; i < job->options[OPTION_LINE].count && arena_ok(job->arena); i++) {
     int32_t line =
         (int32_t)job_number(job, OPTION_LINE, job->options[OPTION_LINE].items[i], INT32_MAX);
-    Location found = choose_line(job->arena, &job->subject, function, line);
-    (void)(found.function == NONE ? APPEND(job->arena, choice->empty_lines, (uint32_t)line)
-                                  : APPEND(job->arena, choice->breaks, found));
+    if (!choose_line(job->arena, &job->subject, function, line, &choice->breaks))
+      (void)APPEND(job->arena, choice->empty_lines, (uint32_t)line);
   }
   if (seed)
     choose_at_random(job->arena, &job->subject, function,

@@ -1,6 +1,7 @@
 #include "split/choose.h"
 
 #include "code/decode.h"
+#include "split/line.h"
 
 static bool mentions_marker(const CodeObject *object) {
   const Object *const lists[] = {object->names, object->variable_names, object->local_names,
@@ -36,33 +37,42 @@ bool choose_markers(Arena *arena, const SplitSubject *subject, uint32_t function
   return arena_ok(arena);
 }
 
-static const Point *point_on_line(const Points *points, int32_t line) {
-  const Point *found = NULL;
-  for (uint32_t i = 0; i < points->count; i++)
-    if (points->items[i].line == line && (!found || !found->is_call || points->items[i].is_call))
-      found = &points->items[i];
-  return found;
+// Broken code has no call that is safe to look into. Any break in it will be refused.
+static bool find_on_line(Arena *arena, const Code *code, int32_t line, Indices *found) {
+  Faults faults = {0};
+  const Stacks *stacks = stacks_analyse(arena, code, &faults);
+  if (stacks && !faults.count)
+    return line_breaks(arena, stacks, line, found);
+  uint32_t start = code_body_start(code);
+  for (uint32_t i = code->instrs.count; i-- > start && !found->count;)
+    if (code_at(code, i)->position.line == line && code_info(code, i)->flow < FLOW_RETURN)
+      (void)APPEND(arena, *found, i);
+  return arena_ok(arena);
 }
 
 // Where none can be split, the innermost has the reason that a user wants.
-Location choose_line(Arena *arena, const SplitSubject *subject, uint32_t function, int32_t line) {
+bool choose_line(Arena *arena, const SplitSubject *subject, uint32_t function, int32_t line,
+                 Locations *breaks) {
   Arena scratch = arena_scratch(arena);
-  Location chosen = {NONE, NONE};
+  uint32_t count_before = breaks->count;
   for (uint32_t number = 0; number < subject->functions->list.count; number++) {
     const CodeObject *object = function_code(subject->functions, number);
-    Points points = {0};
+    Indices found = {0};
     arena_reset(&scratch);
     if ((function != NONE && function != number) ||
-        !has_line(subject->module->version, object, line) ||
-        !points_find(&scratch, subject, number, &points))
+        !has_line(subject->module->version, object, line))
       continue;
-    const Point *point = point_on_line(&points, line);
-    chosen = point ? (Location){number, point->offset} : chosen;
-    if (point && !split_refusal_of_kind(&object->header))
+    const Code *code = decode(&scratch, subject->module->version, object, NULL);
+    if (!code || !find_on_line(&scratch, code, line, &found) || !found.count)
+      continue;
+    breaks->count = count_before;
+    for (uint32_t i = 0; i < found.count; i++)
+      (void)APPEND(arena, *breaks, (Location){number, code_at(code, found.items[i])->origin});
+    if (!split_refusal_of_kind(&object->header))
       break;
   }
   arena_free(&scratch);
-  return chosen;
+  return breaks->count > count_before;
 }
 
 // The finaliser of SplitMix64.

@@ -9,9 +9,10 @@
 // Leaves out those on `skipped_lines`.
 bool choose_markers(Arena *arena, const SplitSubject *subject, uint32_t function,
                     const Indices *skipped_lines, Locations *breaks);
-// The line's last call, else its last point, in the outermost function that can be split there.
-// The break's function is NONE if the line has no point.
-Location choose_line(Arena *arena, const SplitSubject *subject, uint32_t function, int32_t line);
+// As line.h says, in the outermost function that can be split there. False if the line has no
+// point.
+bool choose_line(Arena *arena, const SplitSubject *subject, uint32_t function, int32_t line,
+                 Locations *breaks);
 // One point that can be split in each function. A seed always gives the same ones.
 bool choose_at_random(Arena *arena, const SplitSubject *subject, uint32_t function, uint64_t seed,
                       Locations *breaks);

@@ -62,7 +62,6 @@ bool points_find(Arena *arena, const SplitSubject *subject, uint32_t function, P
           (Point){.offset = instr->origin,
                   .line = instr->position.line,
                   .is_marker = sound && is_marker(stacks, i),
-                  .is_call = code_info(code, i)->is_call,
                   .refusal = candidate_refusal_at(arena, &candidate, instr->origin, &(uint32_t){0}),
                   .dynamo_refusal = dynamo ? dynamo[i] : NULL});
   }
