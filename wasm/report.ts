@@ -29,6 +29,8 @@ export interface ExploreReport extends Report {
   runnable?: boolean;
   /** A sentence that names the chosen passes which changed nothing. */
   idlePasses?: string;
+  /** A sentence that says why the shown function, which was split, got no graph call. */
+  idleGraphCall?: string;
   /** Of the function that is shown, if it was split. */
   handOver?: HandOver;
   assemblyFaults?: { line: number | null; cause: string }[];

@@ -16,6 +16,7 @@ void builder_start_from(Builder *builder, Arena *arena, const Code *source) {
   builder->source = source;
   code->constants = source->constants;
   code->names = source->names;
+  code->recent = source->recent;
   for (uint32_t i = 0; i < source->variables.count; i++)
     (void)APPEND(arena, code->variables, source->variables.items[i]);
   (void)RESERVE(arena, code->handlers, source->handlers.count);

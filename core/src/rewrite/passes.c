@@ -363,11 +363,13 @@ static void apply(Walk *walk, Pass pass, uint32_t index) {
       replace(walk, index, NULL);
     break;
   case PASS_MARK_RETURNS:
-    if (index == 0 || !is_return_marker(code, index - 1))
+    if (runs(walk, PASS_UNMARK_RETURNS)) // it would take the mark away again
+      walk->scope->passes_used |= 1U << PASS_MARK_RETURNS | 1U << PASS_UNMARK_RETURNS;
+    else if (index == 0 || !is_return_marker(code, index - 1))
       mark_return(walk, index);
     break;
   case PASS_UNMARK_RETURNS:
-    if (is_return_marker(code, index) && !runs(walk, PASS_MARK_RETURNS))
+    if (is_return_marker(code, index))
       replace(walk, index, NULL);
     break;
   default:

@@ -49,9 +49,9 @@ static void emit_real_iterator(Builder *builder, uint32_t depth) {
   Label done = builder_label(builder);
   builder_add(builder, OP_GET_ITER, 0);
   emit_pops(builder, 1);
-  Catch attempt = emit_try(builder, depth);
   emit_copy(builder, 1);
-  emit_type_of(builder);
+  emit_type_of(builder); // outside the try, which would swallow a signal at this call
+  Catch attempt = emit_try(builder, depth);
   emit_named(builder, OP_LOAD_ATTR, "__next__");
   emit_pops(builder, 1);
   emit_try_end(builder, &attempt);

@@ -18,7 +18,8 @@ typedef struct {
 
 static bool touches_frame(Op op) {
   return op == OP_POP_BLOCK || op == OP_POP_EXCEPT || op == OP_PUSH_EXC_INFO || op == OP_END_FOR ||
-         op == OP_BEFORE_WITH || op == OP_LOAD_SPECIAL || op == OP_MAKE_CELL || op == OP_RESUME;
+         op == OP_BEFORE_WITH || op == OP_LOAD_SPECIAL || op == OP_MAKE_CELL || op == OP_RESUME ||
+         op == OP_RETURN_GENERATOR || op == OP_GEN_START;
 }
 
 // If the graph raises, what it stored is lost, which a handler of this function would notice. And
@@ -54,19 +55,14 @@ static bool only_loads(const Code *code, uint32_t index) {
          (!op_pops(info, code_at(code, index)->arg) && info->push_count);
 }
 
-static bool find_run(Run *run, const Break *at) {
+// The longest run that ends there, within the basic block.
+static bool find_run_up_to(Run *run, uint32_t end, uint32_t block_start) {
   Prepared *prepared = run->prepared;
   const Code *code = prepared->code;
-  const Graph *graph = prepared->facts.graph;
-  const BasicBlock *block = &graph->blocks.items[graph->block_of[at->index]];
-  if (suspension_of(&prepared->suspensions, at->index))
-    return false;
-  run->end = code_group_start(code, at->index);
-  while (run->end > block->first && only_loads(code, run->end - 1))
-    run->end--;
-  run->first = run->end;
+  run->first = run->end = end;
+  run->left.count = 0;
   uint64_t lowest = NONE;
-  for (uint32_t i = run->end; i > block->first && can_move(prepared, i - 1); i--) {
+  for (uint32_t i = run->end; i > block_start && can_move(prepared, i - 1); i--) {
     uint32_t depth = prepared->stacks->before[i - 1]->depth;
     uint64_t reached = depth - instr_stack_need(code->version, code_at(code, i - 1));
     lowest = reached < lowest ? reached : lowest;
@@ -80,6 +76,53 @@ static bool find_run(Run *run, const Break *at) {
         !APPEND(prepared->arena, run->left, slot))
       return false;
   return run->first < run->end;
+}
+
+static uint32_t start_of_block(const Prepared *prepared, uint32_t index) {
+  const Graph *graph = prepared->facts.graph;
+  return graph->blocks.items[graph->block_of[index]].first;
+}
+
+static bool find_run_at_break(Run *run, const Break *at) {
+  const Code *code = run->prepared->code;
+  uint32_t block_start = start_of_block(run->prepared, at->index);
+  uint32_t end = code_group_start(code, at->index);
+  while (end > block_start && only_loads(code, end - 1))
+    end--;
+  return find_run_up_to(run, end, block_start);
+}
+
+// Whether all that the stack holds before the instruction is still there at the break.
+static bool lasts_until(const Stacks *stacks, uint32_t index, const Break *at) {
+  const Slot *then = stacks->before[at->index];
+  const Slot *now = stacks->before[index];
+  return now->depth <= then->depth && slot_below(then, then->depth - now->depth) == now;
+}
+
+// Where a `with` or `try` starts just before the break, the statements before that can move.
+static bool find_run_before_block(Run *run, const Break *at, uint32_t earliest) {
+  const Prepared *prepared = run->prepared;
+  const Code *code = prepared->code;
+  for (uint32_t end = start_of_block(prepared, at->index); end > earliest; end--) {
+    const OpInfo *info = code_info(code, end - 1);
+    if (!prepared->stacks->before[end - 1] || (info->flow != FLOW_NEXT && info->flow != FLOW_SETUP))
+      return false;
+    bool ends_statement = info->pop_count && !info->push_count && can_move(prepared, end - 1);
+    uint32_t block_start = start_of_block(prepared, end - 1);
+    if (ends_statement && lasts_until(prepared->stacks, end, at) &&
+        find_run_up_to(run, end, block_start))
+      return true;
+  }
+  return false;
+}
+
+static bool find_run(Run *run, uint32_t number) {
+  const Prepared *prepared = run->prepared;
+  const Break *at = &prepared->breaks.items[number];
+  if (at->callee || suspension_of(&prepared->suspensions, at->index))
+    return false;
+  return find_run_at_break(run, at) ||
+         find_run_before_block(run, at, number ? at[-1].index + 1 : 0);
 }
 
 static bool list_variables(Run *run) {
@@ -234,8 +277,7 @@ bool graph_calls_add(Prepared *prepared, uint32_t *graphs_made) {
   uint32_t next = 0;
   for (uint32_t i = 0; i < prepared->breaks.count && arena_ok(prepared->arena); i++) {
     Run run = {.prepared = prepared};
-    if (prepared->breaks.items[i].callee || !find_run(&run, &prepared->breaks.items[i]) ||
-        !list_variables(&run))
+    if (!find_run(&run, i) || !list_variables(&run))
       continue;
     while (next < run.first)
       builder_copy(&builder, next++);
@@ -246,4 +288,14 @@ bool graph_calls_add(Prepared *prepared, uint32_t *graphs_made) {
   while (next < prepared->code->instrs.count)
     builder_copy(&builder, next++);
   return prepared_adopt(prepared, &builder);
+}
+
+const char *graph_calls_idle_note(const Prepared *prepared) {
+  if (!prepared->options->graph_call || prepared->graphs.count)
+    return NULL;
+  if (prepared->keeps_all)
+    return "Graph call changed nothing: locals are read by name here, and a graph's frame would "
+           "hide them.";
+  return "Graph call changed nothing: no code that can move leads straight to a break. Jumps, "
+         "yields, and assignments whose loss a handler or a finaliser could notice, stay.";
 }

@@ -126,18 +126,21 @@ static void write_nested_call(Writer *writer, const Break *at, const Part *next)
 }
 
 // Where the version looks one unit before a loop's top for the handler of a signal, and other code
-// has come to stand there, a NOP that never runs gets the right handler.
-static void pad_loop(Writer *writer, const BasicBlock *block) {
+// has come to stand there, a NOP that never runs gets the jump's handler, or else the top's own.
+static void pad_loop(Writer *writer, const BasicBlock *block, uint32_t jump) {
   Builder *builder = writer->builder;
   const Code *code = writer->prepared->code;
-  if (!code->version->interrupts_before_target || !builder->code.instrs.count)
+  if (!code->version->interrupts_before_target || !block->first || !builder->code.instrs.count)
     return;
   const Instr *last = code_at(&builder->code, builder->code.instrs.count - 1);
-  bool is_as_before = block->first && last->origin != NONE &&
-                      last->origin == code_at(code, block->first - 1)->origin;
+  uint32_t before = block->first - 1;
+  bool is_as_before = last->origin != NONE && last->origin == code_at(code, before)->origin;
   if (is_as_before || op_falls_through(op_info(code->version, last->op)))
     return;
-  writer_stand_at(writer, block->first);
+  uint32_t handler = stacks_handler_target(writer->prepared->stacks, jump);
+  bool has_handler = handler != NONE && writer_label(writer, handler) != NONE;
+  writer_stand_at(writer, has_handler ? jump : block->first);
+  builder->position = code_at(code, block->first)->position;
   builder_explain(builder, ROLE_PAD_LOOP, NULL);
   if (last->handler != builder->handler)
     builder_add(builder, OP_NOP, 0);
@@ -149,8 +152,8 @@ static void write_block(Writer *writer, uint32_t number) {
   const BasicBlock *block = &prepared->facts.graph->blocks.items[number];
   const Suspension *suspension = suspension_for_head(prepared, block->first);
   uint32_t nth = output->plan->break_at[number];
-  if (output->plan->starts_loop[number])
-    pad_loop(writer, block);
+  if (output->plan->jump_back[number] != NONE)
+    pad_loop(writer, block, output->plan->jump_back[number]);
   builder_bind(writer->builder, output->labels[number].value);
   if (suspension) {
     if (block->first != suspension->first)
@@ -201,7 +204,10 @@ const Object *part_write(Arena *arena, Output *output, const Part *part, bool is
   for (uint32_t i = 0; i < part->blocks.count && arena_ok(arena); i++)
     write_block(&writer, part->blocks.items[i]);
   writer_close_converter(&writer);
-  Code *written = builder_finish(&builder);
+  // A prologue's jump can lead to the very next instruction.
+  Code *written =
+      passes_run(arena, builder_finish(&builder),
+                 prepared->options->passes & 1U << PASS_POINTLESS_JUMPS, prepared->scope);
   *kept = written;
   return assemble(arena, written);
 }

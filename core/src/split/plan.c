@@ -174,7 +174,7 @@ bool plan_make(const Prepared *prepared, Plan *plan) {
   const Graph *graph = prepared->facts.graph;
   *plan = (Plan){prepared, .parts_of = NEW(arena, PartRange, prepared->breaks.count),
                  .break_at = arena_nones(arena, graph->blocks.count),
-                 .starts_loop = NEW(arena, bool, graph->blocks.count)};
+                 .jump_back = arena_nones(arena, graph->blocks.count)};
   Planner planner = {arena, prepared, plan, NEW(arena, uint8_t, prepared->breaks.count),
                      NEW(arena, uint32_t, graph->blocks.count)};
   if (!arena_ok(arena))
@@ -183,7 +183,7 @@ bool plan_make(const Prepared *prepared, Plan *plan) {
     plan->break_at[graph->block_of[prepared->breaks.items[i].index]] = i;
   for (uint32_t number = 0; number < graph->blocks.count; number++)
     if (graph->blocks.items[number].jump <= number)
-      plan->starts_loop[graph->blocks.items[number].jump] = true;
+      plan->jump_back[graph->blocks.items[number].jump] = graph->blocks.items[number].end - 1;
   Part first = {.after = NONE, .recovery = NONE};
   if (prepared->hand_over->write_head) {
     first.start.resume = code_body_start(prepared->code);

@@ -24,7 +24,7 @@ struct Plan {
   PartRange *parts_of; // by break
   Indices order;       // of the parts, each after those that it hands over to
   uint32_t *break_at;  // by block: the break that ends it, or NONE
-  bool *starts_loop;   // by block: a backward jump leads to it
+  uint32_t *jump_back; // by block: an instruction that jumps back to it, or NONE
   // What the hand-over adds:
   bool *may_refuse_close; // call/relay.c
   bool keeps_errors;      // driver/driver.h

@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
   uint32_t offset;
   int32_t line; // -1 for none
-  bool is_marker, is_call;
+  bool is_marker;
   const char *refusal;        // NULL if it can be split
   const char *dynamo_refusal; // why TorchDynamo would not resume here, or NULL
 } Point;
@@ -115,6 +115,7 @@ typedef struct {
 typedef struct {
   uint32_t function;
   const char *hand_over, *hand_over_reason; // see hand_over.h
+  const char *idle_graph_call;              // see graph_call.h
   Indices breaks;                           // offsets, each moved to the end of its group
   LIST(Piece) pieces; // the head, then the others in the order of their breaks
 } Split;

@@ -1,6 +1,7 @@
 #include "split/summary.h"
 
 #include "analysis/describe.h"
+#include "split/graph_call.h"
 
 static CrossingWay way_of(const Prepared *prepared, bool is_optional) {
   return is_optional ? prepared->hand_over->way_if_optional : prepared->hand_over->way;
@@ -108,6 +109,7 @@ bool split_summarise(const Output *output, const Piece *driver, const Piece *inn
     return false;
   split->hand_over = prepared->hand_over->name;
   split->hand_over_reason = hand_over_reason(prepared->options->hand_over, &prepared->code->header);
+  split->idle_graph_call = graph_calls_idle_note(prepared);
   if (driver->object && APPEND(arena, split->pieces, *driver))
     (void)APPEND(arena, split->pieces.items[0].calls, 1);
   for (uint32_t i = 0, next = split->pieces.count + 1; i < prepared->breaks.count;

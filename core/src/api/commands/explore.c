@@ -139,6 +139,8 @@ static void explore_module(Job *job, Json report) {
     json_string(report, "idlePasses", note);
   report_functions(job, json_array(report, "functions"));
   json_string(report, "function", job_name(job, function));
+  if (result.splits.items->idle_graph_call)
+    json_string(report, "idleGraphCall", result.splits.items->idle_graph_call);
   hand_over_report(result.splits.items, report);
   job_report_original(job, job->functions.list.items[function].object, report);
   job_report_pieces(job, result.splits.items, &ids, json_array(report, "pieces"));
