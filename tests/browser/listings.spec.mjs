@@ -27,7 +27,7 @@ test("a head folds what runs only after an exception, and unfused rows", async (
   const sums = "    x = x + y\n".repeat(20);
   const source = `def f(x, y):\n    with x:\n        graph_break()\n    print(y)\n${sums}`;
   await app.open({ source });
-  const fold = app.button(/^runs only if one of lines 2–3 raises/);
+  const fold = app.button(/^runs only if one of lines 2–3 or the hand-over raises/);
   await expect(fold).toHaveCount(1);
   await expect(app.rows("Rewritten", "(print")).toHaveCount(1);
   const lastFold = app.region("Rewritten").getByRole("button", { name: /some unfused/ });

@@ -74,16 +74,18 @@ function inOriginalOrder(cells: CodeCell[]): Set<CodeCell> {
 }
 
 /** An original stands beside the copy that usually runs, and not one that is kept for exceptions. */
-function withoutSideCopies(cells: CodeCell[]): CodeCell[] {
-  const usual = new Set(cells.filter((cell) => !isOnSidePath(cell)).map(({ origin }) => origin));
-  return cells.filter((cell) => !isOnSidePath(cell) || !usual.has(cell.origin));
+function withoutSideCopies(cells: CodeCell[], report: ExploreReport): CodeCell[] {
+  const usual = new Set(
+    cells.filter((cell) => !isOnSidePath(cell, report)).map(({ origin }) => origin),
+  );
+  return cells.filter((cell) => !isOnSidePath(cell, report) || !usual.has(cell.origin));
 }
 
 /** Each original instruction stands once, in its own order. */
 function align(report: ExploreReport): Pair[] {
   const right = rewrittenCells(report);
   const left = originalCells(report, right);
-  const beside = inOriginalOrder(withoutSideCopies(right));
+  const beside = inOriginalOrder(withoutSideCopies(right, report));
   const byOffset = new Map(left.map(({ instruction }) => [instruction.offset, instruction]));
   const rows: Pair[] = [];
   let next = 0;

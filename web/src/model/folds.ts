@@ -1,9 +1,9 @@
 // Which runs of rows fold to one line: generated code, unreachable code, what a head keeps for the
 // case of an exception, and unchanged code that is far from every break.
-import type { ExploreReport } from "../../../wasm/report";
+import type { ExploreReport, Piece } from "../../../wasm/report";
 import { type Cell, type CodeCell, type FoldCell, GAP, isCode, type Pair } from "./cells";
 import { endsHandOver, generatedWords, isPrologue } from "./generated";
-import { isOnSidePath, raisingWords } from "./paths";
+import { isOnSidePath, pathsOf, raisingWords } from "./paths";
 import { runsOf } from "./search";
 import { counted, widened } from "./words";
 
@@ -50,12 +50,16 @@ function rowsNearTheSplit(report: ExploreReport, rows: Pair[]): boolean[] {
   return isNear;
 }
 
-function reasonToFold([left, right]: Pair, isFar: boolean): Reason | undefined {
+function reasonToFold(
+  [left, right]: Pair,
+  isFar: boolean,
+  report: ExploreReport,
+): Reason | undefined {
   const cells = [left, right].filter(isCode);
   const cell = cells.at(-1);
   if (!cell || cell.listing.faults.length) return undefined;
   if (cells.every(({ mark }) => mark === "unreachable")) return "unreachable";
-  if (isOnSidePath(cell)) return "exceptional";
+  if (isOnSidePath(cell, report)) return "exceptional";
   if (cell.mark === "added" && cell.instruction.role) return "generated";
   if (cell === left) return isPrologue(cell) ? "generated" : undefined;
   return isFar && (cell.mark === "same" || isRespelt(cell)) ? "unchanged" : undefined;
@@ -86,7 +90,8 @@ function wordsFor(
       return generatedWords(held, report);
     case "exceptional": {
       const instructions = right.map(({ instruction }) => instruction);
-      return `runs only if ${raisingWords((right[0] as CodeCell).listing, instructions)}`;
+      const paths = pathsOf(right[0]?.listing as Piece, report);
+      return `runs only if ${raisingWords(paths, instructions)}`;
     }
   }
 }
@@ -104,7 +109,7 @@ function findRuns(report: ExploreReport, rows: Pair[]): Run[] {
   const isNear = rowsNearTheSplit(report, rows);
   const judged = rows.map((row, index) => ({
     row,
-    reason: reasonToFold(row, isSplit && !isNear[index]),
+    reason: reasonToFold(row, isSplit && !isNear[index], report),
   }));
   const runs = runsOf(
     judged,

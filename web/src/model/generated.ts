@@ -89,7 +89,7 @@ const BOOKKEEPING: [roles: string[], words: string][] = [
   [["unpack-state", "drop-state", "expect-error"], "takes over the driver's state"],
   [["profiler"], "calls of the profiler"],
   [["prologue-flag"], "the prologue's flag"],
-  [["make-resume"], "makes the resume function"],
+  [["make-resume"], "gets the resume function ready"],
   [["watch-start"], "watches whether the resume function starts"],
   [["take-state"], "tells the part before that this one has started"],
   [["save-exception"], "reads the exception being handled"],

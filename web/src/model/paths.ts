@@ -1,5 +1,5 @@
 // On which paths each instruction of a part runs, from the edges between its blocks.
-import type { BasicBlock, Instruction, Listing, Piece } from "../../../wasm/report";
+import type { BasicBlock, ExploreReport, Instruction, Listing, Piece } from "../../../wasm/report";
 import type { CodeCell } from "./cells";
 import { type LineRange, widened } from "./words";
 
@@ -74,47 +74,64 @@ function raisersOf(listing: Listing, usual: Set<number>): Map<number, LineRange 
   return raisers;
 }
 
-function findPaths(listing: Listing): Paths {
-  const { blocks } = listing;
-  const edges = ordinaryEdges(listing);
-  const held = (index: number): Instruction[] => heldBy(listing, blocks[index] as BasicBlock);
-  const ordinary = reachedFrom(blocks.length ? [0] : [], edges);
-  const handOvers = [...blocks.keys()].filter((index) =>
-    held(index).some(({ role = "" }) => HAND_OVER_ROLES.includes(role)),
+/** The offsets of the part's breaks, without those that one of the next parts has too. */
+function ownBreaks(part: Piece, { pieces }: ExploreReport): Set<number | undefined> {
+  const next = part.handsOverTo.filter((index) => pieces[index] !== part);
+  const later = new Set(
+    next.flatMap((index) => pieces[index]?.handsOverTo.filter((to) => to !== index) ?? []),
   );
+  const own = part.handsOverTo.filter((index) => !later.has(index));
+  return new Set(own.map((index) => pieces[index]?.resume?.breakOffset));
+}
+
+function findPaths(part: Piece, report: ExploreReport): Paths {
+  const { blocks } = part;
+  const edges = ordinaryEdges(part);
   const sources = reversed(edges);
-  // The way to a break in a handler is what the part is about, and no side path.
-  const inHandlers = handOvers.filter((index) => !ordinary.has(index));
-  const usual = new Set([...ordinary, ...reachedFrom(inHandlers, sources)]);
-  const exceptional = [...raisersOf(listing, usual)].flatMap(([index, lines]) =>
+  const held = (index: number): Instruction[] => heldBy(part, blocks[index] as BasicBlock);
+  const blocksWith = (test: (instruction: Instruction) => boolean): number[] =>
+    [...blocks.keys()].filter((index) => held(index).some(test));
+  const handOvers = blocksWith(({ role = "" }) => HAND_OVER_ROLES.includes(role));
+  const beforeHandOver = reachedFrom(handOvers, sources);
+  // The way through a break in a handler is what the part is about, and no side path.
+  const offsets = ownBreaks(part, report);
+  const breaks = blocksWith(({ origin }) => origin !== undefined && offsets.has(origin));
+  const ordinary = reachedFrom(blocks.length ? [0] : [], edges);
+  const inHandlers = breaks.filter((index) => !ordinary.has(index));
+  const usual = new Set([
+    ...ordinary,
+    ...reachedFrom(inHandlers, sources),
+    ...reachedFrom(inHandlers, edges),
+  ]);
+  const exceptional = [...raisersOf(part, usual)].flatMap(([index, lines]) =>
     held(index).map((one) => [one, lines] as const),
   );
   return {
     exceptional: new Map(exceptional),
-    beforeHandOver: new Set([...reachedFrom(handOvers, sources)].flatMap(held)),
+    beforeHandOver: new Set([...beforeHandOver].flatMap(held)),
   };
 }
 
-const found = new WeakMap<Listing, Paths>();
+const found = new WeakMap<Piece, Paths>();
 
-export function pathsOf(listing: Listing): Paths {
-  const paths = found.get(listing) ?? findPaths(listing);
-  found.set(listing, paths);
+export function pathsOf(part: Piece, report: ExploreReport): Paths {
+  const paths = found.get(part) ?? findPaths(part, report);
+  found.set(part, paths);
   return paths;
 }
 
 /** Whether a part that hands over has the instruction only for the case of an exception. */
-export function isOnSidePath({ listing, piece, instruction }: CodeCell): boolean {
-  const handsOver = piece !== undefined && (listing as Piece).handsOverTo.length > 0;
-  return handsOver && pathsOf(listing).exceptional.has(instruction);
+export function isOnSidePath({ piece, instruction }: CodeCell, report: ExploreReport): boolean {
+  const part = report.pieces[piece ?? -1];
+  if (!part?.handsOverTo.length) return false;
+  return pathsOf(part, report).exceptional.has(instruction);
 }
 
 const linesWords = ([first, last]: LineRange): string =>
   first === last ? `line ${first}` : `one of lines ${first}–${last}`;
 
 /** Such as "line 5 raises", for instructions of which some are exceptional. */
-export function raisingWords(listing: Listing, instructions: Instruction[]): string {
-  const { exceptional } = pathsOf(listing);
+export function raisingWords({ exceptional }: Paths, instructions: Instruction[]): string {
   const lines = widened(
     undefined,
     instructions.flatMap((one) => exceptional.get(one) ?? []),

@@ -2,7 +2,7 @@
 // only for the paths that miss its break.
 import type { ExploreReport, Instruction, Listing, Piece } from "../../../wasm/report";
 import { bookkeepingWords, isBookkeeping } from "./generated";
-import { pathsOf, raisingWords } from "./paths";
+import { type Paths, pathsOf, raisingWords } from "./paths";
 import { endOfBlock, namesIn, type TextLine } from "./python-lines";
 import { runsOf } from "./search";
 
@@ -24,7 +24,7 @@ function originsAfter(piece: Piece, { pieces }: ExploreReport): Set<number | und
 
 /** A statement of the user's folds only if it can be read further down. */
 function sidePathTest(piece: Piece, report: ExploreReport): (line: TextLine) => boolean {
-  const { exceptional, beforeHandOver } = pathsOf(piece);
+  const { exceptional, beforeHandOver } = pathsOf(piece, report);
   const later = originsAfter(piece, report);
   const isRepeated = ({ origin }: Instruction): boolean =>
     origin === undefined || later.has(origin);
@@ -64,18 +64,18 @@ function reasonsFor(
   return reasons;
 }
 
-function sidePathWords(listing: Listing, held: TextLine[]): string {
-  const { exceptional } = pathsOf(listing);
+function sidePathWords(paths: Paths, held: TextLine[]): string {
+  const { exceptional } = paths;
   const instructions = held.flatMap((line) => line.instructions);
   if (instructions.every((one) => exceptional.has(one)))
-    return `runs only if ${raisingWords(listing, instructions)}`;
+    return `runs only if ${raisingWords(paths, instructions)}`;
   return `runs only if the break is not reached${exceptional.size ? ", or after an exception" : ""}`;
 }
 
-function sidePathFolds(listing: Listing, lines: TextLine[], folding: Set<TextLine>): LineFold[] {
+function sidePathFolds(paths: Paths, lines: TextLine[], folding: Set<TextLine>): LineFold[] {
   return runsOf(lines, (last, line) => folding.has(last) === folding.has(line))
     .filter((run) => run.length > 1 && folding.has(run[0] as TextLine))
-    .map((held) => ({ reason: "exceptional", words: sidePathWords(listing, held), held }));
+    .map((held) => ({ reason: "exceptional", words: sidePathWords(paths, held), held }));
 }
 
 /** One for each group of added lines, though lines that matter may stand between its own. */
@@ -126,7 +126,7 @@ export function foldsOfLines(
   const linesFor = (reason: Reason): Set<TextLine> =>
     new Set(lines.filter((_, index) => reasons[index] === reason));
   return [
-    ...(part ? sidePathFolds(part, lines, linesFor("exceptional")) : []),
+    ...(part ? sidePathFolds(pathsOf(part, report), lines, linesFor("exceptional")) : []),
     ...bookkeepingFolds(lines, linesFor("generated")),
   ];
 }
