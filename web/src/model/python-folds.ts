@@ -28,12 +28,12 @@ function sidePathTest(piece: Piece, report: ExploreReport): (line: TextLine) => 
   const later = originsAfter(piece, report);
   const isRepeated = ({ origin }: Instruction): boolean =>
     origin === undefined || later.has(origin);
-  return ({ instructions, author }) => {
-    const isExceptional = instructions.every((one) => exceptional.has(one));
+  return ({ telling, author }) => {
+    const isExceptional = telling.every((one) => exceptional.has(one));
     if (isExceptional && author !== "user") return true;
-    if (!later.size || !instructions.every(isRepeated)) return false;
+    if (!later.size || !telling.every(isRepeated)) return false;
     if (author === "split") return false;
-    return isExceptional || !instructions.some((one) => beforeHandOver.has(one));
+    return isExceptional || !telling.some((one) => beforeHandOver.has(one));
   };
 }
 
@@ -41,9 +41,10 @@ function sidePathTest(piece: Piece, report: ExploreReport): (line: TextLine) => 
 function bridge(lines: TextLine[], reasons: (Reason | undefined)[]): void {
   let last = 0;
   for (let index = 1; index <= lines.length; index++) {
-    if (lines[index]?.instructions.length === 0) continue;
-    if (index === lines.length || reasons[index] === reasons[last])
-      reasons.fill(reasons[last], last, index);
+    if (lines[index]?.telling.length === 0) continue;
+    const isBetween = index === lines.length || reasons[index] === reasons[last];
+    // So does all that a folding line holds, such as the `raise` under an `if`.
+    reasons.fill(reasons[last], last, isBetween ? index : Math.min(index, endOfBlock(lines, last)));
     last = index;
   }
 }
@@ -53,12 +54,12 @@ function reasonsFor(
   lines: TextLine[],
   reasonOf: (line: TextLine) => Reason | undefined,
 ): (Reason | undefined)[] {
-  const reasons = lines.map((line) => (line.instructions.length ? reasonOf(line) : undefined));
+  const reasons = lines.map((line) => (line.telling.length ? reasonOf(line) : undefined));
   bridge(lines, reasons);
   for (let index = lines.length - 1; index > 0; index--) {
     const block = reasons.slice(index + 1, endOfBlock(lines, index));
     if (block.includes(undefined)) reasons[index] = undefined;
-    else if (block.length && !lines[index]?.instructions.length) reasons[index] = block[0];
+    else if (block.length && !lines[index]?.telling.length) reasons[index] = block[0];
   }
   reasons[0] = undefined;
   return reasons;
@@ -66,7 +67,7 @@ function reasonsFor(
 
 function sidePathWords(paths: Paths, held: TextLine[]): string {
   const { exceptional } = paths;
-  const instructions = held.flatMap((line) => line.instructions);
+  const instructions = held.flatMap((line) => line.telling);
   if (instructions.every((one) => exceptional.has(one)))
     return `runs only if ${raisingWords(paths, instructions)}`;
   return `runs only if the break is not reached${exceptional.size ? ", or after an exception" : ""}`;

@@ -45,9 +45,19 @@ const ADDED_WITH_ORIGIN = ["prologue-flag", "prologue", "after-suspension", "cal
 const isAdded = ({ role, origin }: Instruction): boolean =>
   role !== undefined && (origin === undefined || ADDED_WITH_ORIGIN.includes(role));
 
-function tellingOf(instructions: Instruction[], spans: PythonSpan[]): Instruction[] {
+function tellingOf(text: string, instructions: Instruction[], spans: PythonSpan[]): Instruction[] {
   const offsets = new Set(spans.flatMap((span) => span.offsets));
-  return offsets.size ? instructions.filter(({ offset }) => offsets.has(offset)) : instructions;
+  if (offsets.size) return instructions.filter(({ offset }) => offsets.has(offset));
+  // A keyword alone, such as `else:` or `raise`, takes its meaning from the lines around it.
+  return /^\s*(raise|break|continue|.*:)$/.test(text) ? [] : instructions;
+}
+
+/** Under the driver, a `yield` or an `await` of the user's has become this `return`. */
+export function isSuspension({
+  text,
+  instructions,
+}: Pick<TextLine, "text" | "instructions">): boolean {
+  return /^\s*return\b/.test(text) && instructions.some(({ role }) => role === "suspend");
 }
 
 function authorOf(
@@ -55,6 +65,7 @@ function authorOf(
   instructions: Instruction[],
   telling: Instruction[],
 ): TextLine["author"] {
+  if (isSuspension({ text, instructions })) return "user";
   if (instructions.length && instructions.every(isAdded)) return "split";
   const isHandOver = telling.some(({ role }) => role === "call-resume");
   if (telling.every(isAdded) && (isHandOver || isBookkeeping(telling))) return "split";
@@ -118,7 +129,7 @@ export function textLinesOf(
     if (hiddenIndent === undefined) {
       const instructions = offsets.flatMap((offset) => between(listing, offset, offset + 1));
       const isSignature = index === 0 && /^(async )?def /.test(text);
-      const telling = tellingOf(instructions, spans);
+      const telling = tellingOf(text, instructions, spans);
       const isUsers = isSignature || nested !== undefined;
       const author = isUsers ? "user" : authorOf(text, instructions, telling);
       const sourceLine = author === "user" && !isSignature ? sourceLineOf(telling) : undefined;

@@ -4,7 +4,7 @@ import { brokenOffsets } from "./breaks";
 import { groupWords, handOverWords } from "./generated";
 import { listingOf } from "./light";
 import { foldsOfLines, type LineFold } from "./python-folds";
-import { type TextLine, textLinesOf } from "./python-lines";
+import { isSuspension, type TextLine, textLinesOf } from "./python-lines";
 import { runsOf } from "./search";
 
 export interface PythonLineRow extends TextLine {
@@ -77,11 +77,9 @@ function breakWords(
 
 /** `lines` are those that no fold holds. A hand-over has the label of its break, and needs no note. */
 function notesOn(lines: TextLine[], labelled: Map<TextLine, unknown>): Map<TextLine, string> {
-  const wordsOf = ({ author, telling, instructions }: TextLine): string => {
-    if (author === "split") return groupWords(telling);
-    return instructions.some(({ role }) => role === "suspend")
-      ? "suspends, through the driver"
-      : "";
+  const wordsOf = (line: TextLine): string => {
+    if (isSuspension(line)) return "the driver suspends with this value";
+    return line.author === "split" ? groupWords(line.telling) : "";
   };
   const notes = new Map<TextLine, string>();
   let isHandOver = false;
