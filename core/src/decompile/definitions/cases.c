@@ -23,8 +23,7 @@ static Node *fits_of(const Node *statement) {
 
 // A name of the program's own may be bound anew between two cases. A split's is not.
 static bool is_subject(const Gathering *gathering, const Node *node) {
-  bool is_generated = node_is(node, NODE_VARIABLE) && strncmp(node->text, "___", 3) == 0;
-  return (node_is_inert(node) || is_generated) && node_same(node, gathering->subject);
+  return (node_is_inert(node) || node_is_generated(node)) && node_same(node, gathering->subject);
 }
 
 static bool never_ends(const Suite *suite) {

@@ -37,15 +37,21 @@ static Node *sole_starred(const Node *display) {
                                                                         : NULL;
 }
 
+// A set of constants has lost the items that it repeated, but needs their number.
 static void flatten_sequence(Forest *forest, Node *display) {
   const Node *starred = sole_starred(display);
-  bool is_constant = node_is_constant(starred, OBJECT_TUPLE) ||
-                     (display->kind == NODE_SET && node_is_constant(starred, OBJECT_FROZENSET));
-  if (display->kind == NODE_TUPLE && node_is(starred, NODE_LIST))
-    take_kids(display, starred);
-  else if (is_constant && display->kind != NODE_TUPLE &&
-           starred->object->size >= LEAST_CONSTANT_ITEMS)
+  if (display->kind == NODE_TUPLE) {
+    if (node_is(starred, NODE_LIST))
+      take_kids(display, starred);
+    return;
+  }
+  bool is_set = display->kind == NODE_SET && node_is_constant(starred, OBJECT_FROZENSET) &&
+                starred->object->size;
+  if (is_set ||
+      (node_is_constant(starred, OBJECT_TUPLE) && starred->object->size >= LEAST_CONSTANT_ITEMS))
     take_kids(display, spread(forest, starred, display->kind));
+  while (is_set && display->kids.count < LEAST_CONSTANT_ITEMS && arena_ok(forest->arena))
+    node_add(forest, display, build_again(forest, last_kid(display)));
 }
 
 static bool has_only_pairs(const Node *dict) {

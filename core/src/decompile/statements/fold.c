@@ -227,7 +227,7 @@ static bool is_comprehension_target(const Node *target) {
     if (!is_comprehension_target(kid(target, i)))
       return false;
   if (target->kind == NODE_VARIABLE)
-    return strncmp(target->text, "___", 3) != 0;
+    return !node_is_generated(target);
   return target->kind == NODE_TUPLE || target->kind == NODE_STAR;
 }
 

@@ -1,6 +1,8 @@
 // Finds the assignments that the compiler takes apart: chained, augmented, unpacking and parallel.
 #include "decompile/statements/fold.h"
 
+#include "decompile/tree/build.h"
+
 enum { MAX_PARALLEL = 32, MAX_TARGETS = 300 };
 
 static bool is_used_once(const Node *node) {
@@ -8,11 +10,23 @@ static bool is_used_once(const Node *node) {
          node->temporary->definitions == 1;
 }
 
+static bool is_plain_local(const FlowGraph *flow, const Node *node) {
+  return node_is(node, NODE_VARIABLE) &&
+         flow->code->variables.items[node->slot].kind & VARIABLE_LOCAL &&
+         !(flow->code->variables.items[node->slot].kind & VARIABLE_CELL);
+}
+
 static void forget_uses(const Node *node) {
   if (node->kind == NODE_TEMPORARY)
     node->temporary->uses--;
   for (uint32_t i = 0; i < node->kids.count; i++)
     forget_uses(kid(node, i));
+}
+
+// Any function but a lambda needs a def, and so a statement of its own.
+static bool needs_def(const Node *value) {
+  return node_is(value, NODE_FUNCTION) &&
+         !object_is_text(value->object->code->header.name, "<lambda>");
 }
 
 static bool has_no_effect(const Node *value) {
@@ -25,7 +39,7 @@ static bool has_no_effect(const Node *value) {
 bool drop_unused(Node *statement) {
   const Node *first = statement->kind == NODE_ASSIGN ? kid(statement, 1) : NULL;
   if (!node_is(first, NODE_TEMPORARY) || first->temporary->uses ||
-      node_is(kid(statement, 0), NODE_IN_PLACE) || node_is(kid(statement, 0), NODE_FUNCTION))
+      node_is(kid(statement, 0), NODE_IN_PLACE) || needs_def(kid(statement, 0)))
     return false;
   first->temporary->definitions--;
   node_remove(statement, 1);
@@ -74,7 +88,7 @@ static bool chain(FlowGraph *flow, Suite *suite) {
     return false;
   NodeKind kind = kid(previous, 0)->kind;
   bool is_last_use = value->temporary->uses == 1;
-  if (kind == NODE_INCOMING || kind == NODE_IN_PLACE || kind == NODE_FUNCTION ||
+  if (kind == NODE_INCOMING || kind == NODE_IN_PLACE || needs_def(kid(previous, 0)) ||
       (is_last_use && previous->kids.count == 2) || node_mentions(target, value->temporary))
     return false;
   value->temporary->uses--;
@@ -118,8 +132,27 @@ static Node **find_pending(Node *pattern, const Temporary *wanted, bool *passed,
   return NULL;
 }
 
+// From 3.13 the first store of `_, _ = v` only drops its value.
+static void repeat_target(FlowGraph *flow, Node *pattern, const Node *target) {
+  for (uint32_t i = pattern->kids.count; i-- > 0;) {
+    if (kid(pattern, i)->kind == NODE_TUPLE)
+      repeat_target(flow, kid(pattern, i), target);
+    bool is_it = kid(pattern, i) == target ||
+                 (kid(pattern, i)->kind == NODE_STAR && kid(kid(pattern, i), 0) == target);
+    while (is_it && i-- > 0) {
+      Node *dropped =
+          kid(pattern, i)->kind == NODE_STAR ? kid(kid(pattern, i), 0) : kid(pattern, i);
+      if (dropped->kind != NODE_TEMPORARY || dropped->temporary->uses)
+        return;
+      *dropped = *build_again(&flow->forest, target);
+    }
+    if (is_it)
+      return;
+  }
+}
+
 // t1, t2 = v; x = t1  becomes  x, t2 = v
-static bool fill_pattern(Suite *suite) {
+static bool fill_pattern(FlowGraph *flow, Suite *suite) {
   Node *statement = suite->last, *previous = statement->previous, *target = sole_target(statement);
   if (!target || !is_used_once(kid(statement, 0)) || !node_is(previous, NODE_ASSIGN) ||
       !node_is(last_kid(previous), NODE_TUPLE) ||
@@ -137,14 +170,17 @@ static bool fill_pattern(Suite *suite) {
   if (!place)
     return false;
   *place = target;
+  if (version_has(flow->code->version, OP_STORE_FAST_STORE_FAST) && is_plain_local(flow, target) &&
+      !node_is_generated(target) && last_kid(previous)->kids.count < MAX_TARGETS)
+    repeat_target(flow, last_kid(previous), target);
   previous->height = (uint16_t)(previous->height + (target->kind == NODE_TUPLE));
   suite_remove(suite, statement);
   return true;
 }
 
 static bool is_movable(const Node *value) {
-  return value->kind != NODE_INCOMING && value->kind != NODE_IN_PLACE &&
-         value->kind != NODE_FUNCTION && !operation_takes_statements(value);
+  return value->kind != NODE_INCOMING && value->kind != NODE_IN_PLACE && !needs_def(value) &&
+         !operation_takes_statements(value);
 }
 
 // t1 = a; t2 = b; x = t1; y = t2  becomes  x, y = a, b.
@@ -261,12 +297,6 @@ static bool trailing_constant(FlowGraph *flow, Suite *suite) {
   return true;
 }
 
-static bool is_plain_local(const FlowGraph *flow, const Node *node) {
-  return node_is(node, NODE_VARIABLE) &&
-         flow->code->variables.items[node->slot].kind & VARIABLE_LOCAL &&
-         !(flow->code->variables.items[node->slot].kind & VARIABLE_CELL);
-}
-
 // t = x; flag = False  becomes  flag = False; t = x, so that t can be folded. A prologue ends so.
 // Only a handler could tell the two apart.
 static bool hoist_constant(FlowGraph *flow, Suite *suite) {
@@ -294,7 +324,7 @@ static bool is_merged(const Node *target) {
 bool fold_assignment(FlowGraph *flow, Suite *suite) {
   return suite->last->kind == NODE_ASSIGN &&
          ((!is_merged(kid(suite->last, 1)) && drop_unused(suite->last)) || augment(suite) ||
-          fill_pattern(suite) || chain(flow, suite) || chain_constant(flow, suite) ||
+          fill_pattern(flow, suite) || chain(flow, suite) || chain_constant(flow, suite) ||
           parallel(flow, suite) || reversed(flow, suite) || trailing_constant(flow, suite) ||
           hoist_constant(flow, suite));
 }

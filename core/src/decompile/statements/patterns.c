@@ -6,6 +6,7 @@
 #include "decompile/statements/patterns.h"
 
 #include "decompile/statements/pattern_machine.h"
+#include "decompile/statements/variables.h"
 #include "decompile/tree/build.h"
 #include "opcodes/operands.h"
 
@@ -139,7 +140,7 @@ static Node *take_name(PatternReader *reader) {
   bool loads = instr->op == OP_LOAD_GLOBAL || instr->op == OP_LOAD_NAME ||
                info->access == ACCESS_LOAD || info->access == ACCESS_TRUST;
   if (!loads || in_class != (instr->op == OP_LOAD_FROM_DICT_OR_DEREF) || instr->flags ||
-      instr_loads_cell(flow->code, instr) || !take(reader, instr->op))
+      loads_cell(flow, index_of(reader, instr)) || !take(reader, instr->op))
     return NULL;
   reader->forest->instr = index_of(reader, instr);
   return name_of(flow, index_of(reader, instr));

@@ -7,6 +7,7 @@
 #include "decompile/flow/flow.h"
 
 #include "decompile/statements/functions.h"
+#include "decompile/statements/variables.h"
 #include "opcodes/operands.h"
 
 enum { FLAG_LAZY = 1 }; // of IMPORT_NAME
@@ -20,7 +21,8 @@ Node *name_of(FlowGraph *flow, uint32_t index) {
                      NULL, NULL);
   }
   bool is_cell = flow->code->variables.items[instr->arg].kind & (VARIABLE_CELL | VARIABLE_FREE);
-  if (is_cell && code_info(flow->code, index)->operand == OPERAND_LOCAL)
+  if (is_cell && code_info(flow->code, index)->operand == OPERAND_LOCAL &&
+      !is_lent_slot(flow, index))
     flow_inexact(flow, "a cell that is replaced");
   Node *variable = node_text(&flow->forest, NODE_VARIABLE,
                              code_variable_name(flow->code, instr->arg), NULL, NULL);
@@ -193,8 +195,7 @@ static bool effect_of(FlowGraph *flow, uint32_t index, Node **statement) {
   case OP_PUSH_EXC_INFO:
     return !flow->is_literal;
   default:
-    return instr_loads_constant(code_at(flow->code, index)) ||
-           instr_loads_cell(flow->code, code_at(flow->code, index));
+    return instr_loads_constant(code_at(flow->code, index)) || loads_cell(flow, index);
   }
 }
 

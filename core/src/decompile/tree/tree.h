@@ -279,6 +279,10 @@ static inline bool node_is_string(const Node *node, const char *text) {
 static inline bool node_is_named(const Node *node, const char *name) {
   return node_is_name(node) && strcmp(node->text, name) == 0;
 }
+// A variable that a split has added, such as ___stack0.
+static inline bool node_is_generated(const Node *node) {
+  return node_is(node, NODE_VARIABLE) && strncmp(node->text, "___", 3) == 0;
+}
 static inline bool node_is_operation(const Node *node, Op op, uint32_t argument) {
   return node_is(node, NODE_OPERATION) && node->op == op && node->argument == argument;
 }
