@@ -83,9 +83,8 @@ static void print_tuple(Printer *printer, const Node *tuple) {
 
 static void print_slice(Printer *printer, const Node *slice) {
   for (uint32_t i = 0; i < slice->kids.count; i++) {
-    bool is_absent = node_is_constant(kid(slice, i), OBJECT_NONE);
-    put(printer, i == 1 || (i == 2 && !is_absent) ? ":" : "");
-    if (!is_absent)
+    put(printer, i ? ":" : "");
+    if (i == 2 || !node_is_constant(kid(slice, i), OBJECT_NONE))
       print_expression(printer, kid(slice, i), LEVEL_OR);
   }
 }

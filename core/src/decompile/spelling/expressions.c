@@ -8,10 +8,12 @@ static void spell_kids(Program *program, Node *node, uint32_t first) {
 // ---- Places that have a syntax of their own ----
 
 static Node *spell_index(Program *program, Node *index, bool may_be_tuple) {
-  if (node_is_constant(index, OBJECT_SLICE))
+  if (node_is_constant(index, OBJECT_SLICE)) {
     index = spread_constant(program, index, NODE_SLICE);
-  else if (may_be_tuple && node_is_constant(index, OBJECT_TUPLE) && index->object->size)
+    index->kids.count -= node_is_constant(kid(index, 2), OBJECT_NONE);
+  } else if (may_be_tuple && node_is_constant(index, OBJECT_TUPLE) && index->object->size) {
     index = spread_constant(program, index, NODE_TUPLE);
+  }
   if (node_is(index, NODE_SLICE)) {
     spell_kids(program, index, 0);
     return index;

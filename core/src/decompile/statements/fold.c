@@ -155,7 +155,9 @@ static bool absorb_constant(FlowGraph *flow, Suite *suite) {
     return false;
   Search search = {.budget = MAX_SEARCH, .constant = constant};
   search_kids(&search, statement, 1);
-  if (!search.slot || (statement->kind == NODE_ASSIGN && search.parent == statement))
+  bool is_chained = statement->kind == NODE_ASSIGN && search.parent == statement &&
+                    !temporary_assigned(statement);
+  if (!search.slot || is_chained)
     return false;
   *search.slot = node_of(&flow->forest, NODE_NAMED, constant, sole_target(previous));
   suite_remove(suite, previous);

@@ -552,7 +552,9 @@ static bool may_start_pattern(FlowGraph *flow, uint32_t index) {
   if (instr->op == OP_DUP_TOP || (instr->op == OP_COPY && instr->arg == 1) ||
       instr->op == OP_MATCH_SEQUENCE || instr->op == OP_MATCH_MAPPING)
     return true;
-  if (flow->is_joined[index] || code_op(flow->code, index - 1) == OP_POP_TOP) {
+  if (is_noise(flow, index) || code_info(flow->code, index)->flow == FLOW_JUMP)
+    return false;
+  if (flow->is_joined[index] || is_noise(flow, index - 1)) {
     const Node *value = value_of(flow, top);
     Temporary *subject = value->kind == NODE_TEMPORARY ? value->temporary : NULL;
     if (subject)

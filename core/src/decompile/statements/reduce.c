@@ -112,18 +112,14 @@ static bool forward(FlowGraph *flow, Stretch *stretch, bool returns) {
 
 // ---- Conditions ----
 
-// a < t and t < b  becomes  a < t < b, where t has no other use.
+// a < t and t < b  becomes  a < t < b.
 static bool chain_comparisons(FlowGraph *flow, Node *left, const Node *right) {
   const Node *middle =
       node_is(left, NODE_COMPARE) && node_is(right, NODE_COMPARE) ? kid(last_kid(left), 0) : NULL;
-  if (!node_is(middle, NODE_TEMPORARY) || !node_holds(kid(right, 0), middle->temporary) ||
-      middle->temporary->uses != 2) {
-    if (!node_is(middle, NODE_CONSTANT) || !node_is(kid(right, 0), NODE_CONSTANT) ||
-        middle->instr != kid(right, 0)->instr)
-      return false;
-  } else {
+  if (node_is(middle, NODE_TEMPORARY) && node_holds(kid(right, 0), middle->temporary))
     middle->temporary->uses--;
-  }
+  else if (!is_same_constant(middle, kid(right, 0)))
+    return false;
   for (uint32_t i = 1; i < right->kids.count; i++)
     node_add(&flow->forest, left, kid(right, i));
   return true;

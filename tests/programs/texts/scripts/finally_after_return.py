@@ -1,0 +1,6 @@
+def f():
+    try:
+        return True
+    finally:
+        print("cleanup")
+print(f())
