@@ -1,11 +1,13 @@
 """Random expressions, assignments and patterns, for text that is compiled and not run."""
 
 import random
+import re
 
+NAME = re.compile(r"\bn\d+")
 ATOMS = ["a", "b", "c", "g", "1", "'s'", "None", "g()", "a.x"]
 EXPRESSIONS = [
     *("($E + $E)", "(-$E)", "($E ** $E)", "($E < $E)", "($E < $E <= $E)", "(a is $E)", "(a in $E)"),
-    *("g($E, k=$E)", "g(*$E, $E, **$E)", "a.m($E)", "a[$E]", "a[$E:$E]", "a[$E, ::$E]", "(y := $E)"),
+    *("g($E, k=$E)", "g(*$E, $E, **$E)", "a.m($E)", "a[$E]", "a[$E:$E]", "a[$E, ::$E]", "g(y := $E)"),
     *("[$E, *$E]", "($E, $E)", "{$E: $E, **$E}", "{$E, $E}", "f'{a!r:{b}}{c}'", "(lambda: $E)"),
     *("(lambda d=$E: d)", "[$E for i in a if $C]", "{i: $E for i in b for j in i}"),
     *("g($E for i in c)", "($N and $E)", "($N or $E)", "($E if $C else $E)"),
@@ -13,8 +15,8 @@ EXPRESSIONS = [
 CONDITIONS = ["$N", "$N", "(not $C)", "($C and $C)", "($C or $C)", "(a < $E)", "(a is None)"]
 TARGETS = ["a", "b", "z", "a.x", "b[$E]", "c[1:$E]"]
 STATEMENTS = [
-    *("$T = $E", "$T = $T = $E", "$T += $E", "$T, *$T = g($E)", "a.x, $T = $E, $E", "g($E)"),
-    *("del $T", "assert $C, $E", "if $C: g()", "for $T in g($E): g()"),
+    *("$T = $E", "a.x = $T = $E", "$T += $E", "$T, *$T = g($E)", "a.x, $T = $E, $E", "g($E)"),
+    *("del $T", "assert $C, g()", "if $C: g()", "for $T in g($E): g()"),
     "def h(d=$E, *, e=$E): return a",
 ]
 VALUES = ["0", "-1.5", "'s'", "None", "True", "a.b", "a.b.c", "1 + 2j"]
@@ -67,19 +69,19 @@ class SyntaxGenerator:
     def alternatives(self, depth):
         """They must capture the same names, so each is made from the same count, until they do."""
         start, found = self.names, []
-        first, end = self.refutable(depth - 1), self.names
+        first, end = self.refutable(depth - 1, nests=False), self.names
         for _ in range(8):
             self.names = start
-            other = self.refutable(depth - 1)
-            if self.names == end and other.count("*_") == other.count("*") - first.count("*n"):
+            other = self.refutable(depth - 1, nests=False)
+            if set(NAME.findall(other)) == set(NAME.findall(first)):
                 found.append(other)
         self.names = end
         return f"({' | '.join([first, *found[:2]])})"
 
-    def refutable(self, depth):
+    def refutable(self, depth, nests=True):
         if depth <= 0 or self.random.random() < 0.2:
             return self.random.choice(VALUES)
-        makers = [self.sequence, self.mapping, self.instance, self.alternatives]
+        makers = [self.sequence, self.mapping, self.instance, *[self.alternatives] * nests]
         pattern = self.random.choice(makers)(depth)
         return f"({pattern} as {self.name()})" if self.random.random() < 0.15 else pattern
 
