@@ -19,7 +19,7 @@ def is_function(code):
 
 
 def standalone(entry, filename="<text>"):
-    assert entry["exact"], f"{entry['function']}: {entry['reason']}\n{entry['text']}"
+    assert entry["exact"], f"{entry['function']}: {entry['reason']}"
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return compile(entry["standalone"]["source"], filename, "exec", dont_inherit=True)
@@ -52,7 +52,7 @@ def recompiled(code, entries=None, replaced=None):
     entries = entries or entries_of(code)
     entry = entries[id(code)]
     if is_function(code) and "shownIn" not in entry:
-        assert entry["exact"], f"{entry['function']}: {entry['reason']}\n{entry['text']}"
+        assert entry["exact"], f"{entry['function']}: {entry['reason']}"
         if replaced is not None:
             replaced.append(entry["function"])
         return compiled_text(entry, code)

@@ -9,7 +9,7 @@ import sys
 import textwrap
 import unittest
 
-from bridge import SWEEP, TESTS, dump, load, pyc_of, report, run
+from bridge import SWEEP, TESTS, VERSION, dump, load, pyc_of, report, run
 from generator import KINDS
 from recompiling import compiled_text, entries_of, recompiled, standalone
 from support import execute, figure, library_sources, named, printed_by, split
@@ -141,8 +141,8 @@ class Names(unittest.TestCase):
     def test_a_logged_resume_function_keeps_a_parameter_that_dead_code_assigns(self):
         code = split("def f(x):\n y = x + 1\n graph_break()\n return y")
         (resume,) = named(code, "torch_dynamo_resume")
-        log = f"MODIFIED BYTECODE {resume.co_name} a.py line 1\n{dis.Bytecode(resume).dis()}"
-        entry = report("decompile", log.encode())["functions"][-1]
+        log = f"ORIGINAL BYTECODE {resume.co_name} a.py line 1\n{dis.Bytecode(resume).dis()}"
+        entry = report("decompile", log.encode(), python=VERSION)["functions"][-1]
         self.assertRegex(entry["text"], r"^def \w+\(.*, y\):")
 
 
@@ -176,7 +176,7 @@ class Reading(unittest.TestCase):
             "limit: int = 4\nclass A:\n 'Words.'\n label: str\n size: int = 2\n def f(self): pass",
             "from __future__ import annotations\nx: list[A] = []\ndef f(a: A | B = 1) -> C: pass",
             "class A:\n __x = 1\n def __f(self, __y): return self.__x, __y, super().g()",
-            "@d\ndef f[T: int, *Ts, **P](x: T = 1) -> T: pass\nclass A[T](B): pass\ntype X[T] = T",
+            "@d\ndef f[T: int, *Ts, **P](x: T = 1) -> T: g()\nclass A[T](B): pass\ntype X[T] = T",
             "x = t'{a!r:>{b}} and {c}'",
         ]:
             self.check_reads_as(source)

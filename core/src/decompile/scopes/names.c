@@ -16,6 +16,11 @@ static const char *numbered(Arena *arena, const char *stem, uint32_t number) {
 
 // ---- Temporaries ----
 
+// A driver's part closes over variables that it never mentions. Only the root must keep to that.
+static bool is_idle(const Entry *entry) {
+  return entry->uses == USE_FREE && entry->scope->depth > 1;
+}
+
 // A function keeps its own name unless this scope has that for something else. What the scopes
 // around it call so does not matter, as they will be told apart by declarations.
 static bool is_taken(const Word *word, const TextScope *scope) {
@@ -25,7 +30,7 @@ static bool is_taken(const Word *word, const TextScope *scope) {
                           strncmp(word->text, GENERATED, strlen(GENERATED)) == 0))
     return true;
   for (const Entry *entry = word->innermost; entry; entry = entry->hidden)
-    if (entry->uses && (entry->scope == scope || entry->uses & USE_TEMPORARY))
+    if (entry->uses && (entry->scope == scope || entry->uses & USE_TEMPORARY) && !is_idle(entry))
       return true;
   return false;
 }
@@ -39,7 +44,10 @@ static void restore_name(Table *table, const Passing *passing, const char *own) 
     return;
   }
   Node *name = build_attribute(forest, node_use(forest, passing->temporary), "__name__");
-  suite_put_after(passing->suite, passing->definition,
+  Node *last = passing->definition;
+  if (temporary_assigned(last->next) == passing->temporary) // it is made anew, with a closure
+    last = last->next;
+  suite_put_after(passing->suite, last,
                   build_assignment(forest, name, build_string(forest, own)));
 }
 
@@ -62,7 +70,7 @@ static void name_temporary(Table *table, TextScope *scope, const Passing *passin
   if (!entry)
     return;
   temporary->name = name;
-  entry->uses |= USE_TEMPORARY;
+  entry->uses = USE_TEMPORARY;
   entry->word->uses |= USE_TEMPORARY;
   if (passing->definition && temporary->own_name && strcmp(temporary->own_name, name) != 0)
     restore_name(table, passing, temporary->own_name);
