@@ -32,11 +32,11 @@ test("a dropped course is taken, and the page checks its goals", async ({ app, p
 
   await app.button("Next lesson").click();
   await expect(app.source).toContainText("b = a * 2");
-  await lineNumber(page, 4).click();
+  await lineNumber(page, 3).click();
   await expect(app.region("Rewritten")).toBeVisible();
   await expect(lesson).toContainText("Not yet.");
-  await lineNumber(page, 4).click();
   await lineNumber(page, 3).click();
+  await lineNumber(page, 2).click();
   await expect(lesson).toContainText(/Goal met\..*are dead/s);
   await expectAccessible(page);
 
@@ -151,7 +151,7 @@ test("a saved page holds a course and the recording of a run", async ({ app, pag
   await expect(page.locator(".menu button")).toHaveText([/Adding/, /crosses/, /assembly/]);
   await app.button("2. What crosses").click();
   await expect(app.source).toContainText("b = a * 2");
-  await lineNumber(page, 3).click();
+  await lineNumber(page, 2).click();
   await expect(lessonOf(page)).toContainText("Goal met.");
   expect(app.host.requests).toEqual([]);
 });

@@ -75,7 +75,7 @@ function Bar({ course, lesson, isFolded, onFold }: BarProps): JSX.Element {
       )}
       {next && (
         <button type="button" aria-label="Next lesson" onClick={() => openLesson(text, next)}>
-          Next ›
+          <span class="word">Next </span>›
         </button>
       )}
       <button
@@ -174,9 +174,9 @@ export function OpenLesson(): JSX.Element {
   const [course, lesson] = [courseOf(text), currentLesson.value];
   const id = page.main.id.value;
   useLayoutEffect(arriveAtLesson, [id]);
-  // On a phone, Next lesson is pressed wherever the page was scrolled to.
+  // Only on a phone does the page scroll. An embed must not move the page around it.
   useEffect(() => {
-    if (!isEmbedded) document.querySelector(".card.lesson")?.scrollIntoView({ block: "nearest" });
+    if (!isEmbedded && !writtenId.peek()) document.querySelector(".card.lesson")?.scrollIntoView();
   }, [id]);
   const isOutOfReach = IS_VIEWER && text && !lesson && course.lessons.length > 0;
   return (

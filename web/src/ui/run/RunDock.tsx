@@ -33,7 +33,7 @@ function OutputPane(): JSX.Element {
       {run ? (
         <Output run={run} />
       ) : (
-        <p class={IS_VIEWER ? "quiet" : "quiet invitation"}>{invitation()}</p>
+        <p class={IS_VIEWER ? "quiet" : "quiet awaiting"}>{invitation()}</p>
       )}
     </section>
   );
