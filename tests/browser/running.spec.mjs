@@ -119,6 +119,7 @@ test("a difference is a difference, and its cause is named", async ({ app }) => 
       "return f'next block at {hex(len(__import__(\"sys\")._getframe().f_code.co_name))}'",
       /differ.*adds a frame/,
     ],
+    ["__import__('warnings').warn('old', stacklevel=2)", /differ.*adds a frame/],
     ["del x\n    print('after')", /differ.*late freeing/],
   ]) {
     await app.open({
@@ -289,18 +290,24 @@ test("the stepper follows frames, and shows the value that leaves", async ({ app
   expect((await walk(app)).at(-1)).toContain("g has returned 5.");
 });
 
-test("a generator that hands over by a call runs and steps", async ({ app, page }) => {
-  const source = "def f(n):\n    yield n\n    graph_break()\n    yield n + 1\n    1 / 0\n";
-  await app.open({ source, handOver: "call", call: "list(f(1))" });
-  await app.run("Step through");
-  await expect(status(app)).toContainText(
-    "The two runs agree. ✓ output ✓ result ✓ exception ✓ traceback",
-  );
-  await app.button("Next hand-over").click();
-  await expect(page.getByRole("region", { name: "Stack" })).toContainText(
-    /f › torch_dynamo_resume_in_f_at_3.*Hand-over/,
-  );
-});
+for (const handOver of ["call", "driver"])
+  test(`a generator that hands over by a ${handOver} runs and steps`, async ({ app, page }) => {
+    const source = `def f(n):
+    graph_break()
+    try:
+        yield n
+    except GeneratorExit:
+        yield 1 / 0
+`;
+    await app.open({ source, handOver, call: "next(g := f(1)), g.close()" });
+    await app.run("Step through");
+    await expect(status(app)).toContainText(/^The two runs agree.*✓ traceback lines/);
+    await expect(sides(app).last()).toContainText(/GeneratorExit.*line 6, in torch_dynamo/s);
+    await app.button("Next hand-over").click();
+    await expect(page.getByRole("region", { name: "Stack" })).toContainText(
+      /f › .*torch_dynamo_resume_in_f_at_2.*Hand-over/,
+    );
+  });
 
 test("two programs each show their output and how many instructions they ran", async ({
   app,

@@ -6,6 +6,7 @@
 import marshal
 import random
 import sys
+import warnings
 from types import FrameType
 from typing import Any
 
@@ -36,15 +37,15 @@ def hold_what_crosses(parts: set[int]) -> None:
 
     def hold(frame: FrameType, event: str, _value: object) -> None:
         if event == "call" and id(frame.f_code) in parts:
-            for given in frame.f_locals.values():
-                kept.append(given.copy() if type(given) is list else given)
+            for holder in filter(None, (frame, frame.f_back)):  # the driver has the locals
+                kept.extend(holder.f_locals.values())
 
     sys.setprofile(hold)
 
 
 def hide_waiting_frames(parts: set[int]) -> None:
     """Lets a resume function and the frames that wait for it look like one frame."""
-    real_frame_at = sys._getframe
+    real_frame_at, real_warn = sys._getframe, warnings.warn
 
     def head_of(frame: FrameType) -> FrameType:
         while id(frame.f_code) in parts and frame.f_back:
@@ -76,7 +77,15 @@ def hide_waiting_frames(parts: set[int]) -> None:
                 raise ValueError("call stack is not deep enough")
         return frame  # type: ignore[no-any-return]
 
+    def warn(message: Any, category: Any = None, stacklevel: int = 1, **options: Any) -> None:
+        wanted = frame_at(stacklevel).frame
+        real_level = 1
+        while real_frame_at(real_level - 1) is not wanted:
+            real_level += 1
+        real_warn(message, category, real_level, **options)
+
     vars(sys)["_getframe"] = frame_at
+    vars(warnings)["warn"] = warn
 
 
 def lower_recursion_limit(_parts: set[int]) -> None:

@@ -10,7 +10,6 @@ const WAITING_ROLES = [
   "call-resume",
   "call-graph",
   "driver-call",
-  "driver-finish",
   "driver-suspend",
   "call-inner-resume",
 ];
@@ -41,8 +40,10 @@ async function framesThatCount(frames: Frame[], outcome: Outcome): Promise<Frame
     const isMade = await madeNameTest();
     return frames.filter((_, index) => !isMade(frames[index + 1]?.name ?? ""));
   }
+  const { relay } = (await about()).prefixes;
   const pieces = new Map((await piecesIn(frames, outcome)).map((piece) => [piece.id, piece]));
-  return frames.filter(({ id, offset }) => {
+  return frames.filter(({ id, name, offset }) => {
+    if (name.startsWith(relay)) return false;
     const instruction = pieces.get(id)?.instructions.find((one) => offset < endOf(one));
     return !WAITING_ROLES.includes(instruction?.role ?? "");
   });
