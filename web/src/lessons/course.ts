@@ -57,8 +57,9 @@ export interface Course {
   problems: Problem[];
 }
 
-const isHeading = ({ first }: Block, tag: string): boolean =>
-  first.type === "heading_open" && first.tag === tag;
+/** Text above a rule is a heading to Markdown too, but its author seldom means a new lesson. */
+const isHeading = ({ first }: Block, marks: string): boolean =>
+  first.type === "heading_open" && first.markup === marks;
 
 /** Such as ["python", "second"]. The first is empty if the block is no fence. */
 function labelOf({ first }: Block): [language: string, rest: string] {
@@ -228,7 +229,7 @@ function giveIds(lessons: Lesson[], problems: Problem[]): void {
 
 /** What stands before the first lesson. `isReadable` is false for a newer format. */
 function readOpening(blocks: Block[], problems: Problem[]) {
-  const heading = blocks.find((block) => isHeading(block, "h1"));
+  const heading = blocks.find((block) => isHeading(block, "#"));
   const fences = blocks.filter((block) => labelOf(block)[0] === "settings");
   const fields = fences.flatMap((fence) => fieldsOf(fence, problems));
   const format = fields.find(({ key }) => key === "format");
@@ -256,15 +257,15 @@ export function readCourse(text: string): Course {
     return { title: "", introduction: htmlOf([]), defaults: {}, lessons: [], problems };
   }
   const blocks = blocksOf(tidy(text));
-  const firstLesson = blocks.findIndex((block) => isHeading(block, "h2"));
+  const firstLesson = blocks.findIndex((block) => isHeading(block, "##"));
   const start = firstLesson < 0 ? blocks.length : firstLesson;
   const { isReadable, ...opening } = readOpening(blocks.slice(0, start), problems);
   if (!isReadable) return { ...opening, lessons: [], problems };
   checkClosed(blocks, problems);
   const readers: LessonReader[] = [];
   for (const block of blocks.slice(start)) {
-    if (isHeading(block, "h2")) readers.push(new LessonReader(block, problems));
-    else if (isHeading(block, "h1"))
+    if (isHeading(block, "##")) readers.push(new LessonReader(block, problems));
+    else if (isHeading(block, "#"))
       problems.push({
         line: block.line,
         message: "A course has one title. Start a lesson with “## ”.",

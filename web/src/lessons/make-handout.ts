@@ -61,7 +61,8 @@ async function recordWhole(asked: Run, stop: AbortSignal): Promise<RecordedRun> 
     run = { ...run, ...change };
   };
   const control = { seconds: session.timeLimit.peek(), stop, update };
-  await execute(run, control);
+  // Code that takes no probes still has an output.
+  await execute(run, control).catch(() => execute({ ...run, records: false }, control));
   await annotate(run, control).catch(() => {}); // a program that is too slow to count still steps
   return recordedFrom(run);
 }
@@ -88,6 +89,7 @@ async function recordShownRun(): Promise<RecordedRun[]> {
   if (!run?.transcripts.length || run.transcripts.some(({ badCall }) => badCall)) return [];
   const hasEnded = !run.activity && !run.isStopped && !run.transcripts.some((one) => one.cutShort);
   if (run.recordings || !hasEnded) return [await recordedFrom(run)];
+  page.notices.notify({ topic: "download", text: "Recording the run for the saved page…" });
   return [await recordWhole(run, new AbortController().signal)];
 }
 

@@ -12,3 +12,6 @@ writtenId.subscribe((id) => {
 
 /** Set to have the writer add the view as a lesson, as soon as it is there. */
 export const isLessonWanted = signal(false);
+
+/** The course on the screen follows the writer for as long as it has this text. */
+export const previewedText = signal("");

@@ -9,7 +9,7 @@ import { AS_IT_IS, type Runner } from "./job";
 import { record } from "./recording";
 import { type Control, isBeforeAndAfter, type Program, pycOf, type Run } from "./run";
 import { keepReady, poolFor } from "./spares";
-import { isWhole, type Transcript } from "./transcript";
+import { isWhole, STOPPED, type Transcript } from "./transcript";
 import { judge } from "./verdict";
 
 // Drawing the output anew at every write would starve the page.
@@ -68,8 +68,11 @@ async function performersOf(
     const job = { ...AS_IT_IS, call, input, prefixes, source: sourceOf(outcome.view.input) };
     const runner =
       (onOutput?: (all: string) => void): Runner =>
-      (pyc, changes) =>
-        pool.take().run({ ...job, ...changes, pyc }, control, onOutput);
+      async (pyc, changes) => {
+        // What is left of a run that was stopped must not use up the next one's sandboxes.
+        if (control.stop.aborted) return { output: "", steps: [], cutShort: STOPPED };
+        return pool.take().run({ ...job, ...changes, pyc }, control, onOutput);
+      };
     return { program, run: runner(), runLive: runner((all) => live?.take(nth, all)) };
   };
   return Promise.all(programs.map(performerOf));

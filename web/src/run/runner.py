@@ -177,6 +177,7 @@ def run_job(pyc: Any, job: dict[str, Any], call: CodeType | None, host: Any) -> 
     main = main_module(code, job["source"])
     if sys.version_info < (3, 11):
         make_sleep_wait(host)
+    random.seed(0)
     chance = random.getstate()
     ending: dict[str, Any] = {}
     host.start()

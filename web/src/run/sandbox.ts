@@ -130,6 +130,7 @@ export class Sandbox {
           else finish({ cutShort: "Stopped at the limit of 1 MB of output." });
         } else if ("steps" in message) {
           steps.push(...message.steps.slice(0, MOST_STEPS - steps.length));
+          if (steps.length === MOST_STEPS) onStop(); // the rest would not be recorded
         } else if ("ending" in message) {
           const { ending, readClock, readEntropy } = message;
           finish({ ...ending, readClock, drewRandom: ending.drewRandom || readEntropy });
@@ -143,8 +144,7 @@ export class Sandbox {
         }
       };
       stop.addEventListener("abort", onStop);
-      if (stop.aborted) onStop();
-      else if (this.#earlyCrash) this.#take({ crash: this.#earlyCrash });
+      if (this.#earlyCrash) this.#take({ crash: this.#earlyCrash });
       else this.#worker.postMessage(job);
     });
   }

@@ -47,6 +47,7 @@ let randomDraws = 0;
 // Both runs must get the same hash seed and random numbers, or they could not be compared.
 function fixRandomness(): void {
   let state = 1;
+  randomDraws = 0;
   crypto.getRandomValues = (array) => {
     randomDraws++;
     const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
@@ -79,7 +80,6 @@ const MOST_SENT_SINGLY = 100_000;
 /** What runner.py can ask of the worker. */
 class Host {
   readClock = false;
-  drawsAtStart = 0;
   #pending = "";
   #sent = 0;
 
@@ -123,7 +123,7 @@ class Host {
     performance.now = () => read(realTimer, 1_000_000);
     if (clockStart !== undefined)
       Object.defineProperty(performance, "timeOrigin", { value: clockStart });
-    this.drawsAtStart = randomDraws;
+    fixRandomness(); // anew, as what a start of Python draws depends on whether it had a snapshot
     post({ started: true });
   };
 }
@@ -154,7 +154,7 @@ async function run(prepared: Promise<Pyodide>, job: Job): Promise<void> {
   try {
     const ending = (await prepared).globals.get("run")(pyc, JSON.stringify(request), host);
     host.flush();
-    post({ ending, readClock: host.readClock, readEntropy: randomDraws > host.drawsAtStart });
+    post({ ending, readClock: host.readClock, readEntropy: randomDraws > 0 });
   } catch (error) {
     host.flush();
     post({ crash: String((error as Error)?.message ?? error) });

@@ -57,16 +57,19 @@ async function saveOpenCourse(): Promise<void> {
   await loading.then((made) => made.saveCourseAsPage(text), page.sayNotOpened);
 }
 
-/** The writer has these as buttons of its own. */
 function TeacherItems(): JSX.Element {
   return (
     <>
-      <button type="button" onClick={write}>
-        Write a course…
-      </button>
-      <button type="button" onClick={addView}>
-        Add this view as a lesson
-      </button>
+      {!writtenId.value && (
+        <>
+          <button type="button" onClick={write}>
+            Write a course…
+          </button>
+          <button type="button" onClick={addView}>
+            Add this view as a lesson
+          </button>
+        </>
+      )}
       {currentLesson.value && (
         <>
           <button type="button" onClick={editOpenCourse}>
@@ -85,7 +88,7 @@ export function LessonItems(): JSX.Element {
   const other = lastCourseText.value;
   return (
     <div class="lesson-items">
-      {!IS_VIEWER && !writtenId.value && <TeacherItems />}
+      {!IS_VIEWER && <TeacherItems />}
       {other && <Lessons text={other} />}
       <Lessons text={BUILT_IN} />
     </div>

@@ -13,7 +13,7 @@ import {
   openCourseText,
   openLesson,
 } from "../../lessons/taking";
-import { writtenId } from "../../lessons/writing";
+import { previewedText, writtenId } from "../../lessons/writing";
 import { isEmbedded, page } from "../../page";
 import { Message } from "../shell/Notices";
 import { attemptAt, Goal, isGoalMet } from "./Goal";
@@ -25,9 +25,10 @@ import "../../styles/lesson.css";
 const MOST_PROBLEMS = 3;
 const MARGIN = 6;
 
-/** While a course is being written, the writer lists them. */
+/** Those of a preview are listed by the writer. */
 function Problems({ problems }: { problems: Problem[] }): JSX.Element | null {
-  if (!problems.length || writtenId.value) return null;
+  const isPreview = writtenId.value && previewedText.value === openCourseText.value;
+  if (!problems.length || isPreview) return null;
   const listed = problems
     .slice(0, MOST_PROBLEMS)
     .map(({ line, message }) => `Line ${line}: ${message}`);
@@ -40,6 +41,7 @@ function Problems({ problems }: { problems: Problem[] }): JSX.Element | null {
       isError
       text={`The course has a problem. ${listed.join(" ")}${more ? ` And ${more} more.` : ""}`}
       action={IS_VIEWER || isEmbedded ? undefined : { label: "Edit the course", run: edit }}
+      onClose={currentLesson.value ? undefined : closeLesson}
     />
   );
 }

@@ -4,8 +4,8 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Problem } from "../../lessons/fields";
 import { NEW_COURSE } from "../../lessons/lesson-text";
 import { isUnstored, keepCourse, keptCourse } from "../../lessons/shelf";
-import { courseOf, currentLesson, openLesson } from "../../lessons/taking";
-import { isLessonWanted, writtenId } from "../../lessons/writing";
+import { courseOf, currentLesson, openCourseText, openLesson } from "../../lessons/taking";
+import { isLessonWanted, previewedText, writtenId } from "../../lessons/writing";
 import { page } from "../../page";
 import { toStored } from "../../state/view";
 import { Message } from "../shell/Notices";
@@ -18,14 +18,15 @@ const QUIET_TIME = 400;
 const MOST_PROBLEMS = 20;
 const NO_PROBLEMS: Problem[] = [];
 
-/** If the lesson on the screen is of the text as it was, it becomes that of the text as it is. */
-function updatePreview(before: string, after: string): void {
-  const shown = currentLesson.peek();
-  if (!shown || before === after || page.main.view.peek().course !== before) return;
+/** If the lesson on the screen is a preview, it becomes that of the text as it is now. */
+function updatePreview(after: string): void {
+  const [shown, before] = [currentLesson.peek(), previewedText.peek()];
+  if (!shown || !before || before === after || openCourseText.peek() !== before) return;
   const place = courseOf(before).lessons.findIndex(({ id }) => id === shown.id);
   const { lessons } = courseOf(after);
   const lesson = lessons.find(({ id }) => id === shown.id) ?? lessons[place];
   if (!lesson) return;
+  previewedText.value = after;
   const [was, is] = [shown, lesson].map(({ view }) => JSON.stringify(toStored(view)));
   if (was === is) page.main.adjust({ course: after, lesson: lesson.id });
   else openLesson(after, lesson, false);
@@ -36,7 +37,7 @@ function useSettled(text: string): string {
   const [settled, setSettled] = useState(text || "\n");
   useEffect(() => {
     const timer = setTimeout(() => {
-      updatePreview(settled, text || "\n");
+      updatePreview(text || "\n");
       setSettled(text || "\n");
     }, QUIET_TIME);
     return () => clearTimeout(timer);
@@ -77,6 +78,7 @@ export function Writer({ id }: { id: string }): JSX.Element {
   useLayoutEffect(() => {
     const made = new CourseEditor(host.current as Element, text, (now) => keepCourse(id, now));
     editor.current = made;
+    previewedText.value = text;
     return () => made.destroy();
   }, []);
   useLayoutEffect(() => editor.current?.follow(keptCourse(id)?.text ?? text), [text]);
@@ -88,7 +90,9 @@ export function Writer({ id }: { id: string }): JSX.Element {
 
   const preview = (): void => {
     const lesson = editor.current?.lessonAtCursor();
-    if (lesson) openLesson(text, lesson);
+    if (!lesson) return;
+    previewedText.value = text;
+    openLesson(text, lesson);
   };
   const close = (): void => {
     writtenId.value = "";

@@ -4,7 +4,7 @@ import { useRef } from "preact/hooks";
 import type { Moment } from "../../run/moments";
 import { session } from "../../run/session";
 import { stepper } from "../../run/stepping";
-import { isWhole, MOST_STEPS } from "../../run/transcript";
+import { isWhole } from "../../run/transcript";
 import { SaveSvg } from "../listing/SaveSvg";
 
 interface SlotValue {
@@ -127,8 +127,7 @@ function Locals({ now }: { now: Moment }): JSX.Element {
 /** Whether the program went on after this moment, unrecorded. */
 function isCutOff(now: Moment): boolean {
   const transcript = stepper.recording.value?.transcript;
-  if (!transcript || now !== stepper.moments.value.at(-1)) return false;
-  return !isWhole(transcript) || transcript.steps.length >= MOST_STEPS;
+  return Boolean(transcript && !isWhole(transcript)) && now === stepper.moments.value.at(-1);
 }
 
 function Frame({ now }: { now: Moment }): JSX.Element {
