@@ -7,8 +7,6 @@
 #include "code/assemble.h"
 #include "code/decode.h"
 
-#include <string.h>
-
 typedef struct {
   Arena *arena;
   const Code *code;
@@ -123,9 +121,11 @@ static bool may_store_null(Verifier *verifier, uint32_t slot) {
 }
 
 static bool accepts(int letter, uint8_t holds) {
-  return letter == 'v'   ? holds == HOLDS_OBJECT
-         : letter == 'n' ? !(holds & HOLDS_RAW)
-                         : letter == 'x' || !(holds & HOLDS_OBJECT);
+  if (letter == 'v')
+    return holds == HOLDS_OBJECT;
+  if (letter == 'n')
+    return !(holds & HOLDS_RAW);
+  return letter == 'x' || !(holds & HOLDS_OBJECT);
 }
 
 static void reject_input(Verifier *verifier, uint32_t index, uint32_t nth, const Slot *slot) {
@@ -153,16 +153,16 @@ static void check_reach(Verifier *verifier, uint32_t index, const Slot *reached)
   }
 }
 
-static bool takes_any_objects(const Version *version, const Instr *instr, const OpInfo *info) {
-  return instr->op != OP_RERAISE && (version->loop_slots == 1 || !strchr(info->pops, 'k'));
+// A loop's index lies straight above its iterator, which is the lowest slot that is popped.
+static bool takes_any_objects(const Instr *instr, const OpInfo *info) {
+  return instr->op != OP_RERAISE && info->pops[1] != 'k';
 }
 
 static void check_inputs(Verifier *verifier, uint32_t index, const Instr *instr,
                          const OpInfo *info) {
   const Slot *slot = verifier->stacks->before[index];
   uint64_t need = instr_stack_need(verifier->code->version, instr);
-  if (!slot || need > slot->depth ||
-      (need <= slot->objects && takes_any_objects(verifier->code->version, instr, info)))
+  if (!slot || need > slot->depth || (need <= slot->objects && takes_any_objects(instr, info)))
     return;
   for (uint32_t nth = op_pops(info, instr->arg); nth-- > 0; slot = slot->below) {
     bool stores_null = slot->kind == SLOT_NULL &&
@@ -182,7 +182,7 @@ static void check_inputs(Verifier *verifier, uint32_t index, const Instr *instr,
 
 static void check_trusted_loads(Verifier *verifier) {
   const Code *code = verifier->code;
-  if (!code->version->has_exception_table)
+  if (code->version->checks_every_load)
     return;
   const Bindings *bindings = bindings_of_slots(
       verifier->arena, graph_build(verifier->arena, verifier->stacks, NULL), RAISERS_INSTRUCTIONS);

@@ -133,6 +133,7 @@ typedef struct {
   bool unwinds_from_before;
   // A signal at a backward jump finds its handler by the unit before the jump's target.
   bool interrupts_before_target;
+  bool checks_every_load;     // no instruction trusts a slot to be filled that can be empty
   bool comparisons_recurse;   // comparing two ints counts against Python's recursion limit
   bool yield_counts_handlers; // YIELD_VALUE's argument is the number of handlers around it
   bool dis_prints_labels;     // and exclusive ends, in the place of offsets and inclusive ones

@@ -57,7 +57,7 @@
 // clang-format off
 static const Version VERSIONS[VERSION_COUNT] = {
     {PYTHON(10), .null_place = NULL_ABSENT, .line_style = LINES_ONLY,
-     .loop_slots = 1, .comparisons_recurse = true, .dynamo_supported = true},
+     .loop_slots = 1, .checks_every_load = true, .comparisons_recurse = true, .dynamo_supported = true},
     {PYTHON(11), .null_place = NULL_BELOW_CALLABLE, .line_style = LINES_EACH_INSTRUCTION,
      SINCE_311, .loop_slots = 1, .comparisons_recurse = true, .interrupts_before_target = true,
      .dynamo_supported = true},

@@ -1,5 +1,7 @@
 #include "report/split_json.h"
 
+#include "base/utf8.h"
+
 void points_report(const Points *points, Json list) {
   for (uint32_t i = 0; i < points->count; i++) {
     const Point *point = &points->items[i];
@@ -16,6 +18,19 @@ void points_report(const Points *points, Json list) {
   }
 }
 
+void points_print(Arena *arena, const Points *points, Buffer *text) {
+  for (uint32_t i = 0; i < points->count; i++) {
+    const Point *point = &points->items[i];
+    const char *verdict = printable(arena, point->refusal ? point->refusal : "splittable");
+    put_format(text, point->line < 0 ? "offset %u, no line" : "offset %u, line %d", point->offset,
+               point->line);
+    put_format(text, ": %s", verdict ? verdict : "");
+    if (point->dynamo_refusal && !point->refusal)
+      put_format(text, " (%s)", point->dynamo_refusal);
+    put_byte(text, '\n');
+  }
+}
+
 static void report_crossings(const Piece *piece, Json list) {
   static const char *const WAYS[] = {"argument", "argument-if-bound", "closure", "state",
                                      "rebuilt"};
@@ -29,7 +44,7 @@ static void report_crossings(const Piece *piece, Json list) {
   }
 }
 
-void piece_report(const Piece *piece, const char *const *names, Json object) {
+static void report_role(const Piece *piece, const char *const *names, Json object) {
   static const char *const KINDS[] = {"whole", "head", "inner-head", "resume", "graph", "start"};
   json_string(object, "kind", KINDS[piece->kind]);
   Json calls = json_array(object, "handsOverTo");
@@ -45,6 +60,14 @@ void piece_report(const Piece *piece, const char *const *names, Json object) {
   report_crossings(piece, json_array(resume, "crossings"));
 }
 
+void piece_report(const Piece *piece, const Listing *listing, const char *const *names,
+                  const Functions *ids, Json object) {
+  if (ids)
+    json_index(object, "id", map_get(&ids->numbers, piece->object));
+  report_role(piece, names, object);
+  listing_report(listing, object);
+}
+
 void hand_over_report(const Split *split, Json object) {
   if (!split->hand_over)
     return;
@@ -52,6 +75,25 @@ void hand_over_report(const Split *split, Json object) {
   json_string(row, "way", split->hand_over);
   if (split->hand_over_reason)
     json_string(row, "reason", split->hand_over_reason);
+}
+
+Json split_report(const Split *split, const char *const *names, Json object) {
+  json_string(object, "function", names[split->function]);
+  Json breaks = json_array(object, "breaks");
+  for (uint32_t i = 0; i < split->breaks.count; i++)
+    json_number(breaks, NULL, split->breaks.items[i]);
+  hand_over_report(split, object);
+  return json_array(object, "pieces");
+}
+
+void refusals_report(const SplitResult *result, const char *const *names, Json list) {
+  for (uint32_t i = 0; i < result->refusals.count; i++) {
+    const Refusal *refusal = &result->refusals.items[i];
+    Json row = json_object(list, NULL);
+    json_string(row, "function", names[refusal->at.function]);
+    json_number(row, "offset", refusal->at.offset);
+    json_string(row, "reason", refusal->reason);
+  }
 }
 
 static void report_versions(Json object) {

@@ -4,6 +4,11 @@
 #include "analysis/describe.h"
 #include "split/split.h"
 
+typedef struct {
+  Locations breaks;
+  Indices empty_lines; // asked for, but without a point
+} Choice;
+
 // In each below, `function` may be NONE for the whole module.
 
 // Leaves out those on `skipped_lines`.

@@ -3,15 +3,9 @@
 
 #include "api/explore_log.h"
 #include "code/decode.h"
-#include "opcodes/help.h"
+#include "report/explore_json.h"
 #include "report/split_json.h"
 #include "text/assembly.h"
-
-static void report_glossary(const Job *job, Json glossary) {
-  for (Op op = 1; op < OP_COUNT; op++)
-    if (version_has(job->module.version, op))
-      json_string(glossary, op_name(op), op_help(job->module.version, op));
-}
 
 // ---- Edited assembly ----
 
@@ -23,12 +17,6 @@ typedef struct {
 static const Object *exchange_function(void *context, uint32_t number, const Object *object) {
   const Exchange *exchange = context;
   return exchange->functions->list.items[number].object == exchange->old ? exchange->new : object;
-}
-
-static void report_text_fault(Json list, uint32_t line, const char *cause) {
-  Json row = json_object(list, NULL);
-  json_index(row, "line", line);
-  json_string(row, "cause", cause);
 }
 
 // Puts the text's code in the place of the split. False if the result must not be run.
@@ -45,11 +33,11 @@ static bool apply_assembly(Job *job, const char *text, Module *output, Split *sp
   Error error;
   if (failed(arena->error) && arena->error->kind != ERROR_MEMORY &&
       error_catch(arena->error, arena->error->kind, &error)) {
-    report_text_fault(list, error.position, arena_printf(arena, "%s", error.message));
+    text_fault_report(list, error.position, arena_printf(arena, "%s", error.message));
     return false;
   }
   for (uint32_t i = 0; i < faults.count; i++)
-    report_text_fault(list, faults.items[i].line, faults.items[i].fault.message);
+    text_fault_report(list, faults.items[i].line, faults.items[i].fault.message);
   if (!arena_ok(arena) || !functions_list(arena, output, &functions))
     return false;
   output->root =
@@ -78,39 +66,6 @@ static uint32_t default_function(const Job *job, const Locations *breaks) {
   return 0;
 }
 
-static void report_functions(Job *job, Json list) {
-  for (uint32_t i = 0; i < job->functions.list.count; i++) {
-    const CodeHeader *header = &function_code(&job->functions, i)->header;
-    Json row = json_object(list, NULL);
-    json_string(row, "function", job_name(job, i));
-    json_string(row, "name", object_text(header->name));
-    json_number(row, "firstLine", header->first_line);
-  }
-}
-
-static int32_t line_at(const Job *job, Location at) {
-  const CodeObject *code = function_code(&job->functions, at.function);
-  LineReader lines = line_reader(job->module.version, code->line_table, code->header.first_line);
-  for (LineSpan span; line_entry_read(&lines, &span, NULL);)
-    if (at.offset < span.end)
-      return span.position.line;
-  return -1;
-}
-
-static void report_breaks(Job *job, const Choice *choice, uint32_t markers, Json report) {
-  Json breaks = json_array(report, "breaks");
-  for (uint32_t i = 0; i < choice->breaks.count; i++) {
-    Json row = json_object(breaks, NULL);
-    json_string(row, "function", job_name(job, choice->breaks.items[i].function));
-    json_number(row, "offset", choice->breaks.items[i].offset);
-    json_index(row, "line", (uint32_t)line_at(job, choice->breaks.items[i]));
-    json_bool(row, "marker", i >= markers);
-  }
-  Json lines = json_array(report, "emptyLines");
-  for (uint32_t i = 0; i < choice->empty_lines.count; i++)
-    json_number(lines, NULL, choice->empty_lines.items[i]);
-}
-
 static void explore_module(Job *job, Json report) {
   Arena *arena = job->arena;
   const char *assembly = job_option(job, OPTION_ASSEMBLY);
@@ -134,19 +89,18 @@ static void explore_module(Job *job, Json report) {
   if (!arena_ok(arena) || !functions_list(arena, &output, &ids) ||
       !pyc_write(arena, &output, &job->result->output))
     return;
-  const char *note = passes_idle_note(arena, job->subject.options.passes, job->scope.passes_used);
-  if (note)
-    json_string(report, "idlePasses", note);
-  report_functions(job, json_array(report, "functions"));
-  json_string(report, "function", job_name(job, function));
-  if (result.splits.items->idle_graph_call)
-    json_string(report, "idleGraphCall", result.splits.items->idle_graph_call);
+  const char *const *names = job_names(job);
+  if (!names)
+    return;
+  idle_options_report(arena, &job->subject, result.splits.items, report);
+  functions_report(&job->functions, names, json_array(report, "functions"));
+  json_string(report, "function", names[function]);
   hand_over_report(result.splits.items, report);
   job_report_original(job, job->functions.list.items[function].object, report);
   job_report_pieces(job, result.splits.items, &ids, json_array(report, "pieces"));
   points_report(&points, json_array(report, "points"));
-  report_breaks(job, &choice, markers, report);
-  job_report_refusals(job, &result, json_array(report, "refusals"));
+  choice_report(&job->subject, &choice, markers, names, report);
+  refusals_report(&result, names, json_array(report, "refusals"));
 }
 
 void command_explore(Job *job) {
@@ -158,6 +112,6 @@ void command_explore(Job *job) {
     explore_log(job, report);
   else
     explore_module(job, report);
-  report_glossary(job, json_object(report, "glossary"));
+  glossary_report(job->module.version, json_object(report, "glossary"));
   json_print(report, &job->result->report);
 }

@@ -1,7 +1,6 @@
 // `points`: lists where in a function a break can go.
 #include "api/job.h"
 
-#include "base/utf8.h"
 #include "report/split_json.h"
 
 void command_points(Job *job) {
@@ -15,14 +14,5 @@ void command_points(Job *job) {
     json_print(list, &job->result->report);
     return;
   }
-  for (uint32_t i = 0; i < points.count; i++) {
-    const Point *point = &points.items[i];
-    const char *verdict = printable(job->arena, point->refusal ? point->refusal : "splittable");
-    put_format(&job->result->report, point->line < 0 ? "offset %u, no line" : "offset %u, line %d",
-               point->offset, point->line);
-    put_format(&job->result->report, ": %s", verdict ? verdict : "");
-    if (point->dynamo_refusal && !point->refusal)
-      put_format(&job->result->report, " (%s)", point->dynamo_refusal);
-    put_byte(&job->result->report, '\n');
-  }
+  points_print(job->arena, &points, &job->result->report);
 }

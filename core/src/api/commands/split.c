@@ -6,19 +6,16 @@
 #include <stdio.h>
 
 static void report_splits(Job *job, const SplitResult *result) {
+  const char *const *names = job_names(job);
+  if (!names)
+    return;
   Json report = job_report_start(job);
   Json splits = json_array(report, "splits");
   for (uint32_t i = 0; i < result->splits.count; i++) {
     const Split *split = &result->splits.items[i];
-    Json row = json_object(splits, NULL);
-    json_string(row, "function", job_name(job, split->function));
-    Json breaks = json_array(row, "breaks");
-    for (uint32_t nth = 0; nth < split->breaks.count; nth++)
-      json_number(breaks, NULL, split->breaks.items[nth]);
-    hand_over_report(split, row);
-    job_report_pieces(job, split, NULL, json_array(row, "pieces"));
+    job_report_pieces(job, split, NULL, split_report(split, names, json_object(splits, NULL)));
   }
-  job_report_refusals(job, result, json_array(report, "refusals"));
+  refusals_report(result, names, json_array(report, "refusals"));
   json_print(report, &job->result->report);
 }
 
