@@ -202,16 +202,24 @@ static bool drops_iterator(const FlowGraph *flow, uint32_t index) {
          (op == OP_POP_TOP && flow->stacks->before[index]->kind == SLOT_ITERATOR);
 }
 
-// Literal code can have other values on the stack each time that it reaches a handler.
-static void pass_to_handler(FlowGraph *flow, Stretch *stretch, uint32_t index,
-                            const Slot **passed) {
-  const Slot *wanted = kept_stack(flow, stretch->region->handler);
+// Where the stack has other values each time that a handler is reached, it is told of them first.
+static void pass_to_handlers(FlowGraph *flow, Stretch *stretch, uint32_t index,
+                             const Slot **passed) {
   const Slot *kept = flow->stacks->before[index];
-  while (kept->depth > wanted->depth)
-    kept = kept->below;
-  if (kept != *passed)
+  bool is_innermost = true;
+  for (const Region *region = stretch->region; region; region = region->outer) {
+    if (region->kind == REGION_EXCEPT || region->handler == NONE)
+      continue;
+    const Slot *wanted = kept_stack(flow, region->handler);
+    while (kept->depth > wanted->depth)
+      kept = kept->below;
+    if (is_innermost && kept == *passed)
+      return;
+    if (is_innermost)
+      *passed = kept;
+    is_innermost = false;
     values_pass(flow, kept, wanted, &stretch->statements);
-  *passed = kept;
+  }
 }
 
 static const Node *note_written(FlowGraph *flow, Stretch *stretch, unsigned written) {
@@ -238,11 +246,11 @@ static void fill(Walk *walk, Stretch *stretch) {
   FlowGraph *flow = walk->flow;
   const Slot *passed = NULL;
   for (uint32_t index = stretch->first, next; flow_ok(flow); index = next) {
-    const Node *last = stretch->statements.last;
     flow->forest.instr = index;
     flow->region = stretch->region;
-    if (flow->is_literal && stretch->region && !is_idle(flow, index))
-      pass_to_handler(flow, stretch, index, &passed);
+    if (stretch->region && !is_idle(flow, index))
+      pass_to_handlers(flow, stretch, index, &passed);
+    const Node *last = stretch->statements.last;
     uint32_t written = written_at(flow, index);
     if (written)
       last = note_written(flow, stretch, written);

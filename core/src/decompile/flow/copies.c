@@ -110,8 +110,16 @@ static bool has_fresh_value(const Stacks *stacks, uint32_t index) {
   const Slot *top = stacks->before[index];
   if (!top->depth || top->kind != SLOT_VALUE || top->output == OUTPUT_CAUGHT)
     return false;
-  return top->producer + 1 == index || (top->merge && top->merge->at == index) ||
+  return top->producer + 1 == index || code_op(stacks->code, index - 1) == OP_POP_TOP ||
+         (top->merge && top->merge->at == index) ||
          !op_falls_through(code_info(stacks->code, index - 1));
+}
+
+// A with's exit is called, and its result dropped, between a value and its return.
+static bool follows_call(const Code *code, uint32_t index) {
+  return index >= 2 && code_op(code, index - 1) == OP_POP_TOP &&
+         code_op(code, index - 2) != OP_SWAP && code_op(code, index - 2) != OP_ROT_TWO &&
+         op_falls_through(code_info(code, index - 2));
 }
 
 // The two differ at most in such a value, and the instruction is no part of a fixed sequence.
@@ -125,7 +133,8 @@ static bool can_meet(const Stacks *stacks, uint32_t copy, uint32_t model) {
   bool may_unbind = code_info(code, copy)->flow == FLOW_NEXT &&
                     code_info(code, copy + 1)->access == ACCESS_DELETE;
   return model && has_fresh_value(stacks, copy) && has_fresh_value(stacks, model) && !only_moves &&
-         !may_unbind && op != OP_RESUME && a->depth == b->depth && same_stack(a->below, b->below) &&
+         !may_unbind && !follows_call(code, copy) && op != OP_RESUME && a->depth == b->depth &&
+         same_stack(a->below, b->below) &&
          (!stacks->blocks || stacks->blocks[copy] == stacks->blocks[model]);
 }
 

@@ -2,6 +2,8 @@
 // writes it seldom asks, so the analyses are made only on demand.
 #include "decompile/flow/flow.h"
 
+#include <string.h>
+
 static const Graph *graph_of(FlowGraph *flow) {
   if (!flow->graph)
     flow->graph = graph_build(flow->arena, flow->stacks, NULL);
@@ -42,6 +44,26 @@ static bool tests_identity(const FlowGraph *flow, uint32_t index) {
                                   (!top->merge && code_op(flow->code, top->producer) == OP_IS_OP));
 }
 
+bool names_generated(const Code *code, uint32_t index) {
+  Operand operand = code_info(code, index)->operand;
+  if (operand != OPERAND_LOCAL && operand != OPERAND_CELL)
+    return false;
+  const char *name = code_variable_name(code, code_at(code, index)->arg);
+  return strncmp(name, "___", strlen("___")) == 0 ||
+         strncmp(name, "__nested_", strlen("__nested_")) == 0;
+}
+
+// A prologue reads and empties the splitter's own cells and list, outside every handler.
+static bool is_bookkeeping(const FlowGraph *flow, uint32_t index) {
+  uint32_t handler = stacks_handler_target(flow->stacks, index);
+  if (handler != NONE && !converts_stop_iteration(flow->code, handler))
+    return false;
+  if (code_op(flow->code, index) != OP_DELETE_SUBSCR)
+    return names_generated(flow->code, index);
+  const Slot *list = flow->stacks->before[index]->below;
+  return !list->merge && names_generated(flow->code, list->producer);
+}
+
 bool is_harmless(FlowGraph *flow, uint32_t index) {
   const OpInfo *info = code_info(flow->code, index);
   if (info->operand == OPERAND_LOCAL)
@@ -51,6 +73,7 @@ bool is_harmless(FlowGraph *flow, uint32_t index) {
     return true;
   switch (code_op(flow->code, index)) {
   case OP_BUILD_LIST:
+  case OP_BUILD_SLICE:
   case OP_BUILD_TUPLE:
   case OP_IS_OP:
   case OP_LIST_APPEND:
@@ -63,6 +86,6 @@ bool is_harmless(FlowGraph *flow, uint32_t index) {
     return true;
   default:
     return info->is_quiet || info->flow == FLOW_JUMP || is_noise(flow, index) ||
-           tests_identity(flow, index);
+           tests_identity(flow, index) || is_bookkeeping(flow, index);
   }
 }

@@ -32,16 +32,12 @@ static void add_catcher(Walk *walk, Region *region) {
   FlowGraph *flow = walk->flow;
   uint32_t handler = region->handler;
   const Slot *top = flow->stacks->before[handler];
-  for (const Slot *slot = kept_stack(flow, handler); slot->depth && flow_spend(flow, 1);
-       slot = slot->below)
-    if (slot->merge && slot->merge->at == handler && slot->kind != SLOT_LASTI)
-      flow_obstacle(flow, "a handler that no try statement has");
   Stretch *catcher = region->catcher = counted(stretch_new(flow, handler, region->handling));
   if (!catcher)
     return;
   if (flow->is_literal) {
     catcher->statements = catch_literally(flow, handler);
-  } else if (top->merge && flow->code->version->has_exception_table) { // it is jumped to as well
+  } else if (slot_is_merged(flow, top)) { // it is jumped to as well
     const Region *current = flow->region;
     flow->region = region->handling;
     suite_append(&catcher->statements,
@@ -49,7 +45,7 @@ static void add_catcher(Walk *walk, Region *region) {
                          target_of(flow, top)));
     flow->region = current;
   }
-  bool stays_in_clause = flow->is_literal || !top->merge;
+  bool stays_in_clause = flow->is_literal || !slot_is_merged(flow, top);
   catcher->next[0] =
       stretch_from(walk, handler, stays_in_clause ? region->handling : region->outer);
 }
@@ -279,7 +275,9 @@ static bool throwaway_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_
 static void leave_handler(Walk *walk, Stretch *stretch, uint32_t index) {
   FlowGraph *flow = walk->flow;
   const Region *region = region_of_saved(flow, flow->stacks->before[index]);
-  if (!region)
+  if (!region && code_op(flow->code, index + 1) == OP_RERAISE) // the part before has left it
+    stretch->next[0] = edge(walk, stretch, stack_reaching(flow, index + 1), index + 1);
+  else if (!region)
     flow_obstacle(flow, "a handler that is left midway");
   else if (flow->sites[index].unbinds)
     leave_region(walk, stretch, region, after_unbinding(flow, index + 1));
@@ -307,6 +305,16 @@ static bool ending_step(Walk *walk, Stretch *stretch, uint32_t index) {
   }
 }
 
+// A break in a handler's cleanup passes what the handler has saved, but nothing reads that again.
+static bool passes_spent_state(const FlowGraph *flow, uint32_t index) {
+  enum { MAX_DISTANCE = 8 };
+  const Slot *top = flow->stacks->before[index];
+  if (code_op(flow->code, index) != OP_STORE_FAST || top->kind != SLOT_SAVED_EXCEPTION)
+    return false;
+  uint32_t cleanup = flow->sites[top->producer].keeper;
+  return cleanup && cleanup < index && index < cleanup + MAX_DISTANCE;
+}
+
 bool exception_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next) {
   FlowGraph *flow = walk->flow;
   if (!flow->sites)
@@ -315,6 +323,12 @@ bool exception_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next
     return true;
   if (ending_step(walk, stretch, index)) {
     *next = NONE;
+    return true;
+  }
+  if (passes_spent_state(flow, index)) {
+    suite_append(&stretch->statements,
+                 build_assignment(&flow->forest, name_of(flow, index),
+                                  build_singleton(&flow->forest, OBJECT_NONE)));
     return true;
   }
   if (flow->sites[index].binds) {

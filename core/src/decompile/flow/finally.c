@@ -72,7 +72,7 @@ static bool expect(Match *match, Pair pair, uint32_t model, uint32_t copy) {
 }
 
 static bool is_own_slot(const Match *match, const Slot *slot) {
-  return slot->depth && !slot->merge &&
+  return slot->depth && !slot_is_merged(match->flow, slot) &&
          handler_of_saved(match->flow, slot) == match->region->handler;
 }
 

@@ -213,6 +213,8 @@ Binding binding_at(FlowGraph *flow, uint32_t index);
 bool is_live_at(FlowGraph *flow, uint32_t index, uint32_t variable);
 // HOLDS_ bits, knowing which variables are bound.
 uint8_t slot_holds(FlowGraph *flow, const Slot *slot);
+// Whether its variable is one that the splitter or TorchDynamo adds.
+bool names_generated(const Code *code, uint32_t index);
 // It cannot raise and runs no other code, so it does the same under any handler.
 bool is_harmless(FlowGraph *flow, uint32_t index);
 
@@ -299,6 +301,8 @@ Node *value_or_missing(FlowGraph *flow, const Slot *slot);
 Node *missing_value(FlowGraph *flow);
 // The exception that a running handler has.
 Node *error_of(FlowGraph *flow, Region *handling);
+// Whether it can hold different values. On 3.10, several SETUP_s can push one handler's state.
+bool slot_is_merged(const FlowGraph *flow, const Slot *slot);
 bool slot_is_caught(const FlowGraph *flow, const Slot *slot);
 Temporary *temporary_named(FlowGraph *flow, const char *stem);
 Node *target_of(FlowGraph *flow, const Slot *slot);

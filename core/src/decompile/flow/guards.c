@@ -105,6 +105,18 @@ static void settle_test(Edit *edit, uint32_t index, uint32_t raise) {
     to_edit(edit, i)->handler = code_at(code, raise)->handler;
 }
 
+// ---- A break in the three instructions that leave a handler whose body has raised ----
+
+// PUSH_EXC_INFO cannot raise. Without that way in, the cleanup surely has the saved exception.
+static void bypass_cut_cleanup(Edit *edit, uint32_t index) {
+  const Code *code = edit->stacks->code;
+  uint32_t cleanup = stacks_handler_target(edit->stacks, index);
+  bool is_cut = code_op(code, cleanup) == OP_COPY && (code_op(code, cleanup + 1) != OP_POP_EXCEPT ||
+                                                      code_op(code, cleanup + 2) != OP_RERAISE);
+  if (is_cut && to_edit(edit, index))
+    to_edit(edit, index)->handler = code_at(code, cleanup)->handler;
+}
+
 const Code *guards_drop(Arena *arena, const Stacks *stacks) {
   const Code *code = stacks->code;
   Edit edit = {arena, stacks};
@@ -112,6 +124,8 @@ const Code *guards_drop(Arena *arena, const Stacks *stacks) {
     if (!stacks->before[i])
       continue;
     drop_guard_of(&edit, i);
+    if (code_op(code, i) == OP_PUSH_EXC_INFO)
+      bypass_cut_cleanup(&edit, i);
     uint32_t raise = raise_after_test(code, i);
     if (raise != NONE)
       settle_test(&edit, i, raise);

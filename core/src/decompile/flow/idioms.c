@@ -5,8 +5,6 @@
 #include "opcodes/operands.h"
 #include "rewrite/emit_blocks.h"
 
-#include <string.h>
-
 static bool is_op(const FlowGraph *flow, uint32_t index, Op op) {
   return code_op(flow->code, index) == op && flow->stacks->before[index];
 }
@@ -221,8 +219,7 @@ bool load_with_stand_in(const FlowGraph *flow, uint32_t index, OptionalLoad *fou
     return false;
   *found = (OptionalLoad){load, stand_in, was_given_exits_null(flow, load)};
   // The text keeps a generated name only where it sees it read.
-  bool is_generated = strncmp(code_variable_name(code, code_at(code, load)->arg), "___", 3) == 0;
-  return found->is_null || (jump == deletion && !is_generated);
+  return found->is_null || (jump == deletion && !names_generated(code, load));
 }
 
 // Whether the store puts back what a comprehension hid, as the comprehension's own scope does.

@@ -99,7 +99,7 @@ static Region *find_reentered(FlowGraph *flow, uint32_t index, unsigned depth) {
 
 static Region *find_saver(FlowGraph *flow, const Slot *saved, unsigned depth) {
   uint32_t handler = handler_of_saved(flow, saved);
-  if (saved->merge)
+  if (slot_is_merged(flow, saved))
     return NULL;
   return is_usual_handler(flow, handler) ? find_region(flow, handler, depth)
                                          : find_reentered(flow, handler, depth);

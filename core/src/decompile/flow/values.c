@@ -84,9 +84,29 @@ static bool is_null(FlowGraph *flow, const Slot *slot) {
   return slot->holds & HOLDS_NULL;
 }
 
+static bool is_pushed_for(const FlowGraph *flow, const Slot *slot, uint32_t handler,
+                          unsigned depth) {
+  enum { MAX_MERGES = 4 };
+  const OpInfo *info = code_info(flow->code, slot->producer);
+  if (!slot->merge)
+    return info->flow == FLOW_SETUP && slot->output >= info->push_count &&
+           handler_of_saved(flow, slot) == handler;
+  for (uint32_t i = 0; i < slot->merge->inputs.count; i++) {
+    const Slot *input = slot->merge->inputs.items[i];
+    if (input->merge != slot->merge &&
+        (depth == MAX_MERGES || !is_pushed_for(flow, input, handler, depth + 1)))
+      return false;
+  }
+  return true;
+}
+
+bool slot_is_merged(const FlowGraph *flow, const Slot *slot) {
+  return slot->merge && !is_pushed_for(flow, slot, handler_of_saved(flow, slot), 0);
+}
+
 bool slot_is_caught(const FlowGraph *flow, const Slot *slot) {
   const OpInfo *info = code_info(flow->code, slot->producer);
-  return !slot->merge && slot->kind == SLOT_VALUE &&
+  return !slot_is_merged(flow, slot) && slot->kind == SLOT_VALUE &&
          (slot->output == OUTPUT_CAUGHT ||
           (info->flow == FLOW_SETUP && slot->output >= info->push_count));
 }
@@ -195,7 +215,8 @@ void values_pass(FlowGraph *flow, const Slot *stack, const Slot *wanted, Suite *
     stack = stack->below;
   for (; wanted->depth && wanted != stack && wanted->depth == stack->depth;
        wanted = wanted->below, stack = stack->below) {
-    if (!wanted->merge || slot_same_value(wanted, stack) || awaited_by(flow, wanted, 0) ||
+    if (!wanted->merge || slot_same_value(wanted, stack) ||
+        (!flow->is_literal && !slot_is_merged(flow, wanted)) || awaited_by(flow, wanted, 0) ||
         from_before_suspensions(flow, wanted) != wanted ||
         (wanted->kind == SLOT_LASTI && !flow->is_literal))
       continue;
