@@ -1,6 +1,6 @@
 #include "api/job.h"
 
-#include "api/split_request.h"
+#include "api/split_options.h"
 #include "base/scan.h"
 
 int64_t job_number(Job *job, Option option, const char *text, int64_t most) {
