@@ -54,6 +54,6 @@ void job_report_pieces(Job *job, const Split *split, const Functions *ids, Json 
     if (!job_listing(job, job->arena, piece->object, &listing))
       return;
     listing.written = piece->code;
-    piece_report(piece, &listing, names, ids, json_object(list, NULL));
+    piece_listing_report(piece, &listing, names, ids, json_object(list, NULL));
   }
 }

@@ -44,7 +44,7 @@ static void report_crossings(const Piece *piece, Json list) {
   }
 }
 
-static void report_role(const Piece *piece, const char *const *names, Json object) {
+void piece_report(const Piece *piece, const char *const *names, Json object) {
   static const char *const KINDS[] = {"whole", "head", "inner-head", "resume", "graph", "start"};
   json_string(object, "kind", KINDS[piece->kind]);
   Json calls = json_array(object, "handsOverTo");
@@ -60,11 +60,11 @@ static void report_role(const Piece *piece, const char *const *names, Json objec
   report_crossings(piece, json_array(resume, "crossings"));
 }
 
-void piece_report(const Piece *piece, const Listing *listing, const char *const *names,
-                  const Functions *ids, Json object) {
+void piece_listing_report(const Piece *piece, const Listing *listing, const char *const *names,
+                          const Functions *ids, Json object) {
   if (ids)
     json_index(object, "id", map_get(&ids->numbers, piece->object));
-  report_role(piece, names, object);
+  piece_report(piece, names, object);
   listing_report(listing, object);
 }
 

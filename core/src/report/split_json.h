@@ -8,9 +8,11 @@ void points_print(Arena *arena, const Points *points, Buffer *text);
 
 // In each below, `names` are the functions' unique names.
 
-// `ids` numbers the code of the module that holds the piece, or is NULL.
-void piece_report(const Piece *piece, const Listing *listing, const char *const *names,
-                  const Functions *ids, Json object);
+// What a piece adds to its listing.
+void piece_report(const Piece *piece, const char *const *names, Json object);
+// Both. `ids` numbers the code of the module that holds the piece, or is NULL.
+void piece_listing_report(const Piece *piece, const Listing *listing, const char *const *names,
+                          const Functions *ids, Json object);
 // Gives the list for its pieces.
 Json split_report(const Split *split, const char *const *names, Json object);
 void refusals_report(const SplitResult *result, const char *const *names, Json list);
