@@ -134,8 +134,6 @@ export function bookkeepingWords(instructions: Instruction[]): string {
 /** A line does the first of these that it has a role for. Without words, the purpose says it. */
 const TASKS: [roles: string[], words?: string][] = [
   [["call-resume", "call-inner-resume"], "goes on in the resume function"],
-  [["next-part"], "asks the driver for the next part"],
-  [["suspend"], "asks the driver to suspend"],
   [["choose-entry"], "chooses where to go on"],
   [["call-graph", "side-effect", "graph-output", "guard", "template", "return-state"]],
   [["enter-context", "exit-context", "remake-context", "keep-factory", "call-inner-head"]],

@@ -114,7 +114,7 @@ export function foldsOfLines(
 ): LineFold[] {
   const part = report.pieces[piece ?? -1];
   if (part && isDriver(part, report)) {
-    const words = "the driver: a loop that calls each part in turn, with the state of the last";
+    const words = "the driver: a loop that calls each part in turn";
     return [{ reason: "generated", words, held: lines.slice(1) }];
   }
   const isSplit = report.pieces.some(({ resume }) => resume);

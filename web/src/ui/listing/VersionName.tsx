@@ -8,7 +8,7 @@ function Progress({ python }: { python: string }): JSX.Element | null {
   return share === undefined ? null : (
     <span class="loading">
       <progress aria-label={`Loading ${python}`} value={share < 1 ? share : undefined} />
-      {share < 1 ? "downloading" : "starting"}
+      <span>{share < 1 ? "downloading" : "starting"}</span>
     </span>
   );
 }
