@@ -63,7 +63,7 @@ test("a double click deletes one draft, and all that are deleted come back", asy
 }) => {
   for (const name of ["one", "two", "three"]) {
     await app.open({ source: "", file: name });
-    await expect(app.source).not.toContainText("=");
+    await expect(app.source).not.toContainText("= 1");
     await write(app, `${name} = 1`);
   }
   await app.button("File").click();

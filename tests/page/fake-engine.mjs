@@ -17,6 +17,10 @@ export function fakeEngine() {
       const isJoined = /\) +s\d/.test(source);
       return later(isJoined ? { message: "SyntaxError" } : Buffer.from(`${python} ${source}`));
     },
+    async exploreSource(request, python) {
+      const pyc = await this.compile(python, request.key.input);
+      return "message" in pyc ? pyc : this.exploreModule(request, pyc);
+    },
     exploreModule({ doc, key, view, python }, pyc) {
       const madeFrom = { code: Buffer.from(pyc).toString(), options: optionsOf(view) };
       const report = {

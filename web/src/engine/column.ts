@@ -47,7 +47,6 @@ export class Column {
   #lateTimer: ReturnType<typeof setTimeout> | undefined;
   /** The same bytes each time, so that the core keeps them parsed. */
   #decoded: { base64: string; bytes: Uint8Array } | undefined;
-  #compiled: { source: string; pyc: Uint8Array } | undefined;
 
   /** A file or log has no `python`: it says its own. */
   constructor(
@@ -89,20 +88,15 @@ export class Column {
     }
   }
 
-  async #compile(python: string, source: string): Promise<Uint8Array | Problem> {
-    if (this.#compiled?.source === source) return this.#compiled.pyc;
-    const pyc = await this.#engine.compile(python, source);
-    if (!("message" in pyc)) this.#compiled = { source, pyc };
-    return pyc;
-  }
-
   async #computeSource(request: Request, python: string): Promise<Outcome | Trouble> {
     const carried = this.#carriedCodeOf(request, python);
     if (carried && carried.state.peek() !== "same") return this.#computeCarried(request, carried);
     const noCode = { message: `This saved page holds no code for Python ${python}.` };
     if (IS_VIEWER) return request.view.problems[python] ?? noCode;
-    const pyc = await this.#compile(python, request.key.input);
-    return "message" in pyc ? pyc : this.#engine.exploreModule(request, pyc);
+    const last = this.outcome.peek();
+    if (last && !last.isCarried && last.key.input === request.key.input)
+      return this.#engine.exploreModule(request, last.input as Uint8Array);
+    return this.#engine.exploreSource(request, python);
   }
 
   async #compute(request: Request): Promise<Outcome | Trouble> {

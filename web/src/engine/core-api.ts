@@ -1,15 +1,18 @@
 // What the page can ask of the core. It runs in a worker, or on the page's thread in a saved page.
 // Each slot keeps one input parsed, so that a large one is sent and read only once.
+import { type Remote, wrap } from "comlink";
 import { KeptInput, type Side } from "../../../wasm/kept-input";
 import type { Result } from "../../../wasm/machine";
 import type { Input, Options } from "../../../wasm/opsplit";
 import type { DisReport } from "../../../wasm/report";
 import type { DiffReport } from "../../../wasm/reports/diff";
 import type { OffsetBreak } from "../state/view";
+import type { CompilerApi, Problem } from "./compiler.worker";
 import { type Found, findBreaks } from "./places";
 
 let module: WebAssembly.Module;
 const slots = new Map<string, KeptInput>();
+const compilers = new Map<string, Remote<CompilerApi>>();
 
 function slotNamed(name: string): KeptInput {
   const slot = slots.get(name) ?? new KeptInput(module);
@@ -28,6 +31,23 @@ export const coreApi = {
 
   run(slot: string, command: string, options: Options): Result {
     return slotNamed(slot).run(command, options);
+  },
+
+  /** Gives the core its own line to a version's compiler. */
+  connect(python: string, port: MessagePort): void {
+    compilers.set(python, wrap(port));
+  },
+
+  /** Has source compiled, keeps the code in the slot, and runs a command on it. */
+  async compileAndRun(
+    { python, source, slot }: { python: string; source: string; slot: string },
+    command: string,
+    options: Options,
+  ): Promise<{ pyc: Uint8Array; result: Result } | Problem> {
+    const pyc = await (compilers.get(python) as Remote<CompilerApi>).compile(source);
+    if ("message" in pyc) return pyc;
+    slotNamed(slot).keep(pyc);
+    return { pyc, result: slotNamed(slot).run(command, options) };
   },
 
   diff(older: Side, newer: Side): DiffReport {

@@ -1,11 +1,12 @@
 // The page's side of the core: starts it, and asks it questions.
-import { type Remote, wrap } from "comlink";
+import { createEndpoint, type Remote, transfer, wrap } from "comlink";
 import binary from "~core/opsplit.wasm?url";
 import { type Result, succeeded } from "../../../wasm/machine";
 import type { Input, Options } from "../../../wasm/opsplit";
 import type { AboutReport } from "../../../wasm/report";
 import type { DiffReport } from "../../../wasm/reports/diff";
 import type { OffsetBreak } from "../state/view";
+import type { CompilerApi, Problem } from "./compiler.worker";
 import { type CoreApi, coreApi } from "./core-api";
 import type { Found } from "./places";
 import { learnOptions } from "./request";
@@ -24,6 +25,9 @@ const SPARE_SLOT = "spare";
 let started: Promise<{ api: Api; about: AboutReport }> | undefined;
 /** What each of the core's slots holds. */
 const kept = new Map<string, Input>();
+/** Slots that are about to get code straight from a compiler, and so can take nothing else. */
+const awaited = new Set<string>();
+const connected = new WeakSet<object>();
 
 const fetchModule = async (): Promise<WebAssembly.Module> =>
   WebAssembly.compile(await (await fetch(binary)).arrayBuffer());
@@ -66,9 +70,10 @@ export const about = async (): Promise<AboutReport> => (await core()).about;
 /** The slot that holds the input already, or else `wanted`, where it is then put. */
 function slotFor(api: Api, input: Input, wanted: string): string {
   for (const [slot, held] of kept) if (held === input) return slot;
-  kept.set(wanted, input);
-  api.keep(wanted, input);
-  return wanted;
+  const slot = awaited.has(wanted) ? SPARE_SLOT : wanted;
+  kept.set(slot, input);
+  api.keep(slot, input);
+  return slot;
 }
 
 async function run(
@@ -90,6 +95,35 @@ export async function ask<Report>(
 ): Promise<Answer<Report>> {
   const { report, output } = await run(command, input, { ...options, json: true }, slot);
   return { report: JSON.parse(report || "null"), output };
+}
+
+/**
+ * As `ask`, about what source compiles to. The code goes from one worker straight to the other, since
+ * just after a key the page's thread is busy drawing. Undefined if this way is not open.
+ */
+export async function askAboutSource<Report>(
+  compiler: Remote<CompilerApi>,
+  job: { python: string; source: string; slot: string },
+  command: string,
+  options: AnyOptions,
+): Promise<(Answer<Report> & { pyc: Uint8Array }) | Problem | undefined> {
+  const { api } = await core();
+  if (!connected.has(compiler)) {
+    const port = await compiler[createEndpoint]();
+    await api.connect(job.python, transfer(port, [port]));
+    connected.add(compiler);
+  }
+  if (awaited.has(job.slot)) return undefined;
+  awaited.add(job.slot);
+  kept.delete(job.slot);
+  const answer = await api
+    .compileAndRun(job, command, { ...options, json: true })
+    .catch(() => undefined);
+  awaited.delete(job.slot);
+  if (!answer || "message" in answer) return answer;
+  kept.set(job.slot, answer.pyc);
+  const { report, output } = succeeded(answer.result);
+  return { pyc: answer.pyc, report: JSON.parse(report), output };
 }
 
 /** Of the function with that id, or of the whole module. */

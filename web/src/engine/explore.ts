@@ -2,8 +2,11 @@
 import type { Input, Options } from "../../../wasm/opsplit";
 import type { ExploreReport } from "../../../wasm/report";
 import type { Document } from "../state/document";
+import example from "../state/example.py.txt?raw";
 import type { OffsetBreak, View } from "../state/view";
-import { ask, findBreaks } from "./core";
+import { compilerFor, MOST_SOURCE } from "./compiler";
+import type { Problem } from "./compiler.worker";
+import { ask, askAboutSource, findBreaks } from "./core";
 import { checkEdits, type Edit } from "./edit-check";
 import type { Found } from "./places";
 import { type Key, optionsOf } from "./request";
@@ -83,7 +86,18 @@ async function withoutMarkers(
   return explored;
 }
 
-export async function exploreModule(request: Request, pyc: Uint8Array): Promise<Outcome> {
+const optionsFor = (view: View, at: string[], python?: string): Options => ({
+  ...optionsOf(view),
+  python,
+  at,
+});
+
+/** `first` is the core's first answer, if that came with the code. */
+export async function exploreModule(
+  request: Request,
+  pyc: Uint8Array,
+  first?: Explored,
+): Promise<Outcome> {
   const { view, python } = request;
   const stated = (!python && view.pycPython) || undefined;
   const ours = [...view.at, ...view.skipAt].filter((one) => !python || one.python === python);
@@ -92,8 +106,8 @@ export async function exploreModule(request: Request, pyc: Uint8Array): Promise<
   const among = (list: OffsetBreak[]): Spot[] =>
     found.filter(({ stored }) => list.includes(stored));
 
-  const options = { ...optionsOf(view), python: stated, at: among(view.at).map(toOption) };
-  let explored = await explore(request, pyc, options);
+  const options = optionsFor(view, among(view.at).map(toOption), stated);
+  let explored = first ?? (await explore(request, pyc, options));
   if (among(view.skipAt).length)
     explored = await withoutMarkers(request, pyc, explored, among(view.skipAt));
 
@@ -107,4 +121,29 @@ export async function exploreModule(request: Request, pyc: Uint8Array): Promise<
     staleBreaks: ours.filter((one, index) => !spots[index] && view.at.includes(one)),
     edits,
   };
+}
+
+/** The example needs no compiler, and breaks on instructions must be found before they are asked for. */
+function takesOneTrip({ key, view }: Request, python: string): boolean {
+  const isWithinLimit = 3 * key.input.length <= MOST_SOURCE;
+  return isWithinLimit && key.input !== example && !view.at.some((one) => one.python === python);
+}
+
+export async function exploreSource(request: Request, python: string): Promise<Outcome | Problem> {
+  const compiler = compilerFor(python);
+  const job = { python, source: request.key.input, slot: request.slot };
+  const options = optionsFor(request.view, []);
+  const answer = takesOneTrip(request, python)
+    ? await askAboutSource<ExploreReport>(await compiler.start(), job, "explore", options)
+    : undefined;
+  if (answer && "message" in answer) return answer;
+  if (answer)
+    return exploreModule(request, answer.pyc, {
+      report: answer.report,
+      output: answer.output,
+      options,
+    });
+  // This way also deals with a compiler that crashes.
+  const pyc = await compiler.compile(job.source);
+  return "message" in pyc ? pyc : exploreModule(request, pyc);
 }

@@ -38,6 +38,13 @@ export async function decodeSource(file: File, python: string): Promise<string> 
   return decoded.source;
 }
 
+/** `>` in Windows PowerShell writes UTF-16, with a byte order mark. */
+async function logTextOf(file: File): Promise<string> {
+  const bytes = await bytesOf(file);
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8";
+  return tidy(new TextDecoder(encoding).decode(bytes));
+}
+
 const pycInput = (bytes: Uint8Array): Input => ({
   kind: "pyc",
   base64: fromUint8Array(bytes),
@@ -54,10 +61,10 @@ function isCode(bytes: Uint8Array): Promise<boolean> {
 
 /** For a file whose name does not say what it is. */
 async function inputByContents(file: File, python: string): Promise<Input> {
-  const text = tidy(await file.text());
+  const text = await logTextOf(file);
   const bytes = text.includes("\0") ? await bytesOf(file) : undefined;
   if (bytes && (await isCode(bytes))) return pycInput(bytes);
-  if (await workers.isLog(text)) return { kind: "log", text };
+  if (await workers.isLog(text, python)) return { kind: "log", text };
   if (bytes) throw new Error("it is neither UTF-8 text nor compiled Python");
   return sourceInput(await decodeSource(file, python));
 }
@@ -65,7 +72,7 @@ async function inputByContents(file: File, python: string): Promise<Input> {
 async function inputOf(named: NamedFile, python: string): Promise<Input> {
   const { path, file } = named;
   if (extensionOf(path) === "pyc") return pycInput(await bytesOf(file));
-  if (extensionOf(path) === "log") return { kind: "log", text: tidy(await file.text()) };
+  if (extensionOf(path) === "log") return { kind: "log", text: await logTextOf(file) };
   if (isPythonFile(named)) return sourceInput(await decodeSource(file, python));
   return inputByContents(file, python);
 }
@@ -102,7 +109,7 @@ export async function readLogs(logs: NamedFile[], python: string[]): Promise<Vie
   if (logs.reduce((sum, { file }) => sum + file.size, 0) > MOST_FILE)
     throw new Error(`These files are ${FILE_LIMIT} in all.`);
   const sorted = logs.toSorted((a, b) => (a.path < b.path ? -1 : 1));
-  const texts = sorted.map(async ({ path, file }) => `\f${path}\n${tidy(await file.text())}`);
+  const texts = sorted.map(async ({ path, file }) => `\f${path}\n${await logTextOf(file)}`);
   const text = (await Promise.all(texts)).join("\n");
   const [first = ""] = sorted.map(({ path }) => path);
   const folder = /^([^/]+)\//.exec(first)?.[1];

@@ -1,50 +1,66 @@
 // Finds the instructions that breaks were set on. An offset changes with every edit above it, so a
 // break is known by its place: its line, which the editor follows, and which instruction there.
-import type { DisReport, Instruction } from "../../../wasm/report";
+import type { DisReport } from "../../../wasm/report";
 import type { OffsetBreak, Place } from "../state/view";
 import { fingerprint, spellingOf } from "./fingerprint";
 
 export interface Found {
   function: string;
   offset: number;
-  /** Absent for an instruction that has no line. */
+  /** Absent for code that has no source to edit. */
   place?: Place;
 }
 
 /** The `dis` report of one function or of all, or undefined if there is no such function. */
 export type Disassemble = (name?: string) => DisReport | undefined;
 
+interface Placed {
+  function: string;
+  offset: number;
+  line: number;
+  spelling: string;
+}
+
+/** An instruction with no line, as many in handlers are, counts to that of the one before it. */
+function placedIn({
+  function: name,
+  firstLine,
+  instructions,
+}: DisReport["functions"][number]): Placed[] {
+  let line = firstLine;
+  return instructions.map((one) => {
+    const [own] = one.position;
+    line = own ?? line;
+    const spelling = own === null ? `after it ${spellingOf(one)}` : spellingOf(one);
+    return { function: name, offset: one.offset, line, spelling };
+  });
+}
+
 /** Those of the whole module that are on the line and read the same. */
-function alike(all: DisReport, line: number, spelling: string): Found[] {
-  return all.functions.flatMap(({ function: name, instructions }) =>
-    instructions
-      .filter((one) => one.position[0] === line && spellingOf(one) === spelling)
-      .map(({ offset }) => ({ function: name, offset })),
-  );
+function alike(all: Placed[], { line, spelling }: Pick<Place, "line" | "spelling">): Placed[] {
+  return all.filter((one) => one.line === line && one.spelling === spelling);
 }
 
-function placeOf(all: DisReport, name: string, instruction: Instruction): Place | undefined {
-  const [line] = instruction.position;
-  if (line === null) return undefined;
-  const spelling = spellingOf(instruction);
-  const others = alike(all, line, spelling);
-  const nth = others.findIndex((one) => one.function === name && one.offset === instruction.offset);
-  return { line, spelling, nth, among: others.length };
+function placeOf(all: Placed[], name: string, offset: number): Place | undefined {
+  const own = all.find((one) => one.function === name && one.offset === offset);
+  if (!own) return undefined;
+  const others = alike(all, own);
+  return { line: own.line, spelling: own.spelling, nth: others.indexOf(own), among: others.length };
 }
 
-function findByPlace(all: DisReport, place: Place): Found | undefined {
-  const candidates = alike(all, place.line, place.spelling);
+function findByPlace(all: Placed[], place: Place): Found | undefined {
+  const candidates = alike(all, place);
   const found = candidates[place.nth];
-  return found && candidates.length === place.among ? { ...found, place } : undefined;
+  if (!found || candidates.length !== place.among) return undefined;
+  return { function: found.function, offset: found.offset, place };
 }
 
-function findByOffset(wanted: OffsetBreak, dis: Disassemble, all?: DisReport): Found | undefined {
+function findByOffset(wanted: OffsetBreak, dis: Disassemble, all?: Placed[]): Found | undefined {
   const report = dis(wanted.function);
   const listing = report?.python === wanted.python ? report.functions[0] : undefined;
   if (!listing || (wanted.code && wanted.code !== fingerprint(listing, wanted.offset)))
     return undefined;
-  const instruction = listing.instructions.find(({ offset }) => offset === wanted.offset);
-  const place = all && instruction && placeOf(all, listing.function, instruction);
+  const place = all && placeOf(all, listing.function, wanted.offset);
   return { function: listing.function, offset: wanted.offset, place };
 }
 
@@ -54,7 +70,7 @@ export function findBreaks(
   dis: Disassemble,
   withPlaces: boolean,
 ): (Found | undefined)[] {
-  const all = withPlaces ? dis() : undefined;
+  const all = withPlaces ? dis()?.functions.flatMap(placedIn) : undefined;
   return breaks.map((one) =>
     one.place && all ? findByPlace(all, one.place) : findByOffset(one, dis, all),
   );

@@ -10,6 +10,6 @@ export function readAs(doc: Document, kind: "source" | "log"): void {
 
 /** After the editor's whole text was replaced: switches between the two if need be. */
 export async function reconsider(doc: Document, text: string): Promise<void> {
-  const isLog = await doc.engine.isLog(text);
+  const isLog = await doc.engine.isLog(text, doc.view.peek().python[0] as string);
   if (text === dataOf(doc.view.peek().input)) readAs(doc, isLog ? "log" : "source");
 }

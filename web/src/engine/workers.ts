@@ -4,7 +4,7 @@ import type { Document } from "../state/document";
 import { compilerFor } from "./compiler";
 import { about, ask, assemblyOf } from "./core";
 import type { Engine } from "./engine";
-import { exploreModule, exploreRecord } from "./explore";
+import { exploreModule, exploreRecord, exploreSource } from "./explore";
 
 // Marshal's bytes vary with what else the interpreter holds, so the code is compared as text.
 async function isSameCode(carried: Uint8Array, own: Uint8Array): Promise<boolean> {
@@ -12,10 +12,21 @@ async function isSameCode(carried: Uint8Array, own: Uint8Array): Promise<boolean
   return carriedText === (await assemblyOf(own));
 }
 
-async function isLog(text: string): Promise<boolean> {
+/** A script that reproduces a fault often quotes TorchDynamo's message. */
+async function isScript(text: string, python: string): Promise<boolean> {
+  if (IS_VIEWER || !/^(import|from|def|class) /m.test(text)) return false;
+  const compiling = compilerFor(python).compile(text);
+  return compiling.then(
+    (result) => !("message" in result),
+    () => false,
+  );
+}
+
+async function isLog(text: string, python: string): Promise<boolean> {
   const asking = ask<ExploreReport>("explore", text, { log: true }, "main file");
   const log = (await asking.catch(() => undefined))?.report.log;
-  if (log) return log.fromTorch || 2 * log.linesUnderstood > log.lines;
+  if (log && 2 * log.linesUnderstood > log.lines) return true;
+  if (log) return log.fromTorch && !(await isScript(text, python));
   // A log that the core refuses is still one, so that the user is told why.
   return /\b(ORIGINAL|MODIFIED) BYTECODE /.test(text);
 }
@@ -23,6 +34,7 @@ async function isLog(text: string): Promise<boolean> {
 export const workers: Engine = {
   start: about,
   compile: (python, source) => compilerFor(python).compile(source),
+  exploreSource,
   exploreModule,
   exploreRecord,
   isLog,

@@ -2,7 +2,6 @@
 // shares the versions and options. So a link, a draft and a step of the history each hold both.
 import { effect, untracked } from "@preact/signals";
 import type { Document } from "./document";
-import { sourceOf } from "./input";
 import { BLANK_PROGRAM, isProgramField, type View } from "./view";
 
 /** The view as the second program sees it. It has the first's call until it is given its own. */
@@ -11,7 +10,6 @@ export function secondView(whole: View): View {
   return {
     ...whole,
     ...other,
-    source: sourceOf(other.input),
     selection: other.selection,
     call: other.call || whole.call,
     other: undefined,

@@ -5,7 +5,7 @@ import { Column, type Trouble } from "../engine/column";
 import type { Engine } from "../engine/engine";
 import type { Outcome } from "../engine/explore";
 import { isSameKey, type Key, keyOf } from "../engine/request";
-import { dataOf, sourceInput, sourceOf } from "./input";
+import { dataOf, sourceOf } from "./input";
 import type { Notices } from "./notices";
 import { type Focus, PYTHONS, type View } from "./view";
 
@@ -59,11 +59,11 @@ export class Document {
 
   // ---- Changing it ----
 
-  #apply({ source, ...fields }: Partial<View>, kind: ChangeKind): void {
-    const input = source === undefined ? fields.input : sourceInput(source);
+  #apply(fields: Partial<View>, kind: ChangeKind): void {
+    const { input } = fields;
     if (input && dataOf(input) !== dataOf(this.view.peek().input)) {
       this.notices.expire("text");
-      this.#change({ ...fields, input, compiled: {}, problems: {}, mismatched: [] }, kind);
+      this.#change({ ...fields, compiled: {}, problems: {}, mismatched: [] }, kind);
     } else this.#change(fields, kind);
   }
 

@@ -1,5 +1,6 @@
 // One-click repairs for source that was copied out of its setting.
 
+import { sourceInput, sourceOf } from "./input";
 import type { View } from "./view";
 
 export interface Fix {
@@ -39,27 +40,21 @@ function startsInString(source: string): boolean[] {
  * allowed nowhere else. The breaks become breaks on the same statements' new lines.
  */
 export function wrappedInFunction(shown: View, breakLines: number[]): Partial<View> {
-  const lines = shown.source.trimEnd().split("\n");
-  const inString = startsInString(shown.source);
+  const source = sourceOf(shown.input);
+  const lines = source.trimEnd().split("\n");
+  const inString = startsInString(source);
   const first = Math.max(
     0,
     lines.findIndex((line) => !/^(\s*(#.*)?|(import|from) [^(\\]*)$/.test(line)),
   );
   let name = "main";
-  while (new RegExp(`\\b${name}\\b`).test(shown.source)) name += "_";
+  while (new RegExp(`\\b${name}\\b`).test(source)) name += "_";
   const body = lines.map((line, index) => (line && !inString[index] ? `    ${line}` : line));
   const moved = (line: number): number => (line > first ? line + 1 : line);
   const unmarked = breakLines.filter((line) => !lines[line - 1]?.includes("graph_break"));
+  const wrapped = [...lines.slice(0, first), `def ${name}():`, ...body.slice(first)];
   return {
-    source: [
-      ...lines.slice(0, first),
-      `def ${name}():`,
-      ...body.slice(first),
-      "",
-      "",
-      `${name}()`,
-      "",
-    ].join("\n"),
+    input: sourceInput(`${wrapped.join("\n")}\n\n\n${name}()\n`),
     lines: [...new Set([...shown.lines, ...unmarked])].map(moved),
     skipMarkers: shown.skipMarkers.map(moved),
     at: [],

@@ -15,8 +15,10 @@ const damaged = (how: string): Error => new Error(`This link is damaged: ${how}.
 
 class CutShort extends Error {}
 
-async function deflate(state: Blob): Promise<string> {
-  const packed = new Response(state.stream().pipeThrough(new CompressionStream("deflate-raw")));
+async function deflate(state: Uint8Array<ArrayBuffer>): Promise<string> {
+  const packed = new Response(
+    new Response(state).body?.pipeThrough(new CompressionStream("deflate-raw")),
+  );
   return fromUint8Array(new Uint8Array(await packed.arrayBuffer()), true);
 }
 
@@ -25,8 +27,8 @@ export async function linkFor(view: View): Promise<string> {
   const tooLarge = "This view is past the limit of 8 MB for a link. Save it as a file instead.";
   if (sizeOf(view) > MOST_STATE) throw new Error(tooLarge);
   for (let json = JSON.stringify(toStored(view)); ; json += " ") {
-    const state = new Blob([json]);
-    if (state.size > MOST_STATE) throw new Error(tooLarge);
+    const state = new TextEncoder().encode(json);
+    if (state.length > MOST_STATE) throw new Error(tooLarge);
     const body = await deflate(state);
     if (!/[_-]/.test(body.slice(-1))) return `#v${FORMAT}.${body}`;
   }

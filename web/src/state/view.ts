@@ -1,6 +1,6 @@
 // Everything that decides what the page shows. A link, a draft and a saved file each hold one view.
 import * as v from "valibot";
-import { type Input, inputFrom, sourceInput, sourceOf, storedInput, tidy } from "./input";
+import { type Input, inputFrom, sourceInput, storedInput, tidy } from "./input";
 
 export const PYTHONS = Object.keys(RUNTIMES);
 export const DEFAULT_PYTHON = "3.13";
@@ -112,12 +112,7 @@ const StoredSchema = v.object({
 });
 
 export type Program = v.InferOutput<typeof ProgramSchema> & { input: Input };
-export type View = Program &
-  v.InferOutput<typeof SharedSchema> & {
-    other?: Program;
-    /** @deprecated Read `sourceOf(view.input)`, and write `input`. */
-    source: string;
-  };
+export type View = Program & v.InferOutput<typeof SharedSchema> & { other?: Program };
 /** As a link holds it, and as a lesson may state it. */
 export type StoredView = v.InferInput<typeof StoredSchema>;
 export type Place = v.InferOutput<typeof Place>;
@@ -127,7 +122,7 @@ export type CodeFocus = v.InferOutput<typeof CodeFocus>;
 export type Focus = NonNullable<View["selection"]>;
 
 export const BLANK_PROGRAM: Program = { ...v.parse(ProgramSchema, {}), input: sourceInput("") };
-export const BLANK: View = { ...BLANK_PROGRAM, ...v.parse(SharedSchema, {}), source: "" };
+export const BLANK: View = { ...BLANK_PROGRAM, ...v.parse(SharedSchema, {}) };
 
 export const isProgramField = (name: string): boolean => name === "input" || name in PROGRAM_FIELDS;
 
@@ -159,7 +154,6 @@ export function viewFrom(stored: unknown): View {
     ...shared,
     course,
     ...(other && { other }),
-    source: sourceOf(program.input),
   };
 }
 
@@ -178,7 +172,7 @@ function withoutDefaults({ input, ...fields }: Program): StoredView {
 }
 
 /** Without what is at its default, and with the exact versions that show it. */
-export function toStored({ other, source: _, ...view }: View): StoredView {
+export function toStored({ other, ...view }: View): StoredView {
   const isCompiled = view.input.kind === "source" || other?.input.kind === "source";
   const pythons = view.python.flatMap((python) => RUNTIMES[python]?.exact ?? []);
   return {

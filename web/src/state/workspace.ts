@@ -6,7 +6,6 @@ import type { Browser } from "./browser";
 import { keepComparable, secondView, withSecondChanged } from "./comparison";
 import { type ChangeKind, Document } from "./document";
 import { Drafts } from "./drafts";
-import { sourceInput, sourceOf } from "./input";
 import { Keeper, type Keeping } from "./keeper";
 import { remarkOnVersions } from "./made-with";
 import { type GivenView, startNavigation } from "./navigation";
@@ -73,8 +72,7 @@ export class Workspace {
     });
   }
 
-  #change(changed: View, kind: ChangeKind): void {
-    const view = { ...changed, source: sourceOf(changed.input) };
+  #change(view: View, kind: ChangeKind): void {
     untracked(() => this.keeper.noteChange(this.#view.peek(), view, kind));
     this.address.follow({ id: this.#id.peek(), view }, { isStep: kind === "step" });
     this.#view.value = view;
@@ -86,9 +84,7 @@ export class Workspace {
     const { id = this.tab.newId(), asStep = true, keeping = "no" } = opening;
     const known = PYTHONS.filter((one) => opened.python.includes(one));
     const python = known.length ? known : [DEFAULT_PYTHON];
-    const isOld = opened.input.kind === "source" && opened.source && !sourceOf(opened.input);
-    const input = isOld ? sourceInput(opened.source) : opened.input;
-    const view = { ...opened, input, source: sourceOf(input), python, made: undefined };
+    const view = { ...opened, python, made: undefined };
     const remark = remarkOnVersions(opened);
     untracked(() => {
       this.keeper.save(this.#view.peek());

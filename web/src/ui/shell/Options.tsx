@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { AboutReport } from "../../../../wasm/report";
@@ -118,8 +118,13 @@ function RareOptions(): JSX.Element {
 /** A release decides the hand-over and what becomes of with blocks, so it takes their place. */
 function choose(way: string): void {
   if (way.startsWith("torch")) step({ like: way, handOver: "", with: "carry" });
-  else step({ like: "", handOver: way === "driver" ? "driver" : "" });
+  else step({ like: "", handOver: way === "driver" ? "driver" : "call" });
 }
+
+/** With no way chosen, as in older links, generators get the driver. Some always do. */
+const isDriven = computed(() =>
+  page.main.outcomes.value.some(({ report }) => report.handOver?.way === "driver"),
+);
 
 export function Options(): JSX.Element {
   const { like, handOver, with: contexts, nested, graphCall, guard, around, passes } = view.value;
@@ -132,10 +137,12 @@ export function Options(): JSX.Element {
       <label class="field">
         Split
         <select
-          value={like || handOver || "call"}
+          value={like || handOver || (isDriven.value ? "driver" : "call")}
           onChange={({ currentTarget }) => choose(currentTarget.value)}
         >
-          <option value="call">by a call</option>
+          <option value="call">
+            by a call{handOver === "call" && isDriven.value && " (here by a driver)"}
+          </option>
           <option value="driver">by a driver</option>
           {offered.value.releases.map(({ name, title }) => (
             <option key={name} value={name}>
