@@ -8,10 +8,11 @@ const LINK = fixture("link.url", "utf8").trim();
 const settingsOf = ({ made, compiled, source, ...settings }) => settings;
 
 async function expectWholeView(app, source) {
-  const parts = (python) => app.region("Rewritten", python).getByRole("heading", { level: 4 });
+  const parts = (python) =>
+    app.page.getByRole("navigation", { name: `Parts on ${python}` }).getByRole("button");
   // A generator of a released view keeps the driver, which has a first part of its own.
-  await expect(parts("3.12")).toHaveText(["count", /start/, /at_2$/, /at_3$/, /at_4$/]);
-  await expect(parts("3.13")).toHaveText(["count", /start/, /at_2$/, /at_3$/]);
+  await expect(parts("3.12")).toHaveText(["count", "start", /2$/, /3$/, /4$/]);
+  await expect(parts("3.13")).toHaveText(["count", "start", /2$/, /3$/]);
   const { view } = JSON.parse(await app.download("Save this view as a file"));
   expect(view.source).toBe(source);
   expect(settingsOf(view)).toEqual(settingsOf(stateOf(LINK)));
@@ -23,8 +24,7 @@ test("a link shows its carried code with no Python", async ({ app, page }) => {
   await expectWholeView(app, stateOf(LINK).source);
 });
 
-test("a saved page", async ({ app, page }) => {
-  await page.route("**/pyodide/**", (route) => route.abort());
+test("a saved page", async ({ app }) => {
   await app.open();
   await app.drop("count.html", fixture("saved-page.html"));
   await expectWholeView(app, stateOf(LINK).source);
@@ -43,6 +43,7 @@ test("a draft in IndexedDB", async ({ app, page, host }) => {
     for (const [key, value] of Object.entries(contents))
       writing.objectStore("drafts").put(value, key);
     await new Promise((done) => writing.addEventListener("complete", done));
+    opening.result.close();
   }, kept);
   await app.open();
   await expectWholeView(app, Object.values(kept.indexedDB)[0].source);

@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { about } from "./engine/core";
+import { about, wholeCore } from "./engine/core";
 import { servedView } from "./engine/files";
 import { startOffline } from "./engine/offline";
 import { startCompilers } from "./engine/workers";
@@ -22,6 +22,7 @@ async function start(): Promise<void> {
   if (IS_VIEWER) return;
   await page.main.settled();
   setTimeout(() => {
+    wholeCore().catch(() => {}); // whatever needs it tries again, and reports a failure
     startOffline(page.notices);
     for (const doc of page.documents.peek()) startCompilers(doc);
   }, QUIET_TIME);

@@ -12,6 +12,7 @@ import { type Found, findBreaks } from "./places";
 
 let module: WebAssembly.Module;
 const slots = new Map<string, KeptInput>();
+const inputs = new Map<string, Input>();
 const compilers = new Map<string, Remote<CompilerApi>>();
 
 function slotNamed(name: string): KeptInput {
@@ -20,14 +21,20 @@ function slotNamed(name: string): KeptInput {
   return slot;
 }
 
+function keep(slot: string, input: Input): void {
+  inputs.set(slot, input);
+  slotNamed(slot).keep(input);
+}
+
 export const coreApi = {
+  /** The slots keep their inputs when the whole core takes the starter's place. */
   start(compiled: WebAssembly.Module): void {
     module = compiled;
+    slots.clear();
+    for (const [slot, input] of inputs) slotNamed(slot).keep(input);
   },
 
-  keep(slot: string, input: Input): void {
-    slotNamed(slot).keep(input);
-  },
+  keep,
 
   run(slot: string, command: string, options: Options): Result {
     return slotNamed(slot).run(command, options);
@@ -46,7 +53,7 @@ export const coreApi = {
   ): Promise<{ pyc: Uint8Array; result: Result } | Problem> {
     const pyc = await (compilers.get(python) as Remote<CompilerApi>).compile(source);
     if ("message" in pyc) return pyc;
-    slotNamed(slot).keep(pyc);
+    keep(slot, pyc);
     return { pyc, result: slotNamed(slot).run(command, options) };
   },
 

@@ -1,9 +1,11 @@
-// The page's side of the core: starts it, and asks it questions.
+// The page's side of the core: starts it, and asks it questions. A first visit waits only for the
+// starter, which is the part that explores a .pyc. The whole takes its place when it is needed.
 import { createEndpoint, type Remote, transfer, wrap } from "comlink";
-import binary from "~core/opsplit.wasm?url";
+import whole from "~core/opsplit.wasm?url";
+import starter from "~core/starter.wasm?url";
 import { type Result, succeeded } from "../../../wasm/machine";
 import type { Input, Options } from "../../../wasm/opsplit";
-import type { AboutReport } from "../../../wasm/report";
+import type { AboutReport, ComparedReport } from "../../../wasm/report";
 import type { DiffReport } from "../../../wasm/reports/diff";
 import type { OffsetBreak } from "../state/view";
 import type { CompilerApi, Problem } from "./compiler.worker";
@@ -21,34 +23,37 @@ export interface Answer<Report> {
 
 type Api = CoreApi | Remote<CoreApi>;
 const SPARE_SLOT = "spare";
+const STARTER_COMMANDS = ["explore", "dis", "state"];
+const NOT_DOWNLOADED = "opsplit's core could not be downloaded.";
 
 let started: Promise<{ api: Api; about: AboutReport }> | undefined;
+let completed: Promise<void> | undefined = IS_VIEWER ? Promise.resolve() : undefined;
 /** What each of the core's slots holds. */
 const kept = new Map<string, Input>();
 /** Slots that are about to get code straight from a compiler, and so can take nothing else. */
 const awaited = new Set<string>();
 const connected = new WeakSet<object>();
 
-const fetchModule = async (): Promise<WebAssembly.Module> =>
-  WebAssembly.compile(await (await fetch(binary)).arrayBuffer());
+const fetchModule = async (address: string): Promise<WebAssembly.Module> =>
+  WebAssembly.compile(await (await fetch(address)).arrayBuffer());
 
 async function startInWorker(): Promise<Api> {
   const worker = new Worker(new URL("./core.worker.ts", import.meta.url), { type: "module" });
   const api = wrap<CoreApi>(worker);
   const broken = new Promise((_, reject) => worker.addEventListener("error", reject));
   try {
-    await Promise.race([fetchModule().then((module) => api.start(module)), broken]);
+    await Promise.race([fetchModule(starter).then((module) => api.start(module)), broken]);
     return api;
   } catch {
     worker.terminate();
     started = undefined;
-    throw new Error("opsplit's core could not be downloaded.");
+    throw new Error(NOT_DOWNLOADED);
   }
 }
 
 // A page from a file, or in a notebook's frame, may not be allowed a worker.
 async function startHere(): Promise<Api> {
-  coreApi.start(await fetchModule());
+  coreApi.start(await fetchModule(whole));
   return coreApi;
 }
 
@@ -62,6 +67,22 @@ async function start(): Promise<{ api: Api; about: AboutReport }> {
 function core(): Promise<{ api: Api; about: AboutReport }> {
   started ??= start();
   return started;
+}
+
+async function complete(): Promise<void> {
+  try {
+    const [{ api }, module] = await Promise.all([core(), fetchModule(whole)]);
+    await api.start(module);
+  } catch {
+    completed = undefined;
+    throw new Error(NOT_DOWNLOADED);
+  }
+}
+
+/** The page also calls this once it is idle, so that nothing has to wait for it later. */
+export function wholeCore(): Promise<void> {
+  completed ??= complete();
+  return completed;
 }
 
 /** It resolves once the core has started. */
@@ -82,6 +103,7 @@ async function run(
   options: AnyOptions,
   slot: string,
 ): Promise<Result> {
+  if (options.log || !STARTER_COMMANDS.includes(command)) await wholeCore();
   const { api } = await core();
   return succeeded(await api.run(slotFor(api, input, slot), command, options));
 }
@@ -124,6 +146,14 @@ export async function askAboutSource<Report>(
   kept.set(job.slot, answer.pyc);
   const { report, output } = succeeded(answer.result);
   return { pyc: answer.pyc, report: JSON.parse(report), output };
+}
+
+/** What a run of torch.compile has that an earlier one lacked, and the other way round. */
+export async function askComparison(later: Input, earlier: Input): Promise<ComparedReport> {
+  const { report: against } = await run("breaks", earlier, { json: true }, SPARE_SLOT);
+  const { api } = await core();
+  const result = await api.run(slotFor(api, later, SPARE_SLOT), "breaks", { json: true, against });
+  return JSON.parse(succeeded(result, "refused", "fault").report);
 }
 
 /** Of the function with that id, or of the whole module. */
@@ -187,7 +217,20 @@ export async function diffOf(old: Explored, newer: Explored): Promise<DiffReport
     function: `@${report.original?.id}`,
     python: report.python,
   });
+  await wholeCore();
   return (await core()).api.diff(sideOf(old), sideOf(newer));
+}
+
+/** Compares the code with that id, on one side of an outcome, with a function of another module. */
+export async function diffWithCompiled(
+  { input, output, report }: Explored,
+  side: Side,
+  id: number,
+  compiled: { pyc: Uint8Array; function: string },
+): Promise<DiffReport> {
+  const pyc = side === "original" ? (input as Uint8Array) : output;
+  await wholeCore();
+  return (await core()).api.diff({ pyc, function: `@${id}`, python: report.python }, compiled);
 }
 
 /** The original as a .pyc. A file whose version had to be stated may be bare marshal. */

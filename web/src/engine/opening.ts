@@ -3,7 +3,7 @@ import type { Document } from "../state/document";
 import { type Input, isRecord, sourceInput } from "../state/input";
 import { BLANK_PROGRAM, type Program, programOf, type View } from "../state/view";
 import type { Workspace } from "../state/workspace";
-import { logMentions } from "./beside";
+import { logMentions, withPathsOfLog } from "./beside";
 import {
   decodeSource,
   isProgramFile,
@@ -67,7 +67,7 @@ export function openFiles(workspace: Workspace, files: Files): Promise<void> {
   return whenRead(workspace, files, async (named, python) => {
     if (named.every(isPythonFile) && named.some(({ file }) => logMentions(file.name))) {
       const sources = await sourcesOf(named, python);
-      return () => addSources(workspace.main, sources);
+      return () => addSources(workspace.main, withPathsOfLog(sources));
     }
     const view = await viewOfFiles(named, python);
     return () => workspace.open(view);

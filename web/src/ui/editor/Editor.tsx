@@ -4,8 +4,10 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { sourceBeside } from "../../engine/beside";
 import { readAs } from "../../engine/reading";
+import { isEmbedded } from "../../page";
 import { perDocument } from "../../state/document";
-import { ComparisonControls } from "../shell/Comparing";
+import { isRecord } from "../../state/input";
+import { CompareButton, ComparisonControls } from "../shell/Comparing";
 import { useDocument } from "../shell/document-context";
 import { FunctionPicker } from "../shell/FunctionPicker";
 import { mountEditor } from "./source-editor";
@@ -53,12 +55,14 @@ export function Editor(): JSX.Element {
     () => mountEditor(host.current as HTMLElement, doc, beside),
     [doc, doc.id.value, beside],
   );
+  const canCompare = !isEmbedded && !doc.partner.value && !isRecord(doc.kind.value);
   const subject = doc.kind.value === "log" && beside === undefined ? "Log" : "Source";
   return (
     <div class={`card editor ${doc.role}`}>
       <div class="bar">
         <h2>{doc.role === "second" ? "Second" : subject}</h2>
         <FunctionPicker />
+        {canCompare && <CompareButton />}
         {doc.role === "second" && <ComparisonControls />}
       </div>
       <div class="text" ref={host} />

@@ -62,6 +62,11 @@ function replacesAll({ changes }: Transaction, old: string): boolean {
   return removed >= old.trim().length;
 }
 
+function sharesLine(one: string, other: string): boolean {
+  const lines = new Set(one.split("\n"));
+  return other.split("\n").some((line) => line.trim() && lines.has(line));
+}
+
 function wordOnLost({ startState, state }: Transaction): string | undefined {
   const lost = state.field(anchored).lost.filter(isBreak);
   const lines = [...new Set(lost.map((anchor) => lineOf(startState.doc, anchor)))];
@@ -118,6 +123,9 @@ export class SourceBinding {
     const marks = marksIn(edit.state);
     const unplaced = (breaks: OffsetBreak[]) => breaks.filter(({ place }) => !place);
     const text = edit.newDoc.toString();
+    // A student may paste a solution over the whole source.
+    const endsLesson =
+      isWhole && doc.role === "main" && !doc.view.peek().course && !sharesLine(this.#text, text);
     this.#text = text;
     this.#chosen.follow(edit);
     doc.hover.value = undefined;
@@ -132,7 +140,7 @@ export class SourceBinding {
       input: { kind: doc.kind.peek() === "log" ? "log" : "source", text },
       ...marks,
       ...(isWhole && { file: "" }),
-      ...(isWhole && doc.role === "main" && { lesson: "" }),
+      ...(endsLesson && { lesson: "" }),
       ...(isWhole && !marks.lines.length && !marks.at.length && { function: "" }),
       selection: undefined,
     });

@@ -60,7 +60,7 @@ function characterAt(event: MouseEvent, editor: EditorView): Focus | undefined {
   return isOver ? spanOf(editor, from, Math.max(at.pos, other)) : undefined;
 }
 
-function pointing(doc: Document, isPython: () => boolean): Extension {
+export function pointing(doc: Document, isPython: () => boolean): Extension {
   const hover = (next: Focus | undefined): void => {
     if (JSON.stringify(next) !== JSON.stringify(doc.hover.peek())) doc.hover.value = next;
   };

@@ -43,10 +43,10 @@ function settable<Value extends RangeValue>() {
 const lit = settable<Decoration>();
 /** The statements that hold a marker. They outlast a syntax error, as the anchors do. */
 const markers = settable<Decoration>();
+export const litMarks = [lit.field, EditorView.decorations.from(lit.field)];
 export const sourceMarks = [
-  lit.field,
+  litMarks,
   markers.field,
-  EditorView.decorations.from(lit.field),
   gutterLineClass.compute(["doc", anchored, markers.field], dotsOf),
 ];
 

@@ -17,22 +17,32 @@ function startWithCopy(): void {
   );
 }
 
-/** One button for both, so that the keyboard's focus has somewhere to stay. */
+function stopComparing(): void {
+  page.stopComparing();
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(".compare")?.focus());
+}
+
+/** In the header for a run, and above the source for a program. */
 export function CompareButton(): JSX.Element {
-  const isComparing = page.second.value !== undefined;
   const start = IS_VIEWER || isRecord(page.main.kind.value) ? pickSecond : startWithCopy;
+  const isComparing = page.second.value !== undefined;
   return (
-    <button type="button" onClick={isComparing ? () => page.stopComparing() : start}>
+    <button type="button" class="compare" onClick={isComparing ? stopComparing : start}>
       {isComparing ? "Stop comparing" : "Compare with…"}
     </button>
   );
 }
 
-/** In the bar of the second source. */
+/** Above the second source. */
 export function ComparisonControls(): JSX.Element {
   return (
-    <button type="button" aria-label="Open a file to compare with" onClick={pickSecond}>
-      Open…
-    </button>
+    <>
+      <button type="button" aria-label="Open a file as the second" onClick={pickSecond}>
+        Open…
+      </button>
+      <button type="button" class="plain" aria-label="Stop comparing" onClick={stopComparing}>
+        ✕
+      </button>
+    </>
   );
 }

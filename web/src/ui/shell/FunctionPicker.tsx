@@ -17,10 +17,10 @@ export function FunctionPicker(): JSX.Element {
   );
   const broken = new Set(reports.flatMap(({ breaks }) => breaks.map((one) => one.function)));
   return (
-    <label class="field">
-      {doc.role === "main" && "Function"}
+    <div class="field">
       <select
-        aria-label={doc.role === "second" ? "Second function" : undefined}
+        aria-label={doc.role === "second" ? "Second function" : "Function"}
+        title="The function that is shown"
         value={reports[0]?.function}
         onChange={({ currentTarget }) => chooseFunction(doc, currentTarget.value)}
       >
@@ -30,6 +30,6 @@ export function FunctionPicker(): JSX.Element {
           </option>
         ))}
       </select>
-    </label>
+    </div>
   );
 }

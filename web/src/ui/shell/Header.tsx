@@ -73,7 +73,7 @@ export function Header(): JSX.Element {
       ) : (
         <nav>
           <LessonMenu />
-          <CompareButton />
+          {isRecord(page.main.kind.value) && <CompareButton />}
           <FileMenu />
           <Menu label="View">{() => <ViewItems />}</Menu>
           <button type="button" class="copies" onClick={copyLink}>
