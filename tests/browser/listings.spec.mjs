@@ -128,3 +128,12 @@ test("a whole listing and the flow graph are saved as plain SVG", async ({ app, 
   await page.locator(".diagram .box").first().waitFor();
   expect((await saved("flow graph")).words).toEqual(expect.arrayContaining(["jump", "0 RESUME 0"]));
 });
+
+test("an async generator says why it has the driver, and an idle graph call why it is idle", async ({
+  app,
+}) => {
+  await app.open({ source: "async def f():\n    graph_break()\n    yield\n", handOver: "call" });
+  await expect(app.group().getByRole("status").first()).toContainText(/async generator/i);
+  await app.open({ source: "def f():\n    graph_break()\n", graphCall: true });
+  await expect(app.group().getByRole("status")).toContainText(/graph call/i);
+});

@@ -121,11 +121,11 @@ export function textLinesOf(
     const text = texts[index] ?? "";
     const last = lines.at(-1);
     const indent = text.trim() ? text.length - text.trimStart().length : (last?.indent ?? 0);
-    if (hiddenIndent === undefined && apart.has(nested ?? -1) && last) {
+    const isApart = apart.has(nested ?? -1);
+    if (hiddenIndent === undefined && isApart && last) {
       hiddenIndent = indent;
       last.text += " ...";
-    } else if (hiddenIndent !== undefined && text.trim() && indent < hiddenIndent)
-      hiddenIndent = undefined;
+    } else if (!isApart && text.trim() && indent < (hiddenIndent ?? 0)) hiddenIndent = undefined;
     if (hiddenIndent === undefined) {
       const instructions = offsets.flatMap((offset) => between(listing, offset, offset + 1));
       const isSignature = index === 0 && /^(async )?def /.test(text);

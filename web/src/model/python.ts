@@ -119,6 +119,13 @@ function rowsOfFunction(
   });
 }
 
+function remarksOn({ exact, reason, shownIn }: Decompiled, { functions }: ExploreReport): string[] {
+  const owner = functions[shownIn ?? -1]?.function;
+  if (owner)
+    return [`This only evaluates annotations or type parameters, which \`${owner}\` shows.`];
+  return exact ? [] : [`True, but not exact Python, because of ${reason}.`];
+}
+
 /** `texts` has an entry for the original, or one for each piece. A string says why there is none. */
 export function pythonRows(
   report: ExploreReport,
@@ -133,9 +140,7 @@ export function pythonRows(
     if (typeof decompiled === "string")
       return [...heading, { kind: "remark", text: `It cannot be shown as Python: ${decompiled}` }];
     const lines = textLinesOf(listingOf(report, piece) as Listing, decompiled, apart);
-    const caveat: PythonRow[] = decompiled.exact
-      ? []
-      : [{ kind: "remark", text: `True, but not exact Python, because of ${decompiled.reason}.` }];
+    const caveat = remarksOn(decompiled, report).map((text) => ({ kind: "remark", text }) as const);
     return [...heading, ...caveat, ...rowsOfFunction(report, piece, lines, isOpen)];
   });
 }

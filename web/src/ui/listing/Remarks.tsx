@@ -118,9 +118,6 @@ function idleRemarks({ report, options }: Outcome): Remark[] {
       !hasRole("enter-context") &&
       !hasRole("exit-context") &&
       "Re-enter contexts changed nothing: no break is in a with block that can be entered again.",
-    options.graphCall &&
-      !hasRole("call-graph") &&
-      "Graph call changed nothing: there is no straight-line code to move before a break.",
     options.nested &&
       !pieces.some(({ kind, resume }) => kind === "inner-head" || resume?.callee) &&
       "Nested breaks changed nothing here: no function that is called holds a break.",
@@ -130,6 +127,7 @@ function idleRemarks({ report, options }: Outcome): Remark[] {
   ];
   const texts = [
     idlePasses,
+    report.assemblyFaults ? undefined : report.idleGraphCall,
     ...(isWhollyShown && !report.log && !report.assemblyFaults ? idle : []),
   ];
   return texts.flatMap((text) => (text ? { text: asSentence(text) } : []));
