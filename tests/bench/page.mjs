@@ -272,18 +272,33 @@ async function largeLog(page) {
       Array.from({ length: copies }, (_, nth) => renumbered(nth)).join(""),
     );
     await page.evaluate(
-      (text) => void Object.assign(self, { log: new File([text], "big.log") }),
-      buffer.toString(),
+      ([big, small]) =>
+        void Object.assign(self, {
+          log: new File([big], "big.log"),
+          small: new File([small], "small.log"),
+        }),
+      [buffer.toString(), frames],
     );
-    const time = await page.evaluate(async (count) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(self.log);
+    const open = async (count) => {
+      const shows = (words) =>
+        document.querySelector(".run-summary h2")?.textContent.startsWith(words);
+      const drop = (file) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(file);
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+      };
+      drop(self.small);
+      while (!shows("3 breaks")) await new Promise(requestAnimationFrame);
+      await new Promise((wake) => setTimeout(wake, 1000));
       const start = performance.now();
-      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-      while (!document.querySelector(".overview h2")?.textContent.includes(`${count} frames`))
-        await new Promise(requestAnimationFrame);
+      drop(self.log);
+      // It is open once the frame of its most costly break is shown.
+      const showsFrame = () =>
+        document.querySelector(".run-frame h2").textContent.includes("resumed");
+      while (!shows(`${count} breaks`) || !showsFrame()) await new Promise(requestAnimationFrame);
       return performance.now() - start;
-    }, 4 * copies);
+    };
+    const time = median(await repeat(ROUNDS, () => page.evaluate(open, 3 * copies)));
     row(
       `A log of ${(buffer.length / 1e6).toFixed(0)} MB and ${4 * copies} frames`,
       `${time.toFixed(0).padStart(8)} ms`,

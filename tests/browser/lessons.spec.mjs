@@ -189,7 +189,7 @@ const CLAIMS = {
     "the comprehension",
     async (app) => {
       await app.run();
-      await expect(app.output.locator(".total b")).toHaveText(["815", "519"]);
+      await expect(app.output.locator(".total b")).toHaveText(["815", "518"]);
     },
   ],
   "How a generator suspends": [

@@ -9,6 +9,9 @@ const RAISES = `def f(x):
             raise KeyError(x)
 `;
 
+// Each run starts a Python, so the tests with the most runs are left to the sweep.
+const inSweep = process.env.OPSPLIT_SWEEP ? test : () => {};
+
 const status = (app) => app.output.getByRole("status");
 const sides = (app) => app.output.locator(".sides pre");
 
@@ -119,7 +122,6 @@ test("a difference is a difference, and its cause is named", async ({ app }) => 
       "return f'next block at {hex(len(__import__(\"sys\")._getframe().f_code.co_name))}'",
       /differ.*adds a frame/,
     ],
-    ["__import__('warnings').warn('old', stacklevel=2)", /differ.*adds a frame/],
     ["del x\n    print('after')", /differ.*late freeing/],
   ]) {
     await app.open({
@@ -182,16 +184,11 @@ def depth():
     frame, count = sys._getframe(), 0
     while frame: frame, count = frame.f_back, count + 1
     return count
-def deepest(n=0):
-    graph_break()
-    try: return deepest(n + 1)
-    except RecursionError: return n
 `;
   await app.open({ source });
   for (const [call, words] of [
     ["f('print(id(name), id(pair))')", /^The original varies by itself\. ≈ output/],
     ["f('print(id([]), depth())')", /^The two runs differ\. ✗ output.*adds a frame.*vary/],
-    ["deepest()", /^The two runs differ.*✗ result.*depends on the recursion limit/],
   ]) {
     await runCall(app, call);
     await expect(status(app)).toContainText(words);
@@ -199,7 +196,7 @@ def deepest(n=0):
   }
 });
 
-test("runaway recursion is called that, also with a raised limit", async ({ app }) => {
+inSweep("runaway recursion is called that, also with a raised limit", async ({ app }) => {
   const source = "import sys\ndef f():\n    graph_break()\n    return f()\n";
   await app.open({ source, python: ["3.12"] });
   for (const call of ["f()", "sys.setrecursionlimit(30_000), f()"]) {
@@ -228,15 +225,48 @@ test("plain bytecode runs once, as a script would", async ({ app }) => {
   await expect(sides(app)).toHaveCount(0);
 });
 
-for (const python of ["3.10", "3.11"])
-  test(`sleep takes its time on ${python}`, async ({ app }) => {
-    const source = "import time\nstart = time.time()\ntime.sleep(0.5)\n";
-    await app.open({ source, python: [python], call: "time.time() - start > 0.45" });
+inSweep("sleep takes its time on every version", async ({ app, page }) => {
+  const source = "import time\nstart = time.time()\ntime.sleep(0.5)\n";
+  await app.open({ source, python: pythons, call: "time.time() - start > 0.45" });
+  for (const python of pythons) {
+    await page.getByRole("combobox", { name: "Version to execute" }).selectOption(python);
     await app.run();
     await expect(sides(app)).toHaveText(["→ True"]);
-  });
+  }
+});
 
-test("Stop works while the verdict or the counts are worked out", async ({ app, page }) => {
+inSweep("a caught overflow and a warning's level are explained", async ({ app }) => {
+  const source = `import warnings
+def deepest(n=0):
+    graph_break()
+    try: return deepest(n + 1)
+    except RecursionError: return n
+def old():
+    graph_break()
+    warnings.warn("old", stacklevel=2)
+`;
+  await app.open({ source });
+  await runCall(app, "deepest()");
+  await expect(status(app)).toContainText(/differ.*✗ result.*depends on the recursion limit/);
+  await runCall(app, "old()");
+  await expect(status(app)).toContainText(/differ.*✗ output.*adds a frame/);
+});
+
+test("a second run takes a sandbox that was started ahead, and no other run's", async ({
+  app,
+  page,
+}) => {
+  const source = "import builtins, js\nprint(hasattr(builtins, 'left'))\nbuiltins.left = 1\n";
+  await app.open({ source, call: "js.performance.timeOrigin" });
+  await app.run();
+  await expect.poll(() => page.workers().filter((one) => /^data:/.test(one.url())).length).toBe(2);
+  const pressed = await page.evaluate(() => performance.timeOrigin + performance.now());
+  await app.run();
+  const [wasLeft, started] = (await sides(app).textContent()).split("\n→ ");
+  expect([wasLeft, Number(started) < pressed]).toEqual(["False", true]);
+});
+
+inSweep("Stop works while the verdict or the counts are worked out", async ({ app, page }) => {
   // It is endless only with probes in it, or on the simulated clock, which moves by even ticks.
   const source = `import time
 def f(is_timed):
@@ -262,7 +292,7 @@ def f(is_timed):
   await expect(counts).not.toBeChecked();
 });
 
-test("a million turns are counted, and every row has a count or a reason", async ({ app }) => {
+inSweep("a million turns are counted, and every row has a count or a reason", async ({ app }) => {
   const source = "def f():\n    for n in range(1_000_000):\n        pass\n";
   await app.open({ source, call: "f()", python: ["3.14"] });
   await app.run();
