@@ -3,6 +3,7 @@
 #include "decompile/flow/walk.h"
 
 #include "decompile/statements/patterns.h"
+#include "decompile/tree/build.h"
 
 // ---- How a stretch ends ----
 
@@ -169,7 +170,7 @@ static bool stays_in_clause(FlowGraph *flow, const Stretch *stretch, uint32_t in
   const Region *region = stretch->region;
   if (!region || !region->is_raw || region->handler != stretch->first)
     return false;
-  if (code_op(flow->code, index) == OP_RERAISE)
+  if (code_op(flow->code, index) == OP_RERAISE || code_op(flow->code, index) == OP_END_ASYNC_FOR)
     return region_protects(flow, region, index);
   return is_harmless(flow, index) && code_op(flow->code, index) != OP_POP_EXCEPT;
 }
@@ -231,13 +232,26 @@ static const Node *note_written(FlowGraph *flow, Stretch *stretch, unsigned writ
   return stretch->statements.last;
 }
 
+// Where a split parts an await from its operand, the part that has the await makes it awaitable.
+static bool operand_step(FlowGraph *flow, Stretch *stretch, uint32_t index) {
+  Op op = code_op(flow->code, index);
+  if ((op != OP_GET_ANEXT && op != OP_GET_AWAITABLE) || after_await(flow, index) != NONE ||
+      suspension_of(&flow->suspensions, index))
+    return false;
+  Node *value = value_of(flow, flow->stacks->before[index]);
+  if (op == OP_GET_ANEXT)
+    value = build_builtin_call(&flow->forest, "anext", value, NULL);
+  assign_results(flow, index, false, value, &stretch->statements);
+  return true;
+}
+
 // Gives the next instruction, or NONE if the stretch has ended.
 static uint32_t take_step(Walk *walk, Stretch *stretch, uint32_t index) {
   FlowGraph *flow = walk->flow;
   uint32_t next = index + 1;
   if (!flow->is_literal &&
       (with_step(walk, stretch, index, &next) || exception_step(walk, stretch, index, &next) ||
-       variable_step(walk, stretch, index, &next)))
+       variable_step(walk, stretch, index, &next) || operand_step(flow, stretch, index)))
     return next;
   return end_at(walk, stretch, index) ? NONE : translate(flow, index, &stretch->statements);
 }
@@ -258,15 +272,15 @@ static void fill(Walk *walk, Stretch *stretch) {
     if (stretch->statements.last != last && !region_protects(flow, stretch->region, index) &&
         !is_idle(flow, index) && !is_harmless(flow, index))
       leave_unprotected(flow, stretch->region);
-    if (next == NONE)
-      return;
-    if (flow->is_joined[next] || flow->stand_ins[next] != NONE || drops_iterator(flow, index) ||
-        !enter_region(flow, stretch, next)) {
+    bool leaves_loop = drops_iterator(flow, index) || written & WRITTEN_BREAK;
+    if (next != NONE && !flow->is_joined[next] && flow->stand_ins[next] == NONE && !leaves_loop &&
+        enter_region(flow, stretch, next))
+      continue;
+    if (next != NONE)
       stretch->next[0] = edge(walk, stretch, stack_reaching(flow, next), next);
-      if (stretch->next[0] && drops_iterator(flow, index))
-        stretch->next[0]->left_loop = true;
-      return;
-    }
+    if (stretch->next[0] && (leaves_loop || jumps_over_else(flow, index)))
+      stretch->next[0]->left_loop = true;
+    return;
   }
 }
 

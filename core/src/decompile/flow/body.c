@@ -19,7 +19,8 @@ typedef struct {
 static bool has_handlers(const Code *code) {
   for (uint32_t i = 0; i < code->instrs.count; i++) {
     Op op = code_op(code, i);
-    if (code_info(code, i)->flow == FLOW_SETUP || op == OP_PUSH_EXC_INFO || op == OP_RERAISE)
+    if (code_info(code, i)->flow == FLOW_SETUP || op == OP_PUSH_EXC_INFO || op == OP_RERAISE ||
+        op == OP_END_ASYNC_FOR)
       return true;
   }
   return code->handlers.count > 0;

@@ -69,8 +69,7 @@ static Tail common_tail(const Stacks *stacks, uint32_t copy, uint32_t model, Fit
 static Tail next_tail(Tails *tails, uint32_t index, Fits *fits) {
   const Code *code = tails->stacks->code;
   Tail longest = {0};
-  if (!tails->stacks->before[index] || code_info(code, index)->flow < FLOW_RETURN ||
-      code_op(code, index) == OP_RERAISE)
+  if (!tails->stacks->before[index] || code_info(code, index)->flow < FLOW_RETURN)
     return longest;
   for (uint32_t nth = 0; nth < tails->count && nth < MAX_TAILS_COMPARED; nth++) {
     uint32_t model = tails->recent[nth];

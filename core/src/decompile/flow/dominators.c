@@ -140,17 +140,45 @@ static bool may_follow(const Stretch *head, const Stretch *jump) {
 static void note_break(const Stretch *jump) {
   enum { MAX_CLIMB = 200 };
   const Stretch *above = jump;
-  if (!(jump_written(jump->statements.last) & WRITTEN_BREAK) || !jump->next[0] ||
-      jump->next[0]->left_loop)
+  if (!(jump_written(jump->statements.last) & WRITTEN_BREAK) || !jump->next[0])
     return;
   for (unsigned steps = 0; steps < MAX_CLIMB && above->dominator != above; steps++) {
     Stretch *head = above->loop;
     if (head && !head->iterator && !head->after_break && may_follow(head, jump))
       head->after_break = jump->next[0];
-    if (head && (!head->iterator || loop_holds(head, jump->next[0])))
+    if (head && head->after_break == jump->next[0] &&
+        (!head->breaker || !region_within(jump->region, head->region)))
+      head->breaker = jump;
+    if (head && (!head->iterator || jump->stack->depth >= head->iterator->depth))
       return;
     above = head ? head->dominator : above->dominator;
   }
+}
+
+// ---- Stretches that can stand in several places ----
+
+static bool only_leaves(const Stretch *stretch) {
+  const Node *statement = suite_only(&stretch->statements);
+  return statement && (jump_written(statement) & ~WRITTEN_PASS || stretch_is_free(stretch));
+}
+
+// The compiler leaves a continue, a break or the return of a constant out of its try's range.
+static void move_into_try(Stretch *stretch) {
+  Region *common = stretch->sources.items[0]->region;
+  for (uint32_t i = 1; i < stretch->sources.count; i++)
+    while (!region_within(stretch->sources.items[i]->region, common))
+      common = common->outer;
+  for (const Region *region = common; region != stretch->region; region = region->outer)
+    if (!region || region->kind != REGION_TRY || region->is_finally)
+      return;
+  stretch->region = common;
+}
+
+// A tail that has been merged belongs where its last copy was.
+static void rank_tail(FlowGraph *flow, Stretch *tail) {
+  for (uint32_t i = tail->order; i < flow->ordered.count && flow->budget; i++, flow->budget--)
+    if (flow->ordered.items[i]->first < tail->last_copy)
+      tail->rank = 2 * flow->ordered.items[i]->order + 1;
 }
 
 void dominators_find(FlowGraph *flow) {
@@ -171,6 +199,13 @@ void dominators_find(FlowGraph *flow) {
     Stretch *stretch = flow->ordered.items[i];
     note_way_out(flow, stretch, stretch->next[0]);
     note_way_out(flow, stretch, stretch->next[1]);
+    if (stretch->sources.count && stretch->loop != stretch && only_leaves(stretch))
+      move_into_try(stretch);
+    stretch->rank = 2 * stretch->order;
+    if (stretch->last_copy && !stretch->region &&
+        (!stretch->next[0] || (stretch->next[0] == flow->end && !stretch->next[1])))
+      rank_tail(flow, stretch);
     note_break(stretch);
+    stretch->ends_in_written_jump = jump_written(stretch->statements.last) & ~WRITTEN_PASS;
   }
 }

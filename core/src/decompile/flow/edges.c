@@ -96,7 +96,9 @@ Stretch *edge_with(Walk *walk, Suite passing, Region *region, const Slot *stack,
     flow_obstacle(flow, "blocks that are nested too deeply");
   if (way.passing.first)
     extend(&way, start);
-  *way.end = stretch_from(walk, to, way.region);
+  Stretch *target = *way.end = stretch_from(walk, to, way.region);
+  if (target && start != to && start > target->last_copy)
+    target->last_copy = start;
   return first;
 }
 

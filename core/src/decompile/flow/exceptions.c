@@ -285,12 +285,37 @@ static void leave_handler(Walk *walk, Stretch *stretch, uint32_t index) {
     leave_region(walk, stretch, region, index + 1);
 }
 
+// The handler of an async for that a split has cut.
+static void end_async_for(Walk *walk, Stretch *stretch, uint32_t index) {
+  FlowGraph *flow = walk->flow;
+  Forest *forest = &flow->forest;
+  const Slot *top = flow->stacks->before[index];
+  Region *region = stretch->region;
+  Node *class = node_builtin(forest, "StopAsyncIteration");
+  bool heads_clause = is_caught_by(flow, top, region) && !flow->is_spelt[index];
+  Node *test = heads_clause ? node_of(forest, NODE_MATCHES, class, NULL)
+                            : build_builtin_call(forest, "isinstance",
+                                                 value_of(flow, exception_on(flow, top)), class);
+  suite_append(&stretch->statements, node_of(forest, NODE_IF, test, NULL));
+  Stretch *other = stretch->next[1] = counted(stretch_new(flow, index, region));
+  if (other)
+    raise_again(flow, other, index);
+  bool is_in_clause = region && region->kind == REGION_EXCEPT &&
+                      (region->handler == index || !flow->code->version->has_exception_table);
+  const Slot *after = stack_reaching(flow, index + 1);
+  stretch->next[0] =
+      edge_with(walk, (Suite){0}, is_in_clause ? region->outer : region, after, index + 1);
+}
+
 static bool ending_step(Walk *walk, Stretch *stretch, uint32_t index) {
   FlowGraph *flow = walk->flow;
   Region *reentered;
   switch (code_op(flow->code, index)) {
   case OP_POP_EXCEPT:
     leave_handler(walk, stretch, index);
+    return true;
+  case OP_END_ASYNC_FOR:
+    end_async_for(walk, stretch, index);
     return true;
   case OP_RERAISE:
     raise_again(flow, stretch, index);

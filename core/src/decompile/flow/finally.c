@@ -172,9 +172,15 @@ static void match_exit(Match *match, uint32_t copy) {
 
 // ---- The ways out ----
 
-static void follow_edge(Match *match, Region *from, uint32_t to) {
+static void follow_edge(Match *match, Region *from, uint32_t to, bool may_branch) {
   FlowGraph *flow = match->flow;
   uint32_t copy = skip(flow, to, true);
+  if (may_branch && is_turned_round(flow, copy) &&
+      stacks_handler_target(flow->stacks, copy) == NONE) {
+    follow_edge(match, from, copy + 1, false); // 3.13 leaves such a test out of its range
+    follow_edge(match, from, code_at(flow->code, copy)->target, false);
+    return;
+  }
   Region *reached = region_at(flow, copy);
   for (Region *left = from; left && !region_within(reached, left); left = left->outer) {
     const Exit *last = match->exits.count ? &match->exits.items[match->exits.count - 1] : NULL;
@@ -193,7 +199,8 @@ static bool may_be_finally(const FlowGraph *flow, const Region *region) {
     Op op = code_op(flow->code, i);
     if (i == first && (op == OP_POP_TOP || op == OP_DUP_TOP))
       return false;
-    if (op == OP_CHECK_EXC_MATCH || op == OP_CHECK_EG_MATCH || op == OP_WITH_EXCEPT_START)
+    if (op == OP_CHECK_EXC_MATCH || op == OP_CHECK_EG_MATCH || op == OP_WITH_EXCEPT_START ||
+        op == OP_END_ASYNC_FOR)
       return false;
     if (code_info(flow->code, i)->flow != FLOW_NEXT)
       return true;
@@ -245,9 +252,9 @@ void finally_find(FlowGraph *flow) {
     Region *region = flow->stacks->before[i] ? region_at(flow, i) : NULL;
     const OpInfo *info = code_info(code, i);
     if (region && op_falls_through(info))
-      follow_edge(&match, region, i + 1);
+      follow_edge(&match, region, i + 1, true);
     if (region && op_jumps(info) && info->flow != FLOW_SETUP)
-      follow_edge(&match, region, code_at(code, i)->target);
+      follow_edge(&match, region, code_at(code, i)->target, true);
     for (; info->flow == FLOW_RETURN && region; region = region->outer)
       region->is_finally = false;
   }

@@ -90,25 +90,29 @@ static inline unsigned jump_written(const Node *statement) {
 struct Stretch {
   Suite statements;
   Stretch *next[2];
-  uint32_t first;   // instruction
-  uint32_t entries; // edges that lead here
+  uint32_t first;     // instruction
+  uint32_t last_copy; // of it, where the compiler has made any
+  uint32_t entries;   // edges that lead here
   Region *region;
   const Slot *stack;    // at its first statement
   const Slot *iterator; // if it ends in a for
   bool is_anchor;       // it marks where a try with a finally is left
-  bool left_loop;       // a loop's iterator was dropped just before it
+  bool left_loop;       // a loop or an if ends just before it, so it is not joined to what is above
   Stretch *last_tester; // the latest stretch seen to branch here
   // From dominators.c:
   uint32_t order, forward_entries;
+  uint32_t rank;                      // among the labels of one suite
   uint32_t first_number, last_number; // of it and all that it dominates, in a walk of that tree
   Stretch *dominator, *first_child, *next_sibling;
-  Stretch *loop;        // the head of the innermost loop that it is in; a head's is itself
-  Stretch *outer_loop;  // of a head
-  Stretch *after_loop;  // of a head: where it is left for, if it has one way out
-  Stretch *after_break; // of a head: where a break of the source leads
-  uint32_t ways_out;    // of a head, not counting those that only return or raise
+  Stretch *loop;          // the head of the innermost loop that it is in; a head's is itself
+  Stretch *outer_loop;    // of a head
+  Stretch *after_loop;    // of a head: where it is left for, if it has one way out
+  Stretch *after_break;   // of a head: where a break of the source leads
+  const Stretch *breaker; // ...and such a break, outside its try if there is one
+  uint32_t ways_out;      // of a head, not counting those that only return or raise
   LIST(Stretch *) sources;
   Landmark label;
+  bool ends_in_written_jump;
   bool is_placed;
 };
 
@@ -202,6 +206,10 @@ const Code *selves_bind(Arena *arena, const Stacks *stacks);
 unsigned written_at(FlowGraph *flow, uint32_t index);
 // For a return of None, which is loaded at `first`.
 bool is_written_return(const FlowGraph *flow, uint32_t first, uint32_t index);
+// Whether the loop was a `while True`.
+bool is_written_endless(const FlowGraph *flow, const Stretch *head);
+// A jump forward, between statements, past code that something else leads to.
+bool jumps_over_else(const FlowGraph *flow, uint32_t index);
 // From 3.12 a test cannot jump backward, so it does the opposite: it skips a jump that does.
 bool is_turned_round(const FlowGraph *flow, uint32_t index);
 

@@ -255,7 +255,7 @@ static uint32_t end_of_restoring(FlowGraph *flow, uint32_t handler) {
 }
 
 static uint32_t find_end_of_tidying(FlowGraph *flow, uint32_t handler) {
-  if (is_op(flow, handler, OP_CLEANUP_THROW) || is_op(flow, handler, OP_END_ASYNC_FOR))
+  if (is_op(flow, handler, OP_CLEANUP_THROW))
     return handler;
   if (converts_stop_iteration(flow->code, handler))
     return is_op(flow, handler + 1, OP_RERAISE) ? handler + 1 : NONE;

@@ -13,8 +13,9 @@ typedef struct Nest {
   Region *region; // the innermost that is open
   Stretch *loop;  // if it is a loop's body: the head
   bool is_for;
-  Target *ending;   // a label at its end, for `continue` or the end of a finally
-  Stretch *waiting; // to be placed here, in order
+  const Stretch *otherwise; // if it is the body of an if: the other way
+  Target *ending;           // a label at its end, for `continue` or the end of a finally
+  Stretch *waiting;         // to be placed here, in order
 } Nest;
 
 typedef struct {
@@ -96,15 +97,22 @@ static bool loop_keeps(const Nest *nest, const Stretch *stretch) {
   return head->ways_out != 1 || stretch != head->after_loop;
 }
 
+// Where the else only returns or raises, the if still ends in a jump over it.
+static bool follows_else(const Nest *nest, const Stretch *stretch) {
+  return nest->otherwise && stretch->left_loop && nest->otherwise->first < stretch->first &&
+         nest->otherwise->first > stretch->dominator->first &&
+         !stretch->dominator->ends_in_written_jump && stretch->region == nest->region;
+}
+
 static Nest *home_of(Nest *nest, const Stretch *stretch) {
   Nest *home = nest;
   if (only_returns(stretch) && stretch->forward_entries == 1 &&
-      !jump_written(stretch->dominator->statements.last))
+      !stretch->dominator->ends_in_written_jump)
     return home;
   for (; nest->outer; nest = nest->outer) {
     bool opens_region = nest->region != nest->outer->region;
     if ((opens_region && !region_within(stretch->region, nest->region)) ||
-        (nest->loop && !loop_keeps(nest, stretch)))
+        (nest->loop && !loop_keeps(nest, stretch)) || (home == nest && follows_else(nest, stretch)))
       home = nest->outer;
   }
   return home;
@@ -121,7 +129,7 @@ static void schedule_children(Nest *nest, const Stretch *stretch) {
     if (child->is_placed)
       continue;
     Stretch **place = &home_of(nest, child)->waiting;
-    while (*place && (*place)->order < child->order)
+    while (*place && (*place)->rank < child->rank)
       place = &(*place)->next_sibling;
     child->is_placed = true;
     child->next_sibling = *place;
@@ -198,6 +206,8 @@ static Stretch *place_if(Nester *nester, Nest *nest, Stretch *stretch, Node *tes
   if (swaps)
     test->kids.items[0] = node_negated(nester->forest, kid(test, 0));
   Nest body = nest_in(nest, &test->suites->body);
+  if (!swaps && stands_in_place(nester, nest, no))
+    body.otherwise = no;
   fill_from(nester, &body, swaps ? no : yes);
   return swaps ? yes : no;
 }
@@ -261,7 +271,7 @@ static Stretch *place_while(Nester *nester, Nest *nest, Stretch *head) {
   Node *test = suite_only(&head->statements);
   bool has_test = node_is(test, NODE_IF) && head->region == nest->region &&
                   loop_holds(head, head->next[0]) != loop_holds(head, head->next[1]) &&
-                  !is_case_test(kid(test, 0));
+                  !is_case_test(kid(test, 0)) && !is_written_endless(nester->flow, head);
   for (unsigned side = 0; has_test && side < 2; side++) // `while True: if ...: break`
     has_test =
         !jump_written(head->next[side]->statements.first) || loop_holds(head, head->next[side]);
@@ -420,6 +430,8 @@ static void place_try(Nester *nester, Nest *nest, Stretch *stretch, Region *regi
 }
 
 static bool repeats_within(const Stretch *head, const Region *region) {
+  if (head->breaker && !region_within(head->breaker->region, region))
+    return false;
   for (uint32_t i = 0; i < head->sources.count; i++)
     if (dominates(head, head->sources.items[i]) &&
         !region_within(head->sources.items[i]->region, region))

@@ -54,6 +54,9 @@ void regions_prepare(FlowGraph *flow) {
     uint32_t handler = flow->stacks->before[i] ? stacks_handler_target(flow->stacks, i) : NONE;
     if (handler != NONE && flow->stacks->before[handler] && !flow->sites[handler].protected ++)
       note_keeper(flow, handler);
+    if (code_op(flow->code, handler) == OP_END_ASYNC_FOR &&
+        code_op(flow->code, i) == OP_GET_ANEXT && after_await(flow, i) != NONE)
+      flow->sites[handler].tidy_end = handler; // of a whole async for
   }
 }
 

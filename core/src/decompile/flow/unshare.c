@@ -21,7 +21,8 @@ static bool is_shared(const Stacks *stacks, uint32_t index) {
   const Slot *top = stacks->before[index];
   if (!top || !top->depth)
     return false;
-  bool is_handler = top->output == OUTPUT_CAUGHT && top->producer == index;
+  bool is_handler =
+      top->output == OUTPUT_CAUGHT && code_op(stacks->code, index) == OP_PUSH_EXC_INFO;
   if (!stacks->code->version->has_exception_table)
     is_handler = stacks->blocks[index] && stacks->blocks[index]->is_handler &&
                  code_at(stacks->code, stacks->blocks[index]->setup)->target == index;

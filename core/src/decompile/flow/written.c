@@ -58,7 +58,10 @@ unsigned written_at(FlowGraph *flow, uint32_t index) {
     return WRITTEN_CONTINUE;
   if (width_of(position) == (int32_t)strlen("break"))
     return WRITTEN_BREAK;
-  return width_of(position) == (int32_t)strlen("pass") ? WRITTEN_PASS : 0;
+  bool starts_body = !flow->is_joined[index] && !flow->is_joined[index + 1] &&
+                     (code_op(flow->code, index - 1) == OP_NOT_TAKEN ||
+                      code_info(flow->code, index - 1)->flow == FLOW_BRANCH);
+  return starts_body && width_of(position) == (int32_t)strlen("pass") ? WRITTEN_PASS : 0;
 }
 
 // The compiler gives the `return None` that it adds the position of what comes before.
@@ -71,6 +74,23 @@ bool is_written_return(const FlowGraph *flow, uint32_t first, uint32_t index) {
          position_same(position, code_at(flow->code, first - 1)->position))
     first--;
   return is_bare && starts_after(position, code_at(flow->code, first - 1)->position);
+}
+
+// Up to 3.13 a real test is there twice, and reduce.c has made a new stretch of the two.
+bool is_written_endless(const FlowGraph *flow, const Stretch *head) {
+  uint32_t mark = head->first - (head->first && code_op(flow->code, head->first) != OP_NOP);
+  if (flow->stretch_at[head->first] != head || code_op(flow->code, mark) != OP_NOP)
+    return false;
+  int32_t width = width_of(code_at(flow->code, mark)->position);
+  return !version_has(flow->code->version, OP_NOT_TAKEN) ||
+         (width && width <= (int32_t)strlen("True"));
+}
+
+bool jumps_over_else(const FlowGraph *flow, uint32_t index) {
+  const Slot *top = flow->stacks->before[index];
+  return code_info(flow->code, index)->flow == FLOW_JUMP &&
+         code_at(flow->code, index)->target > index + 1 && flow->is_joined[index + 1] &&
+         !(top->depth && top->kind == SLOT_VALUE);
 }
 
 bool is_turned_round(const FlowGraph *flow, uint32_t index) {
