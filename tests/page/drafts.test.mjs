@@ -62,3 +62,20 @@ test("the last keys in a large source outlast the tab", async () => {
   window.tab.unload();
   expect(plain((await new Window(visitor).load()).view)).toEqual(plain(window.view));
 });
+
+test("source that a log is pasted over is a step back, and in its draft", async () => {
+  const visitor = await visit("typeBelow");
+  const [window] = visitor.windows;
+  const before = plain(window.view);
+  window.typist(window.workspace.main).paste("ORIGINAL BYTECODE");
+  await wait(LONG_PAUSE);
+  expect(
+    window.workspace.drafts
+      .list()
+      .map(({ kind }) => kind)
+      .sort(),
+  ).toEqual(["log", "source"]);
+  window.tab.go(-1);
+  await wait(0);
+  expect(plain(window.view)).toEqual(before);
+});

@@ -11,7 +11,7 @@ export function fakeEngine() {
   learnOptions({ options: names.map((name) => ({ name, commands: ["explore"] })) });
   return {
     start: async () => {},
-    isLog: async () => false,
+    isLog: async (text) => text.startsWith("ORIGINAL BYTECODE"),
     isSameCode: async () => true,
     compile(python, source) {
       const isJoined = /\) +s\d/.test(source);
@@ -21,6 +21,7 @@ export function fakeEngine() {
       const pyc = await this.compile(python, request.key.input);
       return "message" in pyc ? pyc : this.exploreModule(request, pyc);
     },
+    exploreRecord: () => later({ message: "no log is read here" }),
     exploreModule({ doc, key, view, python }, pyc) {
       const madeFrom = { code: Buffer.from(pyc).toString(), options: optionsOf(view) };
       const report = {

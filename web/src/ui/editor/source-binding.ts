@@ -13,7 +13,7 @@ import { placedBreaks } from "../../engine/breaks";
 import { reconsider } from "../../engine/reading";
 import type { Document } from "../../state/document";
 import type { Input } from "../../state/input";
-import type { OffsetBreak } from "../../state/view";
+import { type OffsetBreak, programOf } from "../../state/view";
 import {
   anchored,
   anchors,
@@ -119,19 +119,19 @@ export class SourceBinding {
   #take(edit: Transaction): void {
     const { doc } = this;
     const isWhole = edit.docChanged && replacesAll(edit, this.#text);
+    const before = doc.view.peek();
     const { at, skipAt } = placedBreaks(doc);
     const marks = marksIn(edit.state);
     const unplaced = (breaks: OffsetBreak[]) => breaks.filter(({ place }) => !place);
     const text = edit.newDoc.toString();
     // A student may paste a solution over the whole source.
     const endsLesson =
-      isWhole && doc.role === "main" && !doc.view.peek().course && !sharesLine(this.#text, text);
+      isWhole && doc.role === "main" && !before.course && !sharesLine(this.#text, text);
     this.#text = text;
     this.#chosen.follow(edit);
     doc.hover.value = undefined;
     // Editing the source that came with a .pyc gives the .pyc up, which Back must undo.
-    if ("base64" in doc.view.peek().input)
-      doc.step({ input: { kind: "source", text }, at: [], skipAt: [] });
+    if ("base64" in before.input) doc.step({ input: { kind: "source", text }, at: [], skipAt: [] });
     else {
       marks.at.push(...unplaced(at));
       marks.skipAt.push(...unplaced(skipAt));
@@ -145,7 +145,7 @@ export class SourceBinding {
       selection: undefined,
     });
     this.#sayWhatMoved(edit);
-    if (isWhole) reconsider(doc, text);
+    if (isWhole) reconsider(doc, text, programOf(before));
   }
 
   /** Every transaction of the editor must come through here. */
