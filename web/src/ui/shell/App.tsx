@@ -12,7 +12,7 @@ import { CourseWriter } from "../lesson/CourseWriter";
 import { LessonCard } from "../lesson/LessonCard";
 import { Welcome } from "../lesson/Welcome";
 import { Versions } from "../listing/Versions";
-import { LogOverview } from "../log/LogOverview";
+import { isRun, RunLayout } from "../log/on-demand";
 import { RunDock } from "../run/RunDock";
 import { stepByKey } from "../run/StepControls";
 import { DocumentContext } from "./document-context";
@@ -46,32 +46,38 @@ function listen(): void {
   addEventListener("keydown", stepByKey);
 }
 
-export function App(): JSX.Element {
-  const isRun = isRecord(page.main.kind.value);
+function ProgramLayout(): JSX.Element {
   const second = page.second.value;
+  return (
+    <>
+      <div class={isRecord(page.main.kind.value) ? "side of-record" : "side"}>
+        <LessonCard />
+        <Editor />
+        {second && (
+          <DocumentContext.Provider value={second}>
+            <Editor />
+          </DocumentContext.Provider>
+        )}
+        <Divider name="source" axis="y" label="Height of the source" />
+        <RunDock />
+      </div>
+      <Divider name="side" axis="x" label="Width of the source" />
+      <div class="stage">
+        <Notices />
+        <Welcome />
+        <Versions />
+      </div>
+    </>
+  );
+}
+
+export function App(): JSX.Element {
   useEffect(listen, []);
   return (
     <div class={isEmbedded ? "app embedded" : "app"}>
       <Header />
       <main>
-        <div class={isRun ? "side of-record" : "side"}>
-          <LessonCard />
-          {isRun && <LogOverview />}
-          <Editor />
-          {second && (
-            <DocumentContext.Provider value={second}>
-              <Editor />
-            </DocumentContext.Provider>
-          )}
-          <Divider name="source" axis="y" label="Height of the source" />
-          <RunDock />
-        </div>
-        <Divider name="side" axis="x" label="Width of the source" />
-        <div class="stage">
-          <Notices />
-          <Welcome />
-          <Versions />
-        </div>
+        {isRun(page.main).value ? <RunLayout /> : <ProgramLayout />}
         <CourseWriter />
       </main>
     </div>
