@@ -47,8 +47,7 @@ static void restore_name(Table *table, const Passing *passing, const char *own) 
   Node *last = passing->definition;
   if (temporary_assigned(last->next) == passing->temporary) // it is made anew, with a closure
     last = last->next;
-  suite_put_after(passing->suite, last,
-                  build_assignment(forest, name, build_string(forest, own)));
+  suite_put_after(passing->suite, last, build_assignment(forest, name, build_string(forest, own)));
 }
 
 static const char *stem_of(const Temporary *temporary) {

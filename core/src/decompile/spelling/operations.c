@@ -3,17 +3,10 @@
 
 enum { INTRINSIC_PRINT = 1 };
 
-static Node *temporary_named(Forest *forest, const char *stem) {
-  Node *target = node_define(forest, temporary_new(forest));
-  if (target->kind == NODE_TEMPORARY)
-    target->temporary->stem = stem;
-  return target;
-}
-
 // Gives the value where it is first needed, and sets `again` to a name for it.
 static Node *kept(Forest *forest, Node *value, const char *stem, Node **again) {
   bool is_simple = value->kind == NODE_TEMPORARY || value->kind == NODE_VARIABLE;
-  *again = is_simple ? value : temporary_named(forest, stem);
+  *again = is_simple ? value : build_temporary(forest, stem);
   return is_simple ? value : node_of(forest, NODE_NAMED, value, *again);
 }
 
@@ -113,62 +106,6 @@ static Node *import_from(Program *program, Node *target, const Node *module, con
   return statement;
 }
 
-// ---- The tests of a pattern ----
-
-static void add_case(Forest *forest, Node *match, Node *pattern, Node *target, Node *value) {
-  Node *clause = node_of(forest, NODE_CASE, pattern, NULL);
-  suite_append(&clause->suites->body, build_assignment(forest, target, value));
-  suite_append(&match->suites->body, clause);
-}
-
-// match subject:
-//   case [*_]: t = True
-//   case _: t = False
-static Node *kind_test(Forest *forest, Node *target, const Node *operation) {
-  Node *match = node_of(forest, NODE_MATCH, kid(operation, 0), NULL);
-  Node *pattern = node_new(forest, operation->op == OP_MATCH_MAPPING ? NODE_DICT : NODE_LIST);
-  if (operation->op == OP_MATCH_SEQUENCE)
-    node_add(forest, pattern, node_of(forest, NODE_STAR, build_word(forest, "_"), NULL));
-  add_case(forest, match, pattern, target, build_singleton(forest, OBJECT_TRUE));
-  add_case(forest, match, build_word(forest, "_"), build_again(forest, target),
-           build_singleton(forest, OBJECT_FALSE));
-  return match;
-}
-
-static Node *capture_item(Forest *forest, Node *items) {
-  Node *item = temporary_named(forest, "___item");
-  node_add(forest, items, build_again(forest, item));
-  return node_of(forest, NODE_CAPTURE, item, NULL);
-}
-
-// It gives the attributes or None. 3.10 also gives whether it has fitted, on top.
-static Node *class_test(Forest *forest, Node *target, const Node *operation) {
-  enum { MAX_ATTRIBUTES = 100 };
-  const Node *names = kid(operation, 2), *class = kid(operation, 1);
-  if (!node_is_constant(names, OBJECT_TUPLE) || operation->argument > MAX_ATTRIBUTES ||
-      (class->kind != NODE_TEMPORARY && !node_is_name(class)))
-    return NULL;
-  Node *pattern = node_of(forest, NODE_CALL, kid(operation, 1), NULL);
-  Node *found = node_new(forest, NODE_TUPLE), *missed = build_singleton(forest, OBJECT_NONE);
-  for (uint32_t i = 0; i < operation->argument; i++)
-    node_add(forest, pattern, capture_item(forest, found));
-  for (uint32_t i = 0; i < names->object->size; i++) {
-    if (names->object->items[i]->kind != OBJECT_STRING)
-      return NULL;
-    node_add(forest, pattern,
-             node_text(forest, NODE_KEYWORD, object_text(names->object->items[i]),
-                       capture_item(forest, found), NULL));
-  }
-  Node *match = node_of(forest, NODE_MATCH, kid(operation, 0), NULL);
-  if (target->kind == NODE_TUPLE) {
-    found = node_of(forest, NODE_TUPLE, build_singleton(forest, OBJECT_TRUE), found);
-    missed = node_of(forest, NODE_TUPLE, build_singleton(forest, OBJECT_FALSE), missed);
-  }
-  add_case(forest, match, pattern, target, found);
-  add_case(forest, match, build_word(forest, "_"), build_again(forest, target), missed);
-  return match;
-}
-
 // ---- The whole ----
 
 static bool is_simple_target(const Node *target) {
@@ -178,16 +115,25 @@ static bool is_simple_target(const Node *target) {
   return node_is(target, NODE_TUPLE) || node_is(target, NODE_TEMPORARY) || node_is_name(target);
 }
 
+static bool gives_two(const Program *program, const Node *operation) {
+  return !program->options->version->has_exception_table &&
+         (operation->op == OP_MATCH_CLASS || operation->op == OP_MATCH_KEYS);
+}
+
 bool spell_operation_statement(Program *program, Suite *suite, Node *statement) {
   Forest *forest = &program->forest;
   Node *operation = kid(statement, 0), *made = NULL;
+  Suite before = {0};
   bool is_whole = statement->kind == NODE_ASSIGN || statement->kind == NODE_EXPRESSION;
   if (!is_whole || !node_is(operation, NODE_OPERATION) || !operation_takes_statements(operation))
     return false;
   Node *target = sole_target(statement);
-  bool is_direct = is_simple_target(target) && !node_same(target, kid(operation, 0));
+  bool is_direct = is_simple_target(target) && !node_same(target, kid(operation, 0)) &&
+                   (target->kind != NODE_TUPLE || gives_two(program, operation));
+  if (gives_two(program, operation) && (!is_direct || target->kind != NODE_TUPLE))
+    return false;
   if (!is_direct)
-    target = temporary_named(forest, NULL);
+    target = build_temporary(forest, NULL);
   for (uint32_t i = 0; i < operation->kids.count; i++)
     node_set(operation, i, spell_expression(program, kid(operation, i)));
   forest->instr = operation->instr;
@@ -195,13 +141,12 @@ bool spell_operation_statement(Program *program, Suite *suite, Node *statement) 
     return true;
   if (operation->op == OP_IMPORT_FROM && !kid(operation, 0)->kids.count)
     made = import_from(program, target, kid(operation, 0), object_text(kid(operation, 1)->object));
-  else if (operation->op == OP_MATCH_CLASS)
-    made = class_test(forest, target, operation);
   else if (operation->op != OP_IMPORT_FROM)
-    made = kind_test(forest, target, operation);
+    made = spell_pattern_test(forest, &before, target, operation);
   if (!made)
     return true;
-  suite_put_before(suite, statement, made);
+  suite_append(&before, made);
+  suite_insert(suite, statement->previous, &before);
   if (is_direct || statement->kind == NODE_EXPRESSION) {
     suite_remove(suite, statement);
     return true;
@@ -227,6 +172,8 @@ Node *spell_operation(Program *program, Node *operation) {
     return operation->is_lazy ? operation : import_call(forest, operation);
   case OP_BUILD_INTERPOLATION:
     return spell_interpolation(program, operation);
+  case OP_COPY_DICT_WITHOUT_KEYS:
+    return spell_rest_of_mapping(forest, operation);
   case OP_GET_LEN:
     return build_builtin_call(forest, "len", kid(operation, 0), NULL);
   default:

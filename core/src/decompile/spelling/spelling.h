@@ -21,5 +21,8 @@ Node *spell_interpolation(Program *program, Node *operation);
 Node *spell_operation(Program *program, Node *operation);
 // For an assignment of an operation that takes statements. False for any other.
 bool spell_operation_statement(Program *program, Suite *suite, Node *statement);
+// The statement that assigns the test's result, or NULL. It may add some that go `before` it.
+Node *spell_pattern_test(Forest *forest, Suite *before, Node *target, const Node *operation);
+Node *spell_rest_of_mapping(Forest *forest, const Node *operation);
 // A constant container as a node of that kind, with a kid for each item.
 Node *spread_constant(Program *program, const Node *constant, NodeKind kind);

@@ -107,14 +107,25 @@ static bool take_test(PatternReader *reader) {
   return take_branch(reader, CONDITION_TRUE, CONDITION_FALSE);
 }
 
+// TorchDynamo spells out the jumps that test for None.
+static bool take_not_none(PatternReader *reader) {
+  const Object *none = take_constant(reader);
+  if (!none)
+    return take_branch(reader, CONDITION_NOT_NONE, CONDITION_NONE);
+  if (none->kind != OBJECT_NONE)
+    return false;
+  if (take_operator(reader, "is"))
+    return take_branch(reader, CONDITION_FALSE, CONDITION_TRUE);
+  return take_operator(reader, "is not") && take_test(reader);
+}
+
 // MATCH_CLASS and MATCH_KEYS give a tuple or None, and on 3.10 also whether it is the tuple.
 static Part *take_found(PatternReader *reader) {
   Part *found = push_part(reader);
   if (!reader->machine.flow->code->version->has_exception_table)
     return take_test(reader) ? found : NULL;
   const Instr *copy = take(reader, OP_COPY);
-  return copy && copy->arg == 1 && take_branch(reader, CONDITION_NOT_NONE, CONDITION_NONE) ? found
-                                                                                           : NULL;
+  return copy && copy->arg == 1 && take_not_none(reader) ? found : NULL;
 }
 
 static bool is_literal(const Object *value) {
@@ -376,6 +387,10 @@ static Node *read_value_or_class(PatternReader *reader) {
   Node *operand = take_operand(reader);
   if (!operand)
     return NULL;
+  if (is_singleton(operand) && take_operator(reader, "is not")) {
+    pop(reader);
+    return take_branch(reader, CONDITION_FALSE, CONDITION_TRUE) ? operand : NULL;
+  }
   if (!take_operator(reader, is_singleton(operand) ? "is" : "=="))
     return read_class(reader, operand);
   pop(reader);
@@ -547,7 +562,7 @@ static bool may_start_pattern(FlowGraph *flow, uint32_t index) {
   Op producer = code_op(flow->code, top->producer);
   if (top->output > OUTPUT_LAST || code_info(flow->code, top->producer)->flow == FLOW_SETUP ||
       producer == OP_CHECK_EG_MATCH || producer == OP_PREP_RERAISE_STAR ||
-      producer == OP_CALL_INTRINSIC_2)
+      producer == OP_CALL_INTRINSIC_2 || producer == OP_MATCH_KEYS || producer == OP_MATCH_CLASS)
     return false;
   if (instr->op == OP_DUP_TOP || (instr->op == OP_COPY && instr->arg == 1) ||
       instr->op == OP_MATCH_SEQUENCE || instr->op == OP_MATCH_MAPPING)

@@ -16,6 +16,12 @@ Node *build_singleton(Forest *forest, ObjectKind kind) {
   return node_constant(forest, object_singleton(kind));
 }
 
+Node *build_temporary(Forest *forest, const char *stem) {
+  Temporary *temporary = temporary_new(forest);
+  temporary->stem = stem;
+  return node_define(forest, temporary);
+}
+
 Node *build_word(Forest *forest, const char *text) {
   return node_text(forest, NODE_WORD, text ? text : "", NULL, NULL);
 }

@@ -7,6 +7,8 @@ Node *build_string(Forest *forest, const char *text);
 Node *build_integer(Forest *forest, int32_t value);
 // None, True, False or `...`.
 Node *build_singleton(Forest *forest, ObjectKind kind);
+// A new one, as a target. The stem may be NULL.
+Node *build_temporary(Forest *forest, const char *stem);
 Node *build_word(Forest *forest, const char *text);
 Node *build_group(Forest *forest, Node *only);
 Node *build_attribute(Forest *forest, Node *value, const char *name);

@@ -289,7 +289,7 @@ static inline bool node_is_operation(const Node *node, Op op, uint32_t argument)
 // It is spelt by statements, so must stay the whole value of its own.
 static inline bool operation_takes_statements(const Node *node) {
   return node->op == OP_IMPORT_FROM || node->op == OP_MATCH_CLASS || node->op == OP_MATCH_MAPPING ||
-         node->op == OP_MATCH_SEQUENCE;
+         node->op == OP_MATCH_SEQUENCE || node->op == OP_MATCH_KEYS;
 }
 // A def, class, lambda or alias.
 static inline bool node_is_definition(const Node *node) {
