@@ -83,7 +83,8 @@ class SyntaxGenerator:
             return self.random.choice(VALUES)
         makers = [self.sequence, self.mapping, self.instance, *[self.alternatives] * nests]
         pattern = self.random.choice(makers)(depth)
-        return f"({pattern} as {self.name()})" if self.random.random() < 0.15 else pattern
+        is_named = nests and self.random.random() < 0.15
+        return f"({pattern} as {self.name()})" if is_named else pattern
 
     def pattern(self, depth):
         roll = self.random.random()

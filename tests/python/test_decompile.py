@@ -142,7 +142,7 @@ class Names(unittest.TestCase):
         code = split("def f(x):\n y = x + 1\n graph_break()\n return y")
         (resume,) = named(code, "torch_dynamo_resume")
         log = f"ORIGINAL BYTECODE {resume.co_name} a.py line 1\n{dis.Bytecode(resume).dis()}"
-        entry = report("decompile", log.encode(), python=VERSION)["functions"][-1]
+        entry = report("decompile", log.encode(), log=True, python=VERSION)["functions"][-1]
         self.assertRegex(entry["text"], r"^def \w+\(.*, y\):")
 
 

@@ -97,6 +97,7 @@ x = a < b < c or g()
 x = (a < b < c) + 1
 
 x = (a and b) if c else (a < b < c)
+h(a, b, c)
 
 if (a if b else c): g()
 h()
@@ -326,3 +327,4 @@ for i in a:
         case "x": continue
         case b.c: break
         case str() | bytes(): g()
+h(a, b, c)

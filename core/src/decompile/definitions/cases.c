@@ -129,7 +129,9 @@ static void gather_match(Gathering *gathering, Suite *suite, Node *test) {
   bool is_open = never_ends(&body);
   add_case(gathering, kid(fits, 1), kid(fits, 2), &body);
   while (arena_ok(forest->arena)) {
-    if (!otherwise.first && is_open && starts_case(gathering, after.first)) {
+    if (is_open)
+      suite_insert(&after, NULL, &otherwise);
+    if (is_open && starts_case(gathering, after.first)) {
       Node *end = after.first->kind == NODE_IF ? after.first->next : NULL;
       otherwise = suite_cut(&after, NULL, end);
     }
