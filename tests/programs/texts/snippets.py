@@ -328,3 +328,7 @@ for i in a:
         case b.c: break
         case str() | bytes(): g()
 h(a, b, c)
+
+assert g() is h() is c
+if a not in b() in c or c: g()
+h(a, b, c)

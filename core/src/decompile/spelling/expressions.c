@@ -109,6 +109,14 @@ static Node *spell_value(Program *program, Node *node) {
   switch (node->kind) {
   case NODE_CONSTANT:
     return spell_constant(program, node);
+  case NODE_IF:
+  case NODE_WHILE:
+  case NODE_ASSERT:
+  case NODE_CASE:
+  case NODE_IF_CLAUSE:
+  case NODE_CHOICE:
+    spell_condition(program, node);
+    return node;
   case NODE_CELL:
     return spell_cell(forest, node);
   case NODE_SLICE:

@@ -112,29 +112,41 @@ static bool forward(FlowGraph *flow, Stretch *stretch, bool returns) {
 
 // ---- Conditions ----
 
-// a < t and t < b  becomes  a < t < b.
-static bool chain_comparisons(FlowGraph *flow, Node *left, const Node *right) {
-  const Node *middle =
-      node_is(left, NODE_COMPARE) && node_is(right, NODE_COMPARE) ? kid(last_kid(left), 0) : NULL;
-  if (node_is(middle, NODE_TEMPORARY) && node_holds(kid(right, 0), middle->temporary))
-    middle->temporary->uses--;
-  else if (!is_same_constant(middle, kid(right, 0)))
+// Whether the one comparison ends with the very value that the other starts with.
+static bool share_operand(const Node *left, const Node *right) {
+  if (!node_is(left, NODE_COMPARE) || !node_is(right, NODE_COMPARE))
     return false;
+  const Node *middle = kid(last_kid(left), 0);
+  return is_same_constant(middle, kid(right, 0)) ||
+         (node_is(middle, NODE_TEMPORARY) && node_holds(kid(right, 0), middle->temporary));
+}
+
+// a < t and t < b  becomes  a < t < b.
+static Node *chained(FlowGraph *flow, Node *left, const Node *right) {
+  if (node_is(kid(right, 0), NODE_TEMPORARY))
+    kid(right, 0)->temporary->uses--;
   for (uint32_t i = 1; i < right->kids.count; i++)
     node_add(&flow->forest, left, kid(right, i));
-  return true;
+  return left;
+}
+
+static const Node *under_not(const Node *condition) {
+  return node_is(condition, NODE_NOT) ? kid(condition, 0) : NULL;
 }
 
 static Node *combined(FlowGraph *flow, NodeKind kind, Node *left, Node *right) {
-  Node *first = right->kind == kind ? kid(right, 0) : right;
-  bool are_negated = kind == NODE_OR && node_is(left, NODE_NOT) && node_is(first, NODE_NOT);
-  bool is_chain = are_negated ? chain_comparisons(flow, kid(left, 0), kid(first, 0))
-                              : kind == NODE_AND && chain_comparisons(flow, left, first);
-  if (!is_chain)
-    return node_logical(&flow->forest, kind, left, right);
+  Forest *forest = &flow->forest;
+  Node *first = right->kind == kind ? kid(right, 0) : right, *chain;
+  if (kind == NODE_AND && share_operand(left, first))
+    chain = chained(flow, left, first);
+  else if (kind == NODE_OR && share_operand(under_not(left), under_not(first)))
+    chain = node_negated(forest,
+                         chained(flow, node_negated(forest, left), node_negated(forest, first)));
+  else
+    return node_logical(forest, kind, left, right);
   if (first == right)
-    return left;
-  right->kids.items[0] = left;
+    return chain;
+  node_set(right, 0, chain);
   return right;
 }
 

@@ -95,17 +95,22 @@ Node *node_define(Forest *forest, Temporary *temporary) {
 }
 
 // Only `is` and `in` have an opposite: `not a < b` is not `a >= b`.
-static bool invert_comparison(Node *condition) {
+const char *node_opposite(const Node *condition) {
   static const char *const OPPOSITES[] = {"is", "is not", "in", "not in"};
-  Node *link =
-      condition->kind == NODE_COMPARE && condition->kids.count == 2 ? kid(condition, 1) : NULL;
-  for (size_t i = 0; link && i < LENGTH(OPPOSITES); i++) {
-    if (strcmp(link->text, OPPOSITES[i]) == 0) {
-      link->text = OPPOSITES[i ^ 1];
-      return true;
-    }
-  }
-  return false;
+  if (!node_is(condition, NODE_COMPARE) || condition->kids.count != 2 ||
+      !node_is(kid(condition, 1), NODE_LINK))
+    return NULL;
+  for (size_t i = 0; i < LENGTH(OPPOSITES); i++)
+    if (strcmp(kid(condition, 1)->text, OPPOSITES[i]) == 0)
+      return OPPOSITES[i ^ 1];
+  return NULL;
+}
+
+// Any other comparison is kept as its instruction has it, so that it compiles back the same.
+bool node_is_none_jump(const Node *condition) {
+  const Node *none = kid(kid(condition, 1), 0);
+  return node_opposite(condition) && node_is_constant(none, OBJECT_NONE) &&
+         none->instr == condition->instr;
 }
 
 static bool is_mostly_negated(const Node *condition) {
@@ -118,8 +123,10 @@ static bool is_mostly_negated(const Node *condition) {
 Node *node_negated(Forest *forest, Node *condition) {
   if (condition->kind == NODE_NOT)
     return kid(condition, 0);
-  if (invert_comparison(condition))
+  if (node_is_none_jump(condition)) {
+    kid(condition, 1)->text = node_opposite(condition);
     return condition;
+  }
   if ((condition->kind == NODE_AND || condition->kind == NODE_OR) && is_mostly_negated(condition)) {
     condition->kind = condition->kind == NODE_AND ? NODE_OR : NODE_AND;
     for (uint32_t i = 0; i < condition->kids.count; i++)

@@ -235,6 +235,10 @@ Node *node_use(Forest *forest, Temporary *temporary);
 Node *node_define(Forest *forest, Temporary *temporary);
 // As a condition, which is only tested for truth.
 Node *node_negated(Forest *forest, Node *condition);
+// Such as "is not" for `a is b`. NULL for a condition that needs `not` to be negated.
+const char *node_opposite(const Node *condition);
+// Whether it stands for a jump that tests for None itself.
+bool node_is_none_jump(const Node *condition);
 // NODE_AND or NODE_OR, kept flat.
 Node *node_logical(Forest *forest, NodeKind kind, Node *left, Node *right);
 
