@@ -4,7 +4,7 @@ import random
 import sys
 from pathlib import Path
 
-from decompiling import decompiling
+from decompiling import decompiling, decompiling_growth
 from growth import growth
 from rewriting import rewriting
 from splitting import splitting
@@ -17,6 +17,7 @@ def main() -> None:
     rewriting(modules)
     splitting(modules)
     decompiling(modules)
+    decompiling_growth()
     growth()
 
 

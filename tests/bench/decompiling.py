@@ -8,7 +8,17 @@ import statistics
 from collections.abc import Callable
 from types import CodeType
 
-from measure import BUILD, PEER_ROUNDS, median_seconds, pyc_of, row, walk
+from measure import (
+    BUILD,
+    INPUT,
+    PEER_ROUNDS,
+    ROUNDS,
+    median_seconds,
+    opsplit,
+    pyc_of,
+    row,
+    walk,
+)
 
 # A process would take longer to start than the work takes, so this calls the library.
 library = ctypes.CDLL(str(BUILD / "native/libopsplit.so"))
@@ -32,6 +42,31 @@ def decompile(pyc: bytes) -> None:
         raise RuntimeError(f"decompile failed with status {status}")
 
 
+def lines(form: str, count: int) -> str:
+    return "".join(form.format(nth) for nth in range(count))
+
+
+# Each gives a function's body of that size. The compiler itself limits an elif chain.
+SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
+    "terms of and and or": (1000, lambda n: f"  return {lines('g({}) and x or ', n)}x"),
+    "links of a comparison": (1000, lambda n: f"  return {lines('g({}) < ', n)}x"),
+    "except clauses": (300, lambda n: "  try: g()\n" + lines("  except E{0}: g({0})\n", n)),
+    "continues": (
+        300,
+        lambda n: "  for y in x:\n" + lines("    if g({}): continue\n", n) + "    g()",
+    ),
+    "cases": (
+        300,
+        lambda n: "  match x:\n" + lines("    case [{0}, y]: g({0})\n", n) + "  g(x, x)",
+    ),
+    "elif arms": (
+        90,
+        lambda n: "  if x: g()\n" + lines("  elif g({0}): g({0})\n", n) + "  g(x, x)",
+    ),
+    "annotations": (300, lambda n: "  class A:\n" + lines("    a{0}: int = {0}\n", n)),
+}
+
+
 def median_microseconds(works: list[Callable[[], object]]) -> float:
     return statistics.median(median_seconds(work, PEER_ROUNDS) for work in works) * 1e6
 
@@ -44,3 +79,20 @@ def decompiling(modules: list[CodeType]) -> None:
     listing = median_microseconds([dis.Bytecode(code).dis for code in functions])
     row(f"Decompiling, median of {len(functions)} functions", f"{ours:8.1f} µs", "at most 50 µs")
     row("  dis, which only lists", f"{listing:8.1f} µs, {listing / ours:.0f} × opsplit")
+
+
+def peak_kilobytes(pyc: bytes) -> int:
+    INPUT.write_bytes(pyc)
+    return int(opsplit("decompile", before=("/usr/bin/time", "-f%M")).stderr)
+
+
+def decompiling_growth() -> None:
+    row("Decompiling ten times the", "memory is of the whole process")
+    for name, (size, body) in SHAPES.items():
+        pycs = [
+            pyc_of(compile(f"def f(x):\n{body(count)}", "bench", "exec"))
+            for count in (size, 10 * size)
+        ]
+        small, large = (median_seconds(functools.partial(decompile, pyc), ROUNDS) for pyc in pycs)
+        memory = peak_kilobytes(pycs[1]) / peak_kilobytes(pycs[0])
+        row(f"  {name}", f"{large / small:8.1f} × time, {memory:.1f} × memory", "at most 15 ×")

@@ -7,7 +7,15 @@ NAME = re.compile(r"\bn\d+")
 ATOMS = ["a", "b", "c", "g", "1", "'s'", "None", "g()", "a.x"]
 EXPRESSIONS = [
     *("($E + $E)", "(-$E)", "($E ** $E)", "($E < $E)", "($E < $E <= $E)", "(a is $E)", "(a in $E)"),
-    *("g($E, k=$E)", "g(*$E, $E, **$E)", "a.m($E)", "a[$E]", "a[$E:$E]", "a[$E, ::$E]", "g(y := $E)"),
+    *(
+        "g($E, k=$E)",
+        "g(*$E, $E, **$E)",
+        "a.m($E)",
+        "a[$E]",
+        "a[$E:$E]",
+        "a[$E, ::$E]",
+        "g(y := $E)",
+    ),
     *("[$E, *$E]", "($E, $E)", "{$E: $E, **$E}", "{$E, $E}", "f'{a!r:{b}}{c}'", "(lambda: $E)"),
     *("(lambda d=$E: d)", "[$E for i in a if $C]", "{i: $E for i in b for j in i}"),
     *("g($E for i in c)", "($N and $E)", "($N or $E)", "($E if $C else $E)"),

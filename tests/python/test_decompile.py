@@ -113,7 +113,9 @@ class Names(unittest.TestCase):
         return load(pyc_of(source).replace(old.encode(), new.encode()))
 
     def test_a_local_that_is_no_identifier_gets_a_name(self):
-        source = "def f(___py_assert0):\n Xpy_assert0 = 2\n return lambda: Xpy_assert0 + ___py_assert0"
+        source = (
+            "def f(___py_assert0):\n Xpy_assert0 = 2\n return lambda: Xpy_assert0 + ___py_assert0"
+        )
         code = self.renamed(source, "Xpy_assert0", "@py_assert0")
         self.assertEqual(execute(recompiled(code))["f"](1)(), 3)
 

@@ -332,3 +332,13 @@ h(a, b, c)
 assert g() is h() is c
 if a not in b() in c or c: g()
 h(a, b, c)
+
+while a <= b and g(a) or a > b and h(a): a += 1
+while not (a in b or c is None): a += 1
+h(a, b, c)
+
+g(a and "1" or "0", (a or 0) and b)
+if a: assert b
+if a:
+    assert b or c, g()
+h(a, b, c)

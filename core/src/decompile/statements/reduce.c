@@ -121,13 +121,30 @@ static bool share_operand(const Node *left, const Node *right) {
          (node_is(middle, NODE_TEMPORARY) && node_holds(kid(right, 0), middle->temporary));
 }
 
-// a < t and t < b  becomes  a < t < b.
-static Node *chained(FlowGraph *flow, Node *left, const Node *right) {
+// a < t and t < b  becomes  a < t < b. A long chain is built from its end.
+static Node *chained(FlowGraph *flow, const Node *left, Node *right) {
   if (node_is(kid(right, 0), NODE_TEMPORARY))
     kid(right, 0)->temporary->uses--;
-  for (uint32_t i = 1; i < right->kids.count; i++)
-    node_add(&flow->forest, left, kid(right, i));
-  return left;
+  node_set(right, 0, last_kid(left));
+  for (uint32_t i = left->kids.count - 1; i-- > 0;)
+    node_prepend(&flow->forest, right, kid(left, i));
+  right->instr = left->instr;
+  right->height = right->height > left->height ? right->height : left->height;
+  return right;
+}
+
+// Folding leaves the heights within a statement too low. In a long list only the first can be.
+static void measure(Node *node) {
+  enum { LONG_LIST = 8 };
+  bool is_long = node->kids.count > LONG_LIST &&
+                 (node->kind == NODE_AND || node->kind == NODE_OR || node->kind == NODE_COMPARE);
+  uint16_t height = is_long ? node->height : 1;
+  for (uint32_t i = 0; i < (is_long ? 2 : node->kids.count); i++) {
+    measure(kid(node, i));
+    if (kid(node, i)->height >= height)
+      height = (uint16_t)(kid(node, i)->height + 1);
+  }
+  node->height = height;
 }
 
 static const Node *under_not(const Node *condition) {
@@ -137,6 +154,8 @@ static const Node *under_not(const Node *condition) {
 static Node *combined(FlowGraph *flow, NodeKind kind, Node *left, Node *right) {
   Forest *forest = &flow->forest;
   Node *first = right->kind == kind ? kid(right, 0) : right, *chain;
+  measure(left);
+  measure(right);
   if (kind == NODE_AND && share_operand(left, first))
     chain = chained(flow, left, first);
   else if (kind == NODE_OR && share_operand(under_not(left), under_not(first)))
@@ -178,6 +197,21 @@ static bool guard_pattern(FlowGraph *flow, Stretch *stretch) {
   return true;
 }
 
+// Whether the stretch fails an assert that starts after the test: `if a: assert b`.
+static bool fails_later_assert(const FlowGraph *flow, const Stretch *stretch, const Node *test) {
+  const Code *code = flow->code;
+  uint32_t index = stretch->first;
+  while (is_noise(flow, index))
+    index++;
+  const Instr *load = index < code->instrs.count ? code_at(code, index) : NULL;
+  if (!load || test->instr == NONE ||
+      (load->op != OP_LOAD_ASSERTION_ERROR && (load->op != OP_LOAD_COMMON_CONSTANT || load->arg)))
+    return false;
+  Position tested = code_at(code, test->instr)->position;
+  return tested.line < load->position.line ||
+         (tested.line == load->position.line && tested.column < load->position.column);
+}
+
 // Two tests that share a way out are `and` or `or`.
 static bool short_circuit(FlowGraph *flow, Stretch *stretch, unsigned side) {
   Stretch *second = stretch->next[side], *shared = stretch->next[!side];
@@ -185,6 +219,8 @@ static bool short_circuit(FlowGraph *flow, Stretch *stretch, unsigned side) {
   if (!is_plain_test(test) || (second->next[0] != shared && second->next[1] != shared))
     return false;
   bool is_and = second->next[1] == shared;
+  if (fails_later_assert(flow, second->next[!is_and], test_of(stretch)))
+    return false;
   flow->forest.instr = test->instr;
   Node *condition = combined(flow, is_and ? NODE_AND : NODE_OR,
                              condition_for(flow, stretch, is_and ? side : !side), kid(test, 0));
@@ -220,6 +256,26 @@ static Temporary *tested_temporary(const Node *test, unsigned *true_side) {
   return node_is(condition, NODE_TEMPORARY) ? condition->temporary : NULL;
 }
 
+// In `a and 1 or b` the constant is tested and then kept, like any other value.
+static bool name_constant(FlowGraph *flow, Stretch *stretch) {
+  Node *test = test_of(stretch), *holder = node_is(kid(test, 0), NODE_NOT) ? kid(test, 0) : test;
+  Node *constant = kid(holder, 0);
+  for (unsigned side = 0; side < 2; side++) {
+    Node *user = suite_only(&stretch->next[side]->statements);
+    if (stretch->next[side]->entries != 1 || !is_same_constant(constant, kid(user, 0)))
+      continue;
+    Temporary *temporary = temporary_new(&flow->forest);
+    flow->forest.instr = constant->instr;
+    suite_put_before(
+        &stretch->statements, test,
+        node_of(&flow->forest, NODE_ASSIGN, constant, node_define(&flow->forest, temporary)));
+    node_set(holder, 0, node_use(&flow->forest, temporary));
+    node_set(user, 0, node_use(&flow->forest, temporary));
+    return true;
+  }
+  return false;
+}
+
 // In (a and b) or c, a false `a` jumps straight to c.
 static bool short_circuit_into_value(FlowGraph *flow, Stretch *stretch, unsigned side) {
   Stretch *second = stretch->next[side], *shared = stretch->next[!side];
@@ -238,7 +294,7 @@ static bool short_circuit_into_value(FlowGraph *flow, Stretch *stretch, unsigned
   assignment->kids.items[0] =
       combined(flow, is_and ? NODE_AND : NODE_OR,
                condition_for(flow, stretch, is_and ? side : !side), kid(assignment, 0));
-  assignment->height++;
+  assignment->height = (uint16_t)(kid(assignment, 0)->height + 1);
   suite_remove(&stretch->statements, stretch->statements.last);
   fold_join(flow, &stretch->statements, &second->statements);
   redirect(stretch, second->next[0], second->next[1]);
@@ -290,7 +346,7 @@ static bool choose_value(FlowGraph *flow, Stretch *stretch) {
   Node *statement = stretch->statements.last;
   if (kid(statement, 0) == value && value->kind != NODE_CHOICE) {
     statement->kids.items[0] = combined(flow, value->kind, kid(value, 0), kid(value, 1));
-    kid(statement, 0)->height = value->height;
+    statement->height = (uint16_t)(kid(statement, 0)->height + 1);
     replace_last(flow, stretch, statement);
   }
   redirect(stretch, stretch->next[0]->next[0], NULL);
@@ -337,6 +393,27 @@ static bool loop_comprehension(FlowGraph *flow, Stretch *head) {
   return true;
 }
 
+// Whether they hold alike, or with `are_opposite` never together, wherever their `not`s stand.
+static bool same_condition(const Node *a, const Node *b, bool are_opposite) {
+  for (; node_is(a, NODE_NOT); a = kid(a, 0))
+    are_opposite = !are_opposite;
+  for (; node_is(b, NODE_NOT); b = kid(b, 0))
+    are_opposite = !are_opposite;
+  if (!node_is(a, NODE_AND) && !node_is(a, NODE_OR)) {
+    if (!are_opposite)
+      return node_same(a, b);
+    return node_is_none_jump(a) && node_is_none_jump(b) && node_same(kid(a, 0), kid(b, 0)) &&
+           strcmp(node_opposite(a), kid(b, 1)->text) == 0;
+  }
+  NodeKind other = a->kind == NODE_AND ? NODE_OR : NODE_AND;
+  if (!node_is(b, are_opposite ? other : a->kind) || a->kids.count != b->kids.count)
+    return false;
+  for (uint32_t i = 0; i < a->kids.count; i++)
+    if (!same_condition(kid(a, i), kid(b, i), are_opposite))
+      return false;
+  return true;
+}
+
 // Up to 3.13 a while loop's test stands before the loop, and again at its end.
 static bool merge_loop_tests(FlowGraph *flow, Stretch *stretch, unsigned side) {
   Stretch *body = stretch->next[side], *other = body->last_tester;
@@ -356,7 +433,7 @@ static bool merge_loop_tests(FlowGraph *flow, Stretch *stretch, unsigned side) {
   redirect(top, body, top->next[!top_side]);
   redirect(bottom, body, top->next[1]);
   Node *test = test_of(top);
-  Stretch *head = node_same(kid(test, 0), kid(test_of(bottom), 0))
+  Stretch *head = same_condition(kid(test, 0), kid(test_of(bottom), 0), false)
                       ? stretch_new(flow, top->first, top->region)
                       : NULL;
   if (!head)
@@ -376,6 +453,8 @@ static bool merge_loop_tests(FlowGraph *flow, Stretch *stretch, unsigned side) {
 typedef enum { PHASE_LOOP_TESTS, PHASE_ALL, PHASE_RETURNS } Phase;
 
 static bool reduce_test(FlowGraph *flow, Stretch *stretch, Phase phase) {
+  if (name_constant(flow, stretch))
+    return true;
   for (unsigned side = 0; side < 2; side++) {
     if (merge_loop_tests(flow, stretch, side))
       return true;
