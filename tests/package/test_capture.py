@@ -78,6 +78,8 @@ def state_of_torch():
         },
         dict(convert_frame._bytecode_hooks),
         convert_frame.format_bytecode,
+        convert_frame._compile,
+        convert_frame.compile_frame,
         guards.is_recompiles_enabled,
         dict(graph_break_dup_warning_checker.set),
     )

@@ -21,7 +21,9 @@ from torch._dynamo import convert_frame, exc
 PROGRAMS = Path(__file__).resolve().parent.parent / "programs"
 SCRIPTS = sorted(PROGRAMS.glob("runs/*.py"))
 # These only define a function `f` of two tensors.
-MODELS = [path for path in sorted(PROGRAMS.glob("dynamo/models/*.py")) if "def f(" in path.read_text()]
+MODELS = [
+    path for path in sorted(PROGRAMS.glob("dynamo/models/*.py")) if "def f(" in path.read_text()
+]
 RELEASE = ".".join(torch.__version__.split(".")[:2])
 TOPICS = ["bytecode", "graph_breaks", "recompiles", "graph_code", "guards"]
 

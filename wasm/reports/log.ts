@@ -169,7 +169,7 @@ export interface ComparedReport extends BreaksReport {
   added: Site[];
   /** Sites of the earlier run alone. Their `frames` are empty. */
   gone: Site[];
-  /** Those of `notCompiled` that the earlier run did not have. */
+  /** Those of `notCompiled` that the earlier run did not have, and any that it compiled. */
   noLongerCompiled: Uncompiled[];
 }
 

@@ -157,10 +157,8 @@ static uint32_t find_copy_by_shape(const Code *modified, uint32_t from) {
 
 // The one instruction that the copy can be of, or NONE.
 static uint32_t find_model(const Code *original, const Instr *copy) {
-  uint32_t jump = code_prologue_end(original), found = NONE;
-  bool has_jump = jump != NONE && code_info(original, jump)->flow == FLOW_JUMP;
-  for (uint32_t i = has_jump ? code_at(original, jump)->target : 0; i < original->instrs.count;
-       i++) {
+  uint32_t found = NONE;
+  for (uint32_t i = code_resume_point(original); i < original->instrs.count; i++) {
     const Instr *instr = code_at(original, i);
     bool is_there = instr->position.line == copy->position.line &&
                     (copy->position.column < 0 || position_same(instr->position, copy->position));
@@ -190,4 +188,9 @@ uint32_t code_prologue_end(const Code *code) {
   uint32_t last = first == NONE ? NONE : code_find_name(code, first + 1, flag);
   bool jumps = last < code->instrs.count - 1 && code_info(code, last + 1)->flow == FLOW_JUMP;
   return last + jumps;
+}
+
+uint32_t code_resume_point(const Code *code) {
+  uint32_t end = code_prologue_end(code);
+  return end != NONE && code_info(code, end)->flow == FLOW_JUMP ? code_at(code, end)->target : 0;
 }

@@ -22,3 +22,5 @@ uint32_t code_find_resume(const Code *code, uint32_t from);
 uint32_t code_generated_end(const Code *code, uint32_t from);
 // The last instruction of a resume function's prologue, or NONE.
 uint32_t code_prologue_end(const Code *code);
+// Where a resume function goes on after its prologue. 0 for any other code.
+uint32_t code_resume_point(const Code *code);

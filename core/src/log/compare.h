@@ -5,8 +5,8 @@
 
 typedef struct {
   const Causes *earlier;
-  Indices added, gone; // sites of the later run, and of the earlier
-  Indices lost;        // of the later run's `uncompiled`
+  Indices added, gone;   // sites of the later run, and of the earlier
+  LIST(Uncompiled) lost; // functions that the later run no longer compiles
 } Comparison;
 
 bool compare_runs(Arena *arena, const Causes *earlier, const Causes *later, Comparison *comparison);

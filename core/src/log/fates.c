@@ -3,6 +3,7 @@
 #include "log/run.h"
 
 #include "code/decode.h"
+#include "log/breaking.h"
 
 static const GraphBreak *last_break_of(const Run *run, const Frame *frame) {
   return frame->last_break == NONE ? NULL : &run->breaks.items[frame->last_break];
@@ -19,7 +20,7 @@ static bool fills_comprehension(Op op) {
 static bool is_line_in_loop(const Code *code, int32_t line) {
   bool has_line = false;
   uint32_t earliest_target = NONE;
-  for (uint32_t i = code->instrs.count; i-- > 0;) {
+  for (uint32_t i = code->instrs.count, start = code_resume_point(code); i-- > start;) {
     const OpInfo *info = code_info(code, i);
     if (code_at(code, i)->position.line == line && (info->is_call || op_tests_truth(info))) {
       if (earliest_target >= i)

@@ -111,6 +111,9 @@ static bool starts_again(const Gatherer *gatherer, uint32_t number, const Event 
   case EVENT_GRAPH:
   case EVENT_GUARDS:
     return frame_had(frame, EVENT_GUARDS) && !frame_had(frame, EVENT_START);
+  case EVENT_MENTION: // one that has a name says that tracing starts
+    return event->function.name && frame->function.name && !event->attempt &&
+           (frame->told.is_passed || !is_same_place(frame->function, event->function));
   default:
     return false;
   }
@@ -208,6 +211,10 @@ static uint32_t frame_without_id(Gatherer *gatherer, const Event *event) {
     return current;
   if (event->kind == EVENT_BREAK && !event->function.name)
     return NONE;
+  // Dynamo turns a generator away before it gives it an id, and says so under TORCH_LOGS=+dynamo.
+  if (event->course == ERROR_WAS_SUPPRESSED && event->fate == FATE_STOPPED &&
+      !event->account->stack.count)
+    return NONE;
   return add_frame(gatherer, event);
 }
 
@@ -274,7 +281,8 @@ static void take_error(Gatherer *gatherer, const Event *event, uint32_t number) 
     return;
   }
   const GraphBreak *last = break_at(gatherer, frame->last_break);
-  bool is_told = frame->told.is_broken_off || (last && last->account->skips_frame);
+  bool is_told = frame->told.is_broken_off ||
+                 (last && last->account->skips_frame && !last->account->is_reason_vague);
   if (!is_told)
     add_break(gatherer, event, number);
   if (event->course == ERROR_LEFT_FRAME)

@@ -89,8 +89,13 @@ static void make_codes(Arena *arena, const LogSections *sections, size_t text_si
   size_t budget = BASE_BUDGET + text_size;
   Arena scratch = arena_scratch(arena);
   for (uint32_t i = 0; i < sections->count && arena_ok(arena); i++) {
-    if (sections->items[i].rows.count)
-      codes[i] = code_of_section(arena, &scratch, &sections->items[i], &budget, log);
+    LogSection section = sections->items[i];
+    if (section.may_lack_lasti && section.rows.count &&
+        !log_misfit(&scratch, &section, log->version) &&
+        log_has_fault(&scratch, &section, log->version))
+      section.ranges.count--;
+    if (section.rows.count)
+      codes[i] = code_of_section(arena, &scratch, &section, &budget, log);
     arena_reset(&scratch);
   }
   arena_free(&scratch);

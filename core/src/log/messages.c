@@ -170,7 +170,7 @@ static bool names_exception(const FormMatch *line) {
 static bool take_exception(MessageReader *reader, OpenMessage *open, const Record *record,
                            const FormMatch *line) {
   Event *event = event_of(reader, open);
-  if (event && event->account && open->state.expects_exception)
+  if (event && event->account && event->kind != EVENT_VERDICT && open->state.expects_exception)
     return account_take_exception(reader->arena, event, &open->state, line->from);
   if (record->has_prefix && record->topic != TOPIC_CAPTURE)
     return false;

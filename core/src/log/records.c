@@ -165,8 +165,8 @@ static uint32_t new_stream(RecordReader *reader, int32_t rank) {
 }
 
 static uint32_t stream_of_process(RecordReader *reader, uint32_t latest, Stream wanted) {
-  uint32_t *number =
-      index_entry(reader->arena, &reader->numbers, "%d %u", wanted.rank, wanted.process);
+  uint32_t *number = index_entry(reader->arena, &reader->numbers, "%u %d %u", reader->of_file,
+                                 wanted.rank, wanted.process);
   if (!number)
     return NONE;
   bool is_unclaimed = latest != NONE && !reader->streams.items[latest].process;

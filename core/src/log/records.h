@@ -48,7 +48,7 @@ typedef LIST(Stream) Streams;
 typedef struct {
   Arena *arena;
   Streams streams;
-  Index numbers;    // of streams, by rank and process
+  Index numbers;    // of streams, by file, rank and process
   Indices latest;   // streams, by rank + 1
   Record last;      // the lines of one message have the same prefix, so it is read once
   uint32_t of_file; // streams before this one are of earlier files

@@ -120,12 +120,11 @@ static const Code *decoded(Arena *arena, const Version *version, const Object *o
 
 // 0 if the resume function starts just after that branch, 1 if at its target, and otherwise NONE.
 static uint32_t side_resumed(const Code *resume, uint32_t following) {
-  uint32_t jump = resume ? code_prologue_end(resume) : NONE;
   uint32_t branch = resume ? branch_before_last(resume, following) : NONE;
-  if (jump == NONE || branch == NONE || code_info(resume, jump)->flow != FLOW_JUMP)
+  if (branch == NONE)
     return NONE;
-  uint32_t start = code_at(resume, jump)->target;
-  if (start == branch + 1)
+  uint32_t start = code_resume_point(resume);
+  if (start == branch + 1 || (start == branch + 2 && code_op(resume, branch + 1) == OP_NOT_TAKEN))
     return 0;
   return start == code_at(resume, branch)->target ? 1 : NONE;
 }

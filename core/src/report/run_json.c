@@ -153,8 +153,7 @@ static void add_comparison(const RunReport *report, const Comparison *comparison
     add_site(NULL, &comparison->earlier->sites.items[comparison->gone.items[i]],
              json_object(gone, NULL));
   for (uint32_t i = 0; i < comparison->lost.count; i++)
-    add_uncompiled(report, &causes->uncompiled.items[comparison->lost.items[i]],
-                   json_object(lost, NULL));
+    add_uncompiled(report, &comparison->lost.items[i], json_object(lost, NULL));
 }
 
 void run_report_json(const RunReport *report, const Comparison *comparison, Json object) {

@@ -165,7 +165,7 @@ static void put_comparison(const Printer *printer, const Comparison *comparison)
   put_field(printer, "  now:    ", run_headline(printer->arena, causes), "\n");
   put_heading(printer, comparison->lost.count, "No longer compiled");
   for (uint32_t i = 0; i < comparison->lost.count; i++)
-    put_uncompiled(printer, &causes->uncompiled.items[comparison->lost.items[i]]);
+    put_uncompiled(printer, &comparison->lost.items[i]);
   put_heading(printer, comparison->added.count, "Added");
   for (uint32_t i = 0; i < comparison->added.count; i++)
     put_site(printer, &causes->sites.items[comparison->added.items[i]], true);

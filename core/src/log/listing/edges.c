@@ -2,21 +2,28 @@
 
 // ---- The prefix ----
 
+// As `cat -n` or an editor puts before each line. No three rows start with such numbers.
+static bool has_line_numbers(Arena *arena, Reader rest) {
+  int64_t numbers[3];
+  for (size_t i = 0; i < LENGTH(numbers); i++) {
+    Reader line = lines_next(arena, &rest);
+    if (!scan_integer(&line, 0, INT32_MAX, &numbers[i]) || (i && numbers[i] != numbers[i - 1] + 1))
+      return false;
+  }
+  return true;
+}
+
 // Rows share their margins' form too, as when each has an offset.
-static Reader without_margin(Reader prefix) {
+static Reader without_margin(Reader prefix, bool keeps_first_word) {
   for (;;) {
-    bool ends_in_tab = prefix.size && prefix.bytes[prefix.size - 1] == '\t'; // as after `cat -n`
     prefix = text_trimmed(prefix);
     Reader word = {prefix.bytes, prefix.size, prefix.size};
     while (word.at > prefix.at && word.bytes[word.at - 1] > ' ')
       word.at--;
-    if (ends_in_tab || !reader_left(&word) || !row_is_margin_word(word))
+    bool is_kept = keeps_first_word && word.at == prefix.at;
+    if (is_kept || !reader_left(&word) || !row_is_margin_word(word))
       return prefix;
-    bool follows_tab =
-        word.at > prefix.at && memchr(prefix.bytes + prefix.at, '\t', word.at - prefix.at);
     prefix.size = word.at;
-    while (follows_tab && prefix.bytes[prefix.size - 1] == ' ')
-      prefix.size--;
   }
 }
 
@@ -26,6 +33,7 @@ bool edge_find_prefix(Arena *arena, Reader line, bool may_be_cut, Reader rest, R
   uint32_t rows = 0;
   if (row_find_name(line) == NONE)
     return false;
+  bool is_numbered = has_line_numbers(arena, rest);
   for (int i = 0; i < MOST_LINES; i++, line = lines_next(arena, &rest)) {
     uint32_t column = i || !may_be_cut ? row_find_name(line) : NONE;
     if (column == NONE)
@@ -34,7 +42,7 @@ bool edge_find_prefix(Arena *arena, Reader line, bool may_be_cut, Reader rest, R
     shared = rows++ ? line_shared_prefix(before, shared) : before;
   }
   if (rows > 1)
-    *prefix = without_margin(shared);
+    *prefix = without_margin(shared, is_numbered);
   return rows > 1;
 }
 
@@ -62,10 +70,11 @@ static bool has_offset_before(const LogRow *row, const LogRow *next) {
 }
 
 // A paste that has only lost its leading blanks looks the same as one that is cut.
-bool edge_mend_first(LogRow *first, const LogRow *second) {
+bool edge_mend_first(LogRow *first, const LogRow *second, bool starts_with_blank) {
   if (first->name_column >= second->name_column)
     return true;
-  if (row_starts_code(first) || (first->number_count == 2 && first->numbers[1] == 0))
+  if (starts_with_blank || row_starts_code(first) ||
+      (first->number_count == 2 && first->numbers[1] == 0))
     return first->number_count || first->has_no_line || first->has_position ||
            !second->number_count;
   if (!first->name_column && is_end_of_other_name(first->op))

@@ -10,6 +10,7 @@ typedef struct {
   enum { SECTION_PLAIN, SECTION_OF_FRAME, SECTION_INLINED } kind;
   Place place;
   bool ends_in_gap;
+  bool may_lack_lasti; // the text ends just where its last range could have that word
   LIST(LogRow) rows;
   LIST(LogRange) ranges;
 } LogSection;
@@ -48,6 +49,9 @@ bool log_is_old_jump(const LogRow *row);
 // `budget` is how many table entries and bytes may yet be made up for what the text skips.
 const Object *log_code(Arena *arena, const LogSection *section, const Version *version,
                        size_t *budget, Printed *printed);
+
+// Whether its code is whole, and would not verify.
+bool log_has_fault(Arena *arena, const LogSection *section, const Version *version);
 
 // `wanted`, or else the one that the listings fit best. `fitting` gets a bit for each version, by
 // age, that fits as well as any. NULL on failure.

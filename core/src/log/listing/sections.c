@@ -51,6 +51,9 @@ static bool take_dis_heading(SectionReader *reader, const Record *record) {
 }
 
 bool sections_take_heading(SectionReader *reader, const Record *record, const FormMatch *line) {
+  // Its "...<4 lines>..." is no gap in a listing.
+  if (line->form == FORM_TRACEBACK && open_section(reader, record))
+    reader->open.items[record->stream] = NONE;
   // With TORCH_LOGS=+dynamo, an inlined function's listing follows. It is no frame.
   if (line->form == FORM_INLINING)
     return start_section(reader, record, (LogSection){SECTION_INLINED}, EVENT_LISTING) != NULL;
@@ -86,7 +89,7 @@ static bool starts_listing(const LogSection *section, const LogRow *row) {
 static bool add_row(SectionReader *reader, const Record *record, LogRow *row) {
   LogSection *section = open_section(reader, record);
   if (section && section->rows.count == 1 && section->rows.items[0].text_line == 1 &&
-      reader->starts_with_mark && !edge_mend_first(section->rows.items, row)) {
+      !edge_mend_first(section->rows.items, row, reader->starts_with_blank)) {
     section->rows.count = 0;
     section->ends_in_gap = true;
   }
@@ -132,6 +135,8 @@ static bool take_content(SectionReader *reader, const Record *record, Reader lin
   if (!range_scan(line, &range))
     return kind == ROW_CACHE || scan_text(&line, "ExceptionTable:");
   LogSection *section = open_section(reader, record);
+  if (section)
+    section->may_lack_lasti = !has_end && !range.lasti;
   return !section || APPEND(reader->arena, section->ranges, range);
 }
 
@@ -163,7 +168,7 @@ bool sections_take_row(SectionReader *reader, const Record *record, Reader rest)
   uint8_t last = rest.bytes[rest.at - 1];
   bool has_end = last == '\n' || last == '\r';
   if (record->line_number == 1)
-    reader->starts_with_mark = peek_byte(&line) > ' ';
+    reader->starts_with_blank = peek_byte(&line) <= ' ';
   if (record->has_prefix)
     return take_content(reader, record, line, has_end);
   const LogSection *section = open_section(reader, record);

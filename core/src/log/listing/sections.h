@@ -10,9 +10,9 @@ typedef struct {
   Events *events;
   LogProblems *problems;
   LogSections sections;
-  Indices open;          // by stream: the section that its rows go to
-  Reader prefix;         // of bare rows
-  bool starts_with_mark; // the text does, so its first row may have lost its start
+  Indices open;           // by stream: the section that its rows go to
+  Reader prefix;          // of bare rows
+  bool starts_with_blank; // the text does, so no cut has gone through a number
 } SectionReader;
 
 // Each is true if the record is part of a listing. `rest` is the text after the record's line.

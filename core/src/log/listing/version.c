@@ -14,7 +14,7 @@ typedef struct {
   const LogRow *first_misfit;
 } Evidence;
 
-static bool has_fault(Arena *arena, const LogSection *section, const Version *version) {
+bool log_has_fault(Arena *arena, const LogSection *section, const Version *version) {
   Layout layout;
   if (!log_lay_out(arena, section, version, &layout) || log_has_gap(&layout))
     return false;
@@ -74,7 +74,7 @@ static void weigh_faults(Arena *trial, const LogSections *sections, const Versio
     tried++;
     if (!log_misfit(trial, section, version)) {
       const LogRow *first = section->rows.items, *last = first + section->rows.count - 1;
-      evidence->faults += has_fault(trial, section, version);
+      evidence->faults += !section->may_lack_lasti && log_has_fault(trial, section, version);
       evidence->is_unusual |=
           version->dis_prints_labels && first->number_count + last->number_count > 2;
     }
