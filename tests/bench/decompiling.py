@@ -81,18 +81,15 @@ def decompiling(modules: list[CodeType]) -> None:
     row("  dis, which only lists", f"{listing:8.1f} µs, {listing / ours:.0f} × opsplit")
 
 
-def peak_kilobytes(pyc: bytes) -> int:
-    INPUT.write_bytes(pyc)
-    return int(opsplit("decompile", before=("/usr/bin/time", "-f%M")).stderr)
+def seconds_and_kilobytes(body: str) -> tuple[float, int]:
+    INPUT.write_bytes(pyc_of(compile(f"def f(x):\n{body}", "bench", "exec")))
+    peak = opsplit("decompile", before=("/usr/bin/time", "-f%M")).stderr
+    return median_seconds(lambda: opsplit("decompile"), ROUNDS), int(peak)
 
 
 def decompiling_growth() -> None:
-    row("Decompiling ten times the", "memory is of the whole process")
+    row("Decompiling ten times the", "whole process")
     for name, (size, body) in SHAPES.items():
-        pycs = [
-            pyc_of(compile(f"def f(x):\n{body(count)}", "bench", "exec"))
-            for count in (size, 10 * size)
-        ]
-        small, large = (median_seconds(functools.partial(decompile, pyc), ROUNDS) for pyc in pycs)
-        memory = peak_kilobytes(pycs[1]) / peak_kilobytes(pycs[0])
-        row(f"  {name}", f"{large / small:8.1f} × time, {memory:.1f} × memory", "at most 15 ×")
+        small, large = (seconds_and_kilobytes(body(count)) for count in (size, 10 * size))
+        figure = f"{large[0] / small[0]:8.1f} × time, {large[1] / small[1]:.1f} × memory"
+        row(f"  {name}, from {size}", figure, "at most 12 ×")

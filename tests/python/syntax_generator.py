@@ -27,6 +27,7 @@ STATEMENTS = [
     *("del $T", "assert $C, g()", "if $C: g()", "for $T in g($E): g()"),
     "def h(d=$E, *, e=$E): return a",
 ]
+KEYS = ["'k'", "a.b", "2"]
 VALUES = ["0", "-1.5", "'s'", "None", "True", "a.b", "a.b.c", "1 + 2j"]
 
 
@@ -64,7 +65,7 @@ class SyntaxGenerator:
         return f"[{', '.join(items)}]"
 
     def mapping(self, depth):
-        pairs = [f"{key}: {item}" for key, item in zip(["'k'", "a.b", "2"], self.items(depth))]
+        pairs = [f"{KEYS[nth]}: {item}" for nth, item in enumerate(self.items(depth))]
         rest = [f"**{self.name()}"] * (self.random.random() < 0.3)
         return f"{{{', '.join(pairs + rest)}}}"
 

@@ -422,6 +422,8 @@ static bool merge_loop_tests(FlowGraph *flow, Stretch *stretch, unsigned side) {
       other->region != stretch->region ||
       (stretch->first < body->first) == (other->first < body->first))
     return false;
+  if (flow->turns && body->entries > 2) // another peeled turn would then enter the loop midway
+    return false;
   Stretch *top = stretch->first < body->first ? stretch : other,
           *bottom = top == stretch ? other : stretch;
   unsigned top_side = top->next[1] == body, bottom_side = bottom->next[1] == body;
