@@ -48,7 +48,7 @@ test("a method with a with and a loop fits 1440 x 800, in the order of its sourc
   expect(lines.filter((line) => line === "return net + tax")).toHaveLength(1);
   await expectWhollyInSight(app);
   await app
-    .button(/^runs only if the break is not reached/)
+    .button(/runs only if the break is not reached/)
     .last()
     .click();
   await expect(app.rows("Rewritten", "return net + tax")).toHaveCount(2);

@@ -91,7 +91,7 @@ const BOOKKEEPING: [roles: string[], words: string][] = [
   [["prologue-flag"], "the prologue's flag"],
   [["make-resume"], "gets the resume function ready"],
   [["watch-start"], "watches whether the resume function starts"],
-  [["take-state"], "tells the part before that this one has started"],
+  [["take-state"], "reports that this part has started"],
   [["save-exception"], "reads the exception being handled"],
   [["test-bound", "unbind"], "stand-ins for missing variables"],
   [["carry-namespace"], "carries the frame's namespace"],

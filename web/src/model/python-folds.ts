@@ -3,13 +3,14 @@
 import type { ExploreReport, Instruction, Listing, Piece } from "../../../wasm/report";
 import { bookkeepingWords, isBookkeeping } from "./generated";
 import { type Paths, pathsOf, raisingWords } from "./paths";
-import { endOfBlock, namesIn, type TextLine } from "./python-lines";
+import { endOfBlock, isAdded, namesIn, type TextLine } from "./python-lines";
 import { runsOf } from "./search";
 
 type Reason = "generated" | "exceptional";
 
 export interface LineFold {
-  reason: Reason;
+  reason: Reason | "carried";
+  /** Backticks mark code. */
   words: string;
   /** In order. They need not be neighbours, and the fold stands in the place of the first. */
   held: TextLine[];
@@ -22,13 +23,21 @@ function originsAfter(piece: Piece, { pieces }: ExploreReport): Set<number | und
   return new Set(others.flatMap(({ instructions }) => instructions.map(({ origin }) => origin)));
 }
 
+/** Those that say on which path a line lies. A name in it may have been loaded long before. */
+function placingOf({ telling }: TextLine): Instruction[] {
+  const own = telling.filter((one) => !isAdded(one));
+  return own.length ? own : telling;
+}
+
 /** A statement of the user's folds only if it can be read further down. */
 function sidePathTest(piece: Piece, report: ExploreReport): (line: TextLine) => boolean {
   const { exceptional, beforeHandOver } = pathsOf(piece, report);
   const later = originsAfter(piece, report);
   const isRepeated = ({ origin }: Instruction): boolean =>
     origin === undefined || later.has(origin);
-  return ({ telling, author }) => {
+  return (line) => {
+    const { author } = line;
+    const telling = placingOf(line);
     const isExceptional = telling.every((one) => exceptional.has(one));
     if (isExceptional && author !== "user") return true;
     if (!later.size || !telling.every(isRepeated)) return false;
@@ -37,14 +46,21 @@ function sidePathTest(piece: Piece, report: ExploreReport): (line: TextLine) => 
   };
 }
 
+/** The end of what a line holds, and of a bare `raise` that follows it, but at most `limit`. */
+function endOfStatement(lines: TextLine[], index: number, limit: number): number {
+  const end = endOfBlock(lines, index);
+  const isRaise =
+    lines[end]?.text.trim() === "raise" && lines[end]?.indent === lines[index]?.indent;
+  return Math.min(limit, isRaise ? end + 1 : end);
+}
+
 /** Lines that stand for no instruction, such as a `continue`, fold if both their neighbours do. */
 function bridge(lines: TextLine[], reasons: (Reason | undefined)[]): void {
   let last = 0;
   for (let index = 1; index <= lines.length; index++) {
     if (lines[index]?.telling.length === 0) continue;
     const isBetween = index === lines.length || reasons[index] === reasons[last];
-    // So does all that a folding line holds, such as the `raise` under an `if`.
-    reasons.fill(reasons[last], last, isBetween ? index : Math.min(index, endOfBlock(lines, last)));
+    reasons.fill(reasons[last], last, isBetween ? index : endOfStatement(lines, last, index));
     last = index;
   }
 }
@@ -67,10 +83,10 @@ function reasonsFor(
 
 function sidePathWords(paths: Paths, held: TextLine[]): string {
   const { exceptional } = paths;
-  const instructions = held.flatMap((line) => line.telling);
+  const instructions = held.flatMap(placingOf);
   if (instructions.every((one) => exceptional.has(one)))
     return `runs only if ${raisingWords(paths, instructions)}`;
-  return `runs only if the break is not reached${exceptional.size ? ", or after an exception" : ""}`;
+  return `runs only if the break is not reached${exceptional.size ? " or raises" : ""}`;
 }
 
 function sidePathFolds(paths: Paths, lines: TextLine[], folding: Set<TextLine>): LineFold[] {
@@ -81,8 +97,8 @@ function sidePathFolds(paths: Paths, lines: TextLine[], folding: Set<TextLine>):
 
 /** One for each group of added lines, though lines that matter may stand between its own. */
 function bookkeepingFolds(lines: TextLine[], folding: Set<TextLine>): LineFold[] {
-  const isAdded = (line: TextLine): boolean => line.author === "split" || folding.has(line);
-  return runsOf(lines, (last, line) => isAdded(last) && isAdded(line))
+  const isInGroup = (line: TextLine): boolean => line.author === "split" || folding.has(line);
+  return runsOf(lines, (last, line) => isInGroup(last) && isInGroup(line))
     .map((group) => group.filter((line) => folding.has(line)))
     .filter((held) => held.length)
     .map((held) => {
@@ -97,11 +113,24 @@ function bookkeepingAmong(lines: TextLine[]): Set<TextLine> {
   const books = new Set<TextLine>();
   for (const line of [...lines].reverse()) {
     const assigned = namesIn(/^([\w\s,()]+) = /.exec(line.text)?.[1] ?? "");
-    const isNeeded = assigned.some((name) => read.has(name));
+    const isNeeded = assigned.some((name) => read.has(name) && !name.startsWith("__nested_"));
     if (line.author === "split" && isBookkeeping(line.telling) && !isNeeded) books.add(line);
     else for (const name of namesIn(line.text)) read.add(name);
   }
   return books;
+}
+
+/** A `with` that a break cuts is spelt out. Its manager stays in sight, and the entering folds. */
+function enteringFolds(lines: TextLine[]): LineFold[] {
+  const isStep = ({ author, text }: TextLine): boolean =>
+    author === "carried" && !text.endsWith(":");
+  return runsOf(lines, (last, line) => isStep(last) && isStep(line) && last.indent === line.indent)
+    .filter((run) => run.length > 1)
+    .flatMap((held): LineFold[] => {
+      const exit = /^\s*(\w+) = .*__a?exit__$/.exec(held[0]?.text ?? "")?.[1];
+      if (!exit || !held.some(({ text }) => /__a?enter__/.test(text))) return [];
+      return [{ reason: "carried", words: `enters the \`with\`, whose exit is \`${exit}\``, held }];
+    });
 }
 
 const isDriver = (listing: Listing, { pieces }: ExploreReport): boolean =>
@@ -129,5 +158,6 @@ export function foldsOfLines(
   return [
     ...(part ? sidePathFolds(pathsOf(part, report), lines, linesFor("exceptional")) : []),
     ...bookkeepingFolds(lines, linesFor("generated")),
+    ...enteringFolds(lines.filter((_, index) => !reasons[index])),
   ];
 }

@@ -42,14 +42,14 @@ function spellsWhatIsCarried(text: string): boolean {
 /** These are added, though they may name an instruction of the original. */
 const ADDED_WITH_ORIGIN = ["prologue-flag", "prologue", "after-suspension", "call-resume"];
 
-const isAdded = ({ role, origin }: Instruction): boolean =>
+export const isAdded = ({ role, origin }: Instruction): boolean =>
   role !== undefined && (origin === undefined || ADDED_WITH_ORIGIN.includes(role));
 
 function tellingOf(text: string, instructions: Instruction[], spans: PythonSpan[]): Instruction[] {
   const offsets = new Set(spans.flatMap((span) => span.offsets));
   if (offsets.size) return instructions.filter(({ offset }) => offsets.has(offset));
   // A keyword alone, such as `else:` or `raise`, takes its meaning from the lines around it.
-  return /^\s*(raise|break|continue|.*:)$/.test(text) ? [] : instructions;
+  return /^\s*(raise|break|continue|(?!def |async def ).*:)$/.test(text) ? [] : instructions;
 }
 
 /** Under the driver, a `yield` or an `await` of the user's has become this `return`. */

@@ -5,7 +5,6 @@ import { groupWords, handOverWords } from "./generated";
 import { listingOf } from "./light";
 import { foldsOfLines, type LineFold } from "./python-folds";
 import { isSuspension, type TextLine, textLinesOf } from "./python-lines";
-import { runsOf } from "./search";
 
 export interface PythonLineRow extends TextLine {
   kind: "line";
@@ -82,13 +81,16 @@ function notesOn(lines: TextLine[], labelled: Map<TextLine, unknown>): Map<TextL
     return line.author === "split" ? groupWords(line.telling) : "";
   };
   const notes = new Map<TextLine, string>();
-  let isHandOver = false;
-  for (const group of runsOf(lines, (last, line) => wordsOf(last) === wordsOf(line))) {
-    const first = group[0] as TextLine;
-    const words = wordsOf(first);
-    if (words && !(isHandOver && first.author === "split")) notes.set(first, words);
-    const own = group.findLast((line) => line.sourceLine !== undefined || labelled.has(line));
-    if (own) isHandOver = labelled.has(own);
+  // What has been said since the last statement of the user's.
+  let said: string[] | "all" = [];
+  for (const line of lines) {
+    const words = wordsOf(line);
+    if (line.sourceLine !== undefined || isSuspension(line)) said = [];
+    if (words && said !== "all" && !said.includes(words)) {
+      notes.set(line, words);
+      said.push(words);
+    }
+    if (labelled.has(line)) said = "all";
   }
   return notes;
 }

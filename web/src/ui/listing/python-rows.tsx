@@ -6,7 +6,6 @@ import { brokenOffsets } from "../../model/breaks";
 import { endOf, focusOn, isCodeFocus } from "../../model/light";
 import type { PythonFoldRow, PythonLineRow, PythonRow } from "../../model/python";
 import { linesOfHeading } from "../../model/sheet";
-import { counted } from "../../model/words";
 import { linesFor, linesForProse, PROSE_WIDTH, topsOf } from "../../model/wrap";
 import type { Outcome } from "../../state/document";
 import type { CodeFocus } from "../../state/view";
@@ -52,7 +51,7 @@ const indentOf = ({ held }: PythonFoldRow, { code }: Widths): number =>
 /** A clause keeps its keyword, so that the `try` or `if` above it is not left hanging. */
 function foldWords({ held, words }: PythonFoldRow): string {
   const clause = /^\s*(except|else|elif|finally)\b/.exec(held[0]?.text ?? "")?.[1];
-  return `${clause ? `\`${clause} …\` ` : ""}${words} (${counted(held.length, "line")})`;
+  return `${clause ? `\`${clause} …\` ` : ""}${words} (${held.length})`;
 }
 
 function linesOfCode(row: PythonLineRow, widths: Widths): number {
