@@ -7,7 +7,7 @@ import random
 import textwrap
 import unittest
 
-from bridge import SWEEP, pyc_of, report
+from bridge import SWEEP, pyc_of, report, run
 from support import execute, figure
 
 
@@ -51,6 +51,18 @@ class Passes(unittest.TestCase):
             """,
             "g(y.a, h())\nz = __resume_at_2(x, x, y)\nreturn z",
         )
+
+    def test_a_copy_holds_from_a_try_into_its_else(self):
+        self.assert_becomes(
+            "try:\n ___a = x\n g()\nexcept E:\n h()\nelse:\n __resume_at_2(___a)",
+            "try:\n    g()\nexcept E:\n    h()\nelse:\n    __resume_at_2(x)",
+        )
+
+    def test_the_dels_of_a_driver_share_a_line(self):
+        split = run("split", pyc_of("def f():\n yield\n graph_break()"), hand_over="driver")
+        text = report("decompile", split.output, function="f")["functions"][0]["text"]
+        self.assertRegex(text, r"del ___\w+, ___")
+        self.assertNotRegex(text, r"(?m)del ___.*\n *del ___|^ *___sent$")
 
     def test_a_copy_stays_if_its_source_changes(self):
         body = "___a = x\nx = g()\nreturn __resume_at_2(___a, x)"
@@ -139,7 +151,8 @@ class Program:
             elif roll < 0.15:
                 lines += block("for y in range(2):", True)
             elif roll < 0.22:
-                lines += block("try:") + block("except KeyError:" if roll < 0.19 else "finally:")
+                lines += block("try:") + block("except KeyError:" if roll < 0.2 else "finally:")
+                lines += block("else:") if roll < 0.18 else []
             elif roll < 0.25:
                 lines += block("with suppress(KeyError):")
             else:

@@ -67,7 +67,18 @@ static bool reads_between_stores(const Node *statement) {
   return false;
 }
 
-static void propagate_in(Walk *walk, const Suite *suite) {
+static void propagate_in(Walk *walk, const Suite *suite, const Suite *sequel);
+
+// A try's else runs only after all of its body.
+static void propagate_within(Walk *walk, const Node *compound) {
+  const struct Suites *suites = compound->suites;
+  bool is_try = compound->kind == NODE_TRY;
+  propagate_in(walk, &suites->body, is_try ? &suites->otherwise : NULL);
+  propagate_in(walk, is_try ? &suites->handlers : &suites->otherwise, NULL);
+}
+
+// The suite's copies hold in `sequel` too.
+static void propagate_in(Walk *walk, const Suite *suite, const Suite *sequel) {
   Simplifier *simplifier = walk->simplifier;
   uint32_t number = walk->is_open.count;
   if (!APPEND(simplifier->arena, walk->is_open, true))
@@ -83,9 +94,11 @@ static void propagate_in(Walk *walk, const Suite *suite) {
       mentions_visit_all(simplifier, statement, note_any_store, walk);
     mentions_visit(simplifier, statement, note_any_store, walk);
     note_copy(walk, statement, number);
-    for (unsigned nth = 0; suite_of(statement, nth); nth++)
-      propagate_in(walk, suite_of(statement, nth));
+    if (statement->suites)
+      propagate_within(walk, statement);
   }
+  if (sequel)
+    propagate_in(walk, sequel, NULL);
   walk->is_open.items[number] = false;
 }
 
@@ -93,5 +106,5 @@ void propagate_copies(Simplifier *simplifier) {
   Walk walk = {simplifier, NEW(simplifier->arena, uint32_t, simplifier->names.count),
                NEW(simplifier->arena, Copy, simplifier->names.count)};
   if (walk.versions && walk.copies)
-    propagate_in(&walk, &simplifier->body->statements);
+    propagate_in(&walk, &simplifier->body->statements, NULL);
 }

@@ -94,4 +94,5 @@ void dissolve_lists(Simplifier *simplifier);
 void propagate_copies(Simplifier *simplifier);
 void gather_graph_inputs(Simplifier *simplifier);
 void remove_stores(Simplifier *simplifier);
+void join_dels(Simplifier *simplifier);
 void name_temporaries(Arena *arena, Suite *suite);

@@ -5,10 +5,12 @@
 #include "decompile/simplify/names.h"
 
 static const char RESUME_PREFIX[] = "torch_dynamo_resume_in_";
+static const char START_PREFIX[] = "__start_of_";
 static const char PROLOGUE_FLAG[] = "__is_tracing_resume_prologue";
 
-static bool is_resume_function(const CodeHeader *header) {
-  return starts_with(object_text(header->name), RESUME_PREFIX);
+static bool is_part(const CodeHeader *header) {
+  const char *name = object_text(header->name);
+  return starts_with(name, RESUME_PREFIX) || starts_with(name, START_PREFIX);
 }
 
 static bool is_by_dynamo(const Code *code) {
@@ -24,10 +26,10 @@ static bool is_by_dynamo(const Code *code) {
 static bool is_part_of_split(const Code *code) {
   for (uint32_t i = 0; code->constants && i < code->constants->size; i++) {
     const Object *constant = code->constants->items[i];
-    if (constant->kind == OBJECT_CODE && is_resume_function(&constant->code->header))
+    if (constant->kind == OBJECT_CODE && is_part(&constant->code->header))
       return true;
   }
-  return is_resume_function(&code->header);
+  return is_part(&code->header);
 }
 
 static bool is_numbered(const char *name, const char *prefix) {
@@ -39,7 +41,8 @@ static bool is_numbered(const char *name, const char *prefix) {
 
 static bool is_generated(const char *name, bool by_dynamo) {
   return starts_with(name, "___") || starts_with(name, PROLOGUE_FLAG) ||
-         is_numbered(name, "graph_out_") || (by_dynamo && is_numbered(name, "tmp_"));
+         starts_with(name, "__nested_") || is_numbered(name, "graph_out_") ||
+         (by_dynamo && is_numbered(name, "tmp_"));
 }
 
 static bool start(Simplifier *simplifier, bool by_dynamo) {
@@ -61,6 +64,7 @@ static Pass *const PASSES[] = {
     remove_stores,    separate_assignments, dissolve_lists,
     propagate_copies, remove_stores,        separate_assignments,
     propagate_copies, gather_graph_inputs,  remove_stores,
+    join_dels,
 };
 
 void simplify(Arena *arena, Body *body) {
