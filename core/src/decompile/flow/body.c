@@ -63,7 +63,7 @@ static bool has_regions(const FlowGraph *flow) {
 // These nodes have a meaning only as part of a comprehension or of a clause's heading.
 static void spell_leftovers(FlowGraph *flow, const Node *node) {
   if (node->kind == NODE_HIDE || node->kind == NODE_BIND || node->kind == NODE_MATCHES)
-    flow_spell_out(flow, node->instr);
+    flow_spell_out(flow, node->is_star ? flow->sites[node->instr].star_of : node->instr);
   for (uint32_t i = 0; i < node->kids.count; i++)
     spell_leftovers(flow, kid(node, i));
   if (!node->suites)

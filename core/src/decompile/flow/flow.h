@@ -65,6 +65,9 @@ typedef struct {
   Region *reentered; // the try that enters a handler again in its place
   // If it belongs to an except clause that has an `as`:
   bool binds, unbinds;
+  // Of a whole `except*`, or else 0:
+  uint32_t star_end; // at its handler: the POP_EXCEPT that ends it
+  uint32_t star_of;  // at a clause's test: its handler
 } Site;
 
 // What the source had, where only positions tell. A jump can be either of two.
@@ -247,10 +250,12 @@ const Slot *kept_stack(const FlowGraph *flow, uint32_t handler);
 // The handler that a slot of exception state, saved or caught, belongs to.
 uint32_t handler_of_saved(const FlowGraph *flow, const Slot *slot);
 
-// ---- clauses.c ----
+// ---- clauses.c and stars.c ----
 
 // Sets `binds` and `unbinds`, and `tidy_end` for the handlers that unbind.
 void clauses_find(FlowGraph *flow);
+// The same for `except*`, whose bodies get its end as the stand-in for what follows them.
+void stars_find(FlowGraph *flow);
 
 // ---- idioms.c ----
 // Those that give an index give the instruction after the sequence, or NONE if it is not there.

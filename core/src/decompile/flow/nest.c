@@ -275,6 +275,8 @@ static Stretch *place_while(Nester *nester, Nest *nest, Stretch *head) {
   for (unsigned side = 0; has_test && side < 2; side++) // `while True: if ...: break`
     has_test =
         !jump_written(head->next[side]->statements.first) || loop_holds(head, head->next[side]);
+  if (is_written_endless(nester->flow, head) && code_at(nester->flow->code, head->first)->position.column >= 0)
+    head->ways_out = 0; // a break would have been seen
   unsigned inside = has_test && loop_holds(head, head->next[1]);
   nester->forest->instr = has_test ? test->instr : NONE;
   Node *loop = node_new(nester->forest, NODE_WHILE);
@@ -328,6 +330,7 @@ static Stretch *place_clause(Nester *nester, Nest *nest, Node *statement, Region
   }
   Stretch *matched = stretch->next[0], *other = stretch->next[1];
   node_add(nester->forest, clause, kid(kid(test, 0), 0));
+  clause->is_star = kid(test, 0)->is_star;
   if (node_is(matched->statements.first, NODE_BIND) && matched->forward_entries == 1) {
     node_add(nester->forest, clause, kid(matched->statements.first, 0));
     suite_remove(&matched->statements, matched->statements.first);

@@ -179,6 +179,8 @@ Node *value_or_missing(FlowGraph *flow, const Slot *slot) {
   slot = from_before_suspensions(flow, slot);
   if (!flow->is_literal && slot->kind >= SLOT_WITH_EXIT)
     need_as_value(flow, slot);
+  if (flow->sites && flow->sites[slot->producer].star_of)
+    flow_spell_out(flow, flow->sites[slot->producer].star_of);
   if (is_null(flow, slot))
     return node_new(&flow->forest, NODE_NULL);
   if (!flow->is_literal && slot_is_caught(flow, slot))

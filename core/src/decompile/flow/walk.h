@@ -3,6 +3,7 @@
 //   edges.c       from one stretch to the next, past the compiler's copies
 //   withs.c       entering and leaving a with
 //   exceptions.c  catching, testing, handling and raising again
+//   stars.c       the clauses of an `except*`
 //   variables.c   locals that may be unbound, or that a comprehension hides
 #pragma once
 
@@ -35,6 +36,7 @@ void keep_anchors(FlowGraph *flow);
 
 bool with_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next);
 bool exception_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next);
+bool star_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next);
 bool variable_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next);
 
 // ---- exceptions.c ----

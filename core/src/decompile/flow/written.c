@@ -58,7 +58,7 @@ unsigned written_at(FlowGraph *flow, uint32_t index) {
     return WRITTEN_CONTINUE;
   if (width_of(position) == (int32_t)strlen("break"))
     return WRITTEN_BREAK;
-  bool starts_body = !flow->is_joined[index] && !flow->is_joined[index + 1] &&
+  bool starts_body = !flow->is_joined[index] && (jumps || !flow->is_joined[index + 1]) &&
                      (code_op(flow->code, index - 1) == OP_NOT_TAKEN ||
                       code_info(flow->code, index - 1)->flow == FLOW_BRANCH);
   return starts_body && width_of(position) == (int32_t)strlen("pass") ? WRITTEN_PASS : 0;
@@ -69,11 +69,12 @@ bool is_written_return(const FlowGraph *flow, uint32_t first, uint32_t index) {
   Position position = code_at(flow->code, index)->position;
   if (!first || position.line > code_at(flow->code, first - 1)->position.line)
     return true;
-  bool is_bare = width_of(position) == (int32_t)strlen("return");
-  while (is_bare && first > 1 && flow->stacks->before[first - 1] && leaves_block(flow, first - 1) &&
-         position_same(position, code_at(flow->code, first - 1)->position))
+  // `return None` has the position of its None. That is as wide as `pass`, but indents are even.
+  bool looks_so = width_of(position) == (int32_t)strlen("return") ||
+                  (width_of(position) == (int32_t)strlen("None") && position.column % 2);
+  while (looks_so && first > 1 && position_same(position, code_at(flow->code, first - 1)->position))
     first--;
-  return is_bare && starts_after(position, code_at(flow->code, first - 1)->position);
+  return looks_so && starts_after(position, code_at(flow->code, first - 1)->position);
 }
 
 // Up to 3.13 a real test is there twice, and reduce.c has made a new stretch of the two.
