@@ -250,8 +250,9 @@ static uint32_t take_step(Walk *walk, Stretch *stretch, uint32_t index) {
   FlowGraph *flow = walk->flow;
   uint32_t next = index + 1;
   if (!flow->is_literal &&
-      (with_step(walk, stretch, index, &next) || star_step(walk, stretch, index, &next) || exception_step(walk, stretch, index, &next) ||
-       variable_step(walk, stretch, index, &next) || operand_step(flow, stretch, index)))
+      (with_step(walk, stretch, index, &next) || star_step(walk, stretch, index, &next) ||
+       exception_step(walk, stretch, index, &next) || variable_step(walk, stretch, index, &next) ||
+       operand_step(flow, stretch, index)))
     return next;
   return end_at(walk, stretch, index) ? NONE : translate(flow, index, &stretch->statements);
 }

@@ -193,7 +193,8 @@ static void follow_edge(Match *match, Region *from, uint32_t to, bool may_branch
 // An except clause starts by dropping the exception, or tests it before anything else branches.
 static bool may_be_finally(const FlowGraph *flow, const Region *region) {
   uint32_t first = region->handler + (code_op(flow->code, region->handler) == OP_PUSH_EXC_INFO);
-  if (region->kind != REGION_TRY || region->handling->is_raw || flow->sites[region->handler].star_end || flow->is_spelt[region->handler])
+  if (region->kind != REGION_TRY || region->handling->is_raw ||
+      flow->sites[region->handler].star_end || flow->is_spelt[region->handler])
     return false;
   for (uint32_t i = first;; i++) {
     Op op = code_op(flow->code, i);

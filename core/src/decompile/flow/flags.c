@@ -49,7 +49,8 @@ static bool skip_suite(Skip *skip, Suite *suite, const Node *end, Node *loop, bo
 static bool skip_clauses(Skip *skip, Node *statement, Node *loop) {
   bool skips = false;
   for (Node *clause = statement->suites->handlers.first; clause; clause = clause->next) {
-    bool leaves = skip_suite(skip, &clause->suites->body, NULL, loop, false);
+    bool leaves =
+        skip_suite(skip, &clause->suites->body, NULL, clause->is_star ? NULL : loop, false);
     if (leaves && clause->kind == NODE_FINALLY && !loop) // only a jump drops its exception
       flow_spell_out(skip->flow, clause->instr);
     skips |= leaves;
@@ -73,12 +74,14 @@ static bool skip_statement(Skip *skip, Suite *suite, Node *statement, Node *loop
   bool is_loop = statement->kind == NODE_WHILE || statement->kind == NODE_FOR;
   bool in_body =
       skip_suite(skip, &statement->suites->body, NULL, is_loop ? statement : loop, false);
-  if (in_body && is_loop && loop) {
+  bool in_clauses = skip_clauses(skip, statement, loop);
+  bool is_left_to_do =
+      (in_body && is_loop) || (in_clauses && statement->suites->handlers.first->is_star);
+  if (is_left_to_do && loop) {
     Node *test = test_flag(skip, true);
     suite_append(&test->suites->body, break_from(skip, loop));
     insert_after(suite, statement, test);
   }
-  bool in_clauses = skip_clauses(skip, statement, loop);
   bool falls_into_else = in_body && statement->kind == NODE_TRY;
   bool in_else = skip_suite(skip, &statement->suites->otherwise, NULL, loop, falls_into_else);
   return in_body || in_clauses || in_else;

@@ -20,6 +20,7 @@ typedef struct {
   Node *loop;          // the innermost
   const Onward *after_loop;
   uint32_t depth;
+  bool is_in_star; // an `except*` clause, which no break, continue or return may leave
 } Place;
 
 static bool is_loop(const Node *statement) {
@@ -153,6 +154,8 @@ static NodeKind meaning_of(const Place *place, const Node *jump) {
     return NODE_CONTINUE;
   if (loop && leads_to(NULL, place->after_loop, label))
     return NODE_BREAK;
+  if (place->is_in_star)
+    return NODE_GOTO;
   bool ends_function = label == &place->flow->end->label.target && place->flow->is_function;
   return ends_function || return_at(label) ? NODE_RETURN : NODE_GOTO;
 }
@@ -199,7 +202,12 @@ static void resolve_compound(Place place, Node *statement, const Onward *after) 
   for (Node *clause = suites->handlers.first; clause; clause = clause->next) {
     place.after = clause->kind == NODE_FINALLY || place.is_flat ? NULL : after;
     place.last_label = clause->last_label;
-    resolve(place, &clause->suites->body);
+    Place handler = place;
+    if (clause->is_star) {
+      handler.is_in_star = true;
+      handler.loop = NULL;
+    }
+    resolve(handler, &clause->suites->body);
   }
 }
 

@@ -275,7 +275,8 @@ static Stretch *place_while(Nester *nester, Nest *nest, Stretch *head) {
   for (unsigned side = 0; has_test && side < 2; side++) // `while True: if ...: break`
     has_test =
         !jump_written(head->next[side]->statements.first) || loop_holds(head, head->next[side]);
-  if (is_written_endless(nester->flow, head) && code_at(nester->flow->code, head->first)->position.column >= 0)
+  if (is_written_endless(nester->flow, head) &&
+      code_at(nester->flow->code, head->first)->position.column >= 0)
     head->ways_out = 0; // a break would have been seen
   unsigned inside = has_test && loop_holds(head, head->next[1]);
   nester->forest->instr = has_test ? test->instr : NONE;

@@ -30,6 +30,19 @@ static uint32_t past_jumps(const Code *code, uint32_t index) {
   return index;
 }
 
+static bool is_gathering(const Code *code, uint32_t index) {
+  return code_op(code, index) == OP_PREP_RERAISE_STAR ||
+         code_op(code, index) == OP_CALL_INTRINSIC_2;
+}
+
+// The next clause or the end. From 3.12 each way to the end has its own LIST_APPEND.
+static uint32_t next_from(const Code *code, uint32_t index) {
+  index = past_jumps(code, index);
+  bool appends = code_op(code, index) == OP_LIST_APPEND && code_at(code, index)->arg == 1;
+  return appends && is_gathering(code, past_jumps(code, index + 1)) ? past_jumps(code, index + 1)
+                                                                    : index;
+}
+
 static bool read_clause(const FlowGraph *flow, uint32_t test, StarClause *clause) {
   const Code *code = flow->code;
   const Slot *top = flow->stacks->before[test];
@@ -43,21 +56,18 @@ static bool read_clause(const FlowGraph *flow, uint32_t test, StarClause *clause
       code_op(code, unmatched) != OP_POP_TOP || flow->is_spelt[saved->producer])
     return false;
   *clause = (StarClause){saved->producer, past_jumps(code, test + 3), unmatched,
-                         past_jumps(code, unmatched + 1), top->depth - 1};
-  return code_op(code, clause->body) == OP_POP_TOP ||
-         code_info(code, clause->body)->pop_count == 1;
+                         next_from(code, unmatched + 1), top->depth - 1};
+  return code_op(code, clause->body) == OP_POP_TOP || code_info(code, clause->body)->pop_count == 1;
 }
 
 static bool is_last(const Code *code, const StarClause *clause) {
-  return code_op(code, clause->next) == OP_LIST_APPEND;
+  return is_gathering(code, clause->next);
 }
 
 // The POP_EXCEPT that is reached if nothing is left to raise, or 0.
 static uint32_t find_end(const Code *code, const StarClause *last) {
-  uint32_t gathering = past_jumps(code, last->next + 1);
-  Op op = code_op(code, gathering);
-  if ((op != OP_PREP_RERAISE_STAR && op != OP_CALL_INTRINSIC_2) ||
-      code_op(code, gathering + 1) != OP_COPY ||
+  uint32_t gathering = last->next;
+  if (code_op(code, gathering + 1) != OP_COPY ||
       code_info(code, gathering + 2)->condition != CONDITION_NOT_NONE)
     return 0;
   uint32_t drop = past_jumps(code, gathering + 3);
@@ -76,7 +86,7 @@ static uint32_t gathering_in(const FlowGraph *flow, const StarClause *clause, ui
   uint32_t append = unbound == NONE ? handler : unbound;
   bool is_whole = code_op(flow->code, append) == OP_LIST_APPEND &&
                   code_op(flow->code, append + 1) == OP_POP_TOP &&
-                  past_jumps(flow->code, append + 2) == clause->next;
+                  next_from(flow->code, append + 2) == clause->next;
   return is_whole ? append : NONE;
 }
 
@@ -84,15 +94,18 @@ static void mark_clause(FlowGraph *flow, uint32_t test, const StarClause *clause
   bool has_name = code_op(flow->code, clause->body) != OP_POP_TOP;
   flow->sites[test].star_of = clause->handler;
   flow->sites[clause->body].binds = has_name;
-  flow->stand_ins[clause->next] = flow->sites[clause->handler].star_end;
+  uint32_t end = flow->sites[clause->handler].star_end;
+  flow->stand_ins[past_jumps(flow->code, clause->unmatched + 1)] = end;
   for (uint32_t i = clause->body; i < clause->unmatched && flow_spend(flow, 1); i++) {
+    if (code_op(flow->code, i) == OP_LIST_APPEND && next_from(flow->code, i) == clause->next)
+      flow->stand_ins[i] = end;
     uint32_t append = gathering_in(flow, clause, i);
     uint32_t unbound = has_name ? after_unbinding(flow, i) : NONE;
     if (append != NONE)
       flow->sites[i].tidy_end = append;
     else if (unbound != NONE && same_operation(flow->code, i + 1, clause->body) &&
-             past_jumps(flow->code, unbound) == clause->next)
-      flow->stand_ins[i] = clause->next;
+             next_from(flow->code, unbound) == clause->next)
+      flow->stand_ins[i] = end;
   }
 }
 

@@ -44,9 +44,21 @@ static unsigned written_on_line(const FlowGraph *flow, uint32_t index) {
   return 0;
 }
 
+// A copy of the function's last `return None` takes the position of the jump that it replaces.
+static bool is_break_that_returns(const FlowGraph *flow, uint32_t index) {
+  const Instr *instr = code_at(flow->code, index);
+  if (width_of(instr->position) != (int32_t)strlen("break"))
+    return false;
+  if (instr->op == OP_RETURN_CONST)
+    return instr->value->kind == OBJECT_NONE;
+  return code_op(flow->code, index + 1) == OP_RETURN_VALUE && loads_none(flow, index);
+}
+
 unsigned written_at(FlowGraph *flow, uint32_t index) {
   bool jumps = code_info(flow->code, index)->flow == FLOW_JUMP;
-  if ((!jumps && !leaves_block(flow, index)) || flow->is_literal || !starts_statement(flow, index))
+  bool returns = is_break_that_returns(flow, index);
+  if ((!jumps && !returns && !leaves_block(flow, index)) || flow->is_literal ||
+      !starts_statement(flow, index))
     return 0;
   const Region *ahead = finally_ahead(flow, index);
   if (ahead && !region_within(region_at(flow, index), ahead)) // left out of its try's range
@@ -67,6 +79,8 @@ unsigned written_at(FlowGraph *flow, uint32_t index) {
 // The compiler gives the `return None` that it adds the position of what comes before.
 bool is_written_return(const FlowGraph *flow, uint32_t first, uint32_t index) {
   Position position = code_at(flow->code, index)->position;
+  if (is_break_that_returns(flow, first))
+    return false;
   if (!first || position.line > code_at(flow->code, first - 1)->position.line)
     return true;
   // `return None` has the position of its None. That is as wide as `pass`, but indents are even.
