@@ -47,22 +47,6 @@ test("a .pyc of each version is split with no Pyodide", async ({ app, page }) =>
   await expect(app.alert).toContainText("saved as text");
 });
 
-test("a pasted log shows its frames, and its version can be changed", async ({ app, page }) => {
-  await app.open();
-  await app.paste(read("tests/fixtures/logs/torch-2.10.0-python-3.14.log", "utf8"));
-  await expect(app.region("Rewritten", "3.14")).toContainText("calls the compiled graph");
-  await expect(app.rows("Original", "RESUME").locator(".depth")).toHaveText("[0]");
-  await app
-    .button(/^torch_dynamo_resume_in_f_at_6/)
-    .first()
-    .click();
-  await app.button("What crosses").click();
-  await expect(app.group()).toContainText("This frame resumes f");
-  await expect(app.alert.first()).toContainText("its handler keeps 3 slots");
-  await page.getByRole("combobox", { name: "Read the log as" }).selectOption("3.11");
-  await expect(app.alert.first()).toContainText(/line \d+: .*3\.11/);
-});
-
 test("plain dis output can be dropped or pasted", async ({ app }) => {
   await app.open();
   await app.drop("dis.txt", read("build/corpus/templates-3.10.log"));

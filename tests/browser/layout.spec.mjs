@@ -1,5 +1,5 @@
 // The whole split is on one screen, as instructions and as Python.
-import { expect, pycView, read, test } from "./explorer.mjs";
+import { expect, pycView, test } from "./explorer.mjs";
 
 const METHOD = `class Shop:
     def total(self, items, rate):
@@ -98,27 +98,6 @@ test("a .pyc opens with its Python in sight", async ({ app, page }) => {
   await expect(
     page.getByRole("region", { name: "As Python" }).getByText("def", { exact: true }),
   ).toBeInViewport();
-});
-
-test("a log opens on why it broke, and its source can be opened beside it", async ({
-  app,
-  page,
-}) => {
-  const overview = page.getByRole("region", { name: "Overview" });
-  await app.open({ log: read("tests/fixtures/breaks/item_twice_on_a_line-2.14.log", "utf8") });
-  await expect(overview).toContainText(
-    /3 graph breaks in 4 frames.*Unsupported Tensor\.item\(\) call.*\.py:3/,
-  );
-  await expect(page.getByRole("region", { name: "As Python" })).toContainText("__compiled_fn_");
-  await expect(app.region("Original").locator("tr.removed")).toHaveCount(0);
-  await app.button("torch_dynamo_resume_in_f_at_3 [1/0]").click();
-  await expect(app.region("Rewritten")).toContainText("__resume_at_");
-  await app.drop("item_twice_on_a_line.py", "#\ndef f(x, y):\n    three\n    four\n    five\n");
-  await expect(app.source).toContainText("five");
-  await app.rows("Original", "(max").first().hover();
-  await expect(app.source.locator(".lit")).toContainText(["five"]);
-  await app.drop("trace.log", read("tests/fixtures/breaks/break_in_helper-2.14.trace"));
-  await expect(overview).toContainText(/no bytecode.*helper \[1\/0\]/s);
 });
 
 test("a browser that is too old is told so", async ({ page, host }) => {

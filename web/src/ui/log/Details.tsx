@@ -111,7 +111,7 @@ export function Details({ choice }: { choice: Choice }): JSX.Element {
       <div class="panel">
         {frame && (!site || hasOwnCause) && <FrameDetails frame={frame} />}
         {site && <SiteDetails choice={choice} site={site} />}
-        {guards.length > 0 && <h4>It was compiled again, as this guard failed</h4>}
+        {guards.length > 0 && <h4>No earlier compilation fitted, because of this guard</h4>}
         {guards.map(({ guard }) => (
           <pre key={guard}>{guard}</pre>
         ))}

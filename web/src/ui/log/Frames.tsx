@@ -35,7 +35,7 @@ function FrameList({ choice, frames }: Props): JSX.Element {
         </b>{" "}
         <FateBadge {...frame} />
       </span>{" "}
-      {frame.recompile && <small class="cut">Again, as a guard failed</small>}{" "}
+      {frame.recompile && <small class="cut">After a guard failed</small>}{" "}
       <small class="cut">{noteOn(choice.run, frame)}</small>
     </Entry>
   );

@@ -54,14 +54,16 @@ export class Run {
   readonly #breaksByFrame: Map<string | null, GraphBreak[]>;
   readonly #breaksBySite: Map<number | null, GraphBreak[]>;
   readonly #ownLines = new Map<GraphBreak, StackEntry>();
-  /** Every file that it names. */
+  /** The files that it names. */
   readonly files: string[];
 
   constructor(readonly log: LogSummary) {
     this.#frames = new Map(log.frames.map((frame) => [frame.function, frame]));
     this.#breaksByFrame = groupBy(log.breaks, (one) => one.function);
     this.#breaksBySite = groupBy(log.breaks, ({ site }) => site);
-    this.files = [...quotationsOf(log).keys()];
+    const isShown = (file: string): boolean =>
+      !PLUMBING.test(file) || [...log.sites, ...log.frames].some((one) => one.file === file);
+    this.files = [...quotationsOf(log).keys()].filter(isShown);
     for (const breaks of groupBy(log.breaks, ({ rank }) => rank).values())
       this.#findOwnLines(breaks);
   }
