@@ -3,6 +3,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ACTIONS } from "./actions.mjs";
 import { LONG_PAUSE, plain, Visitor, Window, wait } from "./visitor.mjs";
 
+vi.mock("../../web/src/state/link", () => import("./fake-link.mjs"));
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 

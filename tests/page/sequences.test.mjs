@@ -9,19 +9,7 @@ import { afterEach, beforeEach, test, vi } from "vitest";
 import { ACTIONS, EDITS } from "./actions.mjs";
 import { LONG_PAUSE, Visitor, wait, wordsIn } from "./visitor.mjs";
 
-// Streams keep their own time, which would make a seed's run differ from the last.
-vi.mock("../../web/src/state/link", async () => {
-  const { toStored, viewFrom } = await import("../../web/src/state/view");
-  return {
-    async linkFor(view) {
-      const json = JSON.stringify(toStored(view));
-      if (json.length > 200_000) throw new Error("too large for a link");
-      return `#v1.${json}`;
-    },
-    viewOfLink: async (hash) => viewFrom(JSON.parse(hash.slice("#v1.".length))),
-  };
-});
-
+vi.mock("../../web/src/state/link", () => import("./fake-link.mjs"));
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
