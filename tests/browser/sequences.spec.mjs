@@ -22,6 +22,7 @@ const number = (page, line) =>
   page.locator(".editor .cm-lineNumbers").getByText(String(line), { exact: true });
 const dots = (page) => page.locator(".editor .cm-lineNumbers .has-break");
 const inAddress = (page, key) => () => page.url().includes("#v1.") && stateOf(page.url())[key];
+const withoutPython = (page) => page.route("**/pyodide/**", (route) => route.abort());
 const stored = (page) => page.evaluate(() => Object.values(localStorage).join());
 
 async function typeAt(app, words, ...keys) {
@@ -36,6 +37,7 @@ async function write(app, text) {
 }
 
 test("joining lines and undoing leaves each break where it was", async ({ app, page }) => {
+  await withoutPython(page);
   await app.open({ source: WORK, lines: [4] });
   await typeAt(app, "y = abs", "End", "Delete", "ControlOrMeta+z");
   await expect(dots(page)).toHaveText(["4"]);
@@ -46,6 +48,7 @@ test("joining lines and undoing leaves each break where it was", async ({ app, p
 });
 
 test("typing after Back keeps the newer draft", async ({ app, page }) => {
+  await withoutPython(page);
   await app.open({ source: WORK });
   await write(app, "first = 1;");
   await number(page, 4).click();
@@ -61,9 +64,10 @@ test("a double click deletes one draft, and all that are deleted come back", asy
   app,
   page,
 }) => {
+  await withoutPython(page);
   for (const name of ["one", "two", "three"]) {
-    await app.open({ source: "", file: name });
-    await expect(app.source).not.toContainText("= 1");
+    await app.open({ source: "#", file: name });
+    await expect(app.source).toHaveText("#");
     await write(app, `${name} = 1`);
   }
   await app.button("File").click();
@@ -192,7 +196,7 @@ test("a link's selection is brought into sight", async ({ app }) => {
 });
 
 test("without Python, a download is refused and the carried code stays", async ({ app, page }) => {
-  await page.route("**/pyodide/**", (route) => route.abort());
+  await withoutPython(page);
   await page.goto(app.host.url + read("tests/fixtures/v1.1/link.url", "utf8").trim());
   await expect(app.group("3.12")).toContainText("torch_dynamo_resume");
   await app.choose("File", "Rewritten .pyc");
