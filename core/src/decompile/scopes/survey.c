@@ -245,12 +245,9 @@ static void walk_definition(Table *table, Suite *suite, Node *definition) {
 
 static bool reads_namespace(const Node *call) {
   const Node *callee = kid(call, 0);
-  if (!node_is(callee, NODE_GLOBAL))
-    return false;
-  if (call->kids.count == 1)
-    return node_is_named(callee, "locals") || node_is_named(callee, "vars") ||
-           node_is_named(callee, "dir");
-  return call->kids.count == 2 && (node_is_named(callee, "eval") || node_is_named(callee, "exec"));
+  return node_is(callee, NODE_GLOBAL) && call->kids.count == 1 &&
+         (node_is_named(callee, "locals") || node_is_named(callee, "vars") ||
+          node_is_named(callee, "dir"));
 }
 
 static void walk_call(Table *table, const Node *call) {

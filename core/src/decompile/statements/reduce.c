@@ -73,8 +73,9 @@ static bool join(FlowGraph *flow, Stretch *stretch) {
   Stretch *next = stretch->next[0];
   if (!next || stretch->next[1] || next == stretch || next->entries != 1)
     return false;
-  bool only_returns =
-      node_is(suite_only(&next->statements), NODE_RETURN) && only_statement(stretch, next);
+  bool only_returns = node_is(suite_only(&next->statements), NODE_RETURN) &&
+                      only_statement(stretch, next) &&
+                      !(jump_written(stretch->statements.last) & WRITTEN_BREAK);
   bool is_first =
       !stretch->statements.first && stretch != flow->entry && stretch->region == next->region;
   if (!only_returns && (next->region != stretch->region || (!is_first && next->left_loop)))

@@ -35,8 +35,6 @@ Node *operation_of(FlowGraph *flow, uint32_t index) {
   const OpInfo *info = code_info(flow->code, index);
   Node *operation = operands_of(flow, index, NODE_OPERATION);
   const char *meaning = number_meaning(flow->arena, flow->code->version, instr->op, instr->arg);
-  if (instr->op == OP_CHECK_EG_MATCH)
-    flow_obstacle(flow, "except*");
   operation->op = instr->op;
   operation->argument = info->operand == OPERAND_NUMBER ? instr->arg : 0;
   if (instr->op == OP_IMPORT_NAME || instr->op == OP_IMPORT_FROM) {
