@@ -54,6 +54,7 @@ function watchFetches(
 async function boot(runtime: Runtime): Promise<void> {
   const { url } = runtime;
   const loader: Promise<Loader> = import(/* @vite-ignore */ `${url}pyodide.mjs`);
+  loader.catch(() => {}); // it is awaited below, where its failure is reported
   const cache = await snapshotCache(runtime);
   const snapshot = (await cache?.match(url))
     ?.arrayBuffer()
