@@ -80,7 +80,7 @@ test("a statement that only the head has is never folded", async ({ app }) => {
 
 test("TorchDynamo's code has its break, and each note once", async ({ app }) => {
   const log = read("tests/fixtures/breaks/item_twice_on_a_line-2.14.log", "utf8");
-  await app.open({ log, show: "python" });
+  await app.open({ log, function: "f", show: "python" });
   await expect(labels(app, "Rewritten")).toHaveText([/^Graph break on line 3/]);
   await expect(app.region("Rewritten")).not.toContainText("record_pregraph");
   const notes = await texts(app.region("Rewritten").locator(".note"));

@@ -91,8 +91,12 @@ function lightOfSource(span: Span, outcomes: Outcome[]): Light {
   );
   const all = distinct(found.flatMap(([, positions]) => positions));
   const exact = all.filter(([, , column]) => column !== null);
+  const marked = exact.length ? exact : all;
+  // A token or a node that holds no instruction is marked itself. One character is only a pointer.
+  const [from, to] = extent(span);
+  const holdsAny = marked.map(extent).some(([start, end]) => start >= from && end <= to);
   return {
-    positions: exact.length ? exact : all,
+    positions: to - from > 1 && !holdsAny ? [span] : marked,
     shinesOn: (python, piece, { position }, origin) =>
       (piece === undefined || origin !== undefined) &&
       Boolean(keys.get(python)?.has(String(position))),

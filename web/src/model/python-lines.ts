@@ -46,10 +46,12 @@ export const isAdded = ({ role, origin }: Instruction): boolean =>
   role !== undefined && (origin === undefined || ADDED_WITH_ORIGIN.includes(role));
 
 function tellingOf(text: string, instructions: Instruction[], spans: PythonSpan[]): Instruction[] {
+  const making = instructions.filter(({ role }) => role === "make-resume");
+  if (making.length && /^\s+(async )?def /.test(text)) return making;
   const offsets = new Set(spans.flatMap((span) => span.offsets));
   if (offsets.size) return instructions.filter(({ offset }) => offsets.has(offset));
   // A keyword alone, such as `else:` or `raise`, takes its meaning from the lines around it.
-  return /^\s*(raise|break|continue|(?!def |async def ).*:)$/.test(text) ? [] : instructions;
+  return /^\s*(raise|break|continue|.*:)$/.test(text) ? [] : instructions;
 }
 
 /** Under the driver, a `yield` or an `await` of the user's has become this `return`. */

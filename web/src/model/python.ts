@@ -78,7 +78,9 @@ function breakWords(
 function notesOn(lines: TextLine[], labelled: Map<TextLine, unknown>): Map<TextLine, string> {
   const wordsOf = (line: TextLine): string => {
     if (isSuspension(line)) return "the driver suspends with this value";
-    return line.author === "split" ? groupWords(line.telling) : "";
+    // A copy of a variable only prepares what a later line does.
+    const isCopy = /^\s*\w+ = \w+$/.test(line.text);
+    return line.author === "split" && !isCopy ? groupWords(line.telling) : "";
   };
   const notes = new Map<TextLine, string>();
   // What has been said since the last statement of the user's.

@@ -24,10 +24,18 @@ interface Props {
   side: Side;
   outcome: Outcome;
   measure?: Ref<HTMLElement>;
+  /** What a compiler found of the Python text. */
+  assurance?: string;
   children: ComponentChildren;
 }
 
-export function ListingSection({ side, outcome, measure, children }: Props): JSX.Element {
+export function ListingSection({
+  side,
+  outcome,
+  measure,
+  assurance,
+  children,
+}: Props): JSX.Element {
   const { doc, report } = outcome;
   const title = TITLES[doc.role][side];
   const { drawsAll } = useContext(ViewportContext);
@@ -38,7 +46,8 @@ export function ListingSection({ side, outcome, measure, children }: Props): JSX
       <div class="listing-head">
         <h3>
           {title} {isCompared && <span>{report.function} </span>}
-          {side === "rewritten" && <span>{provenance(report)}</span>}
+          {side === "rewritten" && <span>{provenance(report)}</span>}{" "}
+          {assurance && <span title={`This text ${assurance}.`}>✓ {assurance}</span>}
         </h3>
         <SaveSvg name={title.toLowerCase()} of={() => body.current} drawsAll={drawsAll} />
       </div>

@@ -7,6 +7,7 @@ import { isCodeFocus, type Light, lightOf, selectionLightOf, selectionOf } from 
 import { type PythonRow, pythonRows } from "../../model/python";
 import type { Outcome } from "../../state/document";
 import { messageOf } from "../../state/notices";
+import { useChecked } from "../compiler/useChecked";
 import { Divider } from "../controls/Divider";
 import { foldsOf, useOpenedBySelection } from "./folding";
 import { Grid } from "./Grid";
@@ -76,14 +77,12 @@ function soughtRows(all: PythonRow[], wish: PartWish): ReturnType<typeof soughtP
   return soughtPart(wish, heading, label - 1);
 }
 
-interface Props {
-  outcome: Outcome;
+interface Props extends Texts {
   side: Side;
   room: number;
 }
 
-function PythonGrid({ outcome: wanted, side, room }: Props): JSX.Element {
-  const { outcome, texts } = useTexts(wanted, side);
+function PythonGrid({ outcome, texts, side, room }: Props): JSX.Element {
   const { doc, report } = outcome;
   const isOpen = foldsOf(doc).isOpen.value;
   const all = useMemo(() => pythonRows(report, side, texts, isOpen), [report, texts, isOpen]);
@@ -123,10 +122,12 @@ function PythonGrid({ outcome: wanted, side, room }: Props): JSX.Element {
 
 export function PythonColumn({ outcome, side }: { outcome: Outcome; side: Side }): JSX.Element {
   const [room, measure] = useRoom();
+  const shown = useTexts(outcome, side);
+  const { texts, assurance } = useChecked(shown.outcome, side, shown.texts);
   return (
     <Scroller>
-      <ListingSection side={side} outcome={outcome} measure={measure}>
-        <PythonGrid outcome={outcome} side={side} room={room} />
+      <ListingSection side={side} outcome={outcome} measure={measure} assurance={assurance}>
+        <PythonGrid outcome={shown.outcome} texts={texts} side={side} room={room} />
       </ListingSection>
     </Scroller>
   );
@@ -146,6 +147,8 @@ export function PairedPython({ outcome }: { outcome: Outcome }): JSX.Element {
 export function PythonAside({ outcome }: { outcome: Outcome }): JSX.Element {
   const [room, measure] = useRoom();
   const side = outcome.report.log && outcome.report.pieces.length ? "rewritten" : "original";
+  const shown = useTexts(outcome, side);
+  const { texts } = useChecked(shown.outcome, side, shown.texts);
   return (
     <Scroller>
       <section class="listing" aria-label="As Python" ref={measure}>
@@ -154,7 +157,7 @@ export function PythonAside({ outcome }: { outcome: Outcome }): JSX.Element {
             As Python <span>{side}</span>
           </h3>
         </div>
-        <PythonGrid key={side} outcome={outcome} side={side} room={room} />
+        <PythonGrid outcome={shown.outcome} texts={texts} side={side} room={room} />
       </section>
     </Scroller>
   );

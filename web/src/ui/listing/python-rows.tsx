@@ -50,8 +50,14 @@ const indentOf = ({ held }: PythonFoldRow, { code }: Widths): number =>
 
 /** A clause keeps its keyword, so that the `try` or `if` above it is not left hanging. */
 function foldWords({ held, words }: PythonFoldRow): string {
-  const clause = /^\s*(except|else|elif|finally)\b/.exec(held[0]?.text ?? "")?.[1];
-  return `${clause ? `\`${clause} …\` ` : ""}${words} (${held.length})`;
+  const clauses: string[] = [];
+  let outermost = Number.POSITIVE_INFINITY;
+  for (const { text, indent } of held) {
+    const clause = /^\s*(except|else|elif|finally)\b/.exec(text)?.[1];
+    if (clause && indent < outermost) clauses.push(`\`${clause} …\``);
+    outermost = Math.min(outermost, indent);
+  }
+  return [...clauses, words, `(${held.length})`].join(" ");
 }
 
 function linesOfCode(row: PythonLineRow, widths: Widths): number {

@@ -22,7 +22,9 @@ function Tables({ outcome }: PaneProps): JSX.Element {
   const lacksSource = key.kind !== "source" && !doc.source.value;
   return (
     <div class="tables">
-      {lacksSource && !settingsOf(doc).showsPython.value && <PythonAside outcome={outcome} />}
+      {lacksSource && !settingsOf(doc).showsPython.value && (
+        <PythonAside key={outcome.report.pieces.length > 0} outcome={outcome} />
+      )}
       {shownTables(doc).map(({ id, View }) => (
         <View key={id} outcome={outcome} />
       ))}
