@@ -80,7 +80,8 @@ static const Slot *shuffle(Machine *machine, const Instr *instr, const Slot *sta
   return stack;
 }
 
-const Slot *machine_step(Machine *machine, uint32_t index, const Slot *stack, bool jumped) {
+static const Slot *step_by_letters(Machine *machine, uint32_t index, const Slot *stack,
+                                   bool jumped) {
   const Instr *instr = code_at(machine->code, index);
   const OpInfo *info = code_info(machine->code, index);
   if (info->spread == SPREAD_SHUFFLES)
@@ -102,6 +103,17 @@ const Slot *machine_step(Machine *machine, uint32_t index, const Slot *stack, bo
       stack = kept->below == stack ? kept : machine_push(machine, stack, kept);
   }
   return stack;
+}
+
+// Most instructions pop some slots, and push one new value or nothing.
+inline const Slot *machine_step(Machine *machine, uint32_t index, const Slot *stack, bool jumped) {
+  const Instr *instr = code_at(machine->code, index);
+  const OpInfo *info = code_info(machine->code, index);
+  bool pushes_plainly = !info->push_count || (info->push_count == 1 && info->pushes[0] == 'v');
+  if (!pushes_plainly || info->spread > SPREAD_POPS || jumped || instr->flags)
+    return step_by_letters(machine, index, stack, jumped);
+  stack = slot_below(stack, info->pop_count + only_if(info->spread == SPREAD_POPS, instr->arg));
+  return info->push_count ? push_result(machine, stack, 'v', index, 0) : stack;
 }
 
 const Slot *machine_catch(Machine *machine, const Handler *handler, const Slot *kept) {

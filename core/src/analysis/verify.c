@@ -2,10 +2,12 @@
 // wrong with the bytes, and the stack analysis what is wrong with depths and blocks.
 #include "analysis/verify.h"
 
+#include "analysis/quick_bindings.h"
 #include "analysis/transfer.h"
 #include "analysis/variables.h"
 #include "code/assemble.h"
 #include "code/decode.h"
+#include "code/legalise.h"
 
 typedef struct {
   Arena *arena;
@@ -182,7 +184,8 @@ static void check_inputs(Verifier *verifier, uint32_t index, const Instr *instr,
 
 static void check_trusted_loads(Verifier *verifier) {
   const Code *code = verifier->code;
-  if (code->version->checks_every_load)
+  if (code->version->checks_every_load ||
+      trusted_loads_are_bound(verifier->arena, verifier->stacks))
     return;
   const Bindings *bindings = bindings_of_slots(
       verifier->arena, graph_build(verifier->arena, verifier->stacks, NULL), RAISERS_INSTRUCTIONS);
@@ -256,4 +259,18 @@ const Object *verified(Arena *arena, const Version *version, const Object *objec
 
 const Object *assemble_verified(Arena *arena, Code *code) {
   return code ? verified(arena, code->version, assemble(arena, code)) : NULL;
+}
+
+const Object *verify_and_assemble(Arena *arena, Code *code) {
+  if (!code || !arena_ok(arena) || !legalise(arena, code))
+    return NULL;
+  Arena scratch = arena_borrow(arena);
+  Faults faults = {0};
+  const Stacks *stacks = check_code(&scratch, code, &faults);
+  uint32_t deepest = stacks ? stacks->deepest : 0;
+  arena_free(&scratch);
+  // A fault's message gives its offset, which only the bytes have.
+  if (faults.count || !arena_ok(arena))
+    return assemble_verified(arena, code);
+  return assemble_legal(arena, code, deepest);
 }

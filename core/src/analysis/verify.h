@@ -10,5 +10,8 @@ bool verify_code(Arena *arena, const Code *code, Faults *faults);
 
 // Assembles, then verifies the bytes. A fault is an ERROR_BYTECODE.
 const Object *assemble_verified(Arena *arena, Code *code);
+// The same with no second decoding, for code whose operands are known to be in range, as they are
+// in what was decoded and then rewritten. It verifies the instructions that it then assembles.
+const Object *verify_and_assemble(Arena *arena, Code *code);
 // The code object itself, or NULL with its first fault as the error.
 const Object *verified(Arena *arena, const Version *version, const Object *object);

@@ -23,7 +23,7 @@ typedef struct {
 } Assembler;
 
 static uint8_t prefixes_for(uint32_t arg) {
-  return (uint8_t)((arg > 0xff) + (arg > 0xffff) + (arg > 0xffffff));
+  return arg <= 0xff ? 0 : (uint8_t)(1 + (arg > 0xffff) + (arg > 0xffffff));
 }
 
 static uint32_t encode_operand(Assembler *assembler, const Instr *instr, const OpInfo *info) {
@@ -44,15 +44,18 @@ static uint32_t encode_operand(Assembler *assembler, const Instr *instr, const O
 
 static bool encode_operands(Assembler *assembler) {
   const Code *code = assembler->code;
-  for (uint32_t i = 0; i < code->instrs.count; i++) {
-    const Instr *instr = code_at(code, i);
-    const OpInfo *info = code_info(code, i);
+  const OpInfo *ops = code->version->ops;
+  const OpEncoding *encodings = code->version->encodings;
+  const Instr *instr = code->instrs.items;
+  Placed *placed = assembler->placed;
+  for (uint32_t i = 0, count = code->instrs.count; i < count; i++, instr++) {
+    const OpInfo *info = &ops[instr->op];
     uint32_t arg = encode_operand(assembler, instr, info);
     uint8_t prefixes = prefixes_for(arg);
-    assembler->placed[i] =
+    placed[i] =
         (Placed){.arg = arg,
                  .prefixes = prefixes > instr->least_prefixes ? prefixes : instr->least_prefixes,
-                 .caches = code->version->encodings[instr->op].caches};
+                 .caches = encodings[instr->op].caches};
     if (op_has_target(info))
       (void)APPEND(assembler->arena, assembler->jumps, i);
   }
@@ -97,18 +100,20 @@ static const Object *write_bytecode(const Assembler *assembler) {
   const Code *code = assembler->code;
   const OpEncoding *encodings = code->version->encodings;
   uint32_t size = offset_of(assembler, code->instrs.count);
-  uint8_t *bytes = NEW(assembler->arena, uint8_t, size);
-  for (uint32_t i = 0; bytes && i < code->instrs.count; i++) {
-    const Placed *placed = &assembler->placed[i];
-    uint8_t *out = bytes + offset_of(assembler, i);
+  uint8_t *bytes = NEW(arena_root(assembler->arena), uint8_t, (size_t)size + 1);
+  const Placed *placed = assembler->placed;
+  const Instr *instr = code->instrs.items;
+  for (const Instr *end = instr + code->instrs.count; bytes && instr < end; instr++, placed++) {
+    uint8_t *out = bytes + 2 * (size_t)placed->start;
     for (unsigned prefix = placed->prefixes; prefix > 0; prefix--) {
       *out++ = encodings[OP_EXTENDED_ARG].opcode;
       *out++ = (uint8_t)(placed->arg >> 8 * prefix);
     }
-    out[0] = encodings[code_at(code, i)->op].opcode;
+    out[0] = encodings[instr->op].opcode;
     out[1] = (uint8_t)placed->arg;
   }
-  return bytes ? object_bytes(assembler->arena, bytes, size) : NULL;
+  Object model = {.kind = OBJECT_BYTES, .size = size, .bytes = bytes};
+  return bytes ? object_new(assembler->arena, &model) : NULL;
 }
 
 static bool continues_span(const Version *version, const Instr *instr, Position span) {
@@ -120,22 +125,20 @@ static bool continues_span(const Version *version, const Instr *instr, Position 
 
 static const Object *write_line_table(const Assembler *assembler) {
   const Code *code = assembler->code;
-  LineSpan *spans = TAKE(assembler->arena, LineSpan, code->instrs.count);
-  if (!spans)
-    return NULL;
-  size_t count = 0;
-  for (uint32_t i = 0; i < code->instrs.count; i++) {
-    const Instr *instr = code_at(code, i);
-    if (!count || !continues_span(code->version, instr, spans[count - 1].position))
-      spans[count++] = (LineSpan){.start = offset_of(assembler, i), .position = instr->position};
-    spans[count - 1].end = offset_of(assembler, i + 1);
+  LineWriter lines = line_writer(assembler->arena, code->version, code->header.first_line);
+  for (uint32_t first = 0, end = 1; first < code->instrs.count; first = end++) {
+    Position position = code_at(code, first)->position;
+    while (end < code->instrs.count && continues_span(code->version, code_at(code, end), position))
+      end++;
+    line_span_write(&lines, position, offset_of(assembler, end) - offset_of(assembler, first));
   }
-  return line_table_write(assembler->arena, code->version, spans, count, code->header.first_line);
+  return line_writer_finish(&lines);
 }
 
 static const Object *write_exception_table(const Assembler *assembler) {
   const Code *code = assembler->code;
   ExceptionEntries entries = {0};
+  (void)RESERVE(assembler->arena, entries, code->handlers.count);
   for (uint32_t i = 0, end = 0; code->handlers.count && i < code->instrs.count; i = end) {
     uint32_t number = code_at(code, i)->handler;
     for (end = i + 1; end < code->instrs.count && code_at(code, end)->handler == number;)
@@ -151,7 +154,7 @@ static const Object *write_exception_table(const Assembler *assembler) {
   return exception_table_write(assembler->arena, entries.items, entries.count);
 }
 
-static const Object *write_object(const Assembler *assembler) {
+static const Object *write_object(const Assembler *assembler, uint32_t stack_size) {
   const Code *code = assembler->code;
   CodeObject object = {.header = code->header,
                        .bytecode = write_bytecode(assembler),
@@ -160,15 +163,14 @@ static const Object *write_object(const Assembler *assembler) {
                        .line_table = write_line_table(assembler)};
   if (code->version->has_exception_table)
     object.exception_table = write_exception_table(assembler);
-  uint32_t needed = code_stack_size(assembler->arena, code);
-  if (needed > object.header.stack_size)
-    object.header.stack_size = needed;
+  if (stack_size > object.header.stack_size)
+    object.header.stack_size = stack_size;
   if (!variables_encode(assembler->arena, code, &object))
     return NULL;
   return object_code(assembler->arena, &object);
 }
 
-static const Object *assemble_legal(Arena *arena, const Code *code) {
+static const Object *place_and_write(Arena *arena, const Code *code, uint32_t stack_size) {
   Assembler assembler = {.arena = arena,
                          .code = code,
                          .constants = {.arena = arena, .first = code->constants},
@@ -180,15 +182,23 @@ static const Object *assemble_legal(Arena *arena, const Code *code) {
   do
     place_instructions(&assembler);
   while (aim_jumps(&assembler));
-  return write_object(&assembler);
+  return write_object(&assembler, stack_size);
+}
+
+const Object *assemble_legal(Arena *arena, const Code *code, uint32_t stack_size) {
+  Arena scratch = arena_borrow(arena);
+  const Object *object = place_and_write(&scratch, code, stack_size);
+  arena_free(&scratch);
+  return object;
 }
 
 const Object *assemble(Arena *arena, Code *code) {
   if (!code || !arena_ok(arena) || !legalise(arena, code))
     return NULL;
   Arena scratch = arena_borrow(arena);
-  const Object *object = assemble_legal(&scratch, code);
+  uint32_t stack_size = code_stack_size(&scratch, code);
   arena_free(&scratch);
+  const Object *object = assemble_legal(arena, code, stack_size);
   code->recent = NULL; // the code may outlive it
   return object;
 }

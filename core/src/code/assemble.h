@@ -7,3 +7,5 @@
 // turned round, oversized pairs apart), so that afterwards its instruction N is instruction N of
 // the result.
 const Object *assemble(Arena *arena, Code *code);
+// For code that is in that form already (see legalise.h), and whose stack gets just so deep.
+const Object *assemble_legal(Arena *arena, const Code *code, uint32_t stack_size);

@@ -1,5 +1,7 @@
 #include "code/builder.h"
 
+#include <string.h>
+
 void builder_start(Builder *builder, Arena *arena, const Version *version,
                    const CodeHeader *header) {
   *builder = (Builder){.arena = arena,
@@ -79,6 +81,17 @@ void builder_replace(Builder *builder, uint32_t index) {
 Instr *builder_copy(Builder *builder, uint32_t index) {
   builder_replace(builder, index);
   return builder_append(builder, code_at(builder->source, index));
+}
+
+void builder_copy_run(Builder *builder, uint32_t first, uint32_t end) {
+  Code *code = &builder->code;
+  if (first >= end || !arena_ok(builder->arena) ||
+      !RESERVE(builder->arena, code->instrs, end - first))
+    return;
+  memcpy(&code->instrs.items[code->instrs.count], code_at(builder->source, first),
+         (end - first) * sizeof(Instr));
+  for (uint32_t i = first; i < end; i++)
+    builder->labels.items[i] = code->instrs.count++;
 }
 
 static uint32_t handler_label(const Code *code, const Instr *instr) {

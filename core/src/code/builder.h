@@ -43,6 +43,8 @@ void builder_replace(Builder *builder, uint32_t index);
 // builder_replace, then the instruction itself. Like all below, the pointer is good until the
 // next instruction is added.
 Instr *builder_copy(Builder *builder, uint32_t index);
+// The same for all from `first` up to `end`, in a builder that does not rearrange.
+void builder_copy_run(Builder *builder, uint32_t first, uint32_t end);
 // Adds `instr` as it is.
 Instr *builder_append(Builder *builder, const Instr *instr);
 

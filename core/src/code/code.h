@@ -5,6 +5,8 @@
 #include "code/purpose.h"
 #include "format/line_table.h"
 
+#include <string.h>
+
 typedef struct {
   uint8_t op;    // an Op
   uint8_t flags; // the flag bits that share the argument with a name
@@ -142,8 +144,7 @@ static inline bool instr_names(const Version *version, const Instr *instr, const
 }
 
 static inline bool position_same(Position a, Position b) {
-  return a.line == b.line && a.end_line == b.end_line && a.column == b.column &&
-         a.end_column == b.end_column;
+  return memcmp(&a, &b, sizeof a) == 0;
 }
 
 // The stack depth on entry: a 3.10 generator starts with the value that was sent to it.

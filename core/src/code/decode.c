@@ -146,23 +146,27 @@ static void decode_instructions(Decoder *decoder) {
   Code *code = decoder->code;
   const Version *version = code->version;
   const uint8_t *bytes = decoder->object->bytecode->bytes;
-  for (uint32_t offset = 0; offset < 2 * decoder->units;) {
+  const uint8_t *op_of_opcode = version->op_of_opcode;
+  const OpEncoding *encodings = version->encodings;
+  const OpInfo *ops = version->ops;
+  Instr *instr = code->instrs.items;
+  for (uint32_t offset = 0, size = 2 * decoder->units; offset < size; instr++) {
     uint32_t arg = 0;
     uint8_t prefixes = 0;
-    for (; version->op_of_opcode[bytes[offset]] == OP_EXTENDED_ARG; offset += 2, prefixes++)
+    uint8_t op = op_of_opcode[bytes[offset]];
+    for (; op == OP_EXTENDED_ARG; op = op_of_opcode[bytes[offset]], prefixes++) {
       arg = (arg | bytes[offset + 1]) << 8;
-    Instr *instr = &code->instrs.items[code->instrs.count++];
-    *instr = (Instr){.op = version->op_of_opcode[bytes[offset]],
-                     .arg = arg | bytes[offset + 1],
-                     .handler = NONE,
-                     .origin = offset,
-                     .position = NO_POSITION};
-    const OpInfo *info = op_info(version, instr->op);
-    if (prefixes && prefixes_are_a_choice(info, instr->arg, prefixes))
+      offset += 2;
+    }
+    arg |= bytes[offset + 1];
+    *instr =
+        (Instr){.op = op, .arg = arg, .handler = NONE, .origin = offset, .position = NO_POSITION};
+    if (prefixes && prefixes_are_a_choice(&ops[op], arg, prefixes))
       instr->least_prefixes = prefixes;
-    decode_operand(decoder, instr, info);
-    offset = instr_end(version, instr);
+    offset += 2 + 2U * encodings[op].caches;
+    decode_operand(decoder, instr, &ops[op]);
   }
+  code->instrs.count = decoder->index_at[decoder->units];
 }
 
 // The table's reader fails through the arena, but here a bad table is one fault among others.
@@ -190,11 +194,12 @@ static void note_repeated_position(const Decoder *decoder, const LineSpan *span,
 
 // `index` is the first instruction with no position yet. Gives the one after this span.
 static uint32_t take_span(Decoder *decoder, const LineSpan *span, uint32_t index) {
-  const Code *code = decoder->code;
-  Instr *instrs = code->instrs.items;
-  for (; index < code->instrs.count && instrs[index].origin < span->end; index++) {
-    instrs[index].position = span->position;
-    if (index > 0 && position_same(span->position, instrs[index - 1].position))
+  Instr *instrs = decoder->code->instrs.items;
+  uint32_t count = decoder->code->instrs.count;
+  Position position = span->position;
+  for (uint32_t end = span->end; index < count && instrs[index].origin < end; index++) {
+    instrs[index].position = position;
+    if (index > 0 && position_same(position, instrs[index - 1].position))
       note_repeated_position(decoder, span, index);
   }
   decoder->last_span_size = span->end - span->start;

@@ -236,10 +236,10 @@ static uint8_t *write_location(uint8_t *out, Position at, int64_t delta, uint32_
   return out;
 }
 
-static uint8_t *write_locations(uint8_t *out, const LineSpan *span, int64_t delta) {
-  for (uint32_t left = (span->end - span->start) / 2; left > 0; delta = 0) {
+static uint8_t *write_locations(uint8_t *out, Position position, uint32_t size, int64_t delta) {
+  for (uint32_t left = size / 2; left > 0; delta = 0) {
     uint32_t units = left < MAX_UNITS ? left : MAX_UNITS;
-    out = write_location(out, span->position, delta, units);
+    out = write_location(out, position, delta, units);
     left -= units;
   }
   return out;
@@ -251,51 +251,57 @@ static uint8_t *write_pair(uint8_t *out, uint32_t length, int64_t delta) {
   return out + 2;
 }
 
-static uint8_t *write_pairs(uint8_t *out, const LineSpan *span, int64_t delta) {
-  bool has_line = span->position.line >= 0;
+static uint8_t *write_pairs(uint8_t *out, Position position, uint32_t size, int64_t delta) {
+  bool has_line = position.line >= 0;
   for (; delta > MAX_DELTA; delta -= MAX_DELTA)
     out = write_pair(out, 0, MAX_DELTA);
   for (; delta < -MAX_DELTA; delta += MAX_DELTA)
     out = write_pair(out, 0, -MAX_DELTA);
-  uint32_t left = span->end - span->start;
+  uint32_t left = size;
   for (; left > MAX_BYTES; left -= MAX_BYTES, delta = 0)
     out = write_pair(out, MAX_BYTES, has_line ? delta : NO_LINE);
   return write_pair(out, left, has_line ? delta : NO_LINE);
 }
 
-static int64_t step_to(const LineSpan *span, int64_t *line) {
-  int64_t delta = span->position.line < 0 ? 0 : span->position.line - *line;
-  *line += delta;
-  return delta;
+LineWriter line_writer(Arena *arena, const Version *version, int32_t first_line) {
+  return (LineWriter){arena, version->line_style == LINES_ONLY, first_line};
 }
 
-static uint64_t most_bytes(const Version *version, const LineSpan *spans, size_t count,
-                           int64_t line) {
-  uint64_t entries = count + (count ? spans[count - 1].end / (2 * MAX_UNITS) : 0);
-  if (version->line_style != LINES_ONLY)
-    return entries * (1 + 4 * MAX_DIGITS);
-  for (size_t i = 0; i < count; i++) {
-    int64_t delta = step_to(&spans[i], &line);
-    entries += (uint64_t)(delta < 0 ? -delta : delta) / MAX_DELTA;
+// On 3.10 a far step between two lines takes many entries.
+static bool make_room(LineWriter *lines, uint32_t size, int64_t delta) {
+  enum { LEAST = 1024, MAX_PAIR_BYTES = 16 << 20 };
+  size_t entries = 1 + size / (2 * MAX_UNITS);
+  size_t most = entries * (1 + 4 * MAX_DIGITS);
+  if (lines->lines_only) {
+    most = 2 * (entries + (size_t)(delta < 0 ? -delta : delta) / MAX_DELTA);
+    if (lines->bytes.count + most > MAX_PAIR_BYTES + 4 * (uint64_t)++lines->span_count)
+      return fail(lines->arena->error, ERROR_LIMIT, NONE,
+                  "the line table would pass the limit of 16 MB");
   }
-  return 2 * entries;
+  return lines->bytes.capacity - lines->bytes.count >= most ||
+         RESERVE(lines->arena, lines->bytes, most + LEAST);
+}
+
+inline void line_span_write(LineWriter *lines, Position position, uint32_t size) {
+  int64_t delta = position.line < 0 ? 0 : position.line - lines->line;
+  if (!arena_ok(lines->arena) || !make_room(lines, size, delta))
+    return;
+  uint8_t *out = lines->bytes.items + lines->bytes.count;
+  out = lines->lines_only ? write_pairs(out, position, size, delta)
+                          : write_locations(out, position, size, delta);
+  lines->bytes.count = (uint32_t)(out - lines->bytes.items);
+  lines->line += delta;
+}
+
+const Object *line_writer_finish(const LineWriter *lines) {
+  return arena_ok(lines->arena) ? object_bytes(lines->arena, lines->bytes.items, lines->bytes.count)
+                                : NULL;
 }
 
 const Object *line_table_write(Arena *arena, const Version *version, const LineSpan *spans,
                                size_t count, int32_t first_line) {
-  enum { MAX_PAIR_BYTES = 16 << 20 };
-  uint64_t most = most_bytes(version, spans, count, first_line);
-  if (version->line_style == LINES_ONLY && most > MAX_PAIR_BYTES + 4 * (uint64_t)count) {
-    fail(arena->error, ERROR_LIMIT, NONE, "the line table would pass the limit of 16 MB");
-    return NULL;
-  }
-  uint8_t *bytes = TAKE(arena, uint8_t, most < SIZE_MAX ? (size_t)most : SIZE_MAX);
-  uint8_t *out = bytes;
-  int64_t line = first_line;
-  for (size_t i = 0; bytes && i < count; i++) {
-    int64_t delta = step_to(&spans[i], &line);
-    out = version->line_style == LINES_ONLY ? write_pairs(out, &spans[i], delta)
-                                            : write_locations(out, &spans[i], delta);
-  }
-  return bytes ? object_bytes(arena, bytes, (size_t)(out - bytes)) : NULL;
+  LineWriter lines = line_writer(arena, version, first_line);
+  for (size_t i = 0; i < count; i++)
+    line_span_write(&lines, spans[i].position, spans[i].end - spans[i].start);
+  return line_writer_finish(&lines);
 }

@@ -52,7 +52,22 @@ uint32_t line_entry_capacity(const Version *version);
 
 bool has_line(const Version *version, const CodeObject *code, int32_t line);
 
-// A bytes object with the entries that CPython's assembler writes for each span: the shortest
-// form, repeated where the span is too long for one. Spans are not merged.
+// Writes the entries that CPython's assembler writes for each span: the shortest form, repeated
+// where the span is too long for one. Spans are not merged.
+typedef struct {
+  Arena *arena;
+  bool lines_only;
+  int64_t line;
+  uint32_t span_count;
+  LIST(uint8_t) bytes;
+} LineWriter;
+
+LineWriter line_writer(Arena *arena, const Version *version, int32_t first_line);
+// The next `size` bytes of code.
+void line_span_write(LineWriter *lines, Position position, uint32_t size);
+// A bytes object, or NULL after a failure.
+const Object *line_writer_finish(const LineWriter *lines);
+
+// All three, for spans that are at hand.
 const Object *line_table_write(Arena *arena, const Version *version, const LineSpan *spans,
                                size_t count, int32_t first_line);

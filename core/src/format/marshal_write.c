@@ -9,6 +9,7 @@ typedef struct {
   Buffer *buffer;
   Map numbers;
   uint32_t numbered;
+  bool numbers_next; // the object about to be written
 } Dumper;
 
 static void write_object(Dumper *dumper, const Object *object);
@@ -19,10 +20,10 @@ bool marshal_has_kind(const Version *version, ObjectKind kind) {
                                      : kind != OBJECT_PRINTED;
 }
 
-// Which objects will be met again is not known yet, so each gets a number.
 static void write_type(Dumper *dumper, int type) {
-  put_byte(dumper->buffer, (uint8_t)type | MARSHAL_NUMBERED);
-  dumper->numbered++;
+  put_byte(dumper->buffer, (uint8_t)type | (dumper->numbers_next ? MARSHAL_NUMBERED : 0));
+  dumper->numbered += dumper->numbers_next;
+  dumper->numbers_next = false;
 }
 
 static void write_length(Dumper *dumper, int type, int short_type, uint32_t length) {
@@ -112,12 +113,18 @@ static void write_object(Dumper *dumper, const Object *object) {
     put_byte(dumper->buffer, (uint8_t) "NFT.S"[object->kind]);
     return;
   }
+  // What has one holder is met once, so it needs no number and no place in the map.
+  if (!object->is_held_twice) {
+    write_payload(dumper, object);
+    return;
+  }
   uint32_t *number = map_entry(&dumper->scratch, &dumper->numbers, object);
   if (number && *number != NONE) {
     put_byte(dumper->buffer, 'r');
     put_word(dumper->buffer, *number);
   } else if (number) {
     *number = dumper->numbered;
+    dumper->numbers_next = true;
     write_payload(dumper, object);
   }
 }

@@ -55,12 +55,22 @@ const Object *object_string(Arena *arena, const char *text) {
   return text ? object_string_sized(arena, text, strlen(text)) : NULL;
 }
 
+// This is the one change that an object undergoes once it is made.
+static void note_holder(const Object *held) {
+  if (!held || held->kind <= OBJECT_STOP_ITERATION || held->is_held_twice)
+    return;
+  Object *object = (Object *)held;
+  object->is_held_twice = object->is_held;
+  object->is_held = true;
+}
+
 const Object *object_container(Arena *arena, ObjectKind kind, const Object *const *items,
                                size_t count) {
   Object model = {.kind = (uint8_t)kind, .size = (uint32_t)count, .items = items};
   for (size_t i = 0; items && i < count; i++) {
     if (!items[i])
       return NULL;
+    note_holder(items[i]);
     if (items[i]->height >= model.height)
       model.height = (uint16_t)(items[i]->height + 1);
   }
@@ -76,6 +86,13 @@ const Object *object_tuple(Arena *arena, const Object *const *items, size_t coun
 const Object *object_code(Arena *arena, const CodeObject *code) {
   if (!arena_ok(arena))
     return NULL;
+  const Object *const fields[] = {code->header.name,     code->header.qualified_name,
+                                  code->header.filename, code->constants,
+                                  code->names,           code->variable_names,
+                                  code->variable_kinds,  code->local_names,
+                                  code->cell_names,      code->free_names};
+  for (size_t i = 0; i < LENGTH(fields); i++)
+    note_holder(fields[i]);
   uint16_t inside = code->constants->height > 1 ? code->constants->height : 1;
   Object model = {.kind = OBJECT_CODE,
                   .height = (uint16_t)(inside + 1),

@@ -34,7 +34,8 @@ typedef struct CodeObject CodeObject;
 typedef struct Object {
   uint8_t kind;
   bool negative : 1, interned : 1;
-  uint16_t height; // levels of objects inside it
+  bool is_held : 1, is_held_twice : 1; // by containers and code objects, for marshal_write
+  uint16_t height;                     // levels of objects inside it
   uint32_t size;
   union {
     int32_t integer;

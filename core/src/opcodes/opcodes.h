@@ -71,7 +71,8 @@ typedef enum {
 
 // The letters of `pops`, `pushes` and `otherwise` are explained in semantics.def.
 typedef struct {
-  uint8_t pop_count, push_count, otherwise_count;
+  _Alignas(64) uint8_t pop_count; // a row is one cache line, and is found by a shift
+  uint8_t push_count, otherwise_count;
   uint8_t operand, flow, spread, mask;
   uint8_t flag_bits; // low bits of the argument that are flags, not part of the index
   uint8_t access, condition;

@@ -94,8 +94,8 @@ static bool runs(const Walk *walk, Pass pass) {
 }
 
 static void copy_up_to(Walk *walk, uint32_t end) {
-  for (; walk->copied < end; walk->copied++)
-    builder_copy(&walk->builder, walk->copied);
+  builder_copy_run(&walk->builder, walk->copied, end);
+  walk->copied = end;
 }
 
 // Drops the instruction, and gives the builder to add its replacement to.

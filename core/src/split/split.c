@@ -181,7 +181,7 @@ static const Object *keep_whole(Splitter *splitter, Arena *arena, uint32_t funct
     return object;
   Code *decoded = decode(arena, subject->module->version, object->code, NULL);
   Code *code = passes_run(arena, decoded, subject->options.passes, subject->scope);
-  object = code == decoded ? object : assemble_verified(arena, code);
+  object = code == decoded ? object : verify_and_assemble(arena, code);
   Split split = {.function = function};
   if (described &&
       APPEND(arena, split.pieces, (Piece){.kind = PIECE_WHOLE, .code = code, .object = object}))

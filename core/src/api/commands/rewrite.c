@@ -2,7 +2,6 @@
 #include "api/job.h"
 
 #include "analysis/verify.h"
-#include "code/assemble.h"
 #include "code/decode.h"
 
 #include <stdio.h>
@@ -25,10 +24,10 @@ static const Object *rewrite_function(void *context, uint32_t number, const Obje
   if (code != decoded)
     arena_reset(&rewriter->decoded);
   if (!keeps_bytes)
-    object = assemble(&rewriter->rewritten, code);
+    object = verify_and_assemble(&rewriter->rewritten, code);
   arena_reset(&rewriter->decoded);
   arena_reset(&rewriter->rewritten);
-  return keeps_bytes ? object : verified(&rewriter->rewritten, job->module.version, object);
+  return object;
 }
 
 void command_rewrite(Job *job) {
