@@ -1,20 +1,13 @@
 // A document's source, or its log's text, with what belongs above and below it.
-import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { sourceBeside } from "../../engine/beside";
 import { readAs } from "../../engine/reading";
 import { isEmbedded } from "../../page";
-import { perDocument } from "../../state/document";
 import { isRecord } from "../../state/input";
 import { CompareButton, ComparisonControls } from "../shell/Comparing";
 import { useDocument } from "../shell/document-context";
 import { FunctionPicker } from "../shell/FunctionPicker";
 import { mountEditor } from "./source-editor";
-
-const besideOf = perDocument((doc) =>
-  computed(() => (doc.role === "main" ? sourceBeside.value : undefined)),
-);
 
 function Foot(): JSX.Element | null {
   const doc = useDocument();
@@ -28,17 +21,8 @@ function Foot(): JSX.Element | null {
       </p>
     );
   if (kind !== "log") return null;
-  if (besideOf(doc).value !== undefined)
-    return (
-      <p class="foot">
-        <button type="button" class="link" onClick={() => doc.step({ sources: [] })}>
-          Show the log instead
-        </button>
-      </p>
-    );
   return (
     <p class="foot">
-      Drop its .py here to link it.{" "}
       <button type="button" class="link" onClick={() => readAs(doc, "source")}>
         Read it as Python
       </button>
@@ -49,14 +33,10 @@ function Foot(): JSX.Element | null {
 export function Editor(): JSX.Element {
   const doc = useDocument();
   const host = useRef<HTMLDivElement>(null);
-  const beside = besideOf(doc).value;
   // Each document gets an editor of its own, so undo never leads into another.
-  useLayoutEffect(
-    () => mountEditor(host.current as HTMLElement, doc, beside),
-    [doc, doc.id.value, beside],
-  );
+  useLayoutEffect(() => mountEditor(host.current as HTMLElement, doc), [doc, doc.id.value]);
   const canCompare = !isEmbedded && !doc.partner.value && !isRecord(doc.kind.value);
-  const subject = doc.kind.value === "log" && beside === undefined ? "Log" : "Source";
+  const subject = doc.kind.value === "log" ? "Log" : "Source";
   return (
     <div class={`card editor ${doc.role}`}>
       <div class="bar">

@@ -105,21 +105,16 @@ function breaking(doc: Document): Extension {
 
 /** Text that is pasted on a file takes its place as a step, so that Back returns to the file. */
 function pastingOverFile(doc: Document): Extension {
-  const paste = ({ clipboardData }: ClipboardEvent): void => {
+  const paste = ({ clipboardData }: ClipboardEvent): boolean => {
     const text = tidy(clipboardData?.getData("text/plain") ?? "");
-    if (IS_VIEWER || !hasNoText(doc) || !text.trim()) return;
+    if (IS_VIEWER || !hasNoText(doc) || !text.trim()) return false;
     const input = sourceInput(text);
     if (doc.role === "second") page.compareWith({ ...BLANK_PROGRAM, input });
     else page.open({ ...NEW_VIEW, python: doc.view.peek().python, input }, { keeping: "yes" });
     reconsider(doc, text);
+    return true;
   };
-  return EditorView.domEventHandlers({
-    paste(event) {
-      const isTaken = hasNoText(doc);
-      paste(event);
-      return isTaken;
-    },
-  });
+  return EditorView.domEventHandlers({ paste });
 }
 
 // ---- Scrolling ----
@@ -167,11 +162,11 @@ function markerLines(doc: Document): number[] | undefined {
   return [...skipMarkers, ...unanchored.map(({ line }) => line ?? 0)];
 }
 
-function startDrawing(editor: EditorView, doc: Document, isPython: () => boolean): (() => void)[] {
+function startDrawing(editor: EditorView, doc: Document): (() => void)[] {
   const draw = (effects: StateEffect<unknown>): void =>
     untracked(() => editor.dispatch({ effects }));
   const lit = computed(() =>
-    isPython() ? lightOf(doc).value.positions.map(String).join(" ") : "",
+    hasPython(doc).value ? lightOf(doc).value.positions.map(String).join(" ") : "",
   );
   const troubles = computed(() =>
     JSON.stringify(doc.columns.value.map(({ trouble }) => trouble.value ?? null)),
@@ -193,23 +188,21 @@ function startDrawing(editor: EditorView, doc: Document, isPython: () => boolean
   ];
 }
 
-function modeOf(doc: Document, isBeside: boolean): Extension {
+function modeOf(doc: Document): Extension {
   const isSecondSource = doc.role === "second" && doc.kind.value === "source";
   return [
-    isBeside || hasPython(doc).value ? pythonLanguage : [],
+    hasPython(doc).value ? pythonLanguage : [],
     placeholder(isSecondSource ? SECOND_HINT : HINTS[doc.kind.value]),
-    EditorState.readOnly.of(IS_VIEWER || isBeside || hasNoText(doc)),
+    EditorState.readOnly.of(IS_VIEWER || hasNoText(doc)),
   ];
 }
 
-/** `beside` is a source to show in place of a log's text. Returns what takes the editor away. */
-export function mountEditor(parent: HTMLElement, doc: Document, beside?: string): () => void {
-  const isBeside = beside !== undefined;
-  const isPython = (): boolean => isBeside || hasPython(doc).value;
+/** Returns what takes the editor away. */
+export function mountEditor(parent: HTMLElement, doc: Document): () => void {
   const mode = new Compartment();
   const editor = new EditorView({
     parent,
-    doc: beside ?? textOf(doc.view.peek().input),
+    doc: textOf(doc.view.peek().input),
     extensions: [
       basics(doc.role === "second" ? "Second source" : "Source"),
       boundState,
@@ -217,16 +210,17 @@ export function mountEditor(parent: HTMLElement, doc: Document, beside?: string)
       indentUnit.of("    "),
       syntaxHighlighting(classHighlighter),
       sourceMarks,
-      isBeside ? lineNumbers() : [breaking(doc), pastingOverFile(doc)],
-      pointing(doc, isPython),
+      breaking(doc),
+      pastingOverFile(doc),
+      pointing(doc, () => hasPython(doc).peek()),
     ],
     dispatchTransactions: (transactions) => binding.dispatch(transactions),
   });
   const binding = new SourceBinding(doc, editor);
   const stops = [
-    ...(isBeside ? [] : [binding.start()]),
-    effect(() => editor.dispatch({ effects: mode.reconfigure(modeOf(doc, isBeside)) })),
-    ...startDrawing(editor, doc, isPython),
+    binding.start(),
+    effect(() => editor.dispatch({ effects: mode.reconfigure(modeOf(doc)) })),
+    ...startDrawing(editor, doc),
     startRevealing(editor, doc),
   ];
   return () => {
