@@ -30,11 +30,10 @@ export function handOverWords(crossings: Crossing[]): string {
   const passed = crossings.filter(({ way }) => way !== "rebuilt");
   const values = passed.filter(isOnStack).length;
   const names = passed.filter((one) => !isOnStack(one)).map((one) => quoted(crossingName(one)));
-  const things = [
-    ...(values ? [counted(values, "value")] : []),
-    ...(names.length > MOST_NAMED ? [counted(names.length, "variable")] : names),
-  ];
-  return things.length ? `hands over ${listed(things)}` : "hands over, with nothing to pass";
+  const variables = names.length > MOST_NAMED ? counted(names.length, "variable") : listed(names);
+  const things = [values ? counted(values, "value") : "", variables].filter(Boolean);
+  if (!things.length) return "hands over, with nothing to pass";
+  return `hands over ${things.join(variables.includes(" and ") ? ", plus " : " and ")}`;
 }
 
 const quoted = (what: string): string => (what.includes(" ") ? what : `\`${what}\``);

@@ -29,20 +29,29 @@ function placingOf({ telling }: TextLine): Instruction[] {
   return own.length ? own : telling;
 }
 
-/** A statement of the user's folds only if it can be read further down. */
-function sidePathTest(piece: Piece, report: ExploreReport): (line: TextLine) => boolean {
+/** A statement of the user's folds only if it can be read elsewhere. */
+function sidePathTest(
+  piece: Piece,
+  report: ExploreReport,
+  lines: TextLine[],
+): (line: TextLine) => boolean {
   const { exceptional, beforeHandOver } = pathsOf(piece, report);
   const later = originsAfter(piece, report);
   const isRepeated = ({ origin }: Instruction): boolean =>
     origin === undefined || later.has(origin);
+  const isExceptional = (line: TextLine): boolean =>
+    placingOf(line).every((one) => exceptional.has(one));
+  // The compiler copies a short tail to the end of a handler.
+  const statementOf = ({ sourceLine, text }: TextLine): string => `${sourceLine} ${text.trim()}`;
+  const usual = new Set(lines.filter((line) => !isExceptional(line)).map(statementOf));
   return (line) => {
     const { author } = line;
     const telling = placingOf(line);
-    const isExceptional = telling.every((one) => exceptional.has(one));
-    if (isExceptional && author !== "user") return true;
+    const isCopy = line.sourceLine !== undefined && usual.has(statementOf(line));
+    if (isExceptional(line) && (author !== "user" || isCopy)) return true;
     if (!later.size || !telling.every(isRepeated)) return false;
     if (author === "split") return false;
-    return isExceptional || !telling.some((one) => beforeHandOver.has(one));
+    return isExceptional(line) || !telling.some((one) => beforeHandOver.has(one));
   };
 }
 
@@ -91,7 +100,7 @@ function sidePathWords(paths: Paths, held: TextLine[]): string {
 
 function sidePathFolds(paths: Paths, lines: TextLine[], folding: Set<TextLine>): LineFold[] {
   return runsOf(lines, (last, line) => folding.has(last) === folding.has(line))
-    .filter((run) => run.length > 1 && folding.has(run[0] as TextLine))
+    .filter((run) => folding.has(run[0] as TextLine))
     .map((held) => ({ reason: "exceptional", words: sidePathWords(paths, held), held }));
 }
 
@@ -147,7 +156,7 @@ export function foldsOfLines(
     return [{ reason: "generated", words, held: lines.slice(1) }];
   }
   const isSplit = report.pieces.some(({ resume }) => resume);
-  const isSidePath = part && isSplit ? sidePathTest(part, report) : () => false;
+  const isSidePath = part && isSplit ? sidePathTest(part, report, lines) : () => false;
   const books = bookkeepingAmong(lines);
   const reasons = reasonsFor(lines, (line) => {
     if (isSidePath(line)) return "exceptional";

@@ -71,6 +71,7 @@ function authorOf(
   if (instructions.length && instructions.every(isAdded)) return "split";
   const isHandOver = telling.some(({ role }) => role === "call-resume");
   if (telling.every(isAdded) && (isHandOver || isBookkeeping(telling))) return "split";
+  if (/^\s*(break|continue|return)$/.test(text) && instructions.every(isAdded)) return "carried";
   return spellsWhatIsCarried(text) ? "carried" : "user";
 }
 

@@ -47,7 +47,11 @@ export function ListingSection({
         <h3>
           {title} {isCompared && <span>{report.function} </span>}
           {side === "rewritten" && <span>{provenance(report)}</span>}{" "}
-          {assurance && <span title={`This text ${assurance}.`}>✓ {assurance}</span>}
+          {assurance && (
+            <span class="assurance" title={`This text ${assurance}.`}>
+              ✓ {assurance}
+            </span>
+          )}
         </h3>
         <SaveSvg name={title.toLowerCase()} of={() => body.current} drawsAll={drawsAll} />
       </div>
