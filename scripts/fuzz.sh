@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The libFuzzer targets of tests/core, and their seeds. Sourced by checks.sh.
 
-FUZZ_TARGETS=(pyc decompile diff assembly log request builder line_table exception_table)
+FUZZ_TARGETS=(pyc decompile diff assembly log runs request builder line_table exception_table)
 FUZZ_REQUESTS=(
   'split|function=f|at=8|line=23|with=reenter|json' 'split|around=wrap|guard=g|nested|graph-call|skip-marker=17'
   'explore|at=inner:8|passes=slices,unfuse|bytes|json' 'points|function=@2|json' 'state|function=f|at=4|json' 'dis|python=3.12'
@@ -28,7 +28,15 @@ make_seeds() {
       { printf '%s\0' "${FUZZ_REQUESTS[nth]}" && cat "$pyc"; } >"$seeds/request/$nth-${pyc##*/}"
     done
   done
-  for name in tests/fixtures/logs/*.log tests/fixtures/{breaks,texts}/*; do split -C 7000 "$name" "$seeds/log/${name##*/}"; done
+  for name in tests/fixtures/logs/*.log tests/fixtures/{breaks,texts,pasted}/* tests/fixtures/runs/*.{log,trace}; do
+    split -C 7000 "$name" "$seeds/log/${name##*/}"
+  done
+  for name in tests/fixtures/runs/{fullgraph,skip_frame,backend_raises}-*.{log,trace}; do
+    cat "$name" "$name" >"$seeds/runs/${name##*/}"
+    # A report, and as much of the log, so that each is a half.
+    build/opsplit breaks --json "$name" >$seeds/report
+    { cat $seeds/report && head -c "$(wc -c <$seeds/report)" "$name"; } >"$seeds/runs/${name##*/}.json"
+  done
   printf '\0\4\1\6\200' >$seeds/line_table/pairs
   printf '\2\210\23\331\144\145\350\3\360\0\2\1\111\3\377' >$seeds/line_table/locations
   printf '\2\201\5\11\2' >$seeds/exception_table/entry

@@ -1,7 +1,7 @@
 set(corpus ${PROJECT_SOURCE_DIR}/../build/corpus)
 
 if(OPSPLIT_CHECKS STREQUAL "fuzz")
-  foreach(target pyc decompile diff line_table exception_table assembly log request builder)
+  foreach(target pyc decompile diff line_table exception_table assembly log runs request builder)
     add_executable(fuzz_${target} fuzz.c fuzz_builder.c)
     target_compile_definitions(fuzz_${target} PRIVATE TARGET=fuzz_${target})
     target_include_directories(fuzz_${target} SYSTEM PRIVATE ${CJSON_DIR})

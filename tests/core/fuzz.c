@@ -184,6 +184,16 @@ void fuzz_log(Reader input) {
     succeeds("state", input, (Options){{"log"}, {"json"}, {"function", "@1"}, {"at", "4"}});
 }
 
+// Its first half is the earlier run: a log, a trace or a report.
+void fuzz_runs(Reader input) {
+  size_t half = input.size / 2;
+  char *earlier = memcpy(calloc(half + 1, 1), input.bytes, half);
+  input.at = half;
+  succeeds("breaks", input, (Options){{"against", earlier}, {input.size % 2 ? "json" : NULL}});
+  succeeds("breaks", input, NULL);
+  free(earlier);
+}
+
 // "command|name=value|name", a NUL, and the command's input.
 void fuzz_request(Reader input) {
   const uint8_t *end = memchr(input.bytes, 0, input.size);

@@ -12,6 +12,7 @@ void fuzz_line_table(Reader input);
 void fuzz_exception_table(Reader input);
 void fuzz_assembly(Reader input);
 void fuzz_log(Reader input);
+void fuzz_runs(Reader input);
 void fuzz_request(Reader input);
 void fuzz_builder(Reader input);
 

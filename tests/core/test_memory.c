@@ -182,6 +182,8 @@ static void the_breaks_of_a_log(void **state) {
   work.input.size = strlen(LOG);
   memcpy(work.input.bytes, LOG, work.input.size);
   fail_each_allocation(run_command, &work);
+  work.options[0] = (opsplit_option){"against", LOG};
+  fail_each_allocation(run_command, &work);
 }
 
 static opsplit_result *build(const Work *work) {
