@@ -69,11 +69,13 @@ static Tail common_tail(const Stacks *stacks, uint32_t copy, uint32_t model, Fit
 static Tail next_tail(Tails *tails, uint32_t index, Fits *fits) {
   const Code *code = tails->stacks->code;
   Tail longest = {0};
-  if (!tails->stacks->before[index] || code_info(code, index)->flow < FLOW_RETURN)
+  if (!tails->stacks->before[index] || code_info(code, index)->flow < FLOW_RETURN ||
+      (code_op(code, index) == OP_RERAISE && code_at(code, index)->arg)) // of a cleanup
     return longest;
   for (uint32_t nth = 0; nth < tails->count && nth < MAX_TAILS_COMPARED; nth++) {
     uint32_t model = tails->recent[nth];
-    if (tails->turns && tails->turns[index] != tails->turns[model])
+    if (!position_same(code_at(code, index)->position, code_at(code, model)->position) ||
+        (tails->turns && tails->turns[index] != tails->turns[model]))
       continue;
     Tail tail = common_tail(tails->stacks, index, model, fits);
     if (tail.length > longest.length ||

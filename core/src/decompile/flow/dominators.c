@@ -38,22 +38,26 @@ static void order_stretches(FlowGraph *flow) {
     finished.items[finished.count]->order = flow->ordered.count;
 }
 
-static Stretch *common_dominator(Stretch *a, Stretch *b) {
-  while (a != b) {
-    if (a->order > b->order)
-      a = a->dominator;
-    else
-      b = b->dominator;
+// What one search has passed is below `found` already, so many sources cost no more than their tree.
+static Stretch *common_dominator(Stretch *found, Stretch *source, uint32_t search) {
+  while (found != source && source->searched_by != search) {
+    if (found->order > source->order) {
+      found->searched_by = search;
+      found = found->dominator;
+    } else {
+      source->searched_by = search;
+      source = source->dominator;
+    }
   }
-  return a;
+  return found;
 }
 
-static bool improve_dominator(Stretch *stretch) {
+static bool improve_dominator(Stretch *stretch, uint32_t search) {
   Stretch *found = NULL;
   for (uint32_t i = stretch->sources.count; i-- > 0;) {
     Stretch *source = stretch->sources.items[i];
     if (source->dominator)
-      found = found ? common_dominator(found, source) : source;
+      found = found ? common_dominator(found, source, search) : source;
   }
   bool changed = found != stretch->dominator;
   stretch->dominator = found;
@@ -187,10 +191,11 @@ void dominators_find(FlowGraph *flow) {
   if (!flow_ok(flow))
     return;
   flow->entry->dominator = flow->entry;
+  uint32_t searches = 0;
   for (bool changed = true; changed;) {
     changed = false;
     for (uint32_t i = 1; i < flow->ordered.count; i++)
-      changed |= improve_dominator(flow->ordered.items[i]);
+      changed |= improve_dominator(flow->ordered.items[i], ++searches);
   }
   number_tree(flow);
   for (uint32_t i = flow->ordered.count; i-- > 0;)

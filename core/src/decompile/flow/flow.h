@@ -104,6 +104,7 @@ struct Stretch {
   Stretch *last_tester; // the latest stretch seen to branch here
   // From dominators.c:
   uint32_t order, forward_entries;
+  uint32_t searched_by;
   uint32_t rank;                      // among the labels of one suite
   uint32_t first_number, last_number; // of it and all that it dominates, in a walk of that tree
   Stretch *dominator, *first_child, *next_sibling;

@@ -1,0 +1,101 @@
+# Each function's text compiles back to the same instructions, and needs no name of its own.
+def return_before_finally():
+    try:
+        return True
+    finally:
+        cleanup()
+
+
+def finally_in_endless_loop():
+    while True:
+        try:
+            work()
+        finally:
+            cleanup()
+
+
+def finally_with_blocks(lock):
+    try:
+        work()
+    finally:
+        with lock:
+            try:
+                cleanup()
+            except OSError as error:
+                report(error)
+    work()
+
+
+def finally_after_loop(items):
+    try:
+        for item in items:
+            if item:
+                work(item)
+    finally:
+        cleanup()
+
+
+def exits_through_blocks(items, lock):
+    for item in items:
+        try:
+            with lock:
+                if item == 1:
+                    continue
+                if item == 2:
+                    return work(item)
+                work()
+        finally:
+            cleanup()
+    return report(1, 2, 3)
+
+
+def with_then_return(x):
+    y = abs(x)
+    with no_grad():
+        z = -y
+    return y * z
+
+
+def choice_in_last_raise(message):
+    raise ValueError("closed" if message is None else message)
+
+
+def break_before_last_return(total):
+    while True:
+        total += work()
+        if total > 9:
+            break
+    return total + 1
+
+
+def try_fills_loop(queue):
+    while True:
+        try:
+            queue.get()
+        except KeyError:
+            break
+    report(1, 2, 3)
+
+
+def continue_in_try(terms):
+    for term in terms:
+        try:
+            work(term)
+            continue
+        except ValueError:
+            pass
+        report(term)
+
+
+def else_that_raises(state):
+    if state:
+        work()
+    else:
+        raise KeyError
+    report(1, 2, 3)
+
+
+def choice_before_comprehension(a, b):
+    w = a[1] if a else 1
+    r = sorted({s[0] for s in b})
+    report(w, r, 3)
