@@ -1,11 +1,4 @@
 # Each function's text compiles back to the same instructions, and needs no name of its own.
-def return_before_finally():
-    try:
-        return True
-    finally:
-        cleanup()
-
-
 def finally_in_endless_loop():
     while True:
         try:

@@ -45,11 +45,15 @@ typedef struct {
 // Whether the copy can be left at its instruction for the model's.
 typedef bool Fits(const Stacks *stacks, uint32_t copy, uint32_t model);
 
+// Two loads that are fused have the position of the first. A hand-over is no copy of another.
 static bool is_copy_of(const Stacks *stacks, uint32_t copy, uint32_t model) {
   const Code *code = stacks->code;
-  return stacks->before[copy] && stacks->before[model] && same_operation(code, copy, model) &&
-         position_same(code_at(code, copy)->position, code_at(code, model)->position) &&
-         !code_info(code, copy)->suspends &&
+  Position ours = code_at(code, copy)->position, theirs = code_at(code, model)->position;
+  bool is_in_place = code_info(code, copy)->operand == OPERAND_LOCAL ? ours.line == theirs.line
+                                                                     : position_same(ours, theirs);
+  return is_in_place && stacks->before[copy] && stacks->before[model] &&
+         same_operation(code, copy, model) && !code_info(code, copy)->suspends &&
+         !names_generated(code, copy) &&
          stacks_handler_target(stacks, copy) == stacks_handler_target(stacks, model);
 }
 

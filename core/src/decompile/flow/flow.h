@@ -203,6 +203,8 @@ Code *code_to_edit(Arena *arena, const Code *code);
 // NULL if there are none.
 const Code *guards_drop(Arena *arena, const Stacks *stacks);
 const Code *selves_bind(Arena *arena, const Stacks *stacks);
+// Whether a driver calls it with the number of the yield after which it is to go on.
+bool is_part_of_generator(const Code *code);
 
 // ---- written.c ----
 
@@ -279,7 +281,7 @@ typedef struct {
   uint32_t load, stand_in; // the two instructions that load them
   bool is_null;            // the local has just been given the NULL of a with's exit
 } OptionalLoad;
-bool load_with_stand_in(const FlowGraph *flow, uint32_t index, OptionalLoad *found);
+bool load_with_stand_in(FlowGraph *flow, uint32_t index, OptionalLoad *found);
 // A bare `raise`, caught at once and stored.
 bool reads_handled_exception(const FlowGraph *flow, uint32_t index);
 // It puts back the exception that was handled before, and raises again.

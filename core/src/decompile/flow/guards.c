@@ -85,9 +85,9 @@ static uint32_t raise_after_test(const Code *code, uint32_t index) {
   return raises && raise > jump ? raise : NONE;
 }
 
-static bool is_of_generator(const Code *code) {
+bool is_part_of_generator(const Code *code) {
   for (uint32_t slot = 0; slot < code->variables.count; slot++)
-    if (is_named(code, slot, "___entry"))
+    if (code->variables.items[slot].kind & VARIABLE_FREE && is_named(code, slot, "___entry"))
       return true;
   return false;
 }
@@ -96,7 +96,7 @@ static bool is_of_generator(const Code *code) {
 // together.
 static void settle_test(Edit *edit, uint32_t index, uint32_t raise) {
   const Code *code = edit->stacks->code;
-  if (!is_of_generator(code)) {
+  if (!is_part_of_generator(code)) {
     for (uint32_t i = index; i < index + TEST_LENGTH; i++)
       replace(edit, i, OP_NOP);
     return;

@@ -201,7 +201,7 @@ static bool was_given_exits_null(const FlowGraph *flow, uint32_t load) {
   return false;
 }
 
-bool load_with_stand_in(const FlowGraph *flow, uint32_t index, OptionalLoad *found) {
+bool load_with_stand_in(FlowGraph *flow, uint32_t index, OptionalLoad *found) {
   const Code *code = flow->code;
   bool has_table = code->version->has_exception_table;
   uint32_t load = has_table ? index : past(flow, index, OP_SETUP_FINALLY);
@@ -219,7 +219,9 @@ bool load_with_stand_in(const FlowGraph *flow, uint32_t index, OptionalLoad *fou
     return false;
   *found = (OptionalLoad){load, stand_in, was_given_exits_null(flow, load)};
   // The text keeps a generated name only where it sees it read.
-  return found->is_null || (jump == deletion && !names_generated(code, load));
+  if (found->is_null || names_generated(code, load))
+    return found->is_null;
+  return jump == deletion || !is_live_at(flow, stand_in + 1, code_at(code, load)->arg);
 }
 
 // Whether the store puts back what a comprehension hid, as the comprehension's own scope does.

@@ -15,6 +15,7 @@ typedef struct Nest {
   bool is_for;
   const Stretch *otherwise; // if it is the body of an if: the other way
   Target *ending;           // a label at its end, for `continue` or the end of a finally
+  const Stretch *current; // that its latest statement starts with
   Stretch *waiting;         // to be placed here, in order
 } Nest;
 
@@ -123,13 +124,15 @@ static bool stands_in_place(const Nester *nester, Nest *nest, const Stretch *str
          home_of(nest, stretch) == nest;
 }
 
+// What the current statement leads to comes before what was waiting already, which cannot lead there.
 static void schedule_children(Nest *nest, const Stretch *stretch) {
   for (Stretch *child = stretch->first_child, *sibling; child; child = sibling) {
     sibling = child->next_sibling;
     if (child->is_placed)
       continue;
-    Stretch **place = &home_of(nest, child)->waiting;
-    while (*place && (*place)->rank < child->rank)
+    Nest *home = home_of(nest, child);
+    Stretch **place = &home->waiting;
+    while (*place && dominates(home->current, *place) && (*place)->rank < child->rank)
       place = &(*place)->next_sibling;
     child->is_placed = true;
     child->next_sibling = *place;
@@ -165,6 +168,7 @@ static void fill(Nester *nester, Nest *nest, Stretch *first) {
       nest->waiting = stretch->next_sibling;
       add_label(nester, nest->suite, &stretch->label.target);
     }
+    nest->current = stretch;
     stretch = place(nester, nest, stretch);
   }
   if (nest->ending)

@@ -1,49 +1,9 @@
-// A part of a driven generator has a way in for each yield. Each puts a with's exit or a running
-// handler back on the stack, and they all jump into the same code. Python has no way to enter those
+// A part of a driven generator has a way in for each yield, and they all jump into the same try and
+// with blocks and handlers. Python has no way to enter those
 // blocks but at their top, so each way in gets its own copy of them.
 #include "decompile/flow/pieces.h"
 
-#include "analysis/suspensions.h"
-#include "analysis/transfer.h"
-
-enum { MAX_SLOTS = 64 };
-
-static bool has_several_producers(const Merge *merge) {
-  for (uint32_t i = 1; i < merge->inputs.count; i++)
-    if (merge->inputs.items[i]->producer != merge->inputs.items[0]->producer ||
-        merge->inputs.items[i]->merge)
-      return true;
-  return false;
-}
-
-// Whether different ways bring a handler's state to the instruction.
-static bool is_shared(const Stacks *stacks, uint32_t index) {
-  const Slot *top = stacks->before[index];
-  if (!top || !top->depth)
-    return false;
-  bool is_handler =
-      top->output == OUTPUT_CAUGHT && code_op(stacks->code, index) == OP_PUSH_EXC_INFO;
-  if (!stacks->code->version->has_exception_table)
-    is_handler = stacks->blocks[index] && stacks->blocks[index]->is_handler &&
-                 code_at(stacks->code, stacks->blocks[index]->setup)->target == index;
-  unsigned steps = 0;
-  for (const Slot *slot = top; slot->depth && steps < MAX_SLOTS; slot = slot->below, steps++)
-    if (slot->merge && slot->merge->at == index && slot->kind != SLOT_LASTI &&
-        (is_handler || slot->kind == SLOT_SAVED_EXCEPTION) && has_several_producers(slot->merge))
-      return true;
-  return false;
-}
-
-static bool has_shared_block(const Stacks *stacks) {
-  const Code *code = stacks->code;
-  for (uint32_t i = 0; i < code->handlers.count; i++)
-    if (code->handlers.items[i].target != NONE && is_shared(stacks, code->handlers.items[i].target))
-      return true;
-  for (uint32_t i = 0; stacks->blocks && i < code->instrs.count; i++)
-    if (op_jumps(code_info(code, i)) && is_shared(stacks, code_at(code, i)->target))
-      return true;
-  return false;
-}
+#include "decompile/flow/flow.h"
 
 // The compiler leaves some jumps out of their handler's range.
 static bool only_jumps(const Code *code, const BasicBlock *block) {
@@ -91,7 +51,7 @@ static void unshare_from(Pieces *pieces, uint32_t way_in) {
   choose_successors(pieces, way_in);
   for (uint32_t i = 0; i < pieces->chosen.count; i++, pieces->size++) {
     uint32_t number = pieces->chosen.items[i];
-    shares |= is_shared(pieces->stacks, block_of(pieces, number)->first);
+    shares |= piece_at(pieces, number)->edges[HANDLER] != NONE;
     lowest = number < lowest ? number : lowest;
     choose_successors(pieces, number);
   }
@@ -105,10 +65,10 @@ static void unshare_from(Pieces *pieces, uint32_t way_in) {
 
 bool blocks_unshare(Arena *arena, const Stacks *stacks, Copied *copied) {
   Pieces pieces;
-  if (!has_shared_block(stacks) || !pieces_make(arena, stacks, &pieces))
+  if (!is_part_of_generator(stacks->code) || !pieces_make(arena, stacks, &pieces))
     return false;
   for (uint32_t i = 0; i < pieces.graph->blocks.count && pieces_have_room(&pieces); i++)
     if (block_of(&pieces, i)->reachable && !is_inside(&pieces, i))
       unshare_from(&pieces, i);
-  return pieces_have_room(&pieces) && pieces_write(&pieces, copied);
+  return pieces.all.count > pieces.graph->blocks.count && pieces_have_room(&pieces) && pieces_write(&pieces, copied);
 }

@@ -44,6 +44,8 @@ static void take_if_bound(FlowGraph *flow, uint32_t index, Suite *statements) {
 
 static void take(FlowGraph *flow, uint32_t index, Suite *statements) {
   Binding binding = binding_at(flow, index);
+  if (flow->code->variables.items[code_at(flow->code, index)->arg].kind & VARIABLE_CELL)
+    flow_inexact(flow, "a cell that is replaced");
   if (binding == BINDING_BOUND)
     assign_results(flow, index, false, name_of(flow, index), statements);
   else if (binding == BINDING_EITHER)

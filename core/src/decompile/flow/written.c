@@ -34,14 +34,14 @@ static bool leaves_block(const FlowGraph *flow, uint32_t index) {
 static unsigned written_on_line(const FlowGraph *flow, uint32_t index) {
   enum { MAX_LEFT = 20 };
   int32_t line = code_at(flow->code, index)->position.line;
-  for (uint32_t i = index; i < index + MAX_LEFT && code_at(flow->code, i)->position.line == line;
-       i++) {
-    if (code_info(flow->code, i)->flow == FLOW_JUMP)
-      return WRITTEN_BREAK | WRITTEN_CONTINUE;
-    if (!leaves_block(flow, i))
-      break;
-  }
-  return 0;
+  uint32_t end = index;
+  while (end < index + MAX_LEFT && leaves_block(flow, end) &&
+         code_at(flow->code, end)->position.line == line)
+    end++;
+  bool is_on_line = code_at(flow->code, end)->position.line == line;
+  bool leaves = is_on_line ? code_info(flow->code, end)->flow == FLOW_JUMP
+                           : code_op(flow->code, end - 1) == OP_POP_BLOCK;
+  return leaves ? WRITTEN_BREAK | WRITTEN_CONTINUE : 0;
 }
 
 // A copy of the function's last `return None` takes the position of the jump that it replaces.
