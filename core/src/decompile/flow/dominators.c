@@ -38,7 +38,8 @@ static void order_stretches(FlowGraph *flow) {
     finished.items[finished.count]->order = flow->ordered.count;
 }
 
-// What one search has passed is below `found` already, so many sources cost no more than their tree.
+// What one search has passed is below `found` already, so many sources cost no more than their
+// tree.
 static Stretch *common_dominator(Stretch *found, Stretch *source, uint32_t search) {
   while (found != source && source->searched_by != search) {
     if (found->order > source->order) {

@@ -15,7 +15,7 @@ typedef struct Nest {
   bool is_for;
   const Stretch *otherwise; // if it is the body of an if: the other way
   Target *ending;           // a label at its end, for `continue` or the end of a finally
-  const Stretch *current; // that its latest statement starts with
+  const Stretch *current;   // that its latest statement starts with
   Stretch *waiting;         // to be placed here, in order
 } Nest;
 
@@ -124,7 +124,8 @@ static bool stands_in_place(const Nester *nester, Nest *nest, const Stretch *str
          home_of(nest, stretch) == nest;
 }
 
-// What the current statement leads to comes before what was waiting already, which cannot lead there.
+// What the current statement leads to comes before what was waiting already, which cannot lead
+// there.
 static void schedule_children(Nest *nest, const Stretch *stretch) {
   for (Stretch *child = stretch->first_child, *sibling; child; child = sibling) {
     sibling = child->next_sibling;

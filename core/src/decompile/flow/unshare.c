@@ -70,5 +70,6 @@ bool blocks_unshare(Arena *arena, const Stacks *stacks, Copied *copied) {
   for (uint32_t i = 0; i < pieces.graph->blocks.count && pieces_have_room(&pieces); i++)
     if (block_of(&pieces, i)->reachable && !is_inside(&pieces, i))
       unshare_from(&pieces, i);
-  return pieces.all.count > pieces.graph->blocks.count && pieces_have_room(&pieces) && pieces_write(&pieces, copied);
+  return pieces.all.count > pieces.graph->blocks.count && pieces_have_room(&pieces) &&
+         pieces_write(&pieces, copied);
 }

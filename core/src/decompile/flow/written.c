@@ -39,8 +39,10 @@ static unsigned written_on_line(const FlowGraph *flow, uint32_t index) {
          code_at(flow->code, end)->position.line == line)
     end++;
   bool is_on_line = code_at(flow->code, end)->position.line == line;
-  bool leaves = is_on_line ? code_info(flow->code, end)->flow == FLOW_JUMP
-                           : code_op(flow->code, end - 1) == OP_POP_BLOCK;
+  bool leaves_with = !is_on_line && (code_op(flow->code, end - 1) == OP_POP_BLOCK ||
+                                     (code_op(flow->code, end) == OP_POP_BLOCK &&
+                                      code_at(flow->code, end)->position.line < line));
+  bool leaves = leaves_with || (is_on_line && code_info(flow->code, end)->flow == FLOW_JUMP);
   return leaves ? WRITTEN_BREAK | WRITTEN_CONTINUE : 0;
 }
 
