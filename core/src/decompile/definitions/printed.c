@@ -2,6 +2,8 @@
 
 #include "format/literal.h"
 
+#include <string.h>
+
 static bool is_local_use(const Code *code, uint32_t index) {
   return code_info(code, index)->operand == OPERAND_LOCAL &&
          code->variables.items[code_at(code, index)->arg].kind & VARIABLE_LOCAL;
@@ -47,6 +49,32 @@ static uint32_t count_parameters(Arena *arena, const Code *code) {
   return count;
 }
 
+static bool is_dynamos_local(const char *name) {
+  static const char *const PREFIXES[] = {"graph_out_", "tmp_", "__is_tracing_resume_prologue"};
+  for (size_t i = 0; i < LENGTH(PREFIXES); i++)
+    if (strncmp(name, PREFIXES[i], strlen(PREFIXES[i])) == 0)
+      return true;
+  return false;
+}
+
+// From 3.13 a cell is loaded as any local is. One that comes after TorchDynamo's own locals, and is
+// never assigned, can be no parameter, so it is a free variable.
+static void find_free_variables(Arena *arena, Code *code) {
+  bool *is_stored = NEW(arena, bool, code->variables.count);
+  bool is_past_parameters = false;
+  if (!is_stored || code_op(code, 0) != OP_COPY_FREE_VARS)
+    return;
+  for (uint32_t i = 0; i < code->instrs.count; i++)
+    if (is_local_use(code, i) && code_info(code, i)->access != ACCESS_TRUST)
+      is_stored[code_at(code, i)->arg] = true;
+  for (uint32_t slot = 0; slot < code->variables.count; slot++) {
+    Variable *variable = &code->variables.items[slot];
+    if (is_past_parameters && !is_stored[slot] && variable->kind == VARIABLE_LOCAL)
+      variable->kind = VARIABLE_FREE;
+    is_past_parameters |= is_stored[slot] && is_dynamos_local(object_text(variable->name));
+  }
+}
+
 static bool uses_namespace(const Code *code) {
   for (uint32_t i = 0; i < code->instrs.count; i++)
     if (code_op(code, i) == OP_STORE_NAME || code_op(code, i) == OP_LOAD_NAME)
@@ -69,6 +97,8 @@ static void read_constants(Arena *arena, Code *code) {
 }
 
 void printed_complete(Arena *arena, Code *code) {
+  if (!version_has(code->version, OP_LOAD_CLOSURE))
+    find_free_variables(arena, code);
   code->header.argument_count = count_parameters(arena, code);
   if (uses_namespace(code))
     code->header.flags &= ~(uint32_t)CO_OPTIMIZED;
