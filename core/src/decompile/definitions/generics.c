@@ -38,14 +38,15 @@ const char *generic_name(Arena *arena, const Node *value) {
 // What a bound, a default or an alias's value evaluates. NULL if it is no expression.
 static Node *lazy_value(Unit *unit, const Node *function) {
   Unit evaluator;
-  Node *statement =
-      unit_open_helper(&evaluator, unit, function) ? lazy_statements(evaluator.body) : NULL;
+  if (!unit_open_helper(&evaluator, unit, function))
+    return NULL;
+  Node *statement = lazy_statements(evaluator.body);
+  const Node *first = evaluator.body->statements.first;
+  bool is_empty = !statement && (!first || (first->kind == NODE_IF && !first->next));
+  if (is_empty || (node_is(statement, NODE_RETURN) && !statement->kids.count))
+    return build_singleton(unit->forest, OBJECT_NONE);
   if (node_is(statement, NODE_RETURN))
-    return statement->kids.count ? define_expression(&evaluator, kid(statement, 0))
-                                 : build_singleton(unit->forest, OBJECT_NONE);
-  if (!statement)
-    return evaluator.body && !evaluator.body->inexact ? build_singleton(unit->forest, OBJECT_NONE)
-                                                      : NULL;
+    return define_expression(&evaluator, kid(statement, 0));
   const Node *unpacked = sole_target(statement);
   if (!node_is(unpacked, NODE_TUPLE) || unpacked->kids.count != 1 ||
       !node_is(statement->next, NODE_RETURN))
