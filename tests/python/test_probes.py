@@ -96,6 +96,16 @@ class Probes(unittest.TestCase):
                 self.assertEqual(printed_by(probed(pyc)[0]), expected)
                 self.assertEqual(printed_by(counted(pyc)[0]), expected)
 
+    def test_split_generators_print_the_same(self):
+        for path in sorted((TESTS / "programs/driver_cases").glob("*generator*.py")):
+            pyc = pyc_of(path.read_text())
+            for way in "call", "driver":
+                split = run("split", pyc, hand_over=way).output
+                expected = printed_by(load(split))
+                with self.subTest(path.name, way=way):
+                    self.assertEqual(printed_by(probed(split)[0]), expected)
+                    self.assertEqual(printed_by(counted(split)[0]), expected)
+
     def test_generated_programs_behave_the_same(self):
         for kind in KINDS:
             for seed in range(6):

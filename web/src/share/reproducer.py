@@ -48,7 +48,7 @@ def run_as_main(code: types.CodeType) -> None:
     """In a real __main__ module, which is where pickle looks for the program's classes."""
     reproducer, arguments = sys.modules["__main__"], sys.argv
     program = sys.modules["__main__"] = types.ModuleType("__main__")
-    program.__file__ = __file__
+    program.__file__ = globals().get("__file__", code.co_filename)
     sys.argv = arguments[:1]
     try:
         with reporting_exit():
