@@ -30,7 +30,7 @@ async def main():
     for done in asyncio.as_completed([asyncio.sleep(0, "one")]): print(await done)
 asyncio.run(main())
 names = [getattr(one, "co_name", "") for one in asyncio.sleep.__code__.co_consts]
-print("__start_of_sleep" in names)
+print(any(name.startswith("torch_dynamo_resume_in_sleep") for name in names))
 """
 
 
@@ -79,6 +79,13 @@ class Driver(unittest.TestCase):
         error = execute(split(source, hand_over="driver"))["f"](1)
         self.assertEqual(error.__traceback__.tb_frame.f_locals["a"], 2)
 
+    def test_a_generator_expression_keeps_the_iterator_that_it_starts_with(self):
+        source = "def f(xs): return list(graph_break() or x for x in xs)"
+        for hand_over in "call", "driver":
+            code = split(source, hand_over=hand_over)
+            self.assertTrue(named(code, "torch_dynamo_resume_in_"))
+            self.assertEqual(execute(code)["f"]([1, 2]), [1, 2])
+
     def test_the_code_grows_with_the_function(self):
         for line in "v{} = yield x", "v{} = graph_break()", "if x: v{} = yield [x for x in x]":
             sizes = []
@@ -118,8 +125,9 @@ class Driver(unittest.TestCase):
             Path(folder, "asyncio").mkdir()
             for seed in range(100 if SWEEP else 4):
                 for name, text in modules.items():
+                    hand_over = "call" if seed % 2 else "driver"
                     output = run(
-                        "split", pyc_of(text, name), random=seed, hand_over="driver"
+                        "split", pyc_of(text, name), random=seed, hand_over=hand_over
                     ).output
                     Path(folder, name + "c").write_bytes(output)
                 self.assertEqual(printed(folder), expected, seed)

@@ -20,6 +20,7 @@ KNOWN_REFUSALS = (
 )
 
 MANNERS = [{}, {"graph_call": True}, {"nested": True}, {"passes": "all"}, {"hand_over": "driver"}]
+MANNERS += [{"hand_over": "call"}]
 TEXT = "the quick brown fox\njumps over\nthe lazy dog\n" * 3
 
 
@@ -141,7 +142,7 @@ class Library(unittest.TestCase):
             pyc = pyc_of(library_sources()[path], path)
             expected = outcomes(path, pyc)
             self.assertTrue(expected[0], expected)
-            for seed in range(200 if SWEEP else 10):
+            for seed in range(200 if SWEEP else 12):
                 options = MANNERS[seed % len(MANNERS)]
                 with self.subTest(module=path, seed=seed):
                     output = run("split", pyc, random=seed, **options).output
@@ -155,7 +156,7 @@ class Library(unittest.TestCase):
                 if not function.co_flags & IS_FUNCTION:
                     continue
                 pyc = dump(function)
-                for options in {}, {"hand_over": "driver"}:
+                for options in {"hand_over": "call"}, {"hand_over": "driver"}:
                     for point in report("points", pyc, function="@0", **options):
                         reason = point.get("reason")
                         reasons[reason] += 1

@@ -25,6 +25,6 @@ bool facts_gather(Arena *arena, Stacks *stacks, const Seams *seams, Raisers rais
                    .graph = graph,
                    .slots = bindings_of_slots(arena, graph, raisers),
                    .cells = has_own_cell(stacks->code) ? bindings_of_cells(arena, graph) : NULL,
-                   .liveness = liveness_analyse(arena, graph)};
+                   .liveness = seams && seams->passes_all ? NULL : liveness_analyse(arena, graph)};
   return arena_ok(arena);
 }

@@ -9,13 +9,14 @@ typedef struct {
   const Graph *graph;
   const Bindings *slots;
   const Bindings *cells; // NULL where the code has no cell of its own
-  Liveness *liveness;
+  Liveness *liveness;    // NULL if every local crosses
 } Facts;
 
 // What a split adds to the flow.
 typedef struct {
   Indices cuts;        // as for graph_build
   Indices interrupted; // an exception can arrive before each, even if it cannot raise
+  bool passes_all;     // every local crosses, so nobody asks which are live
 } Seams;
 
 // `seams` may be NULL.

@@ -23,6 +23,7 @@ typedef struct {
   const CodeObject *object;
   Faults *faults;
   Code *code;
+  Arena *working; // for what the decoded code does not keep
   uint32_t units;
   uint32_t *index_at; // by unit: the instruction that starts there, or NONE
   Range ranges[OPERAND_CELL + 1];
@@ -250,7 +251,7 @@ static void decode_handlers(Decoder *decoder) {
   ExceptionEntries entries = {0};
   if (!decoder->code->version->has_exception_table)
     return;
-  if (!exception_table_read(decoder->arena, decoder->object->exception_table, &entries)) {
+  if (!exception_table_read(decoder->working, decoder->object->exception_table, &entries)) {
     table_error_to_fault(decoder);
     return;
   }
@@ -271,7 +272,7 @@ static bool decode_all(Decoder *decoder, bool strict) {
   if (size % 2)
     return REJECT(decoder, FAULT_FIELDS, NONE, "the bytecode has an odd number of bytes");
   decoder->units = size / 2;
-  decoder->index_at = arena_nones(decoder->arena, decoder->units + 1);
+  decoder->index_at = arena_nones(decoder->working, decoder->units + 1);
   if (!decoder->index_at ||
       !variables_decode(decoder->arena, decoder->object, decoder->code, decoder->faults) ||
       !find_instructions(decoder))
@@ -291,7 +292,13 @@ static Code *decode_code(Decoder *decoder, const Version *version, bool strict) 
   const CodeObject *object = decoder->object;
   Code model = {version, object->header, .constants = object->constants, .names = object->names};
   decoder->code = arena_copy(decoder->arena, &model, 1, sizeof model);
+  // Short code costs less in the caller's arena than in one more.
+  enum { LONG_CODE = 64 * 1024 };
+  Arena scratch = arena_scratch(decoder->arena);
+  decoder->working = object->bytecode->size > LONG_CODE ? &scratch : decoder->arena;
   decoder->broken = !decoder->code || !decode_all(decoder, strict);
+  decoder->working = NULL;
+  arena_free(&scratch);
   return arena_ok(decoder->arena) ? decoder->code : NULL;
 }
 

@@ -190,6 +190,7 @@ const Object *part_write(Arena *arena, Output *output, const Part *part, bool is
   writer_start(&writer, &builder, output, part);
   writer.is_inner = is_inner;
   output->stamp++;
+  (void)RESERVE(arena, builder.labels, part->blocks.count + 16);
   size_t size = 32;
   for (uint32_t i = 0; i < part->blocks.count; i++) {
     const BasicBlock *block = &prepared->facts.graph->blocks.items[part->blocks.items[i]];

@@ -153,7 +153,7 @@ static bool keep_frame_locals_alive(const Prepared *prepared) {
 bool prepared_analyse(Prepared *prepared) {
   Arena *arena = prepared->arena;
   const Release *like = prepared->options->like;
-  Seams seams = {0};
+  Seams seams = {.passes_all = prepared->hand_over->keeps_lifetimes};
   if (prepared->facts.code)
     return true;
   prepared->converter = find_converter(prepared->code);

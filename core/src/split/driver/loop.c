@@ -45,24 +45,41 @@ static void make_cells(Driver *driver) {
       make_cell(driver->builder, driver->writer.helpers[helper]);
 }
 
-static void copy_instruction(Driver *driver, uint32_t index, uint32_t handler) {
+static Instr *copy_instruction(Driver *driver, uint32_t index, uint32_t handler) {
   Instr *instr = builder_append(driver->builder, code_at(driver->prepared->code, index));
   instr->handler = handler;
   instr->least_prefixes = 0;
+  return instr;
+}
+
+// A generator expression of 3.15 makes its iterator here, and making that a real one takes a try.
+static void copy_prefix(Driver *driver, uint32_t end) {
+  Builder *builder = driver->builder;
+  const Code *code = driver->prepared->code;
+  Label first_label = builder->labels.count;
+  for (uint32_t i = 0; i < end; i++)
+    builder_label(builder);
+  uint32_t cells_before = code_op(code, 0) == OP_COPY_FREE_VARS;
+  for (uint32_t i = 0; i < end; i++) {
+    const Instr *model = code_at(code, i);
+    uint32_t handler = model->handler == NONE ? NONE : driver->writer.last_handler;
+    const Handler *own = model->handler == NONE ? NULL : &code->handlers.items[model->handler];
+    if (own && own->target < end)
+      handler = builder_handler(builder, first_label + own->target, own->depth, own->lasti);
+    if (i == cells_before)
+      make_cells(driver);
+    builder_bind(builder, first_label + i);
+    Instr *instr = copy_instruction(driver, i, handler);
+    if (op_has_target(code_info(code, i)))
+      instr->target = model->target < end ? first_label + model->target : NONE;
+  }
 }
 
 static void write_start(Driver *driver) {
   Builder *builder = driver->builder;
   Writer *writer = &driver->writer;
-  const Code *code = driver->prepared->code;
   const Part *first = driver->plan->parts.items;
-  uint32_t index = 0;
-  if (code_op(code, 0) == OP_COPY_FREE_VARS)
-    copy_instruction(driver, index++, NONE);
-  make_cells(driver);
-  for (; index < first->start.resume; index++)
-    copy_instruction(driver, index,
-                     code_at(code, index)->handler == NONE ? NONE : writer->last_handler);
+  copy_prefix(driver, first->start.resume);
   builder->handler = writer->last_handler;
   stand_in_loop(driver);
   if (first->state.carries_namespace) {
