@@ -287,9 +287,14 @@ static void fill(Walk *walk, Stretch *stretch) {
 
 static void mark_joins(FlowGraph *flow) {
   const Code *code = flow->code;
-  for (uint32_t i = 0; i < code->instrs.count; i++)
-    if (op_jumps(code_info(code, i)))
-      flow->is_joined[code_at(code, i)->target] = true;
+  for (uint32_t i = 0; i < code->instrs.count; i++) {
+    const Instr *jump = code_at(code, i);
+    if (!op_jumps(code_info(code, i)))
+      continue;
+    flow->is_joined[jump->target] = true;
+    flow->has_line_of_jump[jump->target] |=
+        jump->position.line == code_at(code, jump->target)->position.line;
+  }
   for (uint32_t i = 0; i < code->handlers.count; i++)
     flow->is_joined[code->handlers.items[i].target] = true;
 }

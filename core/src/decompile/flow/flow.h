@@ -149,7 +149,8 @@ typedef struct {
   uint32_t *stand_ins;   // where the code of which this is a copy goes on, or NONE
   Temporaries *results;
   Stretch **stretch_at;
-  bool *is_joined; // paths can meet there
+  bool *has_line_of_jump; // one that leads there
+  bool *is_joined;        // paths can meet there
 
   Map merges; // to indices of `merged`
   Temporaries merged;

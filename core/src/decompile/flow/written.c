@@ -68,6 +68,8 @@ unsigned written_at(FlowGraph *flow, uint32_t index) {
   Position position = code_at(flow->code, index)->position;
   if (position.column < 0)
     return written_on_line(flow, index);
+  if (position.column % 2 && position.line > code_at(flow->code, index - 1)->position.line)
+    return 0; // indents are even, so it is the constant of a return, such as False
   if (width_of(position) == (int32_t)strlen("continue"))
     return WRITTEN_CONTINUE;
   if (width_of(position) == (int32_t)strlen("break"))
@@ -81,7 +83,7 @@ unsigned written_at(FlowGraph *flow, uint32_t index) {
 // The compiler gives the `return None` that it adds the position of what comes before.
 bool is_written_return(const FlowGraph *flow, uint32_t first, uint32_t index) {
   Position position = code_at(flow->code, index)->position;
-  if (is_break_that_returns(flow, first))
+  if (flow->is_comprehension || flow->has_line_of_jump[first] || is_break_that_returns(flow, first))
     return false;
   if (!first || position.line > code_at(flow->code, first - 1)->position.line)
     return true;
