@@ -93,7 +93,7 @@ class Running(unittest.TestCase):
         figure(f"{len(replaced)} library functions do their work as their text")
 
     def test_an_expression_can_be_cut_at_any_point(self):
-        pyc = pyc_of(PIECES)
+        pyc, inexact = pyc_of(PIECES), []
         for name in re.findall(r"^def (\w+)\(a, b\)", PIECES, re.MULTILINE):
             expected = execute(load(pyc))[name]((1, 2, 3), 2)
             for point in report("points", pyc, function=name):
@@ -102,8 +102,13 @@ class Running(unittest.TestCase):
                     (head,) = [one for one in code.co_consts if getattr(one, "co_name", 0) == name]
                     function = execute(code)[name]
                     entry = report("decompile", dump(code), function=name)["functions"][0]
+                    if not entry["exact"]:
+                        inexact.append(name)
+                        continue
                     function.__code__ = compiled_text(entry, head)
                     self.assertEqual(function((1, 2, 3), 2), expected, entry["text"])
+        # A class pattern has no spelling where its keywords' names arrive as a value.
+        self.assertEqual(inexact, ["patterns"])
 
 
 class Names(unittest.TestCase):

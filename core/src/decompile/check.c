@@ -74,6 +74,9 @@ static const char *reason_for(const Place *place, const Node *node) {
   case NODE_IMPORT:
   case NODE_FROM:
     return is_module_path(place->program->arena, node) ? NULL : NO_IDENTIFIER;
+  case NODE_EXCEPT:
+    return node_is(kid(node, 1), NODE_ATTRIBUTE) ? "a name that cannot be spelt where it stands"
+                                                 : NULL;
   case NODE_NAMED:
     return place->iterables ? "an assignment in a comprehension's iterable" : NULL;
   case NODE_RETURN:

@@ -93,3 +93,9 @@ def repeated_keyword(a, b):
         return show(k=a, **{"k": b})
     except TypeError:
         return "refused"
+
+
+def given_cell(a, b):
+    read = lambda: b
+    b += sum([b for b in a])
+    return b, read()

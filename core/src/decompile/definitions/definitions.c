@@ -86,16 +86,6 @@ static Twin twin_of(Unit *unit, uint32_t slot) {
   return unit->twins[slot];
 }
 
-// (lambda: (x, (x := 0)))() raises what reading an unbound local does.
-static Node *spell_unbound(Forest *forest, Node *variable) {
-  Node *lambda = build_definition(forest, NODE_LAMBDA);
-  Node *binding =
-      node_of(forest, NODE_NAMED, build_integer(forest, 0), build_again(forest, variable));
-  node_add(forest, kid(lambda, DEFINED_VALUE),
-           node_of(forest, NODE_TUPLE, build_again(forest, variable), binding));
-  return build_call(forest, lambda, NULL, NULL);
-}
-
 // Later stages have the name alone, so a local that shares one with a cell needs another. Inside a
 // comprehension it has a scope of its own.
 static Node *name_variable(Unit *unit, Node *variable) {
@@ -108,7 +98,7 @@ static Node *name_variable(Unit *unit, Node *variable) {
       !variable->slot && code->header.argument_count && !variable->is_free;
   Twin twin = unit->comprehensions ? TWIN_ABSENT : twin_of(unit, variable->slot);
   if (twin == TWIN_NEVER_BOUND)
-    return spell_unbound(unit->forest, variable);
+    return build_unbound(unit->forest, variable);
   const char *other =
       twin == TWIN_STORED ? arena_printf(unit->program->arena, ".%s", variable->text) : NULL;
   if (other)

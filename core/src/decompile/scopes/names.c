@@ -39,7 +39,10 @@ static void restore_name(Table *table, const Passing *passing, const char *own) 
   Forest *forest = &table->program->forest;
   const Node *definition = passing->definition;
   forest->instr = NONE;
-  if (definition->kind != NODE_DEF || kid_count(kid(definition, DEFINED_DECORATORS))) {
+  // The decorator that makes a generator awaitable gives the same function back.
+  bool is_def = definition->kind == NODE_DEF;
+  uint32_t harmless = is_def && definition->object->code->header.flags & CO_ITERABLE_COROUTINE;
+  if (!is_def || kid_count(kid(definition, DEFINED_DECORATORS)) > harmless) {
     program_inexact(table->program, "a definition whose name is taken");
     return;
   }

@@ -189,6 +189,7 @@ Node *expression_of(FlowGraph *flow, uint32_t index) {
   case OP_LOAD_FAST:
   case OP_LOAD_FAST_BORROW:
   case OP_LOAD_FAST_CHECK:
+  case OP_LOAD_CLOSURE:
   case OP_LOAD_DEREF:
   case OP_LOAD_CLASSDEREF:
   case OP_LOAD_GLOBAL:

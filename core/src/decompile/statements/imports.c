@@ -85,6 +85,9 @@ uint32_t translate_import(FlowGraph *flow, uint32_t index, Suite *statements) {
     next = from_import(flow, index + 1, names->object, statement);
   else if (node_is_constant(names, OBJECT_NONE) && !statement->dots)
     next = plain_import(flow, index + 1, statement);
+  for (uint32_t i = 0; i < statement->kids.count; i++)
+    if (!node_is_name(is_from ? kid(kid(statement, i), 0) : kid(statement, i)))
+      return NONE;
   for (uint32_t i = index + 1; next != NONE && i < next; i++)
     if (flow->is_joined[i] || region_at(flow, i) != region_at(flow, index))
       return NONE;

@@ -154,7 +154,8 @@ static Node *take_name(PatternReader *reader) {
       loads_cell(flow, index_of(reader, instr)) || !take(reader, instr->op))
     return NULL;
   reader->forest->instr = index_of(reader, instr);
-  return name_of(flow, index_of(reader, instr));
+  Node *name = name_of(flow, index_of(reader, instr));
+  return node_is_name(name) ? name : NULL;
 }
 
 // A constant, or a name with any attributes.
@@ -507,7 +508,8 @@ static bool capture(PatternReader *reader, Part *part, uint32_t store) {
   reader->forest->instr = store;
   Node *name = name_of(reader->machine.flow, store);
   reader->unplaced++;
-  return part && !node_is_named(name, "_") && APPEND(reader->forest->arena, part->names, name);
+  return part && node_is_name(name) && !node_is_named(name, "_") &&
+         APPEND(reader->forest->arena, part->names, name);
 }
 
 static bool is_store(const Instr *instr) {

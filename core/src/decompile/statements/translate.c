@@ -20,14 +20,7 @@ Node *name_of(FlowGraph *flow, uint32_t index) {
     return node_text(&flow->forest, is_global ? NODE_GLOBAL : NODE_NAME, object_text(instr->value),
                      NULL, NULL);
   }
-  bool is_cell = flow->code->variables.items[instr->arg].kind & (VARIABLE_CELL | VARIABLE_FREE);
-  if (is_cell && code_info(flow->code, index)->operand == OPERAND_LOCAL &&
-      !is_lent_slot(flow, index))
-    flow_inexact(flow, "a cell that is replaced");
-  Node *variable = node_text(&flow->forest, NODE_VARIABLE,
-                             code_variable_name(flow->code, instr->arg), NULL, NULL);
-  variable->slot = instr->arg;
-  return variable;
+  return variable_of(flow, index);
 }
 
 Node *operation_of(FlowGraph *flow, uint32_t index) {
@@ -268,6 +261,9 @@ uint32_t translate(FlowGraph *flow, uint32_t index, Suite *statements) {
     return next;
   if (code_op(flow->code, index) == OP_MAKE_FUNCTION)
     return translate_function(flow, index, statements);
+  Node *check = check_before_delete(flow, index);
+  if (check)
+    suite_append(statements, check);
   if (effect_of(flow, index, &statement)) {
     if (statement)
       suite_append(statements, statement);

@@ -116,3 +116,13 @@ Node *build_again(Forest *forest, const Node *model) {
     copy->temporary->uses++;
   return copy;
 }
+
+Node *build_unbound(Forest *forest, const Node *variable) {
+  Node *lambda = build_definition(forest, NODE_LAMBDA);
+  Node *binding =
+      node_of(forest, NODE_NAMED, build_integer(forest, 0), build_again(forest, variable));
+  node_add(forest, kid(lambda, DEFINED_VALUE),
+           node_of(forest, NODE_TUPLE, build_again(forest, variable), binding));
+  lambda->is_defined = true;
+  return build_call(forest, lambda, NULL, NULL);
+}

@@ -27,5 +27,7 @@ Node *build_parameter(Forest *forest, const char *stars, Node *name);
 Node *build_function(Forest *forest, Node *code, Node *globals, Node *cells);
 // The statement that gives a function a part, other than its closure, after it is made.
 Node *build_part_assignment(Forest *forest, Node *function, FunctionPart part, Node *value);
+// (lambda: (x, (x := 0)))(), which raises what reading an unbound local does.
+Node *build_unbound(Forest *forest, const Node *variable);
 // A copy of a name, a constant or a tuple of them.
 Node *build_again(Forest *forest, const Node *model);
