@@ -93,7 +93,7 @@ class Running(unittest.TestCase):
         figure(f"{len(replaced)} library functions do their work as their text")
 
     def test_an_expression_can_be_cut_at_any_point(self):
-        pyc, inexact = pyc_of(PIECES), []
+        pyc, inexact = pyc_of(PIECES), set()
         for name in re.findall(r"^def (\w+)\(a, b\)", PIECES, re.MULTILINE):
             expected = execute(load(pyc))[name]((1, 2, 3), 2)
             for point in report("points", pyc, function=name):
@@ -103,12 +103,16 @@ class Running(unittest.TestCase):
                     function = execute(code)[name]
                     entry = report("decompile", dump(code), function=name)["functions"][0]
                     if not entry["exact"]:
-                        inexact.append(name)
+                        inexact.add((name, entry["reason"]))
                         continue
                     function.__code__ = compiled_text(entry, head)
                     self.assertEqual(function((1, 2, 3), 2), expected, entry["text"])
-        # A class pattern has no spelling where its keywords' names arrive as a value.
-        self.assertEqual(inexact, ["patterns"])
+        # The names of a class pattern's keywords arrive as a value, or a cut comprehension has a
+        # cell's slot.
+        known = {("patterns", "a pattern that is not in one piece")}
+        if sys.version_info >= (3, 12):
+            known.add(("given_cell", "a cell that is replaced"))
+        self.assertEqual(inexact, known)
 
 
 class Names(unittest.TestCase):
