@@ -46,7 +46,7 @@ test("edited assembly is for one function of one program", async ({ app, page })
   await expect(app.group()).toContainText("The edited text of f is left out");
   await app.paste("def f():\n    return 9\n");
   await expect(app.group()).toContainText("was written for other code");
-  await expect(app.region("Rewritten")).not.toContainText("NOP");
+  await expect(app.region("Rewritten")).toHaveCount(0);
 });
 
 test("a notice goes with its cause", async ({ app }) => {
@@ -230,5 +230,5 @@ test("carried code shows before Python, is labelled, and is not what runs", asyn
   await app.open({ ...stateOf(link), source: "print('own')\n", lines: [] });
   await expect(app.alert).toContainText("is not what the source compiles to");
   await app.run();
-  await expect(app.output.locator("pre")).toHaveText(["own", "own"]);
+  await expect(app.output.locator("pre")).toHaveText(["own"]);
 });
