@@ -47,7 +47,7 @@ async function openRun({ page, host }, state) {
   return partsOf(page);
 }
 
-test("a log opens on its dearest place, and leads from its break to the resume frame", async ({
+test("a log opens on its most costly place, and leads from its break to the resume frame", async ({
   app,
   page,
 }) => {

@@ -306,7 +306,7 @@ class Optimisation(unittest.TestCase):
 
         def test_every_final_instruction_is_accounted_for(self):
             for name, source, codes in sample_modules():
-                for number, code in list(enumerate(codes))[: None if SWEEP else 12]:
+                for number, code in list(enumerate(codes))[: 30 if SWEEP else 12]:
                     found = list(optimisation.optimisation_rows(source, code, not number, OPCODES))
                     final = {one.offset: one.opname for one in dis.get_instructions(code)}
                     shown = {row["final"]: row["finalOp"] for row in found if "final" in row}

@@ -1,6 +1,5 @@
 // The source files of a run: those that a capture holds, and those that were opened beside a log.
 // An opened file knows little more than its name, so the log's own quotations say which it is.
-import { computed } from "@preact/signals";
 import type { LogSummary } from "../../../wasm/report";
 import { page } from "../page";
 import { tidy } from "../state/input";
@@ -97,11 +96,3 @@ export function withPathsOfLog(sources: SourceFile[]): SourceFile[] {
   const quoted = log ? quotationsOf(log) : new Map();
   return sources.map((source) => ({ ...source, file: pathOf(source, quoted) ?? source.file }));
 }
-
-/** For `dis` output: the source of the chosen function. A run has a layout of its own. */
-export const sourceBeside = computed((): string | undefined => {
-  const report = page.main.kind.value === "log" ? page.main.outcomes.value[0]?.report : undefined;
-  if (!report?.log || report.log.fromTorch) return undefined;
-  const file = report.original?.file ?? "";
-  return page.main.view.value.sources.findLast((one) => commonEnd(one.file, file) > 0)?.text;
-});

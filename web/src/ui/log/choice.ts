@@ -21,11 +21,17 @@ const siteKeyOf = perDocument((doc) => computed(() => doc.view.value.site));
 const whereabouts = (doc: Document): string =>
   [doc.id.peek(), doc.view.peek().function, doc.view.peek().site].join();
 
-function placeOf(run: Run, frame: FrameSummary | undefined, site?: Site): Place | undefined {
+/** The line on which the frame broke, or else its first. */
+function lineOf(run: Run, frame: FrameSummary | undefined, site?: Site): Place | undefined {
   const graphBreak = run.breakOf(frame, site);
   const isAtSite = graphBreak && run.siteOf(graphBreak) === site;
   if (site) return (isAtSite && run.ownLineOf(graphBreak)) || site;
   return frame?.file ? { file: frame.file, line: frame.firstLine ?? 1 } : undefined;
+}
+
+/** A place in an inlined function has no frame of its own, and comes with its nearest caller's. */
+function placeOf(run: Run, frame: FrameSummary | undefined, site?: Site): Place | undefined {
+  return site && frame === run.frameFor(site) ? site : lineOf(run, frame, site);
 }
 
 /** Undefined until the run has been read. It follows the outcome, so all panes change at once. */
@@ -64,8 +70,10 @@ function fieldsFor(run: Run, frame: FrameSummary | undefined, site: Site | undef
 }
 
 export function chooseFrame({ doc, run, site }: Choice, frame: FrameSummary): void {
-  detourOf(doc).value = undefined;
-  doc.step(fieldsFor(run, frame, run.siteOf(run.breakOf(frame, site))));
+  const own = run.siteOf(run.breakOf(frame, site));
+  const place = lineOf(run, frame, own);
+  doc.step(fieldsFor(run, frame, own));
+  if (place) goToLine(doc, place);
 }
 
 /** `call` is a line on the way to the site. The frame that broke there comes with it. */
@@ -74,7 +82,7 @@ export function chooseSite({ doc, run }: Choice, site: Site, call: Place = site)
   goToLine(doc, call);
 }
 
-/** A run opens on its dearest place, or on the worst of what was not compiled. */
+/** A run opens on its most costly place, or on the worst of what was not compiled. */
 export function openOnWorst({ doc, run }: Choice): void {
   const view = doc.view.peek();
   const isFresh = !view.site && !view.selection && (!view.function || doc.role === "second");
@@ -84,8 +92,5 @@ export function openOnWorst({ doc, run }: Choice): void {
   );
   if (!isFresh || !(site || worst)) return;
   if (worst) doc.adjust(fieldsFor(run, run.frame(worst.frames.at(-1)), run.siteOf(worst)));
-  else if (site) {
-    doc.adjust(fieldsFor(run, run.frameFor(site), site));
-    goToLine(doc, site);
-  }
+  else if (site) doc.adjust(fieldsFor(run, run.frameFor(site), site));
 }
