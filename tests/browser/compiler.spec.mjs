@@ -31,6 +31,9 @@ test("the stages light up with the source and the listing, and follow an edit", 
     /BINARY_OP \*.*LOAD_CONST 3600\s*folded/,
   ]);
 
+  await app.rows("Tokens", "'nonlocal'").click();
+  await expect(app.source.locator(".lit")).toHaveText("nonlocal");
+
   await app.rows("Original", "STORE_DEREF").click();
   await expect(lit(app, "Syntax tree")).toHaveText([/Name id='total' ctx=Store/]);
   await expect(lit(app, "Scopes")).toHaveText([/^total cell/]);
@@ -73,4 +76,41 @@ test("the stages are loaded only when they are shown, and a .pyc has none", asyn
   await app.open({ ...pycView("templates", "3.13"), panel: "compiler" });
   await expect(app.button("Compiler")).toBeHidden();
   await expect(app.region("Tokens")).toBeHidden();
+});
+
+test("Python text is compiled again, and says what came of it", async ({ app }) => {
+  await app.open({ source, show: "python" });
+  await expect(app.region("Original")).toContainText("compiles back to the same instructions");
+});
+
+test("text that compiles back to other instructions is not called exact", async ({ app, page }) => {
+  // No such text is known, so the one that goes to the compiler is spoilt on its way.
+  await page.addInitScript(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message, ...rest) {
+      const [text] = message.path?.[0] === "compile" ? message.argumentList : [];
+      if (text && !text.value.includes("# seconds"))
+        text.value = text.value.replace("3600", "3601");
+      postMessage.call(this, message, ...rest);
+    };
+  });
+  await app.open({ source, show: "python" });
+  await expect(app.region("Original")).toContainText(/not exact.*back to other instructions/);
+  await expect(app.region("Original")).not.toContainText("✓");
+});
+
+test("a .pyc is shown as Python without loading a compiler for the check", async ({
+  app,
+  page,
+}) => {
+  const workers = [];
+  page.on("worker", (worker) => workers.push(worker.url()));
+  await page.clock.install();
+  await app.open({ ...pycView("templates", "3.12"), show: "python" });
+  await expect(app.region("Original")).toContainText("def ");
+  await page.clock.runFor(5000);
+  await app.button("Instructions").click();
+  await expect(app.region("Original")).toContainText("RESUME");
+  expect(workers.join()).toMatch(/core\.worker/);
+  expect(workers.join()).not.toMatch(/compiler\.worker/);
 });
