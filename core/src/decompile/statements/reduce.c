@@ -75,7 +75,8 @@ static bool join(FlowGraph *flow, Stretch *stretch) {
     return false;
   bool only_returns = node_is(suite_only(&next->statements), NODE_RETURN) &&
                       only_statement(stretch, next) &&
-                      !(jump_written(stretch->statements.last) & WRITTEN_BREAK);
+                      !(jump_written(stretch->statements.last) & WRITTEN_BREAK) &&
+                      (!next->left_loop || node_is_inert(kid(next->statements.last, 0)));
   bool is_first =
       !stretch->statements.first && stretch != flow->entry && stretch->region == next->region;
   if (!only_returns && (next->region != stretch->region || (!is_first && next->left_loop)))
