@@ -50,23 +50,31 @@ void define_statements(Unit *unit);
 // NULL where the function has no such part.
 Node *function_part(const Node *function, FunctionPart part);
 bool is_lambda(const Node *function);
+bool is_class_body(const Node *function);
 // Free variables are found by name, so the closure must hold the cells of those names.
 bool closure_fits(const Unit *unit, const Node *function);
+bool has_sorted_free_names(const CodeObject *code);
 const char *variable_name(const Unit *unit, uint32_t slot);
-// Names a definition by a temporary, which may be NULL, and gives a use of that.
-Node *name_in_passing(Unit *unit, Node *definition, Temporary *temporary, const char *name);
-// The def that the unit's code is, without a name, defaults or annotations.
+// A mention of each of the code's free variables.
+void add_cells(Unit *unit, Node *definition);
+bool has_yield(const Node *node);
+Node *sole_comprehension(const Node *def);
+// These two give the def without a name, defaults or annotations.
 Node *def_of_unit(Unit *unit);
+Node *bare_def_of(Unit *unit, const Node *function);
 // The whole def but for its name. NULL if its parts are not as the compiler makes them.
 Node *def_of(Unit *unit, Node *function);
+
+// ---- function_values.c ----
+
+// Names a definition by a temporary, which may be NULL, and gives a use of that.
+Node *name_in_passing(Unit *unit, Node *definition, Temporary *temporary, const char *name);
 // Puts a def before the statement, and gives its name. `name` may be NULL.
 Node *def_before(Unit *unit, Node *function, Temporary *name);
 Node *function_value(Unit *unit, Node *function);
 Node *code_value(Unit *unit, Node *constant);
 // For a call of a function that is a comprehension, or an await of that. Otherwise NULL.
 Node *comprehension_value(Unit *unit, Node *node);
-// A mention of each of the code's free variables.
-void add_cells(Unit *unit, Node *definition);
 
 // ---- signatures.c ----
 

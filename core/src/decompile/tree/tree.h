@@ -194,7 +194,6 @@ struct Node {
     uint32_t last_label; // a compound statement: the order of the last label inside it
     uint32_t argument;   // of a NODE_OPERATION
     uint32_t layout;     // of a docstring: a DocstringLayout
-    uint32_t number;
   };
   uint32_t room_before; // free places in front of `kids`
   LIST(Node *) kids;
