@@ -43,25 +43,38 @@ static bool is_inner(const Sharer *sharer, uint32_t index) {
 
 // ---- How each variable is used ----
 
-static void check_store(Sharer *sharer, uint32_t index, bool *is_restored) {
-  const Slot *stored = sharer->prepared->stacks->before[index];
-  uint32_t variable = code_at(sharer->code, index)->arg;
-  if (!stored || stored->holds == HOLDS_OBJECT)
-    return;
-  if (saves_variable(sharer->code, stored, variable)) {
-    is_restored[stored->producer] = true;
-    return;
+// A prologue takes a variable in the same way as a comprehension does, but to use its value.
+static void keep_variables_taken(Sharer *sharer, const Slot *used) {
+  Indices producers = {0};
+  slot_producers(sharer->prepared->arena, sharer->prepared->stacks, used, &producers);
+  for (uint32_t i = 0; i < producers.count; i++)
+    if (code_info(sharer->code, producers.items[i])->access == ACCESS_TAKE)
+      sharer->uses[code_at(sharer->code, producers.items[i])->arg].stays = true;
+}
+
+static void check_inputs(Sharer *sharer, uint32_t index, bool *is_restored) {
+  const Instr *instr = code_at(sharer->code, index);
+  const Slot *slot = sharer->prepared->stacks->before[index];
+  bool stores = instr->op == OP_STORE_FAST;
+  uint32_t count = op_pops(code_info(sharer->code, index), instr->arg);
+  for (; slot && count; slot = slot->below, count--) {
+    if (slot->holds == HOLDS_OBJECT)
+      continue;
+    if (stores && saves_variable(sharer->code, slot, instr->arg)) {
+      is_restored[slot->producer] = true;
+      continue;
+    }
+    if (stores)
+      sharer->uses[instr->arg].stays = true;
+    if (slot->kind == SLOT_SAVED_VARIABLE || slot->merge)
+      keep_variables_taken(sharer, slot);
   }
-  sharer->uses[variable].stays = true;
-  if (stored->kind == SLOT_SAVED_VARIABLE)
-    sharer->uses[code_at(sharer->code, stored->producer)->arg].stays = true;
 }
 
 static void survey(Sharer *sharer, bool *is_restored) {
   const Code *code = sharer->code;
   for (uint32_t i = 0; i < code->instrs.count; i++)
-    if (code_op(code, i) == OP_STORE_FAST)
-      check_store(sharer, i, is_restored);
+    check_inputs(sharer, i, is_restored);
   for (uint32_t i = 0; i < code->instrs.count; i++)
     if (code_info(code, i)->access == ACCESS_TAKE && sharer->prepared->stacks->before[i]) {
       sharer->uses[code_at(code, i)->arg].is_hidden = true;
