@@ -174,7 +174,8 @@ static void move_into_try(Stretch *stretch) {
     while (!region_within(stretch->sources.items[i]->region, common))
       common = common->outer;
   for (const Region *region = common; region != stretch->region; region = region->outer)
-    if (!region || region->kind != REGION_TRY || region->is_finally)
+    if (!region || region->kind != REGION_TRY || region->is_finally ||
+        region->handler < stretch->first)
       return;
   stretch->region = common;
 }
@@ -205,7 +206,8 @@ void dominators_find(FlowGraph *flow) {
     Stretch *stretch = flow->ordered.items[i];
     note_way_out(flow, stretch, stretch->next[0]);
     note_way_out(flow, stretch, stretch->next[1]);
-    if (stretch->sources.count && stretch->loop != stretch && only_leaves(stretch))
+    if (flow->code->version->has_exception_table && stretch->sources.count &&
+ stretch->loop != stretch && only_leaves(stretch))
       move_into_try(stretch);
     stretch->rank = 2 * stretch->order;
     if (stretch->last_copy && !stretch->region &&

@@ -71,12 +71,13 @@ typedef struct {
 } Site;
 
 // What the source had, where only positions tell. A jump can be either of two.
-enum { WRITTEN_BREAK = 1, WRITTEN_CONTINUE = 2, WRITTEN_PASS = 4 };
+enum { WRITTEN_BREAK = 1, WRITTEN_CONTINUE = 2, WRITTEN_PASS = 4, WRITTEN_PERHAPS = 8 };
 
 // Each Target of the tree is one of these.
 typedef struct {
   Target target;
   bool is_awaited; // a goto to it has been passed, and is still there
+  bool is_passed_by; // each goto to it now leads where the goto after it does
   uint8_t written; // of a placeholder
 } Landmark;
 
@@ -377,6 +378,8 @@ Suite nest(FlowGraph *flow);
 Suite lay_flat(FlowGraph *flow);
 void gotos_resolve(FlowGraph *flow, Suite *body, bool is_flat);
 void flags_add(FlowGraph *flow, Suite *body);
+// It raises or jumps.
+bool ends_flow(const Node *statement);
 void tidy(FlowGraph *flow, Suite *suite);
 // The test of a case, which can stand only in an if.
 bool is_case_test(const Node *condition);

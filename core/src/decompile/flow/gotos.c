@@ -142,10 +142,20 @@ static void copy_return(Forest *forest, Node *jump, const Node *model) {
   node_add(forest, jump, arena_copy(forest->arena, value, 1, sizeof *value));
 }
 
+// Whatever led to it now leads further.
+static bool is_dead(const Node *jump) {
+  const Node *before = jump->previous;
+  while (node_is(before, NODE_LABEL) && landmark_of(before->label)->is_passed_by)
+    before = before->previous;
+  return before != jump->previous && ends_flow(before);
+}
+
 // What it can be. NODE_LABEL if it can be dropped.
 static NodeKind meaning_of(const Place *place, const Node *jump) {
   const Target *label = jump->label;
   const Node *loop = place->is_flat ? NULL : place->loop;
+  if (is_dead(jump))
+    return NODE_LABEL;
   if (written_as(place, jump) != NODE_GOTO)
     return written_as(place, jump);
   if (leads_to(jump->next, place->after, label))
@@ -237,7 +247,30 @@ static void resolve(Place place, Suite *suite) {
   }
 }
 
+// ---- A goto to a goto ----
+
+static Node *goto_at(const Target *label) {
+  Node *node = label->place;
+  while (node_is(node, NODE_LABEL) && !jump_written(node))
+    node = node->next;
+  return node_is(node, NODE_GOTO) && node->label->order > label->order ? node : NULL;
+}
+
+static void thread_goto(void *context, Suite *suite, Node *jump) {
+  enum { MAX_HOPS = 8 };
+  (void)context;
+  (void)suite;
+  for (unsigned hops = 0; jump->kind == NODE_GOTO && hops < MAX_HOPS && goto_at(jump->label);
+       hops++) {
+    landmark_of(jump->label)->is_passed_by = --jump->label->uses == 0;
+    jump->label = goto_at(jump->label)->label;
+    jump->label->uses++;
+  }
+}
+
 void gotos_resolve(FlowGraph *flow, Suite *body, bool is_flat) {
+  if (flow->sites && !is_flat)
+    suite_visit(body, thread_goto, NULL);
   resolve((Place){flow, is_flat, flow->end->label.target.order}, body);
   if (flow->gotos_left && !flow->is_literal)
     flags_add(flow, body);

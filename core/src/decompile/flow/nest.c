@@ -105,10 +105,15 @@ static bool follows_else(const Nest *nest, const Stretch *stretch) {
          !stretch->dominator->ends_in_written_jump && stretch->region == nest->region;
 }
 
+static bool follows_handler(const Region *region, const Stretch *stretch) {
+  return region && region->kind == REGION_TRY && !region->is_finally &&
+         region->handler < stretch->first && stretch->left_loop;
+}
+
 static Nest *home_of(Nest *nest, const Stretch *stretch) {
   Nest *home = nest;
   if (only_returns(stretch) && stretch->forward_entries == 1 &&
-      !stretch->dominator->ends_in_written_jump)
+      !stretch->dominator->ends_in_written_jump && !follows_handler(nest->region, stretch))
     return home;
   for (; nest->outer; nest = nest->outer) {
     bool opens_region = nest->region != nest->outer->region;

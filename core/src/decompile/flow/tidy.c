@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static bool ends_flow(const Node *statement) {
+bool ends_flow(const Node *statement) {
   return statement && statement->kind >= NODE_RETURN && statement->kind <= NODE_GOTO &&
          statement->kind != NODE_ASSERT;
 }
@@ -51,12 +51,32 @@ static void tidy_try(Node *outer) {
   suites->otherwise = inner->suites->otherwise;
 }
 
+// 3.11 lays an else out before the handlers. It takes no goto if none of them ends.
+static void find_else(const FlowGraph *flow, Suite *suite, Node *statement) {
+  const Version *version = flow->code->version;
+  struct Suites *suites = statement->suites;
+  const Node *first = suites->handlers.first;
+  if (!version->has_exception_table || version_has(version, OP_CLEANUP_THROW) ||
+      suites->otherwise.first || !node_is(first, NODE_EXCEPT) || flow->gotos_left ||
+      first->instr == NONE)
+    return;
+  for (const Node *clause = first; clause; clause = clause->next)
+    if (!ends_flow(clause->suites->body.last))
+      return;
+  Node *end = statement->next;
+  while (end && (end->instr < first->instr || end->instr == NONE) && end->kind != NODE_TRY)
+    end = end->next;
+  suites->otherwise = suite_cut(suite, statement, end);
+}
+
 static void tidy_block(FlowGraph *flow, Suite *suite, Node *statement) {
   struct Suites *suites = statement->suites;
   if ((statement->kind == NODE_WHILE || statement->kind == NODE_FOR) && !statement->has_break)
     suite_insert(suite, statement, &suites->otherwise);
   tidy(flow, &suites->body);
   tidy(flow, &suites->handlers);
+  if (statement->kind == NODE_TRY)
+    find_else(flow, suite, statement);
   tidy(flow, &suites->otherwise);
   if (statement->kind == NODE_TRY)
     tidy_try(statement);

@@ -18,7 +18,8 @@ static int32_t width_of(Position position) {
 
 static bool starts_statement(const FlowGraph *flow, uint32_t index) {
   const Slot *top = flow->stacks->before[index];
-  if (!index || (top->depth && top->kind == SLOT_VALUE) || code_at(flow->code, index)->purpose)
+  if (!index || (top->depth && top->kind == SLOT_VALUE) || code_at(flow->code, index)->purpose ||
+      flow->has_line_of_jump[index])
     return false;
   return starts_after(code_at(flow->code, index)->position,
                       code_at(flow->code, index - 1)->position);
@@ -36,14 +37,17 @@ static unsigned written_on_line(const FlowGraph *flow, uint32_t index) {
   int32_t line = code_at(flow->code, index)->position.line;
   uint32_t end = index;
   while (end < index + MAX_LEFT && leaves_block(flow, end) &&
-         code_at(flow->code, end)->position.line == line)
+         (code_at(flow->code, end)->position.line == line ||
+          (code_op(flow->code, end) == OP_POP_BLOCK &&
+           code_at(flow->code, end)->position.line < line)))
     end++;
-  bool is_on_line = code_at(flow->code, end)->position.line == line;
-  bool leaves_with = !is_on_line && (code_op(flow->code, end - 1) == OP_POP_BLOCK ||
-                                     (code_op(flow->code, end) == OP_POP_BLOCK &&
-                                      code_at(flow->code, end)->position.line < line));
-  bool leaves = leaves_with || (is_on_line && code_info(flow->code, end)->flow == FLOW_JUMP);
-  return leaves ? WRITTEN_BREAK | WRITTEN_CONTINUE : 0;
+  if (flow->stacks->before[end]->kind == SLOT_WITH_EXIT && loads_none(flow, end) &&
+      code_at(flow->code, end)->position.line < line)
+    return WRITTEN_BREAK | WRITTEN_CONTINUE | WRITTEN_PERHAPS;
+  const Instr *jump = code_at(flow->code, end);
+  if (jump->position.line != line || code_info(flow->code, end)->flow != FLOW_JUMP)
+    return 0;
+  return jump->target <= end ? WRITTEN_CONTINUE : WRITTEN_BREAK | WRITTEN_PERHAPS;
 }
 
 // A copy of the function's last `return None` takes the position of the jump that it replaces.
@@ -80,6 +84,18 @@ unsigned written_at(FlowGraph *flow, uint32_t index) {
   return starts_body && width_of(position) == (int32_t)strlen("pass") ? WRITTEN_PASS : 0;
 }
 
+// Without columns: the line only leaves blocks, and a test comes before it.
+static bool is_body_of_if(const FlowGraph *flow, uint32_t index) {
+  enum { MAX_LEFT = 20 };
+  const Code *code = flow->code;
+  uint32_t first = index;
+  while (first > 1 && index - first < MAX_LEFT &&
+         code_at(code, first - 1)->position.line == code_at(code, index)->position.line)
+    first--;
+  return first < index && flow->stacks->before[first] && leaves_block(flow, first) &&
+         code_info(code, first - 1)->negated && starts_statement(flow, first);
+}
+
 // The compiler gives the `return None` that it adds the position of what comes before.
 bool is_written_return(const FlowGraph *flow, uint32_t first, uint32_t index) {
   Position position = code_at(flow->code, index)->position;
@@ -87,6 +103,8 @@ bool is_written_return(const FlowGraph *flow, uint32_t first, uint32_t index) {
     return false;
   if (!first || position.line > code_at(flow->code, first - 1)->position.line)
     return true;
+  if (position.column < 0)
+    return is_body_of_if(flow, first);
   // `return None` has the position of its None. That is as wide as `pass`, but indents are even.
   bool looks_so = width_of(position) == (int32_t)strlen("return") ||
                   (width_of(position) == (int32_t)strlen("None") && position.column % 2);
