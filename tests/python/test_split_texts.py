@@ -21,6 +21,8 @@ NOT_KEPT = re.compile(r"lifetime_|line_|callee_raises_at_start_of_range")
 PLACE = re.compile(r"(?:(?<=line )|(?<= at ))\d+")
 # These read their locals by name, or break inside `except*`.
 NOT_EXACT = {"exec_leaves_names", "locals_read_by_name", "exception_groups_py311"}
+if sys.version_info >= (3, 12):  # the break is in a comprehension whose variable is a cell
+    NOT_EXACT.add("comprehension_hides_a_cell")
 
 
 def entry_of(pyc, function):
@@ -55,9 +57,10 @@ def resume_text(body, **options):
 
 
 class Keepable(Generator):
-    """Without `except*`, and without the errors whose words a spelling changes."""
+    """Without `except*`, the errors whose words a spelling changes, and comprehensions whose
+    variable is a cell, which CPython itself miscompiles if that name is a free variable too."""
 
-    CHANGED = re.compile(r"except\*|with \w: pass|import missing|\*\*\w\)|k=1, \*\*")
+    CHANGED = re.compile(r"except\*|with \w: pass|import missing|\*\*\w\)|k=1, \*\*|\[lambda")
 
     def fill(self, forms, depth):
         text = super().fill(forms, depth)
@@ -69,6 +72,14 @@ class Keepable(Generator):
 
     def block(self, depth, exits):
         return super().block(depth if SWEEP else min(depth, 2), exits)
+
+
+def is_known(entry, kind, hand_over):
+    """The two kinds of generated split that docs/decompiling.md gives as not exact."""
+    is_driven_generator = kind != "function" and hand_over == "driver"
+    return entry.get("reason") == "a cell that is replaced" or (
+        is_driven_generator and entry.get("reason") == "a jump into a loop"
+    )
 
 
 class Running(unittest.TestCase):
@@ -106,10 +117,13 @@ class Running(unittest.TestCase):
                         options = {"at": chance.sample(offsets, count), "hand_over": hand_over}
                         with self.subTest(kind, seed=seed, **options):
                             output = run("split", pyc, function="f", **options).output
+                            if is_known(entry_of(output, "f"), kind, hand_over):
+                                continue
                             text = dump(with_text(output, "f"))
                             found = behaviour(text, places=False, collects=True)
                             self.assertTrue(found == expected)
                             substituted += 1
+        self.assertGreater(substituted, 60)
         figure(f"{substituted} texts of split generated programs behave the same")
 
     def test_a_handler_that_is_entered_again_keeps_its_exception_and_context(self):

@@ -102,8 +102,11 @@ void tails_find(FlowGraph *flow) {
     Tail tail = next_tail(&tails, i, has_same_stack);
     for (uint32_t nth = 0; nth < tail.length; nth++) {
       uint32_t copy = tail.copy + nth, model = tail.model + nth;
-      if (flow->stand_ins[copy] == NONE &&
-          (!nth || (flow->is_joined[copy] && has_same_stack(flow->stacks, copy, model))))
+      if (!has_same_stack(flow->stacks, copy, model))
+        continue;
+      if (flow->sites)
+        flow->sites[copy].tail_model = model;
+      if (flow->stand_ins[copy] == NONE && (!nth || flow->is_joined[copy]))
         flow->stand_ins[copy] = model;
     }
   }

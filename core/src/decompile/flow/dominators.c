@@ -207,7 +207,7 @@ void dominators_find(FlowGraph *flow) {
     note_way_out(flow, stretch, stretch->next[0]);
     note_way_out(flow, stretch, stretch->next[1]);
     if (flow->code->version->has_exception_table && stretch->sources.count &&
- stretch->loop != stretch && only_leaves(stretch))
+        stretch->loop != stretch && only_leaves(stretch))
       move_into_try(stretch);
     stretch->rank = 2 * stretch->order;
     if (stretch->last_copy && !stretch->region &&

@@ -237,8 +237,11 @@ static void claim_copies(Match *match) {
     const Exit *exit = &match->exits.items[i];
     if (sites[exit->copy].finishes != exit->region)
       continue;
+    uint32_t onward = exit->continuation;
+    if (onward != NONE && sites[onward].tail_model && !sites[onward].finishes)
+      onward = sites[onward].tail_model;
     if (exit->region->is_finally)
-      match->flow->stand_ins[exit->copy] = exit->continuation;
+      match->flow->stand_ins[exit->copy] = onward;
     else
       sites[exit->copy].finishes = NULL;
   }

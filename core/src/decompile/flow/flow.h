@@ -55,7 +55,8 @@ typedef struct Region {
 typedef struct {
   Region *region; // that it is in, once `has_region`
   bool has_region;
-  Region *finishes; // a copy of that try's finally body starts here
+  uint32_t tail_model; // if it is in the copy of a tail: its counterpart. Otherwise 0
+  Region *finishes;    // a copy of that try's finally body starts here
   // If it starts a handler:
   Region *caught;     // the try or with that has the handler
   uint32_t protected; // how many instructions have it
@@ -76,9 +77,9 @@ enum { WRITTEN_BREAK = 1, WRITTEN_CONTINUE = 2, WRITTEN_PASS = 4, WRITTEN_PERHAP
 // Each Target of the tree is one of these.
 typedef struct {
   Target target;
-  bool is_awaited; // a goto to it has been passed, and is still there
+  bool is_awaited;   // a goto to it has been passed, and is still there
   bool is_passed_by; // each goto to it now leads where the goto after it does
-  uint8_t written; // of a placeholder
+  uint8_t written;   // of a placeholder
 } Landmark;
 
 static inline Landmark *landmark_of(Target *target) {
