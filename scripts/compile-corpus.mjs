@@ -12,7 +12,7 @@ def printed(source):
     return text.getvalue()`;
 
 const programs = readdirSync(`${root}tests/programs`, { recursive: true }).filter((path) =>
-  /^(\w*cases|samples)\/.*\.py$/.test(path),
+  /^(\w*cases|samples|texts\/scripts)\/.*\.py$/.test(path),
 );
 const corpus = `${root}build/corpus/`;
 rmSync(corpus, { recursive: true, force: true });

@@ -59,13 +59,17 @@ static void fail_each_allocation(opsplit_result *(*attempt)(const Work *), const
     size_t output = opsplit_result_output_size(result);
     opsplit_result_free(result);
     doomed = -1;
-    bool right = !alive && status == (allocations > nth ? OPSPLIT_NO_MEMORY : work->status) &&
+    bool has_failed = allocations > nth;
+    // Of two errors, the first is the one that is kept.
+    bool is_too_late = status == OPSPLIT_BAD_INPUT && status == work->status;
+    bool right = !alive &&
+                 (is_too_late || status == (has_failed ? OPSPLIT_NO_MEMORY : work->status)) &&
                  !(status && output);
     if (!right)
       print_error("%s, Python %s, allocation %ld: status %d, %ld leaked\n", work->command,
                   work->python, nth, status, alive);
     assert_true(right);
-    if (status == work->status)
+    if (!has_failed)
       return;
   }
 }
@@ -99,6 +103,8 @@ static void commands_on_a_pyc(void **state) {
       {"decompile", {{"function", "inner"}, {"json"}}},
       {"decompile", {{"function", "f"}}},
       {"probe", {{"function", "inner"}}},
+      {"probe", {{"probes", "counts"}}},
+      {"split", {{"function", "pieces"}, {"random", "1"}, {"hand-over", "call"}}},
       {"standalone"},
       {"dis"},
       {"verify", {{"json"}}},

@@ -27,7 +27,7 @@ static const Node *spread_display(const Node *element) {
   return node_is(spread, NODE_LIST) || node_is(spread, NODE_TUPLE) ? spread : NULL;
 }
 
-// `[a, *[b, c]]` becomes `[a, b, c]`.
+// `[a, *[b, c]]` becomes `[a, b, c]`, and a call's arguments likewise.
 static void flatten_list(Simplifier *simplifier, Node *list) {
   Node whole = *list;
   forget_kids(list);
@@ -45,7 +45,7 @@ static void separate_inner_stores(const Place *place, Node *node) {
   for (uint32_t i = 0; i < node->kids.count && node->kind != NODE_COMPREHENSION; i++) {
     Node *named = kid(node, i);
     separate_inner_stores(place, named);
-    if (named->kind == NODE_LIST && spread_display(last_kid(named)))
+    if ((named->kind == NODE_LIST || named->kind == NODE_CALL) && spread_display(last_kid(named)))
       flatten_list(simplifier, named);
     const Name *name =
         named->kind == NODE_NAMED ? name_if_generated(simplifier, kid(named, 1)) : NULL;
