@@ -111,7 +111,8 @@ test("a break by offset is tied to its version, and stays with its instruction",
   await app.open({ source: "def f(x):\n    return -x + 1\n", python: ["3.12", "3.13"] });
   await app.rows("Original", "UNARY_NEGATIVE", "3.13").dblclick();
   await expect(app.region("Rewritten", "3.13")).toContainText("torch_dynamo_resume");
-  await expect(app.region("Rewritten", "3.12")).not.toContainText("torch_dynamo_resume");
+  await expect(app.region("Original", "3.12")).toBeVisible();
+  await expect(app.group("3.12")).not.toContainText("torch_dynamo_resume");
   await app.source.getByText("return").click();
   await app.page.keyboard.press("Home");
   await app.page.keyboard.type("x = 2; ");
@@ -120,7 +121,7 @@ test("a break by offset is tied to its version, and stays with its instruction",
   );
   await app.page.keyboard.type("x = -x; ");
   await expect(app.alert).toContainText("was set on other instructions");
-  await expect(app.region("Rewritten", "3.13")).not.toContainText("torch_dynamo_resume");
+  await expect(app.group("3.13")).not.toContainText("torch_dynamo_resume");
 });
 
 test("thirty lines fit in 1,000 characters; past 4,000 there is a warning", async ({
