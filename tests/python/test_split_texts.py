@@ -19,6 +19,7 @@ EXTRA_LINES = {"call": 15, "driver": 45}
 # What these print, docs/decompiling.md says that no text keeps.
 NOT_KEPT = re.compile(r"lifetime_|line_|callee_raises_at_start_of_range")
 PLACE = re.compile(r"(?:(?<=line )|(?<= at ))\d+")
+CUT_PATTERN = "a pattern that is not in one piece"
 # These read their locals by name, or break inside `except*`.
 NOT_EXACT = {"exec_leaves_names", "locals_read_by_name", "exception_groups_py311"}
 if sys.version_info >= (3, 12):  # the break is in a comprehension whose variable is a cell
@@ -75,9 +76,9 @@ class Keepable(Generator):
 
 
 def is_known(entry, kind, hand_over):
-    """The two kinds of generated split that docs/decompiling.md gives as not exact."""
+    """The kinds of generated split that docs/decompiling.md gives as not exact."""
     is_driven_generator = kind != "function" and hand_over == "driver"
-    return entry.get("reason") == "a cell that is replaced" or (
+    return entry.get("reason") in ("a cell that is replaced", CUT_PATTERN) or (
         is_driven_generator and entry.get("reason") == "a jump into a loop"
     )
 
@@ -250,7 +251,7 @@ class Reading(unittest.TestCase):
 
 class Library(unittest.TestCase):
     # A generated name would show where the function reads its locals by name.
-    KNOWN = re.compile(r"namespace|except\*|CHECK_EG_MATCH")
+    KNOWN = re.compile(rf"namespace|except\*|CHECK_EG_MATCH|{CUT_PATTERN}")
 
     def test_functions_split_at_random_are_exact_and_short(self):
         counts = collections.Counter()

@@ -38,22 +38,34 @@ uint32_t handler_of_saved(const FlowGraph *flow, const Slot *slot) {
   return is_setup ? code_at(flow->code, slot->producer)->target : slot->producer;
 }
 
-static void note_keeper(FlowGraph *flow, uint32_t handler) {
-  const Slot *kept = kept_stack(flow, handler);
-  if (after_with_handler(flow, handler) != NONE) {
-    const Slot *exit = exit_of_handler(flow, handler);
-    if (exit->kind == SLOT_WITH_EXIT && !exit->merge)
-      flow->sites[exit->producer].keeper = handler;
-  } else if (kept->kind == SLOT_SAVED_EXCEPTION && code_op(flow->code, handler) == OP_COPY) {
-    flow->sites[kept->producer].keeper = handler;
-  }
+static void note_with_handler(FlowGraph *flow, uint32_t handler) {
+  if (after_with_handler(flow, handler) == NONE)
+    return;
+  const Slot *exit = exit_of_handler(flow, handler);
+  if (exit->kind == SLOT_WITH_EXIT && !exit->merge)
+    flow->sites[exit->producer].keeper = handler;
+}
+
+// A prologue's handler can share its cleanup with the original, so this asks the instruction's
+// stack.
+static void note_cleanup(FlowGraph *flow, uint32_t index, uint32_t handler) {
+  const Slot *saved = flow->stacks->before[index];
+  uint32_t depth = kept_stack(flow, handler)->depth;
+  while (saved->depth > depth)
+    saved = saved->below;
+  if (saved->kind == SLOT_SAVED_EXCEPTION && saved->depth == depth)
+    flow->sites[saved->producer].keeper = handler;
 }
 
 void regions_prepare(FlowGraph *flow) {
   for (uint32_t i = 0; flow->sites && i < flow->code->instrs.count; i++) {
     uint32_t handler = flow->stacks->before[i] ? stacks_handler_target(flow->stacks, i) : NONE;
-    if (handler != NONE && flow->stacks->before[handler] && !flow->sites[handler].protected ++)
-      note_keeper(flow, handler);
+    if (handler == NONE || !flow->stacks->before[handler])
+      continue;
+    if (!flow->sites[handler].protected ++)
+      note_with_handler(flow, handler);
+    if (code_op(flow->code, handler) == OP_COPY)
+      note_cleanup(flow, i, handler);
     if (code_op(flow->code, handler) == OP_END_ASYNC_FOR &&
         code_op(flow->code, i) == OP_GET_ANEXT && after_await(flow, i) != NONE)
       flow->sites[handler].tidy_end = handler; // of a whole async for
