@@ -7,6 +7,7 @@
 //   peel.c        ...a loop that is entered midway gets a copy of the rest of its turn
 //   regions.c     which try, with or except each instruction is in
 //   clauses.c     which except clauses have an `as`
+//   stars.c       ...and which are `except*`
 //   copies.c      the compiler's copies of a function's last instructions
 //   finally.c     ...and of a finally body
 //   blocks.c      instructions become stretches of statements; walk.h lists its helpers
@@ -19,6 +20,9 @@
 //   gotos.c       gotos become else, break, continue and return
 //   flags.c       ...and those that are left become flags
 //   tidy.c        asserts, empty blocks and the like
+//
+// idioms.c knows the fixed sequences, effects.c what can raise or be read, and written.c what the
+// positions say of the source.
 //
 // A with, a finally or a comprehension that is not in one piece, as where a split has cut it, is
 // *spelt out* in plainer statements. The stage that finds this calls flow_spell_out, and the
