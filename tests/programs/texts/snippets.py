@@ -342,3 +342,6 @@ if a: assert b
 if a:
     assert b or c, g()
 h(a, b, c)
+
+g(a and h() or b, (a or h()) and b)
+h(a, b, c)

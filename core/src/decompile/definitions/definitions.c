@@ -27,6 +27,8 @@ bool unit_open(Unit *unit, const Unit *outer, const Node *function) {
   Program *program = outer->program;
   *unit = (Unit){program, outer->forest, function->object, .outer = outer,
                  .depth = outer->depth + DEPTH_OF_UNIT};
+  if (closure_fits(outer, function))
+    unit->cells = function_part(function, PART_CLOSURE);
   if (unit->depth > MAX_DEPTH) {
     program_inexact(program, "functions that are nested too deeply");
     return false;

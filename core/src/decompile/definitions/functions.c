@@ -1,7 +1,7 @@
 // Makes the def of a function's code.
 #include "decompile/definitions/unit.h"
 
-static const char RESUME_PREFIX[] = "torch_dynamo_resume_in_";
+static const char RESUME_PREFIX[] = "torch_dynamo_resume_in_", START_PREFIX[] = "__start_of_";
 static const char ITERABLE[] = ".0"; // a comprehension's parameter
 
 Node *function_part(const Node *function, FunctionPart part) {
@@ -52,8 +52,36 @@ bool has_sorted_free_names(const CodeObject *code) {
   return true;
 }
 
+static bool is_resume_function(const Code *code) {
+  return strncmp(object_text(code->header.name), RESUME_PREFIX, strlen(RESUME_PREFIX)) == 0;
+}
+
+// A split's part can have a comprehension's cell and a free variable of one name. Given that text,
+// the compiler would put the one in the other's place.
+static bool is_namesake_of_free(const Code *code, uint32_t slot) {
+  bool is_part = is_resume_function(code) ||
+                 strncmp(object_text(code->header.name), START_PREFIX, strlen(START_PREFIX)) == 0;
+  return is_part && code_find_variable(code, code_variable_name(code, slot), VARIABLE_FREE) != NONE;
+}
+
+// The slot of the outer code whose cell the free variable is, or NONE.
+static uint32_t outer_slot(const Unit *unit, uint32_t slot) {
+  uint32_t nth = 0;
+  for (uint32_t before = 0; unit->cells && before < slot; before++)
+    nth += (unit->body->code->variables.items[before].kind & VARIABLE_FREE) != 0;
+  return node_is(kid(unit->cells, nth), NODE_CELL) ? kid(unit->cells, nth)->slot : NONE;
+}
+
 const char *variable_name(const Unit *unit, uint32_t slot) {
-  const char *name = code_variable_name(unit->body->code, slot);
+  const Code *code = unit->body->code;
+  const char *name = code_variable_name(code, slot);
+  uint8_t kind = code->variables.items[slot].kind;
+  if (kind & VARIABLE_FREE && outer_slot(unit, slot) != NONE)
+    return variable_name(unit->outer, outer_slot(unit, slot));
+  if (kind & VARIABLE_CELL && is_namesake_of_free(code, slot)) {
+    const char *other = arena_printf(unit->program->arena, "%s'", name);
+    return other ? other : name;
+  }
   if (!unit->program->options->is_printed || is_identifier(name) || strcmp(name, ITERABLE) == 0)
     return name;
   const char *numbered = arena_printf(unit->program->arena, ".%u", slot);
@@ -134,10 +162,6 @@ static Node *start_early(Unit *unit, Node *generator) {
   suite_append(&def->suites->body, generator);
   suite_append(&def->suites->body, node_of(forest, NODE_RETURN, call, NULL));
   return def;
-}
-
-static bool is_resume_function(const Code *code) {
-  return strncmp(object_text(code->header.name), RESUME_PREFIX, strlen(RESUME_PREFIX)) == 0;
 }
 
 // A resume function has the constants of the function that it is cut from, docstring and all.

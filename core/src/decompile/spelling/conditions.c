@@ -45,7 +45,9 @@ static Node *arranged(Program *program, Node *condition, bool negates) {
       node_set(condition, i, arranged(program, kid(condition, i), flips));
     return is_outside ? with_not(&program->forest, condition) : condition;
   }
-  if (negates && node_opposite(condition) && (node_is_none_jump(condition) || folds_not(program))) {
+  if (negates && node_opposite(condition) &&
+      (node_is_none_jump(condition) || folds_not(program) ||
+       strstr(kid(condition, 1)->text, "not"))) {
     kid(condition, 1)->text = node_opposite(condition);
     return condition;
   }

@@ -113,7 +113,7 @@ static bool forward(FlowGraph *flow, Stretch *stretch, bool returns) {
 
 // ---- The whole ----
 
-typedef enum { PHASE_LOOP_TESTS, PHASE_ALL, PHASE_RETURNS } Phase;
+typedef enum { PHASE_LOOP_TESTS, PHASE_ALL, PHASE_WITHOUT_UNUSED, PHASE_RETURNS } Phase;
 
 static bool reduce_test(FlowGraph *flow, Stretch *stretch, Phase phase) {
   if (name_constant(flow, stretch))
@@ -151,19 +151,28 @@ static int compare_places(const void *a, const void *b) {
 }
 
 // What is still assigned to a temporary that nothing uses is no part of any expression.
-static void drop_unused_values(FlowGraph *flow) {
+static bool drop_unused_values(FlowGraph *flow) {
+  bool has_dropped = false;
   for (uint32_t i = 0; i < flow->stretches.count && flow_ok(flow); i++) {
     Suite *statements = &flow->stretches.items[i]->statements;
     for (Node *statement = statements->first, *next; statement; statement = next) {
       next = statement->next;
       if (!flow->stretches.items[i]->entries || !drop_unused(statement))
         continue;
+      has_dropped = true;
       Suite rest = suite_cut(statements, statement->previous, NULL);
       suite_remove(&rest, statement);
       fold_append(flow, statements, statement);
       suite_insert(statements, statements->last, &rest);
     }
   }
+  // A value that was both tested and passed on may now be only tested.
+  for (uint32_t i = 0; has_dropped && i < flow->stretches.count && flow_ok(flow); i++) {
+    Stretch *stretch = flow->stretches.items[i];
+    if (stretch->entries && test_of(stretch))
+      replace_last(flow, stretch, test_of(stretch));
+  }
+  return has_dropped;
 }
 
 // From the end, so that inner expressions are done before those that hold them.
@@ -177,7 +186,7 @@ void reduce(FlowGraph *flow) {
     for (uint32_t i = flow->stretches.count; i-- > 0;)
       while (reduce_once(flow, flow->stretches.items[i], phase))
         changed = true;
-    if (!changed && ++phase == PHASE_RETURNS)
-      drop_unused_values(flow);
+    if (!changed && ++phase == PHASE_WITHOUT_UNUSED && !drop_unused_values(flow))
+      phase++;
   }
 }

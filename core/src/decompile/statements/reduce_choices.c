@@ -154,7 +154,9 @@ bool name_constant(FlowGraph *flow, Stretch *stretch) {
   Node *constant = kid(holder, 0);
   for (unsigned side = 0; side < 2; side++) {
     Node *user = suite_only(&stretch->next[side]->statements);
-    if (stretch->next[side]->entries != 1 || !is_same_constant(constant, kid(user, 0)))
+    const Temporary *given = temporary_assigned(user);
+    if (stretch->next[side]->entries != 1 || !is_same_constant(constant, kid(user, 0)) ||
+        (given && !given->uses))
       continue;
     Temporary *temporary = temporary_new(&flow->forest);
     flow->forest.instr = constant->instr;
