@@ -217,7 +217,11 @@ Node *def_of_unit(Unit *unit) {
   def->is_async = flags & (CO_COROUTINE | CO_ASYNC_GENERATOR);
   if (!unit_ok(unit))
     return def;
-  def->suites->body = body->statements;
+  const Node *only = suite_only(&body->statements);
+  bool does_nothing = node_is(only, NODE_RETURN) &&
+                      (!only->kids.count || node_is_constant(kid(only, 0), OBJECT_NONE));
+  if (!does_nothing)
+    def->suites->body = body->statements;
   add_parameters(unit, def);
   add_cells(unit, def);
   if (flags & CO_ITERABLE_COROUTINE && !is_resume_function(body->code))
