@@ -74,8 +74,8 @@ def run_once(code, start, lifetimes, places, collects):
         result = names["Box"]().f(start % 3, names["Loud"](1))
         if hasattr(result, "send") or hasattr(result, "asend"):
             drive(result, random.Random(start), note)
-            # By a call, one that refuses to close as it is dropped is asked once for each part.
-            while not lifetimes and hasattr(result, "close") and note(result.close):
+            # docs/splitting.md says what differs for one that refuses to close as it is dropped.
+            while hasattr(result, "close") and note(result.close):
                 pass
             return None
         return result

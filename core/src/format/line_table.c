@@ -284,7 +284,7 @@ static bool make_room(LineWriter *lines, uint32_t size, int64_t delta) {
 
 inline void line_span_write(LineWriter *lines, Position position, uint32_t size) {
   int64_t delta = position.line < 0 ? 0 : position.line - lines->line;
-  if (!arena_ok(lines->arena) || !make_room(lines, size, delta))
+  if (!arena_ok(lines->arena) || !make_room(lines, size, delta) || !lines->bytes.items)
     return;
   uint8_t *out = lines->bytes.items + lines->bytes.count;
   out = lines->lines_only ? write_pairs(out, position, size, delta)

@@ -16,11 +16,19 @@ static bool is_spent(const LayoutRequest *request, const Slot *slot) {
          code_op(code, copy + 1) == OP_POP_EXCEPT;
 }
 
+// That copy has lost its kind, since the range that leads there starts before the slot is pushed.
+static bool is_of_running_handler(const LayoutRequest *request, const Slot *slot) {
+  const Code *code = request->bindings->graph->stacks->code;
+  if (slot == request->top && code_op(code, request->next) == OP_POP_EXCEPT)
+    return slot->kind == SLOT_SAVED_EXCEPTION || code_op(code, request->next - 1) == OP_COPY;
+  return slot->kind == SLOT_SAVED_EXCEPTION && !is_spent(request, slot);
+}
+
 static StackItem classify(Arena *arena, const LayoutRequest *request, const Slot *slot) {
   const Version *version = request->bindings->graph->stacks->code->version;
   if (slot->kind == SLOT_SAVED_EXCEPTION && !version->has_exception_table)
     return (StackItem){SPILL_HANDLER, .width = EXCEPTION_TRIPLE, .values = EXCEPTION_TRIPLE};
-  if (slot->kind == SLOT_SAVED_EXCEPTION && !is_spent(request, slot))
+  if (version->has_exception_table && is_of_running_handler(request, slot))
     return (StackItem){SPILL_HANDLER, .width = 1, .values = 1};
   if (slot->kind == SLOT_LASTI)
     return (StackItem){SPILL_LASTI, .width = 1};
