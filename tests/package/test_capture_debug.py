@@ -16,8 +16,8 @@ TESTS = Path(__file__).resolve().parent.parent
 REAL_MODELS = runpy.run_path(TESTS / "torch" / "real_models.py")
 RELEASE = ".".join(torch.__version__.split(".")[:2])
 RUNS_FROM_FILE = "It runs from this file"
-# By model: the files of frames whose new code does not run from its text.
-NOT_RUN_FROM_TEXT = {}
+# By model and release: the files of Dynamo's code objects that are not exact, or do not run.
+FAILURES = {}
 
 
 def two_graphs(x):
@@ -51,6 +51,10 @@ class Debug(unittest.TestCase):
         files = sorted(self.folder.glob("*.rewritten.py"))
         self.assertEqual(len(files), sum(bool(frame.modified) for frame in self.captured.frames))
         return [file.name for file in files if RUNS_FROM_FILE not in file.read_text()]
+
+    def inexact_resume_functions(self):
+        files = sorted(self.folder.glob("*-resume_in_*.original.py"))
+        return [file.name for file in files if "# Not exact" in file.read_text()]
 
     def test_each_frame_has_three_files_that_are_python(self):
         self.debugged(two_graphs, torch.ones(2))
@@ -99,8 +103,13 @@ class Debug(unittest.TestCase):
         torch.manual_seed(0)
         torch.testing.assert_close(self.debugged(function, *inputs), expected)
         self.assertEqual(self.printed.getvalue(), 2 * printed)
-        self.assertEqual(self.not_run_from_text(), NOT_RUN_FROM_TEXT.get((name, RELEASE), []))
-        return sum(bool(frame.modified) for frame in self.captured.frames)
+        failures = self.not_run_from_text() + self.inexact_resume_functions()
+        self.assertEqual(failures, FAILURES.get((name, RELEASE), []))
+        count = len(
+            [*self.folder.glob("*.rewritten.py"), *self.folder.glob("*-resume_*.original.py")]
+        )
+        print(f"{name}, {RELEASE}: {count - len(failures)} of {count} exact", file=sys.stderr)
+        return count
 
     def test_real_models_give_the_same_results(self):
         # conda-forge has no torchvision for 2.14.
@@ -110,7 +119,6 @@ class Debug(unittest.TestCase):
                 torch.manual_seed(0)
                 count = self.check_model(name, *REAL_MODELS[name]())
                 self.assertGreater(count, 3)
-                print(f"{name}, {RELEASE}: {count} code objects run from text", file=sys.stderr)
 
     def test_ordinary_code_gives_the_same_results(self):
         for path in sorted((TESTS / "programs" / "dynamo" / "models").glob("*.py")):

@@ -16,6 +16,7 @@ typedef struct {
   uint32_t *function; // by frame: the first compilation of the same function
   int32_t *break_lines;
   Indices *children; // by `function`: the frames that resume it
+  Indices *sides;    // by resume frame, as list_sides gives them
 } Linker;
 
 // ---- Callers ----
@@ -107,26 +108,34 @@ static uint32_t branches_after(const Code *code, uint32_t index) {
   return count;
 }
 
-static uint32_t branch_before_last(const Code *code, uint32_t following) {
-  for (uint32_t i = code->instrs.count; i-- > 0;)
-    if (code_info(code, i)->flow == FLOW_BRANCH && !following--)
-      return i;
-  return NONE;
-}
-
 static const Code *decoded(Arena *arena, const Version *version, const Object *object) {
   return object ? decode(arena, version, object->code, &(Faults){0}) : NULL;
 }
 
-// 0 if the resume function starts just after that branch, 1 if at its target, and otherwise NONE.
-static uint32_t side_resumed(const Code *resume, uint32_t following) {
-  uint32_t branch = resume ? branch_before_last(resume, following) : NONE;
-  if (branch == NONE)
-    return NONE;
+// For each branch, from the last: 0 if the function resumes just after it, 1 if at its target, and
+// otherwise NONE.
+static void list_sides(Arena *arena, const Code *resume, Indices *sides) {
   uint32_t start = code_resume_point(resume);
-  if (start == branch + 1 || (start == branch + 2 && code_op(resume, branch + 1) == OP_NOT_TAKEN))
-    return 0;
-  return start == code_at(resume, branch)->target ? 1 : NONE;
+  for (uint32_t i = resume->instrs.count; i-- > 0;) {
+    if (code_info(resume, i)->flow != FLOW_BRANCH)
+      continue;
+    uint32_t side = start == code_at(resume, i)->target ? 1 : NONE;
+    if (start == i + 1 || (start == i + 2 && code_op(resume, i + 1) == OP_NOT_TAKEN))
+      side = 0;
+    (void)APPEND(arena, *sides, side);
+  }
+}
+
+static uint32_t side_resumed(Arena *scratch, Linker *linker, uint32_t child, uint32_t following) {
+  Indices *sides = &linker->sides[child];
+  if (!sides->count) {
+    const Object *original = linker->run->frames.items[child].original;
+    const Code *resume = decoded(scratch, linker->scope->version, original);
+    if (resume)
+      list_sides(linker->arena, resume, sides);
+    (void)APPEND(linker->arena, *sides, NONE); // so that it is listed once
+  }
+  return following < sides->count ? sides->items[following] : NONE;
 }
 
 // New code calls the resume function for going straight on first, and then that for the jump.
@@ -187,8 +196,7 @@ static void link_frame(Arena *scratch, Linker *linker, uint32_t number) {
     if (linker->break_lines[frames[child].caller] != linker->break_lines[number])
       continue;
     if (following != NONE)
-      side =
-          side_resumed(decoded(scratch, linker->scope->version, frames[child].original), following);
+      side = side_resumed(scratch, linker, child, following);
     ResumeLink *link =
         side == NONE ? unnamed_link(linker, frame, child) : &frame->resumes.items[side];
     if (link)
@@ -204,6 +212,7 @@ void run_link_resumes(Arena *arena, Scope *scope, Run *run) {
                    {0},
                    NEW(arena, uint32_t, count),
                    NEW(arena, int32_t, count),
+                   NEW(arena, Indices, count),
                    NEW(arena, Indices, count)};
   find_callers(&linker);
   Arena scratch = arena_scratch(arena);
