@@ -234,6 +234,13 @@ static const Account *merged(Arena *arena, const Account *earlier, const Account
   return both;
 }
 
+// A warning that has lost its stack is about the break that follows it.
+static bool repeats(const GraphBreak *last, const GraphBreak *fresh) {
+  bool is_warning = last->account->is_warning;
+  bool is_there = is_same_place(last->place, fresh->place) || (is_warning && !last->place.file);
+  return is_there && (last->frame == NONE ? is_warning : last->frame == fresh->frame);
+}
+
 static void add_break(Gatherer *gatherer, const Event *event, uint32_t number) {
   Run *run = gatherer->run;
   StreamState *state = &gatherer->states[event->stream];
@@ -241,13 +248,12 @@ static void add_break(Gatherer *gatherer, const Event *event, uint32_t number) {
   GraphBreak fresh = {event->account, place_of(event->account), number,
                       gatherer->streams->items[event->stream].rank, .attempt = event->attempt};
   uint32_t earlier = frame && frame->last_break != NONE ? frame->last_break : state->last_break;
-  const GraphBreak *last = break_at(gatherer, earlier);
-  bool is_repeat = last && is_same_place(last->place, fresh.place) &&
-                   (last->frame == NONE ? last->account->is_warning : last->frame == number);
+  GraphBreak *last = earlier == NONE ? NULL : &run->breaks.items[earlier];
+  bool is_repeat = last && repeats(last, &fresh);
   if (is_repeat) {
     fresh.account = merged(gatherer->arena, last->account, fresh.account);
     fresh.place = place_of(fresh.account);
-    run->breaks.items[earlier] = fresh;
+    *last = fresh;
   } else if (!APPEND(gatherer->arena, run->breaks, fresh)) {
     return;
   }
@@ -374,7 +380,9 @@ static void share_names(Arena *arena, Run *run) {
 void run_gather_frames(Arena *arena, const Events *events, const Streams *streams,
                        const Object *const *codes, Run *run) {
   Gatherer gatherer = {arena, run, streams, codes, NEW(arena, StreamState, streams->count)};
-  for (uint32_t i = 0; gatherer.states && i < streams->count; i++)
+  if (!gatherer.states)
+    return;
+  for (uint32_t i = 0; i < streams->count; i++)
     gatherer.states[i] = (StreamState){NONE, 0, NONE, NONE};
   for (uint32_t i = 0; i < events->count && arena_ok(arena); i++) {
     const Event *event = &events->items[i];

@@ -176,7 +176,9 @@ static void make_run(Arena *arena, const Reading *reading, const Object *const *
   if (!arena_ok(arena))
     return;
   run_settle_fates(arena, log->version, &log->run);
-  run_link_resumes(arena, &(Scope){log->version, &(Functions){0}}, &log->run);
+  Functions none = {0};
+  Scope scope = {log->version, &none};
+  run_link_resumes(arena, &scope, &log->run);
   log->root = arena_ok(arena) ? gather_root(arena, log) : NULL;
 }
 
