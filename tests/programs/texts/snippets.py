@@ -162,7 +162,11 @@ import __p; from m import __q
 
 from m import *
 
-assert a; assert a, b; assert a and b, c; assert not a; assert a < b < c
+assert a
+assert a, b
+assert a and b, c
+assert not a
+assert a < b < c
 
 assert False, "x"
 
