@@ -248,9 +248,9 @@ static void add_break(Gatherer *gatherer, const Event *event, uint32_t number) {
   GraphBreak fresh = {event->account, place_of(event->account), number,
                       gatherer->streams->items[event->stream].rank, .attempt = event->attempt};
   uint32_t earlier = frame && frame->last_break != NONE ? frame->last_break : state->last_break;
-  GraphBreak *last = earlier == NONE ? NULL : &run->breaks.items[earlier];
-  bool is_repeat = last && repeats(last, &fresh);
+  bool is_repeat = earlier != NONE && repeats(&run->breaks.items[earlier], &fresh);
   if (is_repeat) {
+    GraphBreak *last = &run->breaks.items[earlier];
     fresh.account = merged(gatherer->arena, last->account, fresh.account);
     fresh.place = place_of(fresh.account);
     *last = fresh;
