@@ -37,7 +37,6 @@ async function write(app, text) {
 }
 
 test("joining lines and undoing leaves each break where it was", async ({ app, page }) => {
-  await withoutPython(page);
   await app.open({ source: WORK, lines: [4] });
   await typeAt(app, "y = abs", "End", "Delete", "ControlOrMeta+z");
   await expect(dots(page)).toHaveText(["4"]);
