@@ -236,6 +236,7 @@ static const Account *merged(Arena *arena, const Account *earlier, const Account
 
 // A warning that has lost its stack is about the break that follows it.
 static bool repeats(const GraphBreak *last, const GraphBreak *fresh) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a list that has a count has items
   bool is_warning = last->account->is_warning;
   bool is_there = is_same_place(last->place, fresh->place) || (is_warning && !last->place.file);
   return is_there && (last->frame == NONE ? is_warning : last->frame == fresh->frame);
@@ -248,7 +249,7 @@ static void add_break(Gatherer *gatherer, const Event *event, uint32_t number) {
   GraphBreak fresh = {event->account, place_of(event->account), number,
                       gatherer->streams->items[event->stream].rank, .attempt = event->attempt};
   uint32_t earlier = frame && frame->last_break != NONE ? frame->last_break : state->last_break;
-  bool is_repeat = earlier != NONE && repeats(&run->breaks.items[earlier], &fresh);
+  bool is_repeat = earlier < run->breaks.count && repeats(&run->breaks.items[earlier], &fresh);
   if (is_repeat) {
     GraphBreak *last = &run->breaks.items[earlier];
     fresh.account = merged(gatherer->arena, last->account, fresh.account);
