@@ -22,8 +22,8 @@ make_seeds() {
     cp "${pyc%.pyc}.log" $seeds/log
   done
   for pyc in build/corpus/small-*.pyc; do
-    build/opsplit split "$pyc" -o "$seeds/decompile/call-${pyc##*/}" --hand-over call --graph-call
-    build/opsplit split "$pyc" -o "$seeds/decompile/driver-${pyc##*/}" --hand-over driver
+    quietly build/opsplit split "$pyc" -o "$seeds/decompile/call-${pyc##*/}" --hand-over call --graph-call
+    quietly build/opsplit split "$pyc" -o "$seeds/decompile/driver-${pyc##*/}" --hand-over driver
     for nth in "${!FUZZ_REQUESTS[@]}"; do
       { printf '%s\0' "${FUZZ_REQUESTS[nth]}" && cat "$pyc"; } >"$seeds/request/$nth-${pyc##*/}"
     done

@@ -114,10 +114,8 @@ Comparison compare_code(Arena *arena, Values *values, const Version *version, co
   Steps old_steps;
   Steps new_steps;
   if (!steps_make(arena, values, version, old, &old_steps) ||
-      !steps_make(arena, values, version, new, &new_steps)) {
-    error_catch(arena->error, ERROR_BYTECODE, &(Error){0});
+      !steps_make(arena, values, version, new, &new_steps))
     return different("the bytecode of one of them cannot be read");
-  }
   Comparison comparison = compare_instructions(arena, &old_steps, &new_steps, nested);
   const char *field = difference_of_fields(values, &old_steps, &new_steps);
   if (field) {

@@ -142,7 +142,8 @@ static void add_instruction(Maker *maker, uint32_t index) {
 
 bool steps_make(Arena *arena, Values *values, const Version *version, const CodeObject *object,
                 Steps *steps) {
-  const Code *code = decode_for_checks(arena, version, object, NULL);
+  Faults faults = {0};
+  const Code *code = decode_for_checks(arena, version, object, &faults);
   if (!code)
     return false;
   *steps = (Steps){code, object};

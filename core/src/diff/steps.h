@@ -24,7 +24,7 @@ typedef struct {
   LIST(Step) list; // the last is an OP_INVALID, which stands for running off the end
 } Steps;
 
-// Code that does not decode is an ERROR_BYTECODE.
+// False on failure, and for code that does not decode.
 bool steps_make(Arena *arena, Values *values, const Version *version, const CodeObject *object,
                 Steps *steps);
 
