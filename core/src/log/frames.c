@@ -249,7 +249,7 @@ static void add_break(Gatherer *gatherer, const Event *event, uint32_t number) {
   GraphBreak fresh = {event->account, place_of(event->account), number,
                       gatherer->streams->items[event->stream].rank, .attempt = event->attempt};
   uint32_t earlier = frame && frame->last_break != NONE ? frame->last_break : state->last_break;
-  bool is_repeat = earlier < run->breaks.count && repeats(&run->breaks.items[earlier], &fresh);
+  bool is_repeat = earlier != NONE && repeats(&run->breaks.items[earlier], &fresh);
   if (is_repeat) {
     GraphBreak *last = &run->breaks.items[earlier];
     fresh.account = merged(gatherer->arena, last->account, fresh.account);
