@@ -49,10 +49,11 @@ build_fuzzers() {
 }
 
 # fuzz TARGET LIBFUZZER-OPTION... New inputs go to build/grown/, and failing ones to build/findings/.
+# With this many seeds, the entropic schedule would take half of the time.
 fuzz() {
   local log=build/findings/$1.log
   mkdir -p build/findings "build/grown/$1"
-  "build/fuzz/tests/fuzz_$1" -max_len=8000 -timeout=20 "-artifact_prefix=build/findings/$1-" "${@:2}" >"$log" 2>&1 ||
+  "build/fuzz/tests/fuzz_$1" -max_len=8000 -entropic=0 -timeout=20 "-artifact_prefix=build/findings/$1-" "${@:2}" >"$log" 2>&1 ||
     { tail -n 60 "$log" && echo "✘ fuzz $1" && return 1; }
   echo "✓ fuzz $1: $(tail -n 1 "$log")"
 }
