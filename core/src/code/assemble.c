@@ -103,7 +103,7 @@ static const Object *write_bytecode(const Assembler *assembler) {
   uint8_t *bytes = NEW(arena_root(assembler->arena), uint8_t, (size_t)size + 1);
   const Placed *placed = assembler->placed;
   const Instr *instr = code->instrs.items;
-  for (const Instr *end = instr + code->instrs.count; bytes && instr < end; instr++, placed++) {
+  for (uint32_t left = code->instrs.count; bytes && left > 0; left--, instr++, placed++) {
     uint8_t *out = bytes + 2 * (size_t)placed->start;
     for (unsigned prefix = placed->prefixes; prefix > 0; prefix--) {
       *out++ = encodings[OP_EXTENDED_ARG].opcode;
