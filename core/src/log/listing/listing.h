@@ -30,7 +30,7 @@ typedef struct {
 // How many labels can be missing from a listing that is cut.
 enum { MAX_LABEL_GAP = 64 };
 // How many table entries, or eight times as many bytes, may be made up for what any text skips.
-enum { BASE_BUDGET = 1 << 14 };
+enum { BASE_BUDGET = 1 << 18 };
 
 bool log_lay_out(Arena *arena, const LogSection *section, const Version *version, Layout *layout);
 // NONE for a label that no row has.
