@@ -92,3 +92,22 @@ def choice_before_comprehension(a, b):
     w = a[1] if a else 1
     r = sorted({s[0] for s in b})
     report(w, r, 3)
+
+
+def try_starts_bare_clause():
+    try:
+        work()
+    except KeyError:
+        report(1)
+    except:
+        try:
+            report(2)
+        except:
+            cleanup()
+    report(1, 2, 3)
+
+
+def two_managers_then_return(data):
+    with view(data) as one, view(one) as other:
+        work(other)
+    return len(data)

@@ -139,11 +139,12 @@ static bool can_meet(const Stacks *stacks, uint32_t copy, uint32_t model) {
     return true;
   Op op = code_op(code, copy);
   bool only_moves = op == OP_POP_TOP || op == OP_SWAP || op == OP_ROT_TWO || op == OP_POP_BLOCK;
+  bool calls_exit = a->depth && a->below->kind == SLOT_WITH_EXIT;
   bool may_unbind = code_info(code, copy)->flow == FLOW_NEXT &&
                     code_info(code, copy + 1)->access == ACCESS_DELETE;
   return model && has_fresh_value(stacks, copy) && has_fresh_value(stacks, model) && !only_moves &&
-         !may_unbind && !follows_call(code, copy) && op != OP_RESUME && a->depth == b->depth &&
-         same_stack(a->below, b->below) &&
+         !may_unbind && !calls_exit && !follows_call(code, copy) && op != OP_RESUME &&
+         a->depth == b->depth && same_stack(a->below, b->below) &&
          (!stacks->blocks || stacks->blocks[copy] == stacks->blocks[model]);
 }
 

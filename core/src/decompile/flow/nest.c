@@ -349,7 +349,8 @@ static Stretch *place_clause(Nester *nester, Nest *nest, Node *statement, Region
   fill_from(nester, &body, matched);
   clause->last_label = nester->labels;
   // A bare `except: pass` leads straight on, so it needs a stretch to stand for it.
-  if (other->region != handling || other->forward_entries != 1 || other == nester->flow->end) {
+  if (!region_within(other->region, handling) || other->forward_entries != 1 ||
+      other == nester->flow->end) {
     Stretch *onward = other;
     other = stretch_new(nester->flow, stretch->first, handling);
     if (other)
