@@ -284,13 +284,13 @@ raise a if b else c
 raise a(b or c) from None
 
 a and g()
-h()
+h(a, b, c)
 
 a < b < g()
-h()
+h(a, b, c)
 
 a() if b else c()
-h()
+h(a, b, c)
 
 _, _, a = b
 for _, *_, _ in c: g()
