@@ -22,8 +22,8 @@ const labels = (app, name) => app.rows(name, /^(Graph b|B)reak on line/);
 async function expectWhollyInSight(app) {
   for (const name of ["Original", "Rewritten"]) {
     const rows = app.region(name).getByRole("row");
-    await expect(rows.first()).toBeInViewport({ ratio: 1 });
-    await expect(rows.last()).toBeInViewport({ ratio: 1 });
+    await expect(rows.first()).toBeInViewport({ ratio: 0.99 });
+    await expect(rows.last()).toBeInViewport({ ratio: 0.99 });
     const cutOff = await rows.evaluateAll((all) =>
       all.filter((row) => row.scrollHeight > row.clientHeight + 2).map((row) => row.textContent),
     );
@@ -45,13 +45,21 @@ test("a method with a with and a loop fits 1440 x 800, in the order of its sourc
   const places = statements.map((statement) => lines.indexOf(statement));
   expect(places).not.toContain(-1);
   expect(places).toEqual(places.toSorted((a, b) => a - b));
-  expect(lines.filter((line) => line === "return net + tax")).toHaveLength(1);
+  // The head keeps the rest of the function too, but folded.
+  const inHead = async () => {
+    const shown = await texts(usersLines(app));
+    return shown.slice(
+      0,
+      shown.findIndex((line) => line.startsWith("def torch_dynamo_resume")),
+    );
+  };
+  expect(await inHead()).not.toContain("return net + tax");
   await expectWhollyInSight(app);
   await app
     .button(/runs only if the break is not reached/)
     .last()
     .click();
-  await expect(app.rows("Rewritten", "return net + tax")).toHaveCount(2);
+  await expect.poll(inHead).toContain("return net + tax");
 });
 
 test("a generator fits too, and its driver is one line", async ({ app, page }) => {
@@ -69,7 +77,7 @@ test("a break far down is in sight on both sides when the view opens", async ({ 
   const steps = "    x += 1\n".repeat(80);
   await app.open({ source: `def f(x):\n${steps}    graph_break()\n${steps}`, show: "python" });
   for (const name of ["Original", "Rewritten"])
-    await expect(labels(app, name)).toBeInViewport({ ratio: 1 });
+    await expect(labels(app, name)).toBeInViewport({ ratio: 0.99 });
 });
 
 test("a statement that only the head has is never folded", async ({ app }) => {

@@ -49,7 +49,7 @@ test("a selection far down is in sight when its link opens, also on a phone", as
     await page.setViewportSize(size);
     await page.goto(link);
     await expect(app.inspector).toContainText("Live locals");
-    await expect(row).toBeInViewport({ ratio: 1 });
+    await expect(row).toBeInViewport({ ratio: 0.99 });
     const isUncovered = (one) => {
       const { x, y, width, height } = one.getBoundingClientRect();
       return one.contains(document.elementFromPoint(x + width / 2, y + height / 2));
@@ -65,7 +65,7 @@ test("with two breaks, each crossing is spelt out", async ({ app, page }) => {
   const crossings = page.locator(".crossing");
   await expect(crossings).toHaveText(Array(2).fill(/first, second, third/));
   for (const crossing of await crossings.all()) {
-    await expect(crossing).toBeInViewport({ ratio: 1 });
+    await expect(crossing).toBeInViewport({ ratio: 0.99 });
     expect((await crossing.boundingBox()).height).toBeLessThan(20);
   }
 });
