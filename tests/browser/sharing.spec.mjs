@@ -44,7 +44,7 @@ test("a bug report says what was asked and what came of it", async ({ app }) => 
     );
     expect(report).toContain(`--with reenter --guard 'it'\\''s <b>'\nCall: f()`);
     expect(report).toMatch(
-      /rewritten, as Python<\/summary>\s+`+python\n# Not exact.*\ndef f\(\):.*def torch_dynamo_resume_in_f/s,
+      /rewritten, as Python<\/summary>\s+`+python\ndef f\(\):.*except:.*def torch_dynamo_resume_in_f/s,
     );
     const linked = stateOf(report.split("\n").at(-1));
     expect(linked.source).toBe(source);
