@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, pythons, test } from "./explorer.mjs";
 
 const RAISES = `def f(x):
@@ -356,4 +357,7 @@ test("two programs each show their output and how many instructions they ran", a
   await expect(status(app)).toHaveText("They do not give the same output.");
   await page.getByRole("combobox", { name: "Program to step through" }).selectOption("second");
   expect((await walk(app)).at(-1)).toContain("m = 1");
+  const saving = page.waitForEvent("download");
+  await app.button("Save the stack as SVG").click();
+  expect(readFileSync(await (await saving).path(), "utf8")).toMatch(/^<svg.*>popped ?<.*>2</s);
 });
