@@ -17,6 +17,7 @@ enum { SAVED_UNDER_CLASS = 4, MAX_JUMPS = 8 };
 typedef struct {
   uint32_t handler;
   uint32_t body, unmatched, next;
+  uint32_t end;   // of the body and its handler
   uint32_t depth; // of the stack in the body
 } StarClause;
 
@@ -47,16 +48,26 @@ static bool read_clause(const FlowGraph *flow, uint32_t test, StarClause *clause
   const Code *code = flow->code;
   const Slot *top = flow->stacks->before[test];
   if (code_op(code, test) != OP_CHECK_EG_MATCH || !top || top->depth <= SAVED_UNDER_CLASS ||
-      code_op(code, test + 1) != OP_COPY || code_info(code, test + 2)->condition != CONDITION_NONE)
+      code_op(code, test + 1) != OP_COPY)
+    return false;
+  // Early releases of 3.11 jump to the body, and have `unmatched` before it.
+  Condition jumps_if = code_info(code, test + 2)->condition;
+  bool jumps_to_body = jumps_if == CONDITION_NOT_NONE;
+  if (jumps_if != CONDITION_NONE && !jumps_to_body)
     return false;
   const Slot *saved = slot_below(top, SAVED_UNDER_CLASS);
-  uint32_t unmatched = code_at(code, test + 2)->target;
+  uint32_t target = code_at(code, test + 2)->target;
+  uint32_t unmatched = jumps_to_body ? test + 3 : target;
   if (saved->kind != SLOT_SAVED_EXCEPTION || saved->merge ||
       !slot_is_caught(flow, slot_below(top, SAVED_UNDER_CLASS - 1)) ||
       code_op(code, unmatched) != OP_POP_TOP || flow->is_spelt[saved->producer])
     return false;
-  *clause = (StarClause){saved->producer, past_jumps(code, test + 3), unmatched,
-                         next_from(code, unmatched + 1), top->depth - 1};
+  *clause = (StarClause){.handler = saved->producer,
+                         .body = past_jumps(code, jumps_to_body ? target : test + 3),
+                         .unmatched = unmatched,
+                         .next = next_from(code, unmatched + 1),
+                         .end = jumps_to_body ? past_jumps(code, unmatched + 1) : unmatched,
+                         .depth = top->depth - 1};
   return code_op(code, clause->body) == OP_POP_TOP || code_info(code, clause->body)->pop_count == 1;
 }
 
@@ -96,7 +107,7 @@ static void mark_clause(FlowGraph *flow, uint32_t test, const StarClause *clause
   flow->sites[clause->body].binds = has_name;
   uint32_t end = flow->sites[clause->handler].star_end;
   flow->stand_ins[past_jumps(flow->code, clause->unmatched + 1)] = end;
-  for (uint32_t i = clause->body; i < clause->unmatched && flow_spend(flow, 1); i++) {
+  for (uint32_t i = clause->body; i < clause->end && flow_spend(flow, 1); i++) {
     if (code_op(flow->code, i) == OP_LIST_APPEND && next_from(flow->code, i) == clause->next)
       flow->stand_ins[i] = end;
     uint32_t append = gathering_in(flow, clause, i);
