@@ -182,7 +182,7 @@ const CLAIMS = {
       await expect(app.rows("Original", "LOAD_FAST_AND_CLEAR", "3.12")).toBeVisible();
       await app.page.getByRole("combobox", { name: "Version to execute" }).selectOption("3.12");
       await stepTo(app, app.rows("Original", "LIST_APPEND", "3.12"));
-      await expect(slots(app).last()).toHaveText("'mine'");
+      await expect(slots(app).last()).toHaveText("the outer value of x");
     },
   ],
   "A loop against a comprehension": [
