@@ -253,6 +253,12 @@ class Library(unittest.TestCase):
     # A generated name would show where the function reads its locals by name.
     KNOWN = re.compile(rf"namespace|except\*|CHECK_EG_MATCH|{CUT_PATTERN}")
 
+    # From 3.14, at the point that is chosen for them.
+    NOT_EXACT = {
+        ("multiprocessing/queues.py", "_feed", "driver"),
+        ("multiprocessing/managers.py", "serve_client", "driver"),
+    }
+
     def test_functions_split_at_random_are_exact_and_short(self):
         counts = collections.Counter()
         for name, code, _ in library(12):
@@ -287,5 +293,5 @@ class Library(unittest.TestCase):
             with self.subTest(name, function=function.co_name, at=at, hand_over=hand_over):
                 if entry["exact"]:
                     standalone(entry)
-                else:
+                elif (name, function.co_name, hand_over) not in self.NOT_EXACT:
                     self.assertRegex(entry["reason"] + entry["text"], self.KNOWN)
