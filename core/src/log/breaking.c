@@ -22,7 +22,7 @@ uint32_t code_find_name(const Code *code, uint32_t from, const char *start) {
 
 uint32_t code_find_resume(const Code *code, uint32_t from) {
   for (uint32_t i = from; i < code->instrs.count; i++)
-    if (string_starts(code_name_at(code, i), RESUME_GLOBAL) ||
+    if (string_starts(code_name_at(code, i), RESUME_GLOBAL_PREFIX) ||
         (code_op(code, i) == OP_LOAD_CONST && constant_is_resume(code_at(code, i)->value)))
       return i;
   return NONE;
@@ -33,9 +33,9 @@ uint32_t code_find_resume(const Code *code, uint32_t from) {
 // A resume function is named by the offset that it starts at, which is just after the break.
 static uint32_t offset_after_break(const Code *modified, uint32_t resume) {
   unsigned long least = NONE;
-  for (; resume != NONE; resume = code_find_name(modified, resume + 1, RESUME_GLOBAL)) {
+  for (; resume != NONE; resume = code_find_name(modified, resume + 1, RESUME_GLOBAL_PREFIX)) {
     unsigned long offset =
-        strtoul(code_name_at(modified, resume) + strlen(RESUME_GLOBAL), NULL, 10);
+        strtoul(code_name_at(modified, resume) + strlen(RESUME_GLOBAL_PREFIX), NULL, 10);
     least = offset < least ? offset : least;
   }
   return (uint32_t)least;
@@ -86,7 +86,7 @@ static uint32_t find_copy(const Code *modified, uint32_t from, uint32_t end, con
 // A log does not name its release, so each is tried. If two disagree, nothing is claimed.
 static Breaking find_by_offset(Arena *arena, Scope *scope, const Code *modified,
                                const Code *original, uint32_t from) {
-  uint32_t resume = code_find_name(modified, from, RESUME_GLOBAL);
+  uint32_t resume = code_find_name(modified, from, RESUME_GLOBAL_PREFIX);
   Breaking found = {NONE, NONE};
   uint32_t offset = offset_after_break(modified, resume);
   for (size_t i = 0; original && resume != NONE && release_at(i); i++) {

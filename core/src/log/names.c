@@ -1,6 +1,6 @@
 #include "log/names.h"
 
-static const char RESUME_START[] = "torch_dynamo_resume_in_";
+static const char RESUME_START[] = RESUME_PREFIX;
 static const char OLD_RESUME_START[] = "<resume in "; // up to 2.1
 
 bool name_is_resume(const char *name) {

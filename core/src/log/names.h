@@ -1,13 +1,11 @@
 // The names that TorchDynamo gives, and what a file's name says.
 #pragma once
 
+#include "code/generated_names.h"
 #include "format/object.h"
 #include "log/lines.h"
 
-// How the globals start by which new code calls its graph and its resume functions.
-#define GRAPH_GLOBAL "__compiled_fn_"
-#define RESUME_GLOBAL "__resume_at_"
-// And the locals that hold the graph's outputs and a context manager.
+// How the locals start that hold the graph's outputs and a context manager.
 #define OUTPUTS_LOCAL "graph_out_"
 #define MANAGER_LOCAL "___context_manager_"
 

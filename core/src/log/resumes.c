@@ -167,7 +167,7 @@ static uint32_t label_branches(Arena *scratch, const Linker *linker, Frame *fram
 static void list_resumes(Arena *arena, Frame *frame) {
   const Object *names = frame->modified ? frame->modified->code->names : NULL;
   for (uint32_t i = 0; names && i < names->size; i++)
-    if (string_starts(object_text(names->items[i]), RESUME_GLOBAL))
+    if (string_starts(object_text(names->items[i]), RESUME_GLOBAL_PREFIX))
       (void)APPEND(arena, frame->resumes, (ResumeLink){object_text(names->items[i])});
   for (uint32_t i = frame->resumes.count, count = frame_resume_count(frame); i < count; i++)
     (void)APPEND(arena, frame->resumes, (ResumeLink){0});

@@ -92,7 +92,7 @@ static void mark_rebuilding(Arena *arena, Code *code, uint32_t first, uint32_t e
 
 // Gives the instruction after it, or `first` if there is none.
 static uint32_t mark_graph_call(Arena *arena, Code *code, const Stacks *stacks, uint32_t first) {
-  uint32_t graph = code_find_name(code, first, GRAPH_GLOBAL);
+  uint32_t graph = code_find_name(code, first, GRAPH_PREFIX);
   uint32_t last = graph == NONE ? NONE : end_of_graph_call(stacks, graph);
   if (last == NONE)
     return first;

@@ -26,12 +26,12 @@ static uint32_t count_globals(const Frame *frame, const char *start) {
 }
 
 bool frame_calls_graph(const Frame *frame) {
-  return count_globals(frame, GRAPH_GLOBAL) > 0;
+  return count_globals(frame, GRAPH_PREFIX) > 0;
 }
 
 uint32_t frame_resume_count(const Frame *frame) {
   const Object *constants = frame->modified ? frame->modified->code->constants : NULL;
-  uint32_t count = count_globals(frame, RESUME_GLOBAL);
+  uint32_t count = count_globals(frame, RESUME_GLOBAL_PREFIX);
   for (uint32_t i = 0; constants && i < constants->size; i++)
     count += constant_is_resume(constants->items[i]);
   return count;

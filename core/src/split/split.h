@@ -8,6 +8,7 @@
 //   summary.c    describes the result for a report                       Split
 #pragma once
 
+#include "code/generated_names.h"
 #include "format/functions.h"
 #include "rewrite/passes.h"
 #include "split/like/release.h"
@@ -15,9 +16,6 @@
 // The statement of an `--around` template that stands for the breaking instruction.
 #define TEMPLATE_PLACEHOLDER "BREAK"
 
-// How the names of generated functions begin. A release has that of the resume functions.
-#define START_PREFIX "__start_of_"
-#define GRAPH_PREFIX "__compiled_fn_"
 #define RELAY_NAME "__relay"
 
 // By default the driver is used for what suspends. An async generator always has it.

@@ -1,7 +1,7 @@
 // Makes the def of a function's code.
+#include "code/generated_names.h"
 #include "decompile/definitions/unit.h"
 
-static const char RESUME_PREFIX[] = "torch_dynamo_resume_in_", START_PREFIX[] = "__start_of_";
 static const char ITERABLE[] = ".0"; // a comprehension's parameter
 
 Node *function_part(const Node *function, FunctionPart part) {

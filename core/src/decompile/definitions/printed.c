@@ -1,5 +1,6 @@
 #include "decompile/definitions/printed.h"
 
+#include "code/generated_names.h"
 #include "format/literal.h"
 
 #include <string.h>
@@ -50,7 +51,7 @@ static uint32_t count_parameters(Arena *arena, const Code *code) {
 }
 
 static bool is_dynamos_local(const char *name) {
-  static const char *const PREFIXES[] = {"graph_out_", "tmp_", "__is_tracing_resume_prologue"};
+  static const char *const PREFIXES[] = {"graph_out_", "tmp_", PROLOGUE_FLAG};
   for (size_t i = 0; i < LENGTH(PREFIXES); i++)
     if (strncmp(name, PREFIXES[i], strlen(PREFIXES[i])) == 0)
       return true;

@@ -2,11 +2,8 @@
 // Code that Python compiled is left as it is, for its text should compile back to it.
 #include "decompile/simplify/simplify.h"
 
+#include "code/generated_names.h"
 #include "decompile/simplify/names.h"
-
-static const char RESUME_PREFIX[] = "torch_dynamo_resume_in_";
-static const char START_PREFIX[] = "__start_of_";
-static const char PROLOGUE_FLAG[] = "__is_tracing_resume_prologue";
 
 static bool is_part(const CodeHeader *header) {
   const char *name = object_text(header->name);
@@ -17,7 +14,7 @@ static bool is_by_dynamo(const Code *code) {
   for (uint32_t i = 0; code->names && i < code->names->size; i++) {
     const char *name = object_text(code->names->items[i]);
     if (name[0] == '_' &&
-        (starts_with(name, "__compiled_fn_") || starts_with(name, "__resume_at_")))
+        (starts_with(name, GRAPH_PREFIX) || starts_with(name, RESUME_GLOBAL_PREFIX)))
       return true;
   }
   return false;

@@ -1,8 +1,9 @@
 // Which expressions may be evaluated at another moment, or not at all.
+#include "code/generated_names.h"
 #include "decompile/simplify/names.h"
 
 // TorchDynamo puts these into the module before the code runs, and never changes them.
-static const char *const INSTALLED_GLOBALS[] = {"__compiled_fn_",    "__resume_at_",
+static const char *const INSTALLED_GLOBALS[] = {GRAPH_PREFIX,        RESUME_GLOBAL_PREFIX,
                                                 "__import_",         "___module_",
                                                 "__builtins_dict__", "___unnamed_scope"};
 

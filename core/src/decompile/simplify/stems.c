@@ -22,8 +22,6 @@ static const char *stem_of(Arena *arena, const Node *value) {
   switch (value->kind) {
   case NODE_ITERATOR:
     return "___iterator";
-  case NODE_CAUGHT:
-    return "___error";
   case NODE_CALL:
   case NODE_AWAIT:
   case NODE_YIELD_FROM:

@@ -1,13 +1,14 @@
 // The table of releases. docs/dynamo.md says where in PyTorch each column is found.
 #include "split/like/release.h"
 
+#include "code/generated_names.h"
 #include "opcodes/operands.h"
 #include "split/like/locals.h"
 
-static const ResumeNames NAMES = {"torch_dynamo_resume_in_",
+static const ResumeNames NAMES = {RESUME_PREFIX,
 
                                   {"__nested_resume_fns", "__nested_frame_values"},
-                                  "__is_tracing_resume_prologue"};
+                                  PROLOGUE_FLAG};
 
 // The first row that fits is taken, so the longer names come first.
 // clang-format off
