@@ -154,7 +154,7 @@ async function editing(page, show) {
   row(
     `An edit in 200 lines, as ${show}`,
     `${median(times).toFixed(0).padStart(8)} ms at the median`,
-    "33 ms",
+    "25 ms",
   );
 }
 
