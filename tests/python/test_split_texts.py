@@ -76,7 +76,12 @@ class Keepable(Generator):
 
 
 def is_known(entry, kind, hand_over):
-    """The kinds of generated split that docs/decompiling.md gives as not exact."""
+    """The kinds of generated split that docs/decompiling.md gives as not exact.
+
+    The sweep has too many to name. The quick tests allow none.
+    """
+    if not SWEEP:
+        return False
     is_driven_generator = kind != "function" and hand_over == "driver"
     return entry.get("reason") in ("a cell that is replaced", CUT_PATTERN) or (
         is_driven_generator and entry.get("reason") == "a jump into a loop"
@@ -294,4 +299,5 @@ class Library(unittest.TestCase):
                 if entry["exact"]:
                     standalone(entry)
                 elif (name, function.co_name, hand_over) not in self.NOT_EXACT:
+                    self.assertTrue(SWEEP, entry["reason"])
                     self.assertRegex(entry["reason"] + entry["text"], self.KNOWN)
