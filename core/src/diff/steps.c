@@ -94,7 +94,7 @@ static bool tells_place(const Code *code, uint32_t index, const Object *constant
 
 static void add_constant(Maker *maker, uint32_t index, const Object *constant) {
   Op op = code_op(maker->code, index);
-  Step step = {.action = OP_LOAD_CONST};
+  Step step = {.action = OP_LOAD_CONST, .variant = 1};
   if (constant->kind == OBJECT_CODE) {
     step.function = constant;
     step.operand = value_number(maker->values, constant->code->header.name);

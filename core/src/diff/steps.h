@@ -10,8 +10,9 @@ typedef struct {
   bool is_negated; // a branch that is taken when its action's would not be
   bool lasti;
   uint8_t flags;
-  uint32_t operand;         // a number, or that of a value or a variable's name
-  uint32_t variant;         // tells apart variables that share a name
+  uint32_t operand; // a number, or that of a value or a variable's name
+  uint32_t
+      variant; // tells apart variables that share a name, and a constant from a builtin's number
   uint32_t target, handler; // steps, or NONE
   uint32_t depth;           // that the handler keeps
   uint32_t index;           // of the instruction that it comes from

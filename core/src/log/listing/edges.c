@@ -13,13 +13,16 @@ static bool has_line_numbers(Arena *arena, Reader rest) {
   return true;
 }
 
-// Rows share their margins' form too, as when each has an offset.
-static Reader without_margin(Reader prefix, bool keeps_first_word) {
+// Rows share their margins' form too, as when each has an offset. They may share only the start of
+// a position, so a word is judged as it stands in `margin`, which starts with the prefix.
+static Reader without_margin(Reader prefix, Reader margin, bool keeps_first_word) {
   for (;;) {
     prefix = text_trimmed(prefix);
     Reader word = {prefix.bytes, prefix.size, prefix.size};
     while (word.at > prefix.at && word.bytes[word.at - 1] > ' ')
       word.at--;
+    while (reader_left(&word) && word.size < margin.size && word.bytes[word.size] > ' ')
+      word.size++;
     bool is_kept = keeps_first_word && word.at == prefix.at;
     if (is_kept || !reader_left(&word) || !row_is_margin_word(word))
       return prefix;
@@ -29,7 +32,7 @@ static Reader without_margin(Reader prefix, bool keeps_first_word) {
 
 bool edge_find_prefix(Arena *arena, Reader line, bool may_be_cut, Reader rest, Reader *prefix) {
   enum { MOST_LINES = 24 };
-  Reader shared = {0};
+  Reader shared = {0}, first = {0};
   uint32_t rows = 0;
   if (row_find_name(line) == NONE)
     return false;
@@ -39,10 +42,11 @@ bool edge_find_prefix(Arena *arena, Reader line, bool may_be_cut, Reader rest, R
     if (column == NONE)
       continue;
     Reader before = {line.bytes, column};
+    first = rows ? first : before;
     shared = rows++ ? line_shared_prefix(before, shared) : before;
   }
   if (rows > 1)
-    *prefix = without_margin(shared, is_numbered);
+    *prefix = without_margin(shared, first, is_numbered);
   return rows > 1;
 }
 
