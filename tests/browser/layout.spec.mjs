@@ -84,13 +84,13 @@ test("the Python view is linked like any other pane", async ({ app }) => {
   await expect(app.region("Rewritten")).toContainText(
     /___stack0, ___stack1, ___stack2 = round, sum\(prices\), graph_break\(\).*bill = ___stack0\(___stack1, ___stack2\)/,
   );
-  await expect(app.region("Rewritten")).not.toContainText("__is_tracing_resume_prologue");
+  await expect(app.region("Rewritten")).not.toContainText("people): ...");
   await app.region("Original").getByText("ZeroDivisionError").hover();
   await expect(app.source.locator(".lit")).toHaveText(["ZeroDivisionError"]);
   await app.rows("Original", "bill / people").locator(".dot").click();
   await expect(resumeHeading(app)).toHaveCount(2);
   await app.check("Unfold");
-  await expect(app.region("Rewritten")).toContainText("__is_tracing_resume_prologue");
+  await expect(app.region("Rewritten")).toContainText("people): ...");
 });
 
 test("a .pyc opens with its Python in sight", async ({ app, page }) => {
