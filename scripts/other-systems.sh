@@ -23,15 +23,17 @@ check_windows() {
   conda_env python-windows --platform win-64 python=3.13
   compile windows Release -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc \
     -DCMAKE_RC_COMPILER=x86_64-w64-mingw32-windres
-  local -x WINEPREFIX=$TOOLS/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+  local -x WINEPREFIX WINEDEBUG=-all LC_ALL=C.UTF-8
+  WINEPREFIX=$(mktemp -d) # outside the checkout, as it holds a link to / that a linter would follow
   # Otherwise each command would start Wine's services again, and wait for them to end.
-  mkdir -p "$WINEPREFIX"
   wineserver --persistent=60 >/dev/null 2>&1 || true
   wine winecfg -v win10 >/dev/null 2>&1
   program build/windows/opsplit wine "$PWD/build/windows/opsplit.exe"
   check env NO_COLOR=1 "OPSPLIT_COMMAND=$PWD/build/windows/opsplit" \
     vitest run --dir tests/api --reporter verbose --testTimeout 300000 cli.test
   check package_under_wine
+  wineserver --kill || true
+  rm -rf "$WINEPREFIX"
 }
 
 # Nothing here can run what this builds.

@@ -60,7 +60,9 @@ test("a notice goes with its cause", async ({ app }) => {
 test("undo stays within a document", async ({ app, page }) => {
   await app.open();
   await app.paste("mine = 1");
+  await expect.poll(() => page.url().includes("#") && stateOf(page.url()).source).toBe("mine = 1");
   await page.reload();
+  await expect(app.source).toHaveText("mine = 1");
   await app.source.press("ControlOrMeta+z");
   await expect(app.source).toHaveText("mine = 1");
   await app.open({ source: "theirs = 2" });
