@@ -59,7 +59,7 @@ check_sdist() {
   local folder tool
   folder=$(mktemp -d)
   mkdir "$folder/bin"
-  for tool in cc as ld ar ranlib strip make cmake uname; do ln -s "$(command -v $tool)" "$folder/bin"; done
+  for tool in cc gcc as ld ar ranlib strip make cmake uname; do ln -s "$(command -v $tool)" "$folder/bin"; done
   check env -i "PATH=$folder/bin" "$PACKAGING_PYTHON" -m pip install --quiet --no-index --no-build-isolation \
     --no-cache-dir --config-settings "cmake.build-type=$1" --target "$folder/site" "$SDIST"
   PYTHONPATH=$folder/site:$PWD/tests/package check_package_on "$PACKAGING_PYTHON"

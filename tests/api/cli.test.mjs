@@ -91,7 +91,7 @@ test("--random is repeatable, and splits every function", () => {
 });
 
 test.each([
-  [1, /driver/, ["split", small, "--function", "pieces", "--at", "6", "--hand-over", "call"]],
+  [1, /by a call/, ["split", small, "--hand-over", "driver", "--with", "reenter"]],
   [2, /--guard/, ["split", small, "--guard", ""]],
   [1, /no instruction starts/, ["split", small, "--function", "f", "--at", "9"]],
   [1, /line 2 has no point/, ["split", small, "--line", "2"]],

@@ -15,12 +15,10 @@ const assembly = (...lines) => ["opsplit-assembly 1", "python 3.12", ...lines].j
 /** A module whose one constant is those marshalled bytes. */
 function holding(constant) {
   const model = Buffer.from(core.asm(assembly("code @0 m", "RETURN_CONST ..."))).toString("latin1");
-  const [before] = model.split("\xa9\x01.");
-  // With no numbers of its own, the references in `constant` count from its start.
-  const unnumbered = (text) =>
-    text.replace(/[\xe3\xf3\xfa\xa9]/g, (type) => String.fromCharCode(type.charCodeAt(0) & 0x7f));
+  // Nothing before the constants is numbered, so the references in `constant` count from its start.
+  const [before] = model.split(")\x01.");
   return bytes(
-    unnumbered(before),
+    before,
     ")\x01",
     constant,
     ")\0)\0s\0\0\0\0z\x01fz\x01mz\x01m",

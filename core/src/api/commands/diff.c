@@ -12,10 +12,8 @@ typedef struct {
   Matches matches;
 } Diff;
 
-static bool load_both(Job *job, Diff *diff) {
+static bool load_both(Job *job) {
   Error *error = job->arena->error;
-  if (!job->older)
-    return fail(error, ERROR_USAGE, NONE, "diff takes two inputs, so it has a function of its own");
   if (!input_read(job->older, false, job_stated_version(job))) {
     Error cause = *error;
     if (error_catch(error, ERROR_INPUT, &cause))
@@ -28,10 +26,7 @@ static bool load_both(Job *job, Diff *diff) {
     return fail(error, ERROR_INPUT, NONE,
                 "the old file is from Python %s and the new one from %s; diff needs one version",
                 job->older->module.version->name, job->module.version->name);
-  *diff = (Diff){job,
-                 {job->module.version, &job->older->functions, &job->functions},
-                 functions_unique_names(job->arena, &job->older->functions)};
-  return arena_ok(job->arena);
+  return true;
 }
 
 // The function may be in either file. Without --function, all matches stay.
@@ -124,8 +119,16 @@ static void print_counts(Buffer *text, const uint32_t *counts) {
 }
 
 void command_diff(Job *job) {
-  Diff diff;
-  if (!load_both(job, &diff) || !find_matches(&diff))
+  if (!job->older) {
+    fail(job->arena->error, ERROR_USAGE, NONE, "diff takes two inputs, so it has its own function");
+    return;
+  }
+  if (!load_both(job))
+    return;
+  const Functions *old = &job->older->functions;
+  Diff diff = {
+      job, {job->module.version, old, &job->functions}, functions_unique_names(job->arena, old)};
+  if (!diff.old_names || !find_matches(&diff))
     return;
   bool is_json = job_option(job, OPTION_JSON);
   Json report = job_report_start(job);
