@@ -149,6 +149,8 @@ bool steps_make(Arena *arena, Values *values, const Version *version, const Code
   *steps = (Steps){code, object};
   Maker maker = {arena, values, code, steps, variants_of_variables(arena, values, code)};
   uint32_t *first_step = TAKE(arena, uint32_t, code->instrs.count + 1);
+  if (!maker.variants || !first_step)
+    return false;
   for (uint32_t i = 0; i < code->instrs.count && arena_ok(arena); i++) {
     first_step[i] = steps->list.count;
     add_instruction(&maker, i);

@@ -168,7 +168,7 @@ static Node *generic_def(Unit *unit, Unit *scope, const Node *call, const Node *
 
 // Generic[...] is added as the last base, before any keywords.
 static Node *generic_class(Unit *scope, Node *call) {
-  for (uint32_t i = 3; i < call->kids.count; i++) {
+  for (uint32_t i = 3; i < kid_count(call); i++) {
     const Node *base = kid(call, i);
     if (!node_is_operation(base, OP_CALL_INTRINSIC_1, SUBSCRIPT_GENERIC))
       continue;

@@ -78,6 +78,8 @@ static void unite(FlowGraph *flow, Region *region, const WaysIn *ways) {
   for (uint32_t i = 0; i < ways->count; i++) {
     const WayIn *way = &ways->items[i];
     Stretch *target = *way->edge;
+    if (!target)
+      continue;
     number += target != previous;
     if (target == last && i + 1 == ways->count) {
       *otherwise = target;
@@ -110,7 +112,7 @@ void entries_unite(FlowGraph *flow) {
       if (is_live(from) && enters(from, from->next[i % 2], region))
         (void)APPEND(flow->arena, ways, (WayIn){from, &from->next[i % 2]});
     }
-    if (!flow_ok(flow))
+    if (!flow_ok(flow) || !ways.items)
       return;
     qsort(ways.items, ways.count, sizeof(WayIn), compare_targets);
     unite(flow, region, &ways);

@@ -29,7 +29,7 @@ static bool is_loop(const Node *statement) {
 
 static bool leads_to(const Node *next, const Onward *outer, const Target *label) {
   for (;;) {
-    for (; node_is(next, NODE_LABEL); next = next->next)
+    for (; next && next->kind == NODE_LABEL; next = next->next)
       if (next->label == label)
         return true;
     if (next || !outer)
@@ -185,7 +185,7 @@ static void resolve_goto(const Place *place, Suite *suite, Node *jump) {
     suite_remove(suite, jump);
   else
     jump->kind = (uint8_t)meaning;
-  if (meaning == NODE_BREAK)
+  if (meaning == NODE_BREAK && place->loop)
     place->loop->has_break = true;
   if (meaning == NODE_RETURN && return_at(label))
     copy_return(&place->flow->forest, jump, return_at(label));

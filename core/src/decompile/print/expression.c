@@ -120,7 +120,7 @@ static void print_bracketed_comprehension(Printer *printer, const Node *node) {
 static void print_call(Printer *printer, const Node *call) {
   const Node *only = call->kids.count == 2 ? kid(call, 1) : NULL;
   print_expression(printer, kid(call, 0), LEVEL_ATOM);
-  if (node_is(only, NODE_COMPREHENSION) && only->makes == NODE_YIELD) {
+  if (only && only->kind == NODE_COMPREHENSION && only->makes == NODE_YIELD) {
     print_expression(printer, only, LEVEL_ATOM);
     return;
   }

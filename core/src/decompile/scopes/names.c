@@ -69,7 +69,7 @@ static void name_temporary(Table *table, TextScope *scope, const Passing *passin
     name = numbered(table->arena, stem, ++counter->last_number);
   while (name && is_taken(word_find(table, name), scope));
   Entry *entry = entry_of(table, scope, word_of(table, name));
-  if (!entry)
+  if (!entry || !name)
     return;
   temporary->name = name;
   entry->uses = USE_TEMPORARY;
@@ -152,12 +152,12 @@ static void spell_mention(Table *table, const Mention *mention) {
   Word *word = mention->word;
   bool is_variable = node->kind == NODE_VARIABLE;
   bool would_change = is_private(word->text) && mention->class_name;
+  bool is_nameless_global =
+      !word->is_identifier && node->kind == NODE_GLOBAL && table->program->kind != BODY_MODULE;
   table->has_private |= is_private(word->text);
   if (node->kind == NODE_BUILTIN)
     spell_builtin(table, node, word);
-  else if (!is_variable && would_change)
-    spell_by_key(table, mention);
-  else if (!word->is_identifier && node->kind == NODE_GLOBAL && table->program->kind != BODY_MODULE)
+  else if ((!is_variable && would_change) || is_nameless_global)
     spell_by_key(table, mention);
   else
     node->text = word_spelling(word, mention->class_name);

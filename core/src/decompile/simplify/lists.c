@@ -166,9 +166,9 @@ static void hoist_operands(Walk *walk, Suite *suite, Node *statement) {
     return;
   }
   Node *display = *operand;
-  while (display->kind == NODE_SUBSCRIPT && is_constant_key(kid(display, 1)))
+  while (display && display->kind == NODE_SUBSCRIPT && is_constant_key(kid(display, 1)))
     display = kid(display, 0);
-  if ((display->kind == NODE_LIST || display->kind == NODE_TUPLE) && !has_star(display))
+  if (display && (display->kind == NODE_LIST || display->kind == NODE_TUPLE) && !has_star(display))
     for (uint32_t i = 0; i < display->kids.count; i++)
       hoist(walk, suite, statement, &display->kids.items[i]);
 }

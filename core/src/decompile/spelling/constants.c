@@ -91,7 +91,7 @@ static Node *name_of_constant(Program *program, const Object *object) {
       *index = program->constants.count - 1;
   }
   Forest *forest = &program->forest;
-  if (!arena_ok(program->arena))
+  if (!index || !arena_ok(program->arena))
     return node_new(forest, NODE_NULL);
   Node *use = node_use(forest, program->constants.items[*index]);
   use->instr = forest->instr;

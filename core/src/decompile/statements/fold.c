@@ -122,7 +122,7 @@ static bool is_annotation(const Search *search) {
 static bool absorb_previous(FlowGraph *flow, Suite *suite) {
   Node *statement = suite->last, *previous = statement->previous;
   const Node *target = node_is(previous, NODE_ASSIGN) ? kid(previous, 1) : NULL;
-  bool is_unpacked = node_is(sole_target(previous), NODE_TUPLE) && target->kids.count == 1;
+  bool is_unpacked = node_is(sole_target(previous), NODE_TUPLE) && kid_count(target) == 1;
   if (is_unpacked)
     target = kid(target, 0);
   if (!node_is(target, NODE_TEMPORARY) || target->temporary->uses != 1 ||

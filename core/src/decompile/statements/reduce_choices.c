@@ -239,7 +239,7 @@ bool choose_value(FlowGraph *flow, Stretch *stretch) {
   replace_last(flow, stretch, node_of(forest, ways[0]->kind, value, kid(ways[0], 1)));
   // Only now is the left operand in its place, which may be the start of a chain of comparisons.
   Node *statement = stretch->statements.last;
-  if (kid(statement, 0) == value && value->kind != NODE_CHOICE) {
+  if (value && kid(statement, 0) == value && value->kind != NODE_CHOICE) {
     statement->kids.items[0] = conditions_combined(flow, value->kind, kid(value, 0), kid(value, 1));
     statement->height = (uint16_t)(kid(statement, 0)->height + 1);
     replace_last(flow, stretch, statement);

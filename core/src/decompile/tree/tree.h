@@ -304,14 +304,16 @@ static inline bool node_holds(const Node *node, const Temporary *temporary) {
 }
 // The target of an assignment that has only one.
 static inline Node *sole_target(const Node *statement) {
-  return node_is(statement, NODE_ASSIGN) && statement->kids.count == 2 ? kid(statement, 1) : NULL;
+  return statement && statement->kind == NODE_ASSIGN && statement->kids.count == 2
+             ? kid(statement, 1)
+             : NULL;
 }
 static inline Temporary *temporary_assigned(const Node *statement) {
   return node_is(sole_target(statement), NODE_TEMPORARY) ? sole_target(statement)->temporary : NULL;
 }
 // The one statement of a suite that has no other.
 static inline Node *suite_only(const Suite *suite) {
-  return suite->first == suite->last ? suite->first : NULL;
+  return suite && suite->first == suite->last ? suite->first : NULL;
 }
 
 void suite_append(Suite *suite, Node *statement);
