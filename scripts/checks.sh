@@ -122,7 +122,8 @@ sweep_browsers() {
   need_chromium
   need firefox-esr:firefox-esr WebKitWebDriver:webkit2gtk-driver xvfb-run:xvfb xauth:xauth
   conda_env geckodriver geckodriver
-  check env FORCE_COLOR=0 playwright test --config tests/browser/playwright.config.mjs --workers 1 other-browsers
+  need cmark-gfm:cmark-gfm
+  check env FORCE_COLOR=0 playwright test --config tests/browser/playwright.config.mjs --workers 1
 }
 
 # Native interpreters are several times quicker, and a second judge beside Pyodide's.

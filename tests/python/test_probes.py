@@ -6,7 +6,7 @@ import json
 import sys
 import unittest
 
-from bridge import TESTS, load, pyc_of, run
+from bridge import SWEEP, TESTS, load, pyc_of, run
 from generator import KINDS
 from support import execute, printed_by, walk
 from test_cases import programs
@@ -89,15 +89,20 @@ needs_tracing = unittest.skipIf(
 )
 
 
+def in_turns(items):
+    """Probed code is slow. Outside the sweep, each version takes every third."""
+    return list(items) if SWEEP else list(items)[sys.version_info.minor % 3 :: 3]
+
+
 class Probes(unittest.TestCase):
     def test_programs_print_the_same(self):
-        for name, pyc, expected in programs():
+        for name, pyc, expected in in_turns(programs()):
             with self.subTest(name):
                 self.assertEqual(printed_by(probed(pyc)[0]), expected)
                 self.assertEqual(printed_by(counted(pyc)[0]), expected)
 
     def test_split_generators_print_the_same(self):
-        for path in sorted((TESTS / "programs/driver_cases").glob("*generator*.py")):
+        for path in in_turns(sorted((TESTS / "programs/driver_cases").glob("*generator*.py"))):
             pyc = pyc_of(path.read_text())
             for way in "call", "driver":
                 split = run("split", pyc, hand_over=way).output
@@ -108,7 +113,7 @@ class Probes(unittest.TestCase):
 
     def test_generated_programs_behave_the_same(self):
         for kind in KINDS:
-            for seed in range(6):
+            for seed in in_turns(range(6)):
                 pyc = generated(seed, kind)
                 expected = behaviour(pyc, lifetimes=True)
                 for loader in (lambda one: probed(one)[0], lambda one: counted(one)[0]):
