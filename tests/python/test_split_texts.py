@@ -81,6 +81,7 @@ NOT_EXACT_SEEDS = {
     ("generator", 4): ("3.10", "3.11"),
     ("coroutine", 1): ("3.10", "3.11"),
     ("coroutine", 2): ("3.12",),
+    ("async generator", 1): ("3.11",),
 }
 
 
