@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { pythons, root } from "../../scripts/pyodide.mjs";
-import { chromiumOptions, hashOf, startHost } from "../browser/host.mjs";
+import { chromiumOptions } from "../browser/chromium.mjs";
+import { hashOf, startHost } from "../browser/host.mjs";
 
 const ROUNDS = 3;
 const runtimes = JSON.parse(readFileSync(`${root}build/runtimes.json`, "utf8"));

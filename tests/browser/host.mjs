@@ -1,5 +1,4 @@
 // A plain static host on loopback, with the site under a path prefix and no special headers.
-import { execSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { deflateRawSync } from "node:zlib";
@@ -7,13 +6,6 @@ import sirv from "sirv";
 import { root } from "../../scripts/pyodide.mjs";
 
 const PREFIX = "/class/tools";
-
-export const chromiumOptions = {
-  executablePath:
-    process.env.CHROMIUM ??
-    execSync("command -v chromium-headless-shell", { encoding: "utf8" }).trim(),
-  args: ["--disable-background-networking", "--disable-component-update"],
-};
 
 export const hashOf = (state) =>
   `#v1.${deflateRawSync(JSON.stringify(state)).toString("base64url")}`;

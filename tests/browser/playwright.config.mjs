@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { chromiumOptions } from "./host.mjs";
+import { chromiumOptions } from "./chromium.mjs";
 
 export default defineConfig({
   outputDir: "../../build/browser-results",

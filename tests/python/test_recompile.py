@@ -16,7 +16,6 @@ TEXTS = TESTS / "programs/texts"
 KNOWN = json.loads((TEXTS / "known.json").read_text())
 # By their first lines, the constructs that come back as other statements, and on which versions.
 KNOWN_CONSTRUCTS = {
-    "x = [i for i in a if 1 < i < 3]": "3.12",
     "a and g()": "3.10",
     "a < b < g()": "3.10",
 }

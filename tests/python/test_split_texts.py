@@ -226,6 +226,19 @@ class Reading(unittest.TestCase):
         """
         self.assertIn(textwrap.indent(textwrap.dedent(wanted), "    "), text)
 
+    def test_a_break_in_a_loop_in_a_with_says_when_it_hands_over(self):
+        source = "def f(x):\n with x:\n  for n in x:\n   graph_break()\n work(x)\n return x"
+        text = entry_of(run("split", pyc_of(source)).output, "f")["text"]
+        self.assertIn("if ___hands_over:", text)
+        self.assertNotIn("___skip", text)
+        self.assertEqual(text.count("work(x)"), 2, text)
+
+    def test_a_driven_generator_keeps_the_order_of_its_statements(self):
+        source = "def f(x):\n first()\n yield x\n second()\n graph_break()\n yield third()"
+        text = entry_of(run("split", pyc_of(source), hand_over="driver").output, "f")["text"]
+        self.assertEqual(re.findall(r"first|second|third", text), ["first", "second", "third"])
+        self.assertNotIn("___way", text)
+
     def test_what_only_an_interrupt_would_run_is_left_out(self):
         pyc = pyc_of("def f(x):\n try:\n  graph_break()\n except KeyError:\n  work()")
         for hand_over, tries in ("call", 2), ("driver", 3):

@@ -2,6 +2,7 @@
 #pragma once
 
 #define RESUME_PREFIX "torch_dynamo_resume_in_"
+#define SKIP_FLAG "___skip"
 #define START_PREFIX "__start_of_"
 #define GRAPH_PREFIX "__compiled_fn_"
 // Of the global in which TorchDynamo keeps a resume function.

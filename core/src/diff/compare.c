@@ -53,7 +53,7 @@ static bool have_same_free_variables(Values *values, const Code *old, const Code
 static uint32_t docstring_of(Values *values, const Version *version, const CodeObject *code) {
   const Object *first = code->constants->size ? code->constants->items[0] : NULL;
   bool is_def = code->header.flags & CO_OPTIMIZED && object_text(code->header.name)[0] != '<';
-  bool may_have_one = !version->marks_argument_kinds || code->header.flags & CO_HAS_DOCSTRING;
+  bool may_have_one = !version->marks_docstrings || code->header.flags & CO_HAS_DOCSTRING;
   bool has_one = is_def && may_have_one && first && first->kind == OBJECT_STRING;
   return has_one ? value_number(values, first) : NONE;
 }

@@ -122,6 +122,10 @@ typedef struct {
   bool marks_argument_kinds;  // a variable's kind also says which sort of argument it is
   bool locals_are_a_snapshot; // locals() gives a new dict each time
   bool nests_format_strings;  // an f-string's expression may hold any quote, and a backslash
+  bool compiles_percent;      // '%s' % (x,) is compiled as an f-string
+  bool unpacks_in_subscripts; // a[*b] is allowed
+  bool folds_negations;       // `not a in b` is compiled as `a not in b`
+  bool repeats_loop_tests;    // a while's test stands before the loop, and again at its end
   bool cleans_docstrings;     // the compiler takes their indentation off
   bool marks_docstrings;      // a flag says whether the first constant is one
   bool describes_classes;     // a class body sets __firstlineno__ and __static_attributes__

@@ -52,21 +52,23 @@
   .op_of_opcode = OPCODES##number
 
 #define SINCE_311                                                                                  \
-  .has_exception_table = true, .has_qualified_names = true, .has_one_variable_list = true
+  .has_exception_table = true, .has_qualified_names = true, .has_one_variable_list = true, \
+  .compiles_percent = true, .unpacks_in_subscripts = true
+#define UNTIL_313 .folds_negations = true, .repeats_loop_tests = true
 
 // clang-format off
 static const Version VERSIONS[VERSION_COUNT] = {
     {PYTHON(10), .null_place = NULL_ABSENT, .line_style = LINES_ONLY,
-     .loop_slots = 1, .checks_every_load = true, .comparisons_recurse = true, .dynamo_supported = true},
+     UNTIL_313, .loop_slots = 1, .checks_every_load = true, .comparisons_recurse = true, .dynamo_supported = true},
     {PYTHON(11), .null_place = NULL_BELOW_CALLABLE, .line_style = LINES_EACH_INSTRUCTION,
-     SINCE_311, .loop_slots = 1, .comparisons_recurse = true, .interrupts_before_target = true,
+     SINCE_311, UNTIL_313, .loop_slots = 1, .comparisons_recurse = true, .interrupts_before_target = true,
      .dynamo_supported = true},
     {PYTHON(12), .null_place = NULL_BELOW_CALLABLE, .line_style = LINES_MERGED, .nests_format_strings = true,
-     SINCE_311, .loop_slots = 1, .loop_end_length = 1, .comparison_shift = 4,
+     SINCE_311, UNTIL_313, .loop_slots = 1, .loop_end_length = 1, .comparison_shift = 4,
      .interrupts_before_target = true, .yield_counts_handlers = true, .dynamo_supported = true},
     {PYTHON(13), .null_place = NULL_ABOVE_CALLABLE, .line_style = LINES_MERGED, .nests_format_strings = true,
      .cleans_docstrings = true, .describes_classes = true,
-     SINCE_311, .loop_slots = 1, .loop_end_length = 2, .comparison_shift = 5,
+     SINCE_311, UNTIL_313, .loop_slots = 1, .loop_end_length = 2, .comparison_shift = 5,
      .dis_prints_labels = true, .unwinds_from_before = true,
      .locals_are_a_snapshot = true, .dynamo_supported = true},
     {PYTHON(14), .null_place = NULL_ABOVE_CALLABLE, .line_style = LINES_MERGED, .nests_format_strings = true,

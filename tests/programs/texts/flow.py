@@ -111,3 +111,92 @@ def two_managers_then_return(data):
     with view(data) as one, view(one) as other:
         work(other)
     return len(data)
+
+
+def returns_from_blocks(lock, items):
+    with lock:
+        if not items:
+            return
+        if items[0]:
+            return False
+        work(items)
+    try:
+        if items[1]:
+            return 3
+        work(items)
+    finally:
+        cleanup()
+    work(lock)
+    return True
+
+
+def endless_loops(rows):
+    for row in rows:
+        while True:
+            chunk = work(row)
+            if not chunk:
+                break
+            work(chunk)
+        work(row)
+    while True:
+        while work(rows):
+            work(1)
+        try:
+            work(2)
+        except KeyError:
+            break
+    work(rows)
+    work(rows)
+
+
+def leaves_two_loops(rows):
+    while True:
+        for row in rows:
+            if not row:
+                break
+        else:
+            work(rows)
+            continue
+        break
+    work(rows)
+    work(rows)
+
+
+def first_case_does_nothing(kind):
+    if kind == 0:
+        pass
+    elif kind == 1:
+        work(kind)
+    work(kind)
+    work(kind)
+
+
+async def awaits_before_finally(file):
+    try:
+        return await work(file)
+    finally:
+        if file:
+            file.close()
+
+
+def yields_in_finally(items):
+    try:
+        yield items
+    finally:
+        yield None
+
+
+def filters_on_own_line(items):
+    return [
+        work(item, "a line that is long enough for a formatter to leave the filter below")
+        for item in items
+        if item
+    ]
+
+
+def chooses_a_display(first, rest):
+    return "_".join([first, *rest] if first else rest)
+
+
+def formats_late(name):
+    return ("%s and " + "%r") % (name, name)

@@ -94,6 +94,22 @@ static bool is_implied_return(const FlowGraph *flow, const Node *value, uint32_t
   return node_is_constant(value, OBJECT_NONE) && !is_written_return(flow, first, index);
 }
 
+static void add_return(FlowGraph *flow, Stretch *stretch, Node *value, uint32_t start) {
+  Node *statement = node_of(&flow->forest, NODE_RETURN, value, NULL);
+  statement->spells_none = start != NONE && spells_out_none(flow, start);
+  suite_append(&stretch->statements, statement);
+}
+
+// Python's own return leaves the blocks, so the instructions that do so need no text.
+static void end_in_return_from_block(FlowGraph *flow, Stretch *stretch, uint32_t index) {
+  uint32_t load = constant_returned_from(flow, index, region_of_jump(flow, index));
+  const Object *constant = instr_constant(flow->arena, code_at(flow->code, load));
+  Node *value = constant ? node_constant(&flow->forest, constant) : NULL;
+  if (value)
+    value->instr = load;
+  add_return(flow, stretch, value, index);
+}
+
 static void end_in_return(FlowGraph *flow, Stretch *stretch, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
   Node *value = instr->op == OP_RETURN_CONST ? node_constant(&flow->forest, instr->value)
@@ -112,7 +128,7 @@ static void end_in_return(FlowGraph *flow, Stretch *stretch, uint32_t index) {
   if (is_implied_return(flow, value, index))
     stretch->next[0] = counted(flow->end);
   else
-    suite_append(&stretch->statements, node_of(&flow->forest, NODE_RETURN, value, NULL));
+    add_return(flow, stretch, value, value->instr);
 }
 
 static Node *raise_of(FlowGraph *flow, uint32_t index) {
@@ -177,9 +193,12 @@ static bool stays_in_clause(FlowGraph *flow, const Stretch *stretch, uint32_t in
 
 // False if the instruction must start another stretch.
 static bool enter_region(FlowGraph *flow, Stretch *stretch, uint32_t index) {
-  if ((is_idle(flow, index) && !written_at(flow, index)) || stays_in_clause(flow, stretch, index))
+  unsigned written = written_at(flow, index);
+  if ((is_idle(flow, index) && !written) || stays_in_clause(flow, stretch, index))
     return true;
   Region *region = region_at(flow, index);
+  if (written)
+    region = written == WRITTEN_ENDLESS ? region_of_loop(flow, index) : region_of_jump(flow, index);
   if (stretch->statements.first)
     return region == stretch->region;
   stretch->region = region;
@@ -269,6 +288,10 @@ static void fill(Walk *walk, Stretch *stretch) {
     uint32_t written = written_at(flow, index);
     if (written)
       last = note_written(flow, stretch, written);
+    if (written == WRITTEN_RETURN) {
+      end_in_return_from_block(flow, stretch, index);
+      return;
+    }
     next = take_step(walk, stretch, index);
     if (stretch->statements.last != last && !region_protects(flow, stretch->region, index) &&
         !is_idle(flow, index) && !is_harmless(flow, index))
@@ -287,14 +310,9 @@ static void fill(Walk *walk, Stretch *stretch) {
 
 static void mark_joins(FlowGraph *flow) {
   const Code *code = flow->code;
-  for (uint32_t i = 0; i < code->instrs.count; i++) {
-    const Instr *jump = code_at(code, i);
-    if (!op_jumps(code_info(code, i)))
-      continue;
-    flow->is_joined[jump->target] = true;
-    flow->has_line_of_jump[jump->target] |=
-        jump->position.line == code_at(code, jump->target)->position.line;
-  }
+  for (uint32_t i = 0; i < code->instrs.count; i++)
+    if (op_jumps(code_info(code, i)))
+      flow->is_joined[code_at(code, i)->target] = true;
   for (uint32_t i = 0; i < code->handlers.count; i++)
     flow->is_joined[code->handlers.items[i].target] = true;
 }
@@ -315,6 +333,7 @@ static void fold_stretches(FlowGraph *flow) {
 void blocks_make(FlowGraph *flow) {
   Walk walk = {flow};
   mark_joins(flow);
+  written_prepare(flow);
   regions_prepare(flow);
   if (!flow->is_literal) {
     stars_find(flow);

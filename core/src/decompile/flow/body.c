@@ -43,7 +43,7 @@ static bool start(FlowGraph *flow, Arena *arena, const Subject *subject) {
                       .stand_ins = arena_nones(arena, count + 1),
                       .results = NEW(arena, Temporaries, count),
                       .stretch_at = NEW(arena, Stretch *, count),
-                      .has_line_of_jump = NEW(arena, bool, count),
+                      .jumped = NEW(arena, uint8_t, count + 1),
                       .is_joined = NEW(arena, bool, count + 1),
                       .budget = BASE_BUDGET + (uint64_t)BUDGET_PER_INSTRUCTION * count};
   if (!suspensions_find(arena, subject->stacks, &flow->suspensions) &&

@@ -18,7 +18,8 @@ bool same_operation(const Code *code, uint32_t one, uint32_t other) {
     return false;
   if (info->operand == OPERAND_CONSTANT || info->operand == OPERAND_NAME)
     return object_same(a->value, b->value);
-  return op_has_target(info) || a->arg == b->arg;
+  bool counts_handlers = a->op == OP_RESUME || a->op == OP_YIELD_VALUE;
+  return op_has_target(info) || counts_handlers || a->arg == b->arg;
 }
 
 bool same_stack(const Slot *a, const Slot *b) {
@@ -114,12 +115,22 @@ void tails_find(FlowGraph *flow) {
 
 // ---- Copies that start within an expression ----
 
+static bool adds_to_container(Op op) {
+  return op == OP_LIST_APPEND || op == OP_LIST_EXTEND || op == OP_SET_ADD || op == OP_SET_UPDATE ||
+         op == OP_MAP_ADD || op == OP_DICT_UPDATE;
+}
+
 // The value on top has just been computed, or is brought by a jump.
 static bool has_fresh_value(const Stacks *stacks, uint32_t index) {
   const Slot *top = stacks->before[index];
   if (!top->depth || top->kind != SLOT_VALUE || top->output == OUTPUT_CAUGHT)
     return false;
-  return top->producer + 1 == index || code_op(stacks->code, index - 1) == OP_POP_TOP ||
+  if (top->producer + 1 == index || adds_to_container(code_op(stacks->code, index - 1)))
+    return true;
+  bool has_left_try = stacks_handler_target(stacks, top->producer) != stacks_handler_target(stacks, index - 1);
+  if (!top->merge && has_left_try)
+    return false;
+  return code_op(stacks->code, index - 1) == OP_POP_TOP ||
          (top->merge && top->merge->at == index) ||
          !op_falls_through(code_info(stacks->code, index - 1));
 }
@@ -129,6 +140,13 @@ static bool follows_call(const Code *code, uint32_t index) {
   return index >= 2 && code_op(code, index - 1) == OP_POP_TOP &&
          code_op(code, index - 2) != OP_SWAP && code_op(code, index - 2) != OP_ROT_TWO &&
          op_falls_through(code_info(code, index - 2));
+}
+
+// `return 0` in a block loads its constant after the block's own last statement, and no test.
+static bool returns_from_block(const Code *code, uint32_t index) {
+  return index >= 2 && code_op(code, index) == OP_RETURN_VALUE &&
+         instr_loads_constant(code_at(code, index - 1)) &&
+         code_info(code, index - 2)->flow == FLOW_NEXT && code_op(code, index - 2) != OP_NOT_TAKEN;
 }
 
 // The two differ at most in such a value, and the instruction is no part of a fixed sequence.
@@ -143,7 +161,8 @@ static bool can_meet(const Stacks *stacks, uint32_t copy, uint32_t model) {
   bool may_unbind = code_info(code, copy)->flow == FLOW_NEXT &&
                     code_info(code, copy + 1)->access == ACCESS_DELETE;
   return model && has_fresh_value(stacks, copy) && has_fresh_value(stacks, model) && !only_moves &&
-         !may_unbind && !calls_exit && !follows_call(code, copy) && op != OP_RESUME &&
+         !may_unbind && !calls_exit && !follows_call(code, copy) &&
+         !(returns_from_block(code, copy) && returns_from_block(code, model)) && op != OP_RESUME &&
          a->depth == b->depth && same_stack(a->below, b->below) &&
          (!stacks->blocks || stacks->blocks[copy] == stacks->blocks[model]);
 }

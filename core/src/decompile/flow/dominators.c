@@ -141,41 +141,48 @@ static bool may_follow(const Stretch *head, const Stretch *jump) {
   return !loop_holds(head, jump->next[0]);
 }
 
-// A for's break shows in its iterator. A while's belongs to the innermost loop that dominates it.
+// Whether the stretch comes after the loop, though that dominates it.
+static bool is_past_loop(const Stretch *head, const Stretch *stretch) {
+  if (head->iterator)
+    return stretch->stack->depth < head->iterator->depth;
+  if (head->after_break && dominates(head->after_break, stretch))
+    return true;
+  if (!node_is(suite_only(&head->statements), NODE_IF))
+    return false;
+  const Stretch *exit = head->next[loop_holds(head, head->next[0])];
+  return !loop_holds(head, exit) && exit != stretch && dominates(exit, stretch);
+}
+
+// A break belongs to the nearest loop that dominates it and is not over yet.
 static void note_break(const Stretch *jump) {
   enum { MAX_CLIMB = 200 };
-  const Stretch *above = jump;
+  Stretch *head = jump->dominator;
   if (!(jump_written(jump->statements.last) & WRITTEN_BREAK) || !jump->next[0])
     return;
-  for (unsigned steps = 0; steps < MAX_CLIMB && above->dominator != above; steps++) {
-    Stretch *head = above->loop;
-    if (head && !head->iterator && !head->after_break && may_follow(head, jump))
-      head->after_break = jump->next[0];
-    if (head && head->after_break == jump->next[0] &&
-        (!head->breaker || !region_within(jump->region, head->region)))
-      head->breaker = jump;
-    if (head && (!head->iterator || jump->stack->depth >= head->iterator->depth))
+  for (unsigned steps = 0; head->loop != head || is_past_loop(head, jump); head = head->dominator)
+    if (++steps == MAX_CLIMB || head->dominator == head)
       return;
-    above = head ? head->dominator : above->dominator;
-  }
+  if (!head->iterator && !head->after_break && may_follow(head, jump))
+    head->after_break = jump->next[0];
 }
 
 // ---- Stretches that can stand in several places ----
 
 static bool only_leaves(const Stretch *stretch) {
   const Node *statement = suite_only(&stretch->statements);
-  return statement && (jump_written(statement) & ~WRITTEN_PASS || stretch_is_free(stretch));
+  return statement && (jump_written(statement) & WRITTEN_JUMP || stretch_is_free(stretch));
 }
 
 // The compiler leaves a continue, a break or the return of a constant out of its try's range.
-static void move_into_try(Stretch *stretch) {
+static void move_into_try(const FlowGraph *flow, Stretch *stretch) {
+  uint32_t index = stretch->statements.first->instr;
   Region *common = stretch->sources.items[0]->region;
   for (uint32_t i = 1; i < stretch->sources.count; i++)
     while (!region_within(stretch->sources.items[i]->region, common))
       common = common->outer;
   for (const Region *region = common; region != stretch->region; region = region->outer)
     if (!region || region->kind != REGION_TRY || region->is_finally ||
-        region->handler < stretch->first)
+        is_written_after_clause(flow, index, region))
       return;
   stretch->region = common;
 }
@@ -208,12 +215,12 @@ void dominators_find(FlowGraph *flow) {
     note_way_out(flow, stretch, stretch->next[1]);
     if (flow->code->version->has_exception_table && stretch->sources.count &&
         stretch->loop != stretch && only_leaves(stretch))
-      move_into_try(stretch);
+      move_into_try(flow, stretch);
     stretch->rank = 2 * stretch->order;
     if (stretch->last_copy && !stretch->region &&
         (!stretch->next[0] || (stretch->next[0] == flow->end && !stretch->next[1])))
       rank_tail(flow, stretch);
     note_break(stretch);
-    stretch->ends_in_written_jump = jump_written(stretch->statements.last) & ~WRITTEN_PASS;
+    stretch->ends_in_written_jump = jump_written(stretch->statements.last) & WRITTEN_JUMP;
   }
 }

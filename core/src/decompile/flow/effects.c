@@ -72,6 +72,9 @@ bool is_harmless(FlowGraph *flow, uint32_t index) {
   if (flow->sites && reads_handled_exception(flow, index))
     return true;
   switch (code_op(flow->code, index)) {
+  case OP_DELETE_DEREF: // as an except clause ends
+    return code_op(flow->code, index - 1) == OP_STORE_DEREF && !flow->is_joined[index] &&
+           code_at(flow->code, index - 1)->arg == code_at(flow->code, index)->arg;
   case OP_BUILD_LIST:
   case OP_BUILD_SLICE:
   case OP_BUILD_TUPLE:

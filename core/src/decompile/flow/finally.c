@@ -26,8 +26,11 @@ typedef struct {
 } Match;
 
 // Past jumps and instructions that do nothing; with `noise`, past all that only moves the stack.
+// A loop keeps its head.
 static uint32_t skip(const FlowGraph *flow, uint32_t index, bool noise) {
   for (unsigned steps = 0; steps < MAX_SKIPPED; steps++) {
+    if (!noise && starts_endless_loop(flow, index))
+      break;
     Op op = code_op(flow->code, index);
     bool sets_up = op == OP_PUSH_NULL || op == OP_SETUP_FINALLY || op == OP_KW_NAMES;
     if (code_info(flow->code, index)->flow == FLOW_JUMP)
@@ -50,7 +53,7 @@ static uint32_t past_tail(const FlowGraph *flow, uint32_t index) {
 
 // Each end of the copy can have its own copy of the function's last instructions.
 static bool go_on_alike(FlowGraph *flow, uint32_t a, uint32_t b) {
-  if (a != b && !same_stack(flow->stacks->before[a], flow->stacks->before[b]))
+  if (a != b && !stacks_hold_same(flow, flow->stacks->before[a], flow->stacks->before[b]))
     return false;
   for (unsigned steps = 0; steps < MAX_TAIL && past_tail(flow, a) != past_tail(flow, b); steps++) {
     Flow onward = code_info(flow->code, a)->flow;
@@ -253,7 +256,8 @@ void finally_find(FlowGraph *flow) {
     return;
   Match match = {flow, .partners = arena_nones(flow->arena, code->instrs.count)};
   for (uint32_t i = 0; i < code->instrs.count && flow_ok(flow); i++) {
-    Region *region = flow->stacks->before[i] ? region_at(flow, i) : NULL;
+    bool has_stray_handler = code_op(code, i) == OP_NOT_TAKEN; // the compiler adds it too late
+    Region *region = flow->stacks->before[i] && !has_stray_handler ? region_at(flow, i) : NULL;
     const OpInfo *info = code_info(code, i);
     if (region && op_falls_through(info))
       follow_edge(&match, region, i + 1, true);

@@ -14,6 +14,8 @@
 // Labels are taken in the order of the text, so none that is still needed lies on the way.
 #include "decompile/flow/flow.h"
 
+#include "code/generated_names.h"
+
 typedef struct {
   FlowGraph *flow;
   Target *label;
@@ -121,7 +123,7 @@ typedef struct {
 } Owner;
 
 static void flag_label(FlowGraph *flow, Suite *suite, const Node *label, Owner owner) {
-  Skip skip = {flow, label->label, temporary_named(flow, "___skip")};
+  Skip skip = {flow, label->label, temporary_named(flow, SKIP_FLAG)};
   bool in_body =
       owner.statement && skip_suite(&skip, &owner.statement->suites->body, NULL, NULL, false);
   skip_suite(&skip, suite, label, NULL, in_body);

@@ -21,8 +21,8 @@
 //   flags.c       ...and those that are left become flags
 //   tidy.c        asserts, empty blocks and the like
 //
-// idioms.c knows the fixed sequences, effects.c what can raise or be read, and written.c what the
-// positions say of the source.
+// idioms.c knows the fixed sequences, exits.c the way out of several blocks, effects.c what can
+// raise or be read, and written.c what the positions say of the source.
 //
 // A with, a finally or a comprehension that is not in one piece, as where a split has cut it, is
 // *spelt out* in plainer statements. The stage that finds this calls flow_spell_out, and the
@@ -76,7 +76,23 @@ typedef struct {
 } Site;
 
 // What the source had, where only positions tell. A jump can be either of two.
-enum { WRITTEN_BREAK = 1, WRITTEN_CONTINUE = 2, WRITTEN_PASS = 4, WRITTEN_PERHAPS = 8 };
+enum {
+  WRITTEN_BREAK = 1,
+  WRITTEN_CONTINUE = 2,
+  WRITTEN_JUMP = WRITTEN_BREAK | WRITTEN_CONTINUE,
+  WRITTEN_PASS = 4,
+  WRITTEN_PERHAPS = 8,
+  WRITTEN_RETURN = 16,  // of a constant, which is loaded only once the blocks are left
+  WRITTEN_ENDLESS = 32, // the body of a `while True` starts here
+};
+
+// What the jumps to an instruction say of it.
+enum {
+  JUMPED_FROM_ITS_PLACE = 1, // it has the position of such a jump, and so none of its own
+  JUMPED_BACK_TO = 2,
+  JUMPED_TO_BY_CONTINUE = 4,
+  JUMPED_BACK_FROM_HEADING = 8, // by a jump on the line of the instruction before it
+};
 
 // Each Target of the tree is one of these.
 typedef struct {
@@ -118,7 +134,6 @@ struct Stretch {
   Stretch *outer_loop;    // of a head
   Stretch *after_loop;    // of a head: where it is left for, if it has one way out
   Stretch *after_break;   // of a head: where a break of the source leads
-  const Stretch *breaker; // ...and such a break, outside its try if there is one
   uint32_t ways_out;      // of a head, not counting those that only return or raise
   LIST(Stretch *) sources;
   Landmark label;
@@ -155,8 +170,8 @@ typedef struct {
   uint32_t *stand_ins;   // where the code of which this is a copy goes on, or NONE
   Temporaries *results;
   Stretch **stretch_at;
-  bool *has_line_of_jump; // one that leads there
-  bool *is_joined;        // paths can meet there
+  uint8_t *jumped; // JUMPED_ bits
+  bool *is_joined; // paths can meet there
 
   Map merges; // to indices of `merged`
   Temporaries merged;
@@ -215,12 +230,24 @@ bool is_part_of_generator(const Code *code);
 
 // ---- written.c ----
 
+// Fills in `jumped`.
+void written_prepare(FlowGraph *flow);
 // WRITTEN_ bits, if such a statement starts at the instruction.
 unsigned written_at(FlowGraph *flow, uint32_t index);
 // For a return of None, which is loaded at `first`.
 bool is_written_return(const FlowGraph *flow, uint32_t first, uint32_t index);
-// Whether the loop was a `while True`.
-bool is_written_endless(const FlowGraph *flow, const Stretch *head);
+// Whether it says `return None`, and not `return`.
+bool spells_out_none(const FlowGraph *flow, uint32_t index);
+bool starts_endless_loop(const FlowGraph *flow, uint32_t index);
+// Of the try's first clause. INT32_MAX where that is not known.
+int32_t clause_line(const FlowGraph *flow, const Region *region);
+// Whether the source had the instruction below that line.
+bool is_written_after_clause(const FlowGraph *flow, uint32_t index, const Region *region);
+// Whether a comprehension's test was on another line than its element. Only then does the compiler
+// of some versions leave it a jump to the loop's own jump.
+bool is_filter_on_own_line(const FlowGraph *flow, uint32_t index);
+// Whether two instructions come from two statements, and so are no copies of one another.
+bool are_written_apart(const FlowGraph *flow, uint32_t one, uint32_t other);
 // A jump forward, between statements, past code that something else leads to.
 bool jumps_over_else(const FlowGraph *flow, uint32_t index);
 // From 3.12 a test cannot jump backward, so it does the opposite: it skips a jump that does.
@@ -302,6 +329,16 @@ uint32_t after_builtin_shortcut(const FlowGraph *flow, uint32_t index);
 // For a handler that only tidies up: the instruction from which it raises again. Otherwise NONE.
 uint32_t end_of_tidying(FlowGraph *flow, uint32_t handler);
 
+// ---- exits.c ----
+
+// If all that is done from there on is to leave the region and those around it, and to return a
+// constant: the instruction that loads it. Otherwise NONE.
+uint32_t constant_returned_from(FlowGraph *flow, uint32_t index, const Region *region);
+// Of a written break, continue, pass or return that starts there.
+Region *region_of_jump(FlowGraph *flow, uint32_t index);
+// Of a `while True` whose body starts there.
+Region *region_of_loop(FlowGraph *flow, uint32_t index);
+
 // ---- copies.c and finally.c ----
 
 // Whether the two do the same to their operands. Their targets are not compared.
@@ -318,6 +355,8 @@ Region *finally_ahead(const FlowGraph *flow, uint32_t index);
 // ---- values.c ----
 
 bool slot_same_value(const Slot *a, const Slot *b);
+// Whether the two stacks hold the same values, though an await gives its result in two ways.
+bool stacks_hold_same(const FlowGraph *flow, const Slot *a, const Slot *b);
 Node *value_of(FlowGraph *flow, const Slot *slot);
 // The same, but a slot that is NULL on some paths is allowed. It then holds `missing`.
 Node *value_or_missing(FlowGraph *flow, const Slot *slot);
@@ -376,6 +415,8 @@ void entries_unite(FlowGraph *flow);
 void dominators_find(FlowGraph *flow);
 bool dominates(const Stretch *above, const Stretch *below);
 bool loop_holds(const Stretch *head, const Stretch *stretch);
+// Whether it returns a constant, which the source did not do inside that region.
+bool returns_after(const FlowGraph *flow, const Stretch *stretch, const Region *region);
 // It can stand in any region: it is empty, or only returns what is at hand.
 bool stretch_is_free(const Stretch *stretch);
 Suite nest(FlowGraph *flow);

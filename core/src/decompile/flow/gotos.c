@@ -51,12 +51,24 @@ static NodeKind written_as(const Place *place, const Node *jump) {
   return NODE_GOTO;
 }
 
+static const Node *return_at(const Target *label) {
+  const Node *node = label->place;
+  while (node_is(node, NODE_LABEL))
+    node = node->next;
+  return node_is(node, NODE_RETURN) && node_is_inert(kid(node, 0)) ? node : NULL;
+}
+
+static bool can_return_for(const Place *place, const Target *label) {
+  bool ends_function = label == &place->flow->end->label.target && place->flow->is_function;
+  return !place->is_in_star && (ends_function || return_at(label));
+}
+
 // ---- else ----
 
 typedef struct {
   const Place *place;
   const Node *statement;
-  const Target *nearest; // of the labels after the statement that it jumps to
+  Target *nearest; // of the labels after the statement that it jumps to
   bool falls_through;
 } Leaving;
 
@@ -101,6 +113,32 @@ static bool can_have_else(const Node *statement) {
   return statement->kind < NODE_WITH && !node_is(statement->suites->handlers.first, NODE_FINALLY);
 }
 
+// `for ...: break`, `else: continue` and `break` is how Python leaves two loops. This adds the goto
+// for that last break, which needs a suite that never comes to its end. Otherwise it gives NULL.
+static Node *leave_two_loops(const Place *place, Suite *suite, const Node *inner, Target *label) {
+  Node *last = suite->last;
+  while (node_is(last, NODE_LABEL))
+    last = last->previous;
+  if (!is_loop(inner) || !place->loop || !leads_to(NULL, place->after_loop, label) ||
+      !ends_flow(last) || can_return_for(place, label) ||
+      has_awaited_label(place->flow, inner->next, NULL))
+    return NULL;
+  Node *jump = node_new(&place->flow->forest, NODE_GOTO);
+  jump->label = label;
+  jump->instr = NONE;
+  label->uses++;
+  suite_put_after(suite, last, jump);
+  return arena_ok(place->flow->arena) ? jump : NULL;
+}
+
+// The order of the last label before the node, or `otherwise` if none follows it.
+static uint32_t last_label_before(const Node *node, uint32_t otherwise) {
+  for (; node; node = node->next)
+    if (node->kind == NODE_LABEL && node->label->order)
+      return node->label->order - 1;
+  return otherwise;
+}
+
 // Gives the order of the last label that can be in the else.
 static uint32_t make_else(const Place *place, Suite *suite, Node *statement) {
   Leaving leaving = {place, statement};
@@ -109,7 +147,7 @@ static uint32_t make_else(const Place *place, Suite *suite, Node *statement) {
   struct Suites *suites = statement->suites;
   find_leaving(statement->kind == NODE_TRY ? &suites->handlers : &suites->body, &leaving,
                is_loop(statement));
-  const Target *label = leaving.nearest;
+  Target *label = leaving.nearest;
   if (!label || leaving.falls_through || prefers_jump(place, statement, label))
     return 0;
   Node *end = NULL;
@@ -117,22 +155,18 @@ static uint32_t make_else(const Place *place, Suite *suite, Node *statement) {
     end = label->place;
   else if (node_is(suite->last, NODE_GOTO) && suite->last->label == label)
     end = suite->last; // as good as the label
-  else if (!leads_to(NULL, place->after, label))
-    return 0;
+  else if (!leads_to(NULL, place->after, label)) {
+    end = leave_two_loops(place, suite, statement, label);
+    if (!end)
+      return 0;
+  }
   if (has_awaited_label(place->flow, statement->next, end))
     return 0;
   suites->otherwise = suite_cut(suite, statement, end);
-  return label->order <= place->last_label ? label->order - 1 : place->last_label;
+  return last_label_before(end, place->last_label);
 }
 
 // ---- break, continue and return ----
-
-static const Node *return_at(const Target *label) {
-  const Node *node = label->place;
-  while (node_is(node, NODE_LABEL))
-    node = node->next;
-  return node_is(node, NODE_RETURN) && node_is_inert(kid(node, 0)) ? node : NULL;
-}
 
 static void copy_return(Forest *forest, Node *jump, const Node *model) {
   const Node *value = kid(model, 0);
@@ -164,10 +198,7 @@ static NodeKind meaning_of(const Place *place, const Node *jump) {
     return NODE_CONTINUE;
   if (loop && leads_to(NULL, place->after_loop, label))
     return NODE_BREAK;
-  if (place->is_in_star)
-    return NODE_GOTO;
-  bool ends_function = label == &place->flow->end->label.target && place->flow->is_function;
-  return ends_function || return_at(label) ? NODE_RETURN : NODE_GOTO;
+  return can_return_for(place, label) ? NODE_RETURN : NODE_GOTO;
 }
 
 static void resolve_goto(const Place *place, Suite *suite, Node *jump) {

@@ -23,6 +23,7 @@ typedef struct {
   FlowGraph *flow;
   Forest *forest;
   uint32_t labels;
+  bool has_entries; // each way in starts with a jump, and what that leads to belongs to it
 } Nester;
 
 static Nest nest_in(Nest *outer, Suite *suite) {
@@ -58,6 +59,16 @@ static Target *ending_new(Nester *nester, const Stretch *stretch) {
 static bool only_returns(const Stretch *stretch) {
   const Node *statement = suite_only(&stretch->statements);
   return node_is(statement, NODE_RETURN) && node_is_inert(kid(statement, 0));
+}
+
+bool returns_after(const FlowGraph *flow, const Stretch *stretch, const Region *region) {
+  const Node *statement = stretch->statements.first;
+  if (!only_returns(stretch) || !node_is(kid(statement, 0), NODE_CONSTANT))
+    return false;
+  for (; region && region != stretch->region; region = region->outer)
+    if (region->kind == REGION_TRY && is_written_after_clause(flow, statement->instr, region))
+      return true;
+  return false;
 }
 
 bool stretch_is_free(const Stretch *stretch) {
@@ -105,15 +116,10 @@ static bool follows_else(const Nest *nest, const Stretch *stretch) {
          !stretch->dominator->ends_in_written_jump && stretch->region == nest->region;
 }
 
-static bool follows_handler(const Region *region, const Stretch *stretch) {
-  return region && region->kind == REGION_TRY && !region->is_finally &&
-         region->handler < stretch->first && stretch->left_loop;
-}
-
-static Nest *home_of(Nest *nest, const Stretch *stretch) {
+static Nest *home_of(const FlowGraph *flow, Nest *nest, const Stretch *stretch) {
   Nest *home = nest;
   if (only_returns(stretch) && stretch->forward_entries == 1 &&
-      !stretch->dominator->ends_in_written_jump && !follows_handler(nest->region, stretch))
+      !stretch->dominator->ends_in_written_jump && !returns_after(flow, stretch, nest->region))
     return home;
   for (; nest->outer; nest = nest->outer) {
     bool opens_region = nest->region != nest->outer->region;
@@ -126,17 +132,17 @@ static Nest *home_of(Nest *nest, const Stretch *stretch) {
 
 static bool stands_in_place(const Nester *nester, Nest *nest, const Stretch *stretch) {
   return stretch != nester->flow->end && !stretch->is_placed && stretch->forward_entries == 1 &&
-         home_of(nest, stretch) == nest;
+         home_of(nester->flow, nest, stretch) == nest;
 }
 
 // What the current statement leads to comes before what was waiting already, which cannot lead
 // there.
-static void schedule_children(Nest *nest, const Stretch *stretch) {
+static void schedule_children(const Nester *nester, Nest *nest, const Stretch *stretch) {
   for (Stretch *child = stretch->first_child, *sibling; child; child = sibling) {
     sibling = child->next_sibling;
     if (child->is_placed)
       continue;
-    Nest *home = home_of(nest, child);
+    Nest *home = home_of(nester->flow, nest, child);
     Stretch **place = &home->waiting;
     while (*place && dominates(home->current, *place) && (*place)->rank < child->rank)
       place = &(*place)->next_sibling;
@@ -207,7 +213,7 @@ static bool is_negative(const Node *condition) {
 static Stretch *place_if(Nester *nester, Nest *nest, Stretch *stretch, Node *test) {
   Stretch *yes = stretch->next[0], *no = stretch->next[1];
   bool only_skips = yes == nester->flow->end ||
-                    (yes->dominator == stretch && home_of(nest, yes) == nest) ||
+                    (yes->dominator == stretch && home_of(nester->flow, nest, yes) == nest) ||
                     is_negative(kid(test, 0));
   bool swaps = stands_in_place(nester, nest, no) &&
                (stands_in_place(nester, nest, yes) ? no->first < yes->first : only_skips);
@@ -216,7 +222,7 @@ static Stretch *place_if(Nester *nester, Nest *nest, Stretch *stretch, Node *tes
   if (swaps)
     test->kids.items[0] = node_negated(nester->forest, kid(test, 0));
   Nest body = nest_in(nest, &test->suites->body);
-  if (!swaps && stands_in_place(nester, nest, no))
+  if (!swaps && stands_in_place(nester, nest, no) && !nester->has_entries)
     body.otherwise = no;
   fill_from(nester, &body, swaps ? no : yes);
   return swaps ? yes : no;
@@ -273,7 +279,7 @@ static Stretch *place_statements(Nester *nester, Nest *nest, Stretch *stretch) {
   if (last && last->kind >= NODE_IF)
     last->last_label = nester->labels;
   next = next ? go_on(nester, nest, next) : NULL;
-  schedule_children(nest, stretch);
+  schedule_children(nester, nest, stretch);
   return next;
 }
 
@@ -281,11 +287,8 @@ static Stretch *place_while(Nester *nester, Nest *nest, Stretch *head) {
   Node *test = suite_only(&head->statements);
   bool has_test = node_is(test, NODE_IF) && head->region == nest->region &&
                   loop_holds(head, head->next[0]) != loop_holds(head, head->next[1]) &&
-                  !is_case_test(kid(test, 0)) && !is_written_endless(nester->flow, head);
-  for (unsigned side = 0; has_test && side < 2; side++) // `while True: if ...: break`
-    has_test =
-        !jump_written(head->next[side]->statements.first) || loop_holds(head, head->next[side]);
-  if (is_written_endless(nester->flow, head) &&
+                  !is_case_test(kid(test, 0));
+  if (jump_written(head->statements.first) == WRITTEN_ENDLESS &&
       code_at(nester->flow->code, head->first)->position.column >= 0)
     head->ways_out = 0; // a break would have been seen
   unsigned inside = has_test && loop_holds(head, head->next[1]);
@@ -303,7 +306,7 @@ static Stretch *place_while(Nester *nester, Nest *nest, Stretch *head) {
     head->ways_out = 0;
     fill_from(nester, &body, head->next[inside]);
     next = go_on(nester, nest, head->next[!inside]);
-    schedule_children(nest, head);
+    schedule_children(nester, nest, head);
   } else {
     fill(nester, &body, head);
   }
@@ -360,7 +363,7 @@ static Stretch *place_clause(Nester *nester, Nest *nest, Node *statement, Region
     other->is_placed = true;
   if (other && !other->order && other->next[0]->forward_entries == 1)
     other->next[0]->forward_entries++;
-  schedule_children(nest, stretch);
+  schedule_children(nester, nest, stretch);
   return other;
 }
 
@@ -445,8 +448,6 @@ static void place_try(Nester *nester, Nest *nest, Stretch *stretch, Region *regi
 }
 
 static bool repeats_within(const Stretch *head, const Region *region) {
-  if (head->breaker && !region_within(head->breaker->region, region))
-    return false;
   for (uint32_t i = 0; i < head->sources.count; i++)
     if (dominates(head, head->sources.items[i]) &&
         !region_within(head->sources.items[i]->region, region))
@@ -484,7 +485,7 @@ static Stretch *place(Nester *nester, Nest *nest, Stretch *stretch) {
 
 Suite nest(FlowGraph *flow) {
   Suite body = {0};
-  Nester nester = {flow, &flow->forest};
+  Nester nester = {flow, &flow->forest, .has_entries = is_part_of_generator(flow->code)};
   Nest outermost = {.suite = &body};
   flow->entry->is_placed = true;
   fill(&nester, &outermost, flow->entry);

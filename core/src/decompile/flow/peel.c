@@ -101,9 +101,16 @@ static bool is_inside(const Pieces *pieces, const Extent *extent, uint32_t from,
   return target->block < extent->last_block || (is_cold && edge == NEXT);
 }
 
+// A split can put a NOP before a loop's first instruction.
+static Op first_op(const Pieces *pieces, uint32_t head) {
+  uint32_t index = block_of(pieces, head)->first;
+  index += code_op(pieces->stacks->code, index) == OP_NOP && index + 1 < block_of(pieces, head)->end;
+  return code_op(pieces->stacks->code, index);
+}
+
 static Extent extent_of(Pieces *pieces, uint32_t head) {
   const Code *code = pieces->stacks->code;
-  Op first = code_op(code, block_of(pieces, head)->first);
+  Op first = first_op(pieces, head);
   Extent extent = {head, piece_depth(pieces, head)};
   if (first == OP_FOR_ITER || first == OP_GET_ANEXT)
     extent.depth -= first == OP_FOR_ITER ? code->version->loop_slots : 1;
@@ -122,7 +129,7 @@ static Extent extent_of(Pieces *pieces, uint32_t head) {
 
 static void find_body(Pieces *pieces, uint32_t head) {
   Extent extent = extent_of(pieces, head);
-  bool is_for = code_op(pieces->stacks->code, block_of(pieces, head)->first) == OP_FOR_ITER;
+  bool is_for = first_op(pieces, head) == OP_FOR_ITER;
   for (uint32_t i = 0; i < pieces->chosen.count; i++) {
     uint32_t number = pieces->chosen.items[i];
     for (unsigned edge = 0; edge < EDGE_COUNT; edge++) {

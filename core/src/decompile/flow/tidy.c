@@ -27,8 +27,7 @@ static void make_assert(FlowGraph *flow, Node *test) {
 
 static void tidy_if(FlowGraph *flow, Node *test) {
   struct Suites *suites = test->suites;
-  bool was_written_so = suites->body.first && !suites->body.first->next &&
-                        jump_written(suites->body.first) == WRITTEN_PASS;
+  bool was_written_so = jump_written(suite_only(&suites->body));
   tidy(flow, &suites->body);
   if (!suites->body.first && suites->otherwise.first && !was_written_so &&
       !is_case_test(kid(test, 0))) {

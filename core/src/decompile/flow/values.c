@@ -41,6 +41,13 @@ static const Suspension *awaited_by(const FlowGraph *flow, const Slot *slot, uns
   return found;
 }
 
+bool stacks_hold_same(const FlowGraph *flow, const Slot *a, const Slot *b) {
+  const Suspension *awaited = a->depth && a->depth == b->depth ? awaited_by(flow, a, 0) : NULL;
+  if (awaited && awaited == awaited_by(flow, b, 0))
+    return same_stack(a->below, b->below);
+  return same_stack(a, b);
+}
+
 // A suspension is translated as a whole, and leaves what lies under its operand as it was.
 static const Slot *from_before_suspensions(const FlowGraph *flow, const Slot *slot) {
   for (uint32_t at = NONE; slot->merge && slot->merge->at < at;) {

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { MAX_LEFT = 20 }; // instructions that leave blocks, on one line
+
 static bool starts_after(Position later, Position earlier) {
   return later.line > earlier.line ||
          (later.line == earlier.line && earlier.column >= 0 && later.column >= earlier.end_column);
@@ -16,13 +18,14 @@ static int32_t width_of(Position position) {
   return is_known ? position.end_column - position.column : 0;
 }
 
-static bool starts_statement(const FlowGraph *flow, uint32_t index) {
-  const Slot *top = flow->stacks->before[index];
-  if (!index || (top->depth && top->kind == SLOT_VALUE) || code_at(flow->code, index)->purpose ||
-      flow->has_line_of_jump[index])
-    return false;
-  return starts_after(code_at(flow->code, index)->position,
-                      code_at(flow->code, index - 1)->position);
+static bool has_width(Position position, const char *word) {
+  return width_of(position) == (int32_t)strlen(word);
+}
+
+// Indents are even, so what starts a line at an odd column follows a `return `.
+static bool is_returned_value(const FlowGraph *flow, uint32_t index) {
+  Position position = code_at(flow->code, index)->position;
+  return position.column % 2 && position.line > code_at(flow->code, index - 1)->position.line;
 }
 
 static bool leaves_block(const FlowGraph *flow, uint32_t index) {
@@ -31,9 +34,39 @@ static bool leaves_block(const FlowGraph *flow, uint32_t index) {
          (op == OP_POP_TOP && flow->stacks->before[index]->kind != SLOT_VALUE);
 }
 
-// Without columns, a line that only leaves blocks and jumps is one of the two.
+static bool follows_test(const FlowGraph *flow, uint32_t index) {
+  return !flow->is_joined[index] && (code_op(flow->code, index - 1) == OP_NOT_TAKEN ||
+                                     code_info(flow->code, index - 1)->flow == FLOW_BRANCH);
+}
+
+// Without columns, `if x: break` shows in its layout alone: the test skips nothing but that.
+static bool is_body_on_one_line(const FlowGraph *flow, uint32_t index) {
+  const Code *code = flow->code;
+  uint32_t end = index;
+  if (code->version->line_style != LINES_ONLY || !code_info(code, index - 1)->negated ||
+      flow->is_joined[index] || flow->is_comprehension)
+    return false;
+  while (end < index + MAX_LEFT && leaves_block(flow, end))
+    end++;
+  end += loads_none(flow, end);
+  return code_at(code, index - 1)->target == end + 1 &&
+         (code_info(code, end)->flow == FLOW_JUMP || code_info(code, end)->flow == FLOW_RETURN);
+}
+
+static bool starts_statement(const FlowGraph *flow, uint32_t index) {
+  const Slot *top = flow->stacks->before[index];
+  if (!index || (top->depth && top->kind == SLOT_VALUE) || code_at(flow->code, index)->purpose ||
+      flow->jumped[index] & JUMPED_FROM_ITS_PLACE)
+    return false;
+  return starts_after(code_at(flow->code, index)->position,
+                      code_at(flow->code, index - 1)->position) ||
+         is_body_on_one_line(flow, index);
+}
+
+// ---- break, continue and pass ----
+
+// Without columns, a line that only leaves blocks and jumps is one of the three.
 static unsigned written_on_line(const FlowGraph *flow, uint32_t index) {
-  enum { MAX_LEFT = 20 };
   int32_t line = code_at(flow->code, index)->position.line;
   uint32_t end = index;
   while (end < index + MAX_LEFT && leaves_block(flow, end) &&
@@ -43,8 +76,12 @@ static unsigned written_on_line(const FlowGraph *flow, uint32_t index) {
     end++;
   if (flow->stacks->before[end]->kind == SLOT_WITH_EXIT && loads_none(flow, end) &&
       code_at(flow->code, end)->position.line < line)
-    return WRITTEN_BREAK | WRITTEN_CONTINUE | WRITTEN_PERHAPS;
+    return WRITTEN_JUMP | WRITTEN_PERHAPS;
   const Instr *jump = code_at(flow->code, end);
+  bool is_at_tail = flow->stand_ins[end] != NONE ||
+                    (flow->is_joined[end] && !(flow->jumped[end] & JUMPED_BACK_TO));
+  if (end > index && is_at_tail && jump->position.line > line) // the jump has become a copy
+    return WRITTEN_BREAK | WRITTEN_PERHAPS;
   if (jump->position.line != line || code_info(flow->code, end)->flow != FLOW_JUMP)
     return 0;
   return jump->target <= end ? WRITTEN_CONTINUE : WRITTEN_BREAK | WRITTEN_PERHAPS;
@@ -53,74 +90,171 @@ static unsigned written_on_line(const FlowGraph *flow, uint32_t index) {
 // A copy of the function's last `return None` takes the position of the jump that it replaces.
 static bool is_break_that_returns(const FlowGraph *flow, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
-  if (width_of(instr->position) != (int32_t)strlen("break"))
+  if (!has_width(instr->position, "break"))
     return false;
   if (instr->op == OP_RETURN_CONST)
     return instr->value->kind == OBJECT_NONE;
   return code_op(flow->code, index + 1) == OP_RETURN_VALUE && loads_none(flow, index);
 }
 
-unsigned written_at(FlowGraph *flow, uint32_t index) {
-  bool jumps = code_info(flow->code, index)->flow == FLOW_JUMP;
-  bool returns = is_break_that_returns(flow, index);
-  if ((!jumps && !returns && !leaves_block(flow, index)) || flow->is_literal ||
-      !starts_statement(flow, index))
-    return 0;
-  const Region *ahead = finally_ahead(flow, index);
-  if (ahead && !region_within(region_at(flow, index), ahead)) // left out of its try's range
-    return 0;
+static unsigned written_jump(const FlowGraph *flow, uint32_t index) {
   Position position = code_at(flow->code, index)->position;
   if (position.column < 0)
     return written_on_line(flow, index);
-  if (position.column % 2 && position.line > code_at(flow->code, index - 1)->position.line)
-    return 0; // indents are even, so it is the constant of a return, such as False
-  if (width_of(position) == (int32_t)strlen("continue"))
+  if (is_returned_value(flow, index))
+    return 0;
+  if (has_width(position, "continue"))
     return WRITTEN_CONTINUE;
-  if (width_of(position) == (int32_t)strlen("break"))
+  if (has_width(position, "break"))
     return WRITTEN_BREAK;
-  bool starts_body = !flow->is_joined[index] && (jumps || !flow->is_joined[index + 1]) &&
-                     (code_op(flow->code, index - 1) == OP_NOT_TAKEN ||
-                      code_info(flow->code, index - 1)->flow == FLOW_BRANCH);
-  return starts_body && width_of(position) == (int32_t)strlen("pass") ? WRITTEN_PASS : 0;
+  bool is_skipped =
+      code_info(flow->code, index)->flow == FLOW_JUMP || !flow->is_joined[index + 1];
+  return follows_test(flow, index) && is_skipped && has_width(position, "pass") ? WRITTEN_PASS : 0;
+}
+
+// ---- return ----
+
+// Without columns, the `pass` that ends a function's last block looks the same, but seldom follows
+// a test.
+static bool is_return_in_block(FlowGraph *flow, uint32_t index) {
+  Position position = code_at(flow->code, index)->position;
+  uint32_t load = flow->sites && flow->is_function
+                      ? constant_returned_from(flow, index, region_of_jump(flow, index))
+                      : NONE;
+  if (load == NONE)
+    return false;
+  const Object *constant = instr_constant(flow->arena, code_at(flow->code, load));
+  if (constant && constant->kind != OBJECT_NONE)
+    return position.column < 0 ? code_at(flow->code, load)->position.line <= position.line ||
+                                     code_op(flow->code, index) == OP_NOP
+                               : position.column % 2 || follows_test(flow, index);
+  if (position.column < 0)
+    return follows_test(flow, index);
+  return has_width(position, "return") || is_returned_value(flow, index);
 }
 
 // Without columns: the line only leaves blocks, and a test comes before it.
 static bool is_body_of_if(const FlowGraph *flow, uint32_t index) {
-  enum { MAX_LEFT = 20 };
   const Code *code = flow->code;
   uint32_t first = index;
-  while (first > 1 && index - first < MAX_LEFT &&
+  while (first > 1 && index - first < MAX_LEFT && leaves_block(flow, first - 1) &&
          code_at(code, first - 1)->position.line == code_at(code, index)->position.line)
     first--;
-  return first < index && flow->stacks->before[first] && leaves_block(flow, first) &&
-         code_info(code, first - 1)->negated && starts_statement(flow, first);
+  return flow->stacks->before[first] && code_info(code, first - 1)->negated &&
+         starts_statement(flow, first);
+}
+
+bool spells_out_none(const FlowGraph *flow, uint32_t index) {
+  Position position = code_at(flow->code, index)->position;
+  return has_width(position, "None") && (position.column % 2 || follows_test(flow, index));
 }
 
 // The compiler gives the `return None` that it adds the position of what comes before.
 bool is_written_return(const FlowGraph *flow, uint32_t first, uint32_t index) {
   Position position = code_at(flow->code, index)->position;
-  if (flow->is_comprehension || flow->has_line_of_jump[first] || is_break_that_returns(flow, first))
+  if (flow->is_comprehension || flow->jumped[first] & JUMPED_FROM_ITS_PLACE ||
+      is_break_that_returns(flow, first))
     return false;
   if (!first || position.line > code_at(flow->code, first - 1)->position.line)
     return true;
   if (position.column < 0)
     return is_body_of_if(flow, first);
-  // `return None` has the position of its None. That is as wide as `pass`, but indents are even.
-  bool looks_so = width_of(position) == (int32_t)strlen("return") ||
-                  (width_of(position) == (int32_t)strlen("None") && position.column % 2);
+  // `return None` has the position of its None, which is as wide as `pass`.
+  bool looks_so = has_width(position, "return") || spells_out_none(flow, first);
   while (looks_so && first > 1 && position_same(position, code_at(flow->code, first - 1)->position))
     first--;
   return looks_so && starts_after(position, code_at(flow->code, first - 1)->position);
 }
 
-// Up to 3.13 a real test is there twice, and reduce.c has made a new stretch of the two.
-bool is_written_endless(const FlowGraph *flow, const Stretch *head) {
-  uint32_t mark = head->first - (head->first && code_op(flow->code, head->first) != OP_NOP);
-  if (flow->stretch_at[head->first] != head || code_op(flow->code, mark) != OP_NOP)
+// ---- while True ----
+
+// On 3.11 it has the position of the whole loop, as has the jump that ends that.
+static bool is_constant_test(const FlowGraph *flow, uint32_t index) {
+  Position position = code_at(flow->code, index)->position;
+  Op next = code_op(flow->code, index + 1);
+  return code_op(flow->code, index) == OP_NOP && next != OP_FOR_ITER && next != OP_GET_ANEXT &&
+         (position.column < 0 || has_width(position, "True") || has_width(position, "1") ||
+          flow->jumped[index + 1] & JUMPED_BACK_FROM_HEADING);
+}
+
+// The test is left as a NOP. Where the compiler repeats a loop's test at its end, only a continue
+// goes back to that NOP, so one that goes past it belongs to a loop that starts the body.
+bool starts_endless_loop(const FlowGraph *flow, uint32_t index) {
+  if (!(flow->jumped[index] & JUMPED_BACK_TO))
     return false;
-  int32_t width = width_of(code_at(flow->code, mark)->position);
-  return !version_has(flow->code->version, OP_NOT_TAKEN) ||
-         (width && width <= (int32_t)strlen("True"));
+  if (!flow->code->version->repeats_loop_tests)
+    return is_constant_test(flow, index);
+  return index && is_constant_test(flow, index - 1) &&
+         !(flow->jumped[index] & JUMPED_TO_BY_CONTINUE);
+}
+
+// ---- Any of them ----
+
+void written_prepare(FlowGraph *flow) {
+  const Code *code = flow->code;
+  for (uint32_t i = 0; i < code->instrs.count; i++) {
+    const Instr *jump = code_at(code, i);
+    if (!op_jumps(code_info(code, i)))
+      continue;
+    if (position_same(jump->position, code_at(code, jump->target)->position))
+      flow->jumped[jump->target] |= JUMPED_FROM_ITS_PLACE;
+    if (jump->target > i)
+      continue;
+    flow->jumped[jump->target] |=
+        has_width(jump->position, "continue") ? JUMPED_TO_BY_CONTINUE : JUMPED_BACK_TO;
+    if (jump->target && jump->position.line == code_at(code, jump->target - 1)->position.line)
+      flow->jumped[jump->target] |= JUMPED_BACK_FROM_HEADING;
+  }
+}
+
+unsigned written_at(FlowGraph *flow, uint32_t index) {
+  if (flow->is_literal)
+    return 0;
+  if (starts_endless_loop(flow, index))
+    return WRITTEN_ENDLESS;
+  bool jumps = code_info(flow->code, index)->flow == FLOW_JUMP;
+  if ((!jumps && !is_break_that_returns(flow, index) && !leaves_block(flow, index)) ||
+      !starts_statement(flow, index))
+    return 0;
+  return is_return_in_block(flow, index) ? WRITTEN_RETURN : written_jump(flow, index);
+}
+
+// ---- Layout ----
+
+int32_t clause_line(const FlowGraph *flow, const Region *region) {
+  if (region->handler == NONE)
+    return INT32_MAX;
+  uint32_t heading = region->handler + (code_op(flow->code, region->handler) == OP_PUSH_EXC_INFO);
+  int32_t line = code_at(flow->code, heading)->position.line;
+  return line > 0 ? line : INT32_MAX;
+}
+
+bool is_written_after_clause(const FlowGraph *flow, uint32_t index, const Region *region) {
+  return index != NONE && code_at(flow->code, index)->position.line > clause_line(flow, region);
+}
+
+bool is_filter_on_own_line(const FlowGraph *flow, uint32_t index) {
+  if (index == NONE || !code_info(flow->code, index)->negated)
+    return false;
+  uint32_t target = code_at(flow->code, index)->target;
+  return code_info(flow->code, target)->flow == FLOW_JUMP && !code_at(flow->code, index)->purpose &&
+         code_at(flow->code, index)->position.line > code_at(flow->code, target)->position.line;
+}
+
+// What the compiler adds by itself has the position of whatever came before it.
+static bool has_own_position(const FlowGraph *flow, uint32_t index) {
+  if (index >= flow->code->instrs.count || !flow->stacks->before[index])
+    return false;
+  Flow onward = code_info(flow->code, index)->flow;
+  if (is_noise(flow, index) || loads_none(flow, index) || onward != FLOW_NEXT)
+    return has_width(code_at(flow->code, index)->position, "pass") &&
+           !flow->stacks->before[index]->depth;
+  return true;
+}
+
+bool are_written_apart(const FlowGraph *flow, uint32_t one, uint32_t other) {
+  return has_own_position(flow, one) && has_own_position(flow, other) &&
+         code_at(flow->code, one)->position.line != code_at(flow->code, other)->position.line;
 }
 
 bool jumps_over_else(const FlowGraph *flow, uint32_t index) {

@@ -94,11 +94,15 @@ static void print_comprehension(Printer *printer, const Node *node) {
   print_expression(printer, last_kid(node), LEVEL_TEST);
   for (uint32_t i = 0; i + 1 < node->kids.count; i++) {
     const Node *clause = kid(node, i);
-    size_t start = printer->text.size + 1;
+    if (clause->starts_line && !printer->quotes)
+      continue_line(printer, printer->indent + 2);
+    else
+      put(printer, " ");
+    size_t start = printer->text.size;
     if (clause->kind == NODE_IF_CLAUSE) {
-      put(printer, " if ");
+      put(printer, "if ");
     } else {
-      put(printer, clause->is_async ? " async for " : " for ");
+      put(printer, clause->is_async ? "async for " : "for ");
       print_expression(printer, kid(clause, 1), LEVEL_TUPLE);
       put(printer, " in ");
     }

@@ -35,12 +35,16 @@ void start_line(Printer *printer) {
   continue_line(printer, printer->indent);
 }
 
+// What goes on over several lines is marked on the first.
 void mark(Printer *printer, const Node *node, size_t start) {
   Decompiled *result = printer->result;
-  if (node && node->instr != NONE && !printer->nested && result->lines.count)
-    (void)APPEND(printer->arena, result->marks,
-                 (TextMark){node->instr, result->lines.count - 1, (uint32_t)start,
-                            (uint32_t)printer->text.size});
+  if (!node || node->instr == NONE || printer->nested || !result->lines.count)
+    return;
+  TextMark made = {node->instr, result->lines.count - 1, (uint32_t)start,
+                   (uint32_t)printer->text.size};
+  while (made.line && result->lines.items[made.line].start > start)
+    made.end = result->lines.items[made.line--].start - 1;
+  (void)APPEND(printer->arena, result->marks, made);
 }
 
 void print_name(Printer *printer, const char *name) {

@@ -121,7 +121,8 @@ static void print_simple(Printer *printer, const Node *statement) {
     break;
   case NODE_RETURN:
     start_statement(printer, statement, "return");
-    print_after(printer, " ", node_is_constant(first, OBJECT_NONE) ? NULL : first, LEVEL_TUPLE);
+    if (statement->spells_none || !node_is_constant(first, OBJECT_NONE))
+      print_after(printer, " ", first, LEVEL_TUPLE);
     break;
   case NODE_RAISE:
   case NODE_RERAISE:

@@ -26,6 +26,9 @@ typedef struct {
   const Bindings *bindings; // made when first needed
 } Simplifier;
 
+// Whether the splitter has made it of a function: its start, or a resume function.
+bool is_part(const CodeHeader *header);
+
 // NONE for any other node.
 uint32_t name_number(Simplifier *simplifier, const Node *node);
 // NULL unless it is a name, and a generated one.
@@ -94,5 +97,6 @@ void dissolve_lists(Simplifier *simplifier);
 void propagate_copies(Simplifier *simplifier);
 void gather_graph_inputs(Simplifier *simplifier);
 void remove_stores(Simplifier *simplifier);
+void name_hand_over_flags(Simplifier *simplifier);
 void join_dels(Simplifier *simplifier);
 void name_temporaries(Arena *arena, Suite *suite);

@@ -5,7 +5,7 @@
 #include "code/generated_names.h"
 #include "decompile/simplify/names.h"
 
-static bool is_part(const CodeHeader *header) {
+bool is_part(const CodeHeader *header) {
   const char *name = object_text(header->name);
   return starts_with(name, RESUME_PREFIX) || starts_with(name, START_PREFIX);
 }
@@ -58,7 +58,7 @@ typedef void Pass(Simplifier *simplifier);
 
 // Each opens the way for the next: a `del` would end a copy, and a list would hide one.
 static Pass *const PASSES[] = {
-    remove_stores, separate_assignments, dissolve_lists,   propagate_copies,
+    name_hand_over_flags, remove_stores, separate_assignments, dissolve_lists,   propagate_copies,
     remove_stores, separate_assignments, propagate_copies, gather_graph_inputs,
     remove_stores, separate_assignments, join_dels,
 };

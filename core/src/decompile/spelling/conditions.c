@@ -2,8 +2,6 @@
 // source had the `not` further out: `not a in b and not c` is `not (a in b or c)`.
 #include "decompile/spelling/spelling.h"
 
-enum { LAST_TO_FOLD_NOT = 13 };
-
 static bool is_logical(const Node *node) {
   return node_is(node, NODE_AND) || node_is(node, NODE_OR);
 }
@@ -16,10 +14,6 @@ static bool has_negated(const Node *condition, bool is_odd) {
     if (has_negated(kid(condition, i), is_odd))
       return true;
   return is_odd && node_opposite(condition) && !node_is_none_jump(condition);
-}
-
-static bool folds_not(const Program *program) {
-  return program->options->version->minor <= LAST_TO_FOLD_NOT;
 }
 
 static Node *with_not(Forest *forest, Node *condition) {
@@ -46,7 +40,7 @@ static Node *arranged(Program *program, Node *condition, bool negates) {
     return is_outside ? with_not(&program->forest, condition) : condition;
   }
   if (negates && node_opposite(condition) &&
-      (node_is_none_jump(condition) || folds_not(program) ||
+      (node_is_none_jump(condition) || program->options->version->folds_negations ||
        strstr(kid(condition, 1)->text, "not"))) {
     kid(condition, 1)->text = node_opposite(condition);
     return condition;

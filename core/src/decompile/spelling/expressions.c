@@ -20,7 +20,7 @@ static Node *spell_index(Program *program, Node *index, bool may_be_tuple) {
   }
   bool is_bare = may_be_tuple && node_is(index, NODE_TUPLE);
   for (uint32_t i = 0; is_bare && i < index->kids.count; i++)
-    is_bare = program->options->version->has_exception_table || !node_is(kid(index, i), NODE_STAR);
+    is_bare = program->options->version->unpacks_in_subscripts || !node_is(kid(index, i), NODE_STAR);
   if (!is_bare)
     return spell_expression(program, index);
   for (uint32_t i = 0; i < index->kids.count; i++)
@@ -163,6 +163,8 @@ static Node *spell_once(Program *program, Node *node) {
   default:
     if (node_is_operation(node, OP_BUILD_TEMPLATE, 0))
       return spell_template(program, node);
+    if (node->kind == NODE_BINARY)
+      spell_percent(program, node);
     spell_kids(program, node, 0);
     return arena_ok(program->arena) ? spell_value(program, node) : node;
   }

@@ -19,6 +19,8 @@ Node *spell_format(Program *program, Node *format);
 // The kids of these two are spelt already.
 Node *spell_interpolation(Program *program, Node *operation);
 Node *spell_operation(Program *program, Node *operation);
+// For a NODE_BINARY, before its kids are spelt.
+void spell_percent(Program *program, Node *operation);
 // For an if, while, assert, case, if clause or conditional expression.
 void spell_condition(Program *program, Node *holder);
 // For an assignment of an operation that takes statements. False for any other.

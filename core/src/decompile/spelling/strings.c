@@ -187,7 +187,7 @@ static Node *percent_format(Program *program, const Node *joined) {
   Forest *forest = &program->forest;
   Buffer text = {.error = program->arena->error};
   Node *values = node_new(forest, NODE_TUPLE);
-  bool fits = program->options->version->has_exception_table;
+  bool fits = program->options->version->compiles_percent;
   for (uint32_t i = 0; fits && i < joined->kids.count; i++) {
     const Node *part = kid(joined, i);
     for (uint32_t at = 0; part->kind == NODE_CONSTANT && at < part->object->size; at++) {
@@ -205,6 +205,35 @@ static Node *percent_format(Program *program, const Node *joined) {
   if (!fits || !format)
     return NULL;
   return node_text(forest, NODE_BINARY, "%", node_constant(forest, format), values);
+}
+
+// Whether each of its fields is such as `%s` or `%-8r`, and it has that many.
+static bool has_only_plain_fields(const Object *format, uint32_t count) {
+  const char *end = (const char *)format->bytes + format->size;
+  for (const char *at = (const char *)format->bytes; at < end; at++) {
+    if (*at != '%')
+      continue;
+    do
+      at++;
+    while (at < end && *at && strchr("-+ #.0123456789", *at));
+    if (at == end || !*at || !strchr("sra%", *at))
+      return false;
+    count -= *at != '%';
+  }
+  return count == 0;
+}
+
+// Where the compiler has left such a `%` alone, the source had no plain literal there.
+void spell_percent(Program *program, Node *operation) {
+  Node *format = kid(operation, 0), *values = kid(operation, 1);
+  if (!program->options->version->compiles_percent || strcmp(operation->text, "%") != 0 ||
+      !node_is_constant(format, OBJECT_STRING) || !node_is(values, NODE_TUPLE) ||
+      !has_only_plain_fields(format->object, values->kids.count))
+    return;
+  for (uint32_t i = 0; i < values->kids.count; i++)
+    if (node_is(kid(values, i), NODE_STAR))
+      return;
+  node_set(operation, 0, node_of(&program->forest, NODE_JOINED, format, NULL));
 }
 
 Node *spell_string(Program *program, Node *node) {

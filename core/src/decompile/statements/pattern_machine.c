@@ -141,17 +141,20 @@ static bool same_instruction(const Code *code, uint32_t one, uint32_t other) {
                                                                 : a->arg == b->arg;
 }
 
-// The compiler copies a few last instructions into the place of a jump to them.
+// The compiler copies a few last instructions into the place of a jump to them. Two cases can have
+// the same body too, but on lines of their own.
 static bool is_same_tail(const PatternMachine *machine, uint32_t one, uint32_t other) {
   const FlowGraph *flow = machine->flow;
   const Code *code = flow->code;
   for (unsigned steps = 0; steps < MAX_TAIL; steps++, one++, other++) {
+    if (are_written_apart(flow, one, other))
+      return false;
     one = past_idle(code, one);
     other = past_idle(code, other);
     if (one == other)
       return true;
     if (one >= code->instrs.count || other >= code->instrs.count ||
-        op_has_target(code_info(code, one)) || !same_instruction(code, one, other) ||
+        are_written_apart(flow, one, other) || op_has_target(code_info(code, one)) || !same_instruction(code, one, other) ||
         stacks_handler_target(flow->stacks, one) != stacks_handler_target(flow->stacks, other))
       return false;
     if (code_info(code, one)->flow != FLOW_NEXT)

@@ -110,7 +110,8 @@ bool short_circuit(FlowGraph *flow, Stretch *stretch, unsigned side) {
   if (!is_plain_test(test) || (second->next[0] != shared && second->next[1] != shared))
     return false;
   bool is_and = second->next[1] == shared;
-  if (fails_later_assert(flow, second->next[!is_and], test_of(stretch)))
+  Stretch *own = second->next[!is_and];
+  if (own->entries == 1 && fails_later_assert(flow, own, test_of(stretch)))
     return false;
   flow->forest.instr = test->instr;
   Node *condition =

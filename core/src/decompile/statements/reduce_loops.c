@@ -1,11 +1,19 @@
 // The rules of reduce.c that make comprehensions, and find a while loop's test.
 #include "decompile/statements/reduce.h"
 
+// It is the rest of a chain such as `a < t < b`, which must first be made whole.
+static bool continues_chain(const Node *condition) {
+  if (node_is(condition, NODE_NOT))
+    condition = kid(condition, 0);
+  const Node *first = node_is(condition, NODE_COMPARE) ? kid(condition, 0) : NULL;
+  return node_is(first, NODE_TEMPORARY) && first->temporary->uses > 1;
+}
+
 bool filter_comprehension(FlowGraph *flow, Stretch *stretch, unsigned side) {
   Stretch *adder = stretch->next[side], *head = stretch->next[!side];
   Node *add = only_statement(stretch, adder);
   if (!node_is(add, NODE_ADD) || adder->next[0] != head ||
-      !node_is(head->statements.last, NODE_FOR))
+      !node_is(head->statements.last, NODE_FOR) || continues_chain(kid(test_of(stretch), 0)))
     return false;
   flow->forest.instr = test_of(stretch)->instr;
   Node *condition = condition_for(flow, stretch, side), *next = kid(add, 1);
@@ -13,6 +21,8 @@ bool filter_comprehension(FlowGraph *flow, Stretch *stretch, unsigned side) {
     node_set(next, 0, conditions_combined(flow, NODE_AND, condition, kid(next, 0)));
   else
     prepend_clause(flow, add, node_of(&flow->forest, NODE_IF_CLAUSE, condition, NULL));
+  if (kid(add, 1))
+    kid(add, 1)->starts_line = is_filter_on_own_line(flow, test_of(stretch)->instr);
   adder->statements = (Suite){0};
   replace_last(flow, stretch, add);
   stretch_redirect(stretch, head, NULL);

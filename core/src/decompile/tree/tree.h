@@ -178,6 +178,8 @@ struct Node {
   bool looks_in_class : 1;    // a name in an annotation: the class's namespace comes first
   bool skips_method : 1;      // a call of an attribute, which is not loaded as a method
   bool has_own_code : 1;      // a comprehension that is not inlined
+  bool spells_none : 1;       // a return: the source said `return None`
+  bool starts_line : 1;       // an if clause
   bool is_defined : 1;        // the definitions stage is done with it
   bool is_spelt : 1;          // so is the spelling stage
   bool is_bare : 1;           // a tuple that is a subscript, and needs no brackets
