@@ -88,8 +88,31 @@ static Twin twin_of(Unit *unit, uint32_t slot) {
   return unit->twins[slot];
 }
 
-// Later stages have the name alone, so a local that shares one with a cell needs another. Inside a
-// comprehension it has a scope of its own.
+struct Binder {
+  const Node *comprehension;
+  const struct Binder *outer;
+};
+
+static bool is_target(const Node *target, uint32_t slot) {
+  bool has_targets = node_is(target, NODE_TUPLE) || node_is(target, NODE_STAR);
+  for (uint32_t i = 0; has_targets && i < target->kids.count; i++)
+    if (is_target(kid(target, i), slot))
+      return true;
+  return node_is(target, NODE_VARIABLE) && target->slot == slot;
+}
+
+static bool is_bound_by_comprehension(const Unit *unit, uint32_t slot) {
+  for (const struct Binder *binder = unit->binder; binder; binder = binder->outer)
+    for (uint32_t i = 0; i < binder->comprehension->kids.count; i++) {
+      const Node *clause = kid(binder->comprehension, i);
+      if (node_is(clause, NODE_FOR_CLAUSE) && is_target(kid(clause, 1), slot))
+        return true;
+    }
+  return false;
+}
+
+// Later stages have the name alone, so a local that shares one with a cell needs another, unless a
+// comprehension gives it a scope of its own.
 static Node *name_variable(Unit *unit, Node *variable) {
   const Code *code = unit->body->code;
   if (variable->slot >= code->variables.count)
@@ -98,7 +121,9 @@ static Node *name_variable(Unit *unit, Node *variable) {
   variable->is_free = code->variables.items[variable->slot].kind & VARIABLE_FREE;
   variable->is_first_argument =
       !variable->slot && code->header.argument_count && !variable->is_free;
-  Twin twin = unit->comprehensions ? TWIN_ABSENT : twin_of(unit, variable->slot);
+  Twin twin = twin_of(unit, variable->slot);
+  if (twin != TWIN_ABSENT && is_bound_by_comprehension(unit, variable->slot))
+    return variable;
   if (twin == TWIN_NEVER_BOUND)
     return build_unbound(unit->forest, variable);
   const char *other =
@@ -109,11 +134,18 @@ static Node *name_variable(Unit *unit, Node *variable) {
 }
 
 static Node *define_kids(Unit *unit, Node *node) {
-  bool is_comprehension = node->kind == NODE_COMPREHENSION;
-  unit->comprehensions += is_comprehension;
   for (uint32_t i = 0; i < node->kids.count; i++)
     node_set(node, i, define_expression(unit, kid(node, i)));
-  unit->comprehensions -= is_comprehension;
+  return node;
+}
+
+// Its first iterable is evaluated outside it.
+static Node *define_comprehension(Unit *unit, Node *node) {
+  const struct Binder binder = {node, unit->binder};
+  node_set(kid(node, 0), 0, define_expression(unit, kid(kid(node, 0), 0)));
+  unit->binder = &binder;
+  define_kids(unit, node);
+  unit->binder = binder.outer;
   return node;
 }
 
@@ -127,6 +159,8 @@ static Node *define_node(Unit *unit, Node *node) {
     return node->looks_in_class && !unit->sees_class ? spell_class_lookup(unit, node) : node;
   case NODE_CONSTANT:
     return node->object->kind == OBJECT_CODE ? code_value(unit, node) : node;
+  case NODE_COMPREHENSION:
+    return define_comprehension(unit, node);
   case NODE_FUNCTION:
     return function_value(unit, node);
   case NODE_CALL:

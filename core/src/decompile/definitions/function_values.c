@@ -25,7 +25,7 @@ static bool is_steady(const Node *node) {
 
 static bool can_go_before(const Unit *unit, const Node *function) {
   bool is_first = node_is(unit->statement, NODE_ASSIGN) && kid(unit->statement, 0) == function;
-  bool may_see_targets = unit->comprehensions && function_part(function, PART_CLOSURE);
+  bool may_see_targets = unit->binder && function_part(function, PART_CLOSURE);
   return unit->suite && !may_see_targets && (is_first || is_steady(function));
 }
 

@@ -17,7 +17,7 @@ typedef struct Unit {
   // A def that an expression needs can be put before this statement, unless `suite` is NULL.
   Suite *suite;
   Node *statement;
-  uint32_t comprehensions;   // inlined ones around the walk
+  const struct Binder *binder; // the innermost comprehension around the walk
   bool keeps_qualified_name; // of a class that the text puts in another place
   const Node *cells;         // of the outer code, if it is made with those that its names say
   bool has_cells;

@@ -64,6 +64,13 @@ static bool is_bookkeeping(const FlowGraph *flow, uint32_t index) {
   return !list->merge && names_generated(flow->code, list->producer);
 }
 
+// As an except clause does with its name.
+static bool empties_filled_cell(const FlowGraph *flow, uint32_t index) {
+  const Code *code = flow->code;
+  return code_op(code, index) == OP_DELETE_DEREF && code_op(code, index - 1) == OP_STORE_DEREF &&
+         !flow->is_joined[index] && code_at(code, index - 1)->arg == code_at(code, index)->arg;
+}
+
 bool is_harmless(FlowGraph *flow, uint32_t index) {
   const OpInfo *info = code_info(flow->code, index);
   if (info->operand == OPERAND_LOCAL)
@@ -72,9 +79,6 @@ bool is_harmless(FlowGraph *flow, uint32_t index) {
   if (flow->sites && reads_handled_exception(flow, index))
     return true;
   switch (code_op(flow->code, index)) {
-  case OP_DELETE_DEREF: // as an except clause ends
-    return code_op(flow->code, index - 1) == OP_STORE_DEREF && !flow->is_joined[index] &&
-           code_at(flow->code, index - 1)->arg == code_at(flow->code, index)->arg;
   case OP_BUILD_LIST:
   case OP_BUILD_SLICE:
   case OP_BUILD_TUPLE:
@@ -89,6 +93,6 @@ bool is_harmless(FlowGraph *flow, uint32_t index) {
     return true;
   default:
     return info->is_quiet || info->flow == FLOW_JUMP || is_noise(flow, index) ||
-           tests_identity(flow, index) || is_bookkeeping(flow, index);
+           tests_identity(flow, index) || is_bookkeeping(flow, index) || empties_filled_cell(flow, index);
   }
 }

@@ -11,6 +11,9 @@
 //                                if not ___skip:
 //                                    tally()
 //
+// A finally or an exit that runs on the way can raise, or jump elsewhere. The goto is then off, so
+// whatever stops that exception clears the flag.
+//
 // Labels are taken in the order of the text, so none that is still needed lies on the way.
 #include "decompile/flow/flow.h"
 
@@ -21,6 +24,7 @@ typedef struct {
   Target *label;
   Temporary *flag;
   Node *first; // the statement that holds the first goto, in the suite that was gone through last
+  uint32_t cleanups; // withs and finally clauses that a goto has been seen to pass
 } Skip;
 
 static Node *assign_flag(const Skip *skip, ObjectKind value) {
@@ -60,6 +64,48 @@ static bool skip_clauses(Skip *skip, Node *statement, Node *loop) {
   return skips;
 }
 
+// ---- A goto that is called off ----
+
+static void clear_in_clauses(const Skip *skip, const Node *statement) {
+  for (Node *clause = statement->suites->handlers.first; node_is(clause, NODE_EXCEPT);
+       clause = clause->next)
+    insert_after(&clause->suites->body, NULL, assign_flag(skip, OBJECT_FALSE));
+}
+
+// The manager may swallow the exception, so the flag is cleared before it sees that.
+static void clear_before_exit(const Skip *skip, Node *with) {
+  Forest *forest = &skip->flow->forest;
+  Node *attempt = node_new(forest, NODE_TRY), *clause = node_new(forest, NODE_EXCEPT);
+  suite_append(&clause->suites->body, node_new(forest, NODE_RERAISE));
+  suite_append(&attempt->suites->handlers, clause);
+  suite_insert(&attempt->suites->body, NULL, &with->suites->body);
+  suite_append(&with->suites->body, attempt);
+  clear_in_clauses(skip, attempt);
+}
+
+static void note_jump(void *has_jump, Suite *suite, Node *statement) {
+  (void)suite;
+  *(bool *)has_jump |= statement->kind == NODE_BREAK || statement->kind == NODE_CONTINUE ||
+                       statement->kind == NODE_GOTO;
+}
+
+// For a statement whose body can set the flag, and has a cleanup on the way if `may_raise`.
+static void leave_body(Skip *skip, Node *statement, bool may_raise) {
+  Node *clause = statement->suites->handlers.first;
+  bool has_jump = false;
+  if (node_is(clause, NODE_FINALLY))
+    suite_visit(&clause->suites->body, note_jump, &has_jump);
+  if (has_jump)
+    flow_spell_out(skip->flow, clause->instr);
+  if (may_raise && statement->kind == NODE_WITH)
+    clear_before_exit(skip, statement);
+  else if (may_raise)
+    clear_in_clauses(skip, statement);
+  skip->cleanups += statement->kind == NODE_WITH || node_is(clause, NODE_FINALLY);
+}
+
+// ---- The way to the label ----
+
 // Whether the flag can be set after the statement. `loop` is the innermost that is to be left.
 static bool skip_statement(Skip *skip, Suite *suite, Node *statement, Node *loop) {
   if (statement->kind == NODE_GOTO && statement->label == skip->label) {
@@ -74,9 +120,13 @@ static bool skip_statement(Skip *skip, Suite *suite, Node *statement, Node *loop
   if (!statement->suites || !skip->label->uses)
     return false;
   bool is_loop = statement->kind == NODE_WHILE || statement->kind == NODE_FOR;
+  uint32_t cleanups = skip->cleanups;
   bool in_body =
       skip_suite(skip, &statement->suites->body, NULL, is_loop ? statement : loop, false);
+  bool may_raise = skip->cleanups > cleanups;
   bool in_clauses = skip_clauses(skip, statement, loop);
+  if (in_body)
+    leave_body(skip, statement, may_raise);
   bool is_left_to_do =
       (in_body && is_loop) || (in_clauses && statement->suites->handlers.first->is_star);
   if (is_left_to_do && loop) {

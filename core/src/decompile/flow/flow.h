@@ -173,7 +173,8 @@ typedef struct {
   uint8_t *jumped; // JUMPED_ bits
   bool *is_joined; // paths can meet there
 
-  Map merges; // to indices of `merged`
+  Map merges;         // to indices of `merged`
+  Map awaited_merges; // to whether each holds one await's result, and nothing else
   Temporaries merged;
   Stretches stretches, ordered;
   Stretch *entry, *end; // going to `end` returns None
@@ -356,7 +357,7 @@ Region *finally_ahead(const FlowGraph *flow, uint32_t index);
 
 bool slot_same_value(const Slot *a, const Slot *b);
 // Whether the two stacks hold the same values, though an await gives its result in two ways.
-bool stacks_hold_same(const FlowGraph *flow, const Slot *a, const Slot *b);
+bool stacks_hold_same(FlowGraph *flow, const Slot *a, const Slot *b);
 Node *value_of(FlowGraph *flow, const Slot *slot);
 // The same, but a slot that is NULL on some paths is allowed. It then holds `missing`.
 Node *value_or_missing(FlowGraph *flow, const Slot *slot);

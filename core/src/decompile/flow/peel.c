@@ -77,7 +77,10 @@ typedef struct {
 } Extent;
 
 static bool is_around_loop(const Pieces *pieces, const Extent *extent, uint32_t handler) {
+  const Code *code = pieces->stacks->code;
   uint32_t around = piece_at(pieces, extent->head)->edges[HANDLER];
+  if (around != NONE && code_op(code, block_of(pieces, extent->head)->first) == OP_GET_ANEXT)
+    around = piece_at(pieces, around)->edges[HANDLER]; // the first ends the loop itself
   for (unsigned hops = 0; around != NONE && around != handler && hops < MAX_ROUNDS; hops++)
     around = piece_at(pieces, around)->edges[HANDLER];
   return around == handler || handler == NONE;

@@ -57,6 +57,17 @@ static void note_cleanup(FlowGraph *flow, uint32_t index, uint32_t handler) {
     flow->sites[saved->producer].keeper = handler;
 }
 
+// Only a whole async for implies its handler, so no other await may share that.
+static void check_async_for(FlowGraph *flow, uint32_t index) {
+  const Suspension *suspension = suspension_of(&flow->suspensions, index);
+  uint32_t handler = suspension && suspension->first == index && flow->stacks->before[index]
+                         ? stacks_handler_target(flow->stacks, index)
+                         : NONE;
+  if (code_op(flow->code, handler) == OP_END_ASYNC_FOR && flow->sites[handler].tidy_end &&
+      code_op(flow->code, index - 1) != OP_GET_ANEXT)
+    flow_obstacle(flow, "a jump into a loop");
+}
+
 void regions_prepare(FlowGraph *flow) {
   for (uint32_t i = 0; flow->sites && i < flow->code->instrs.count; i++) {
     uint32_t handler = flow->stacks->before[i] ? stacks_handler_target(flow->stacks, i) : NONE;
@@ -70,6 +81,8 @@ void regions_prepare(FlowGraph *flow) {
         code_op(flow->code, i) == OP_GET_ANEXT && after_await(flow, i) != NONE)
       flow->sites[handler].tidy_end = handler; // of a whole async for
   }
+  for (uint32_t i = 0; flow->sites && i < flow->code->instrs.count; i++)
+    check_async_for(flow, i);
 }
 
 static Region *region_new(FlowGraph *flow, RegionKind kind, uint32_t handler, Region *outer) {

@@ -18,32 +18,49 @@ static Temporary *temporary_in(FlowGraph *flow, Temporaries *list, uint32_t inde
   return list->items[index];
 }
 
-// An await's result comes from SEND or from CLEANUP_THROW, but is one value. This gives its
-// suspension, also for a merge that nothing else flows into.
-static const Suspension *awaited_by(const FlowGraph *flow, const Slot *slot, unsigned depth) {
-  enum { MAX_MERGES = 4 };
-  const Suspension *found = NULL;
-  if (!slot->merge) {
-    Op op = code_op(flow->code, slot->producer);
-    bool is_result = (op == OP_SEND || op == OP_CLEANUP_THROW) && slot->output <= OUTPUT_LAST;
-    return is_result ? suspension_of(&flow->suspensions, slot->producer) : NULL;
-  }
-  for (uint32_t i = 0; i < slot->merge->inputs.count; i++) {
-    const Slot *input = slot->merge->inputs.items[i];
-    if (input->merge == slot->merge)
-      continue;
-    const Suspension *source =
-        depth < MAX_MERGES && i < MAX_MERGES ? awaited_by(flow, input, depth + 1) : NULL;
-    if (!source || (found && source != found))
-      return NULL;
-    found = source;
-  }
-  return found;
+static const Suspension *suspension_giving(const FlowGraph *flow, const Slot *slot) {
+  Op op = code_op(flow->code, slot->producer);
+  bool is_result = (op == OP_SEND || op == OP_CLEANUP_THROW) && slot->output <= OUTPUT_LAST;
+  return is_result ? suspension_of(&flow->suspensions, slot->producer) : NULL;
 }
 
-bool stacks_hold_same(const FlowGraph *flow, const Slot *a, const Slot *b) {
-  const Suspension *awaited = a->depth && a->depth == b->depth ? awaited_by(flow, a, 0) : NULL;
-  if (awaited && awaited == awaited_by(flow, b, 0))
+// Whether all that flows into the merge is that suspension's result.
+static bool holds_only_result(FlowGraph *flow, const Merge *merge, const Suspension *suspension) {
+  LIST(const Merge *) pending = {0};
+  Map seen = {0};
+  (void)APPEND(flow->arena, pending, merge);
+  while (pending.count) {
+    merge = pending.items[--pending.count];
+    uint32_t *mark = map_entry(flow->arena, &seen, merge);
+    if (!mark || !flow_spend(flow, merge->inputs.count))
+      return false;
+    for (uint32_t i = 0; *mark == NONE && i < merge->inputs.count; i++) {
+      const Slot *input = merge->inputs.items[i];
+      if (input->merge)
+        (void)APPEND(flow->arena, pending, input->merge);
+      else if (suspension_giving(flow, input) != suspension)
+        return false;
+    }
+    *mark = true;
+  }
+  return true;
+}
+
+// An await's result comes from SEND or from CLEANUP_THROW, but is one value. This gives its
+// suspension, also for a merge that nothing else flows into.
+static const Suspension *awaited_by(FlowGraph *flow, const Slot *slot) {
+  const Suspension *suspension = suspension_giving(flow, slot);
+  if (!suspension || !slot->merge)
+    return suspension;
+  uint32_t *is_result = map_entry(flow->arena, &flow->awaited_merges, slot->merge);
+  if (is_result && *is_result == NONE)
+    *is_result = holds_only_result(flow, slot->merge, suspension);
+  return is_result && *is_result ? suspension : NULL;
+}
+
+bool stacks_hold_same(FlowGraph *flow, const Slot *a, const Slot *b) {
+  const Suspension *awaited = a->depth && a->depth == b->depth ? awaited_by(flow, a) : NULL;
+  if (awaited && awaited == awaited_by(flow, b))
     return same_stack(a->below, b->below);
   return same_stack(a, b);
 }
@@ -62,7 +79,7 @@ static const Slot *from_before_suspensions(const FlowGraph *flow, const Slot *sl
 }
 
 static Temporary *temporary_of(FlowGraph *flow, const Slot *slot) {
-  const void *shared = awaited_by(flow, slot, 0);
+  const void *shared = awaited_by(flow, slot);
   shared = shared ? shared : slot->merge;
   if (!shared &&
       slot->output > OUTPUT_LAST) // apart from the results of the handler's first instruction
@@ -225,7 +242,7 @@ void values_pass(FlowGraph *flow, const Slot *stack, const Slot *wanted, Suite *
   for (; wanted->depth && wanted != stack && wanted->depth == stack->depth;
        wanted = wanted->below, stack = stack->below) {
     if (!wanted->merge || slot_same_value(wanted, stack) ||
-        (!flow->is_literal && !slot_is_merged(flow, wanted)) || awaited_by(flow, wanted, 0) ||
+        (!flow->is_literal && !slot_is_merged(flow, wanted)) || awaited_by(flow, wanted) ||
         from_before_suspensions(flow, wanted) != wanted ||
         (wanted->kind == SLOT_LASTI && !flow->is_literal))
       continue;

@@ -62,6 +62,8 @@ static const char *stem_of(const Temporary *temporary) {
 static void name_temporary(Table *table, TextScope *scope, const Passing *passing) {
   Temporary *temporary = passing->temporary;
   const char *stem = stem_of(temporary), *name;
+  if (!temporary->is_assigned)
+    program_inexact(table->program, "a value that was lost on its way");
   Entry *counter = entry_of(table, scope, word_of(table, stem));
   if (!counter)
     return;

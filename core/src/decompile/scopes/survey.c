@@ -95,6 +95,7 @@ static void walk_name(Table *table, Node *node, Standing standing) {
 
 static void walk_temporary(Table *table, Passing passing) {
   Temporary *temporary = passing.temporary;
+  temporary->is_assigned = true;
   if (temporary->is_surveyed || temporary->constant)
     return;
   temporary->is_surveyed = true;
@@ -286,6 +287,7 @@ static void walk(Table *table, Node *node, Standing standing) {
                    (Passing){node->temporary});
     }
     node->temporary->is_read |= standing == STANDS_READ;
+    node->temporary->is_assigned |= standing != STANDS_READ;
     break;
   case NODE_BUILTIN:
   case NODE_VARIABLE:

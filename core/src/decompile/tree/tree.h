@@ -148,7 +148,7 @@ typedef struct {
   const Object *constant;    // it is never assigned, and stands for this, which has no literal
   const char *own_name;      // of the function or class that it holds, where that matters
   bool is_subject;           // of a match statement
-  bool is_surveyed, is_read; // as the scopes stage finds it
+  bool is_surveyed, is_read, is_assigned; // as the scopes stage finds it
 } Temporary;
 
 typedef struct Node Node;
