@@ -71,7 +71,10 @@ static bool end_in_async_for(Walk *walk, Stretch *stretch, uint32_t index) {
   stretch->iterator = flow->stacks->before[index];
   end_in(stretch, node_of(&flow->forest, NODE_FOR, value_of(flow, stretch->iterator), NULL), true);
   stretch->next[0] = edge_with(walk, incoming(flow, stack), stretch->region, stack, body);
-  stretch->next[1] = edge(walk, stretch, stack_reaching(flow, end + 1), end + 1);
+  const Slot *after = stack_reaching(flow, end + 1);
+  Suite leaving = {0};
+  values_pass(flow, stretch->iterator, after, &leaving);
+  stretch->next[1] = edge_with(walk, leaving, stretch->region, after, end + 1);
   return true;
 }
 

@@ -79,6 +79,8 @@ bool merge_loop_tests(FlowGraph *flow, Stretch *stretch, unsigned side) {
       other->region != stretch->region ||
       (stretch->first < body->first) == (other->first < body->first))
     return false;
+  if (!body->next[0] || (body->next[0] == flow->end && !body->next[1])) // a break has cut the loop
+    return false;
   if (flow->turns && body->entries > 2) // another peeled turn would then enter the loop midway
     return false;
   Stretch *top = stretch->first < body->first ? stretch : other,
