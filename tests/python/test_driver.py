@@ -95,6 +95,18 @@ class Driver(unittest.TestCase):
                 sizes.append(len(run("split", pyc, hand_over="driver").output))
             self.assertLess(sizes[1], 5 * sizes[0], line)
 
+    def test_thousands_of_yields_and_locals_are_within_the_limit_of_analysis(self):
+        body = "".join(f"  v{n} = yield x\n" for n in range(24_000))
+        run("split", pyc_of(f"def f(x):\n  graph_break()\n{body}"))
+
+    def test_an_empty_local_is_found_among_thousands(self):
+        stores = "".join(f"  v{n} = yield\n" for n in range(1500))
+        source = f"def f():\n  graph_break()\n{stores}  del v1400\n  yield v1399\n  yield v1400"
+        running = execute(split(source))["f"]()
+        self.assertEqual([running.send(n or None) for n in range(1501)][-1], 1400)
+        with self.assertRaisesRegex(UnboundLocalError, "v1400"):
+            next(running)
+
     def test_the_kind_of_function_stays(self):
         for start, body, check in [
             ("def", "yield", inspect.isgeneratorfunction),

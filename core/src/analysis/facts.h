@@ -8,7 +8,7 @@ typedef struct {
   Stacks *stacks;
   const Graph *graph;
   const Bindings *slots;
-  const Bindings *cells; // NULL where the code has no cell of its own
+  const uint8_t *cells; // as bindings_of_cells gives; NULL where the code has no cell of its own
   Liveness *liveness;    // NULL if every local crosses
 } Facts;
 

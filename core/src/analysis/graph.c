@@ -107,13 +107,16 @@ Graph *graph_build(Arena *arena, const Stacks *stacks, const Indices *cuts) {
   return order_blocks(arena, graph) ? graph : NULL;
 }
 
-Bits *graph_sets(Arena *arena, const Graph *graph, uint32_t words) {
-  enum { MAX_WORDS = 1 << 25 };
-  if ((uint64_t)graph->blocks.count * words <= MAX_WORDS)
-    return NEW(arena, Bits, (size_t)graph->blocks.count * words);
+void *graph_is_too_large(Arena *arena, const Graph *graph) {
   fail(arena->error, ERROR_LIMIT, NONE,
        "%.100s is past the limit of analysis: basic blocks times variables exceed a thousand "
        "million",
        object_text(graph->stacks->code->header.name));
   return NULL;
+}
+
+Bits *graph_sets(Arena *arena, const Graph *graph, uint32_t words) {
+  if ((uint64_t)graph->blocks.count * words > MAX_SET_WORDS)
+    return graph_is_too_large(arena, graph);
+  return NEW(arena, Bits, (size_t)graph->blocks.count * words);
 }

@@ -20,5 +20,9 @@ typedef struct {
 
 // `cuts`, if not NULL, names more instructions that should start a block.
 Graph *graph_build(Arena *arena, const Stacks *stacks, const Indices *cuts);
+
+enum { MAX_SET_WORDS = 1 << 25 }; // of all the blocks' sets in one analysis
+// Reports that limit, and gives NULL.
+void *graph_is_too_large(Arena *arena, const Graph *graph);
 // An empty set of `words` words for each block.
 Bits *graph_sets(Arena *arena, const Graph *graph, uint32_t words);

@@ -8,7 +8,10 @@ typedef enum { BINDING_BOUND = 1, BINDING_UNBOUND = 2, BINDING_EITHER = 3 } Bind
 typedef struct {
   const Graph *graph;
   uint32_t words;
-  Bits *entries;  // for each block, the slots that may be bound, then those that may be unbound
+  uint32_t first; // the slot that the sets start with
+  // For each block, the slots that may be bound, then those that may be unbound. Blocks share a
+  // state where they can, and one that nothing reaches has none.
+  Bits **entries;
   uint8_t *found; // by instruction: the Binding of what it reads; a second read is in bits 2, 3
   bool contents;
 } Bindings;
@@ -25,8 +28,11 @@ bool hides_or_restores_variable(const Stacks *stacks, uint32_t index);
 
 // Of the slots themselves: a cell's slot is bound as soon as it holds the cell.
 Bindings *bindings_of_slots(Arena *arena, const Graph *graph, Raisers raisers);
-// Of what the cells hold, as far as this function's own instructions decide it.
-Bindings *bindings_of_cells(Arena *arena, const Graph *graph);
+// Only its `found`, which needs far less memory where there are thousands of variables.
+const uint8_t *bindings_found(Arena *arena, const Graph *graph, Raisers raisers);
+// By instruction, the Binding of the cell's contents that it reads, as far as this function's own
+// instructions decide it.
+const uint8_t *bindings_of_cells(Arena *arena, const Graph *graph);
 // The state before or after a reachable instruction, to be read with binding_in.
 const Bits *bindings_before(Arena *arena, const Bindings *bindings, uint32_t index);
 const Bits *bindings_after(Arena *arena, const Bindings *bindings, uint32_t index);

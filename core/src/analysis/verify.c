@@ -187,14 +187,14 @@ static void check_trusted_loads(Verifier *verifier) {
   if (code->version->checks_every_load ||
       trusted_loads_are_bound(verifier->arena, verifier->stacks))
     return;
-  const Bindings *bindings = bindings_of_slots(
+  const uint8_t *found = bindings_found(
       verifier->arena, graph_build(verifier->arena, verifier->stacks, NULL), RAISERS_INSTRUCTIONS);
-  for (uint32_t i = 0; bindings && i < code->instrs.count; i++) {
-    if (!(bindings->found[i] & (BINDING_UNBOUND | BINDING_UNBOUND << 2)))
+  for (uint32_t i = 0; found && i < code->instrs.count; i++) {
+    if (!(found[i] & (BINDING_UNBOUND | BINDING_UNBOUND << 2)))
       continue;
     VariableUse uses[2];
     for (unsigned nth = instr_variable_uses(code->version, code_at(code, i), uses); nth-- > 0;)
-      if (uses[nth].access == ACCESS_TRUST && bindings->found[i] >> 2 * nth & BINDING_UNBOUND)
+      if (uses[nth].access == ACCESS_TRUST && found[i] >> 2 * nth & BINDING_UNBOUND)
         FAULT(verifier, FAULT_UNBOUND, i,
               "%s does not check, but the slot of %.80s may be empty here",
               op_name(code_op(code, i)), code_variable_name(code, uses[nth].slot));

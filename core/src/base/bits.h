@@ -15,6 +15,13 @@ static inline void bits_put(Bits *bits, uint32_t index, bool present) {
   bits[index / 64] = (bits[index / 64] & ~((Bits)1 << index % 64)) | (Bits)present << index % 64;
 }
 
+static inline bool bits_within(const Bits *some, const Bits *all, uint32_t words) {
+  Bits outside = 0;
+  for (uint32_t i = 0; i < words; i++)
+    outside |= some[i] & ~all[i];
+  return outside == 0;
+}
+
 // True if that added anything.
 static inline bool bits_unite(Bits *into, const Bits *from, uint32_t words) {
   Bits added = 0;

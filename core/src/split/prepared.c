@@ -51,7 +51,7 @@ bool may_find_cell_empty(const Prepared *prepared, uint32_t index) {
       !(code->variables.items[code_at(code, index)->arg].kind & VARIABLE_CELL))
     return false;
   bool is_private = prepared->is_shared && prepared->is_shared[code_at(code, index)->arg];
-  return prepared->facts.cells->found[index] & BINDING_UNBOUND ||
+  return prepared->facts.cells[index] & BINDING_UNBOUND ||
          (prepared->scope->deletes_free_variable && !is_private);
 }
 

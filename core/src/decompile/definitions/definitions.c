@@ -142,9 +142,12 @@ static Node *define_kids(Unit *unit, Node *node) {
 // Its first iterable is evaluated outside it.
 static Node *define_comprehension(Unit *unit, Node *node) {
   const struct Binder binder = {node, unit->binder};
-  node_set(kid(node, 0), 0, define_expression(unit, kid(kid(node, 0), 0)));
+  Node *first = kid(node, 0);
+  node_set(first, 0, define_expression(unit, kid(first, 0)));
   unit->binder = &binder;
-  define_kids(unit, node);
+  node_set(first, 1, define_expression(unit, kid(first, 1)));
+  for (uint32_t i = 1; i < node->kids.count; i++)
+    node_set(node, i, define_expression(unit, kid(node, i)));
   unit->binder = binder.outer;
   return node;
 }
