@@ -66,6 +66,11 @@ def run_once(code, start, lifetimes, places, collects):
             return True
         return False
 
+    # docs/splitting.md says what differs for one that refuses to close as it is dropped.
+    def note_unraisable(event):
+        nonlocal lifetimes
+        lifetimes &= "ignored GeneratorExit" not in str(event.exc_value)
+
     def freed(number):
         if lifetimes:
             log.append(("freed", number, len(trail)))
@@ -74,13 +79,13 @@ def run_once(code, start, lifetimes, places, collects):
         result = names["Box"]().f(start % 3, names["Loud"](1))
         if hasattr(result, "send") or hasattr(result, "asend"):
             drive(result, random.Random(start), note)
-            # docs/splitting.md says what differs for one that refuses to close as it is dropped.
             while hasattr(result, "close") and note(result.close):
                 pass
             return None
         return result
 
     names = execute(code, trail=trail, fuel=[0, 1, 1] * 9, freed=freed)
+    sys.unraisablehook = note_unraisable
     note(call)
     if collects:
         gc.collect(0)
@@ -89,7 +94,7 @@ def run_once(code, start, lifetimes, places, collects):
 
 def behaviour(pyc, lifetimes=False, places=True, loader=load, collects=False):
     """The collector is off, as it would free cycles at any moment. `collects` runs it last."""
-    hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
+    hook = sys.unraisablehook
     gc.disable()
     try:
         with warnings.catch_warnings():

@@ -154,9 +154,10 @@ static void follow_exception(Analysis *analysis, uint32_t index, const Slot *sta
             stack->depth);
     return;
   }
-  if (!machine_spend(&analysis->machine, (stack->depth - handler->depth) / 16))
+  uint32_t dropped = handler->depth ? stack->depth - handler->depth : 0;
+  if (!machine_spend(&analysis->machine, dropped / 16))
     return;
-  const Slot *kept = slot_below(stack, stack->depth - handler->depth);
+  const Slot *kept = handler->depth ? slot_below(stack, dropped) : &FLOOR;
   if (kept != analysis->last_kept || number != analysis->last_handler)
     arrive(analysis, handler->target, machine_catch(&analysis->machine, handler, kept), NULL);
   analysis->last_kept = kept;
