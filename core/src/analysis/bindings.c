@@ -198,7 +198,8 @@ static void visit(Solver *solver, uint32_t number) {
 // What a comprehension saved is stored back in some later block, so all are visited again.
 static void solve(Solver *solver) {
   const Indices *order = &solver->bindings->graph->order;
-  for (bool all = true, again = true; again && arena_ok(solver->arena); all = solver->saves_changed) {
+  for (bool all = true, again = true; again && arena_ok(solver->arena);
+       all = solver->saves_changed) {
     solver->saves_changed = again = false;
     for (uint32_t i = 0; i < order->count; i++)
       if (all || solver->stale[order->items[i]]) {

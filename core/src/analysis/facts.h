@@ -9,7 +9,7 @@ typedef struct {
   const Graph *graph;
   const Bindings *slots;
   const uint8_t *cells; // as bindings_of_cells gives; NULL where the code has no cell of its own
-  Liveness *liveness;    // NULL if every local crosses
+  Liveness *liveness;   // NULL if every local crosses
 } Facts;
 
 // What a split adds to the flow.

@@ -52,7 +52,7 @@
   .op_of_opcode = OPCODES##number
 
 #define SINCE_311                                                                                  \
-  .has_exception_table = true, .has_qualified_names = true, .has_one_variable_list = true, \
+  .has_exception_table = true, .has_qualified_names = true, .has_one_variable_list = true,         \
   .compiles_percent = true, .unpacks_in_subscripts = true
 #define UNTIL_313 .folds_negations = true, .repeats_loop_tests = true
 

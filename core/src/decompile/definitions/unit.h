@@ -18,8 +18,8 @@ typedef struct Unit {
   Suite *suite;
   Node *statement;
   const struct Binder *binder; // the innermost comprehension around the walk
-  bool keeps_qualified_name; // of a class that the text puts in another place
-  const Node *cells;         // of the outer code, if it is made with those that its names say
+  bool keeps_qualified_name;   // of a class that the text puts in another place
+  const Node *cells;           // of the outer code, if it is made with those that its names say
   bool has_cells;
   uint8_t *twins; // by variable, as far as known
 } Unit;

@@ -127,7 +127,8 @@ static bool has_fresh_value(const Stacks *stacks, uint32_t index) {
     return false;
   if (top->producer + 1 == index || adds_to_container(code_op(stacks->code, index - 1)))
     return true;
-  bool has_left_try = stacks_handler_target(stacks, top->producer) != stacks_handler_target(stacks, index - 1);
+  bool has_left_try =
+      stacks_handler_target(stacks, top->producer) != stacks_handler_target(stacks, index - 1);
   if (!top->merge && has_left_try)
     return false;
   return code_op(stacks->code, index - 1) == OP_POP_TOP ||

@@ -93,6 +93,7 @@ bool is_harmless(FlowGraph *flow, uint32_t index) {
     return true;
   default:
     return info->is_quiet || info->flow == FLOW_JUMP || is_noise(flow, index) ||
-           tests_identity(flow, index) || is_bookkeeping(flow, index) || empties_filled_cell(flow, index);
+           tests_identity(flow, index) || is_bookkeeping(flow, index) ||
+           empties_filled_cell(flow, index);
   }
 }

@@ -59,7 +59,8 @@ uint32_t constant_returned_from(FlowGraph *flow, uint32_t index, const Region *r
 
 // ---- Statements that the compiler leaves out of their try's range ----
 
-// Of the tries around `inner` and within `outer`, the innermost that has the instruction in its body.
+// Of the tries around `inner` and within `outer`, the innermost that has the instruction in its
+// body.
 static Region *try_written_around(const FlowGraph *flow, uint32_t index, Region *inner,
                                   Region *outer) {
   Region *found = NULL;

@@ -130,11 +130,11 @@ struct Stretch {
   uint32_t rank;                      // among the labels of one suite
   uint32_t first_number, last_number; // of it and all that it dominates, in a walk of that tree
   Stretch *dominator, *first_child, *next_sibling;
-  Stretch *loop;          // the head of the innermost loop that it is in; a head's is itself
-  Stretch *outer_loop;    // of a head
-  Stretch *after_loop;    // of a head: where it is left for, if it has one way out
-  Stretch *after_break;   // of a head: where a break of the source leads
-  uint32_t ways_out;      // of a head, not counting those that only return or raise
+  Stretch *loop;        // the head of the innermost loop that it is in; a head's is itself
+  Stretch *outer_loop;  // of a head
+  Stretch *after_loop;  // of a head: where it is left for, if it has one way out
+  Stretch *after_break; // of a head: where a break of the source leads
+  uint32_t ways_out;    // of a head, not counting those that only return or raise
   LIST(Stretch *) sources;
   Landmark label;
   bool ends_in_written_jump;

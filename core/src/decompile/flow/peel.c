@@ -107,7 +107,8 @@ static bool is_inside(const Pieces *pieces, const Extent *extent, uint32_t from,
 // A split can put a NOP before a loop's first instruction.
 static Op first_op(const Pieces *pieces, uint32_t head) {
   uint32_t index = block_of(pieces, head)->first;
-  index += code_op(pieces->stacks->code, index) == OP_NOP && index + 1 < block_of(pieces, head)->end;
+  index +=
+      code_op(pieces->stacks->code, index) == OP_NOP && index + 1 < block_of(pieces, head)->end;
   return code_op(pieces->stacks->code, index);
 }
 

@@ -107,8 +107,7 @@ static unsigned written_jump(const FlowGraph *flow, uint32_t index) {
     return WRITTEN_CONTINUE;
   if (has_width(position, "break"))
     return WRITTEN_BREAK;
-  bool is_skipped =
-      code_info(flow->code, index)->flow == FLOW_JUMP || !flow->is_joined[index + 1];
+  bool is_skipped = code_info(flow->code, index)->flow == FLOW_JUMP || !flow->is_joined[index + 1];
   return follows_test(flow, index) && is_skipped && has_width(position, "pass") ? WRITTEN_PASS : 0;
 }
 

@@ -26,7 +26,8 @@ static bool hands_over(const Node *node) {
 static void turn_test(void *context, Suite *suite, Node *test) {
   (void)context;
   (void)suite;
-  Node *flag = node_is(test, NODE_IF) && node_is(kid(test, 0), NODE_NOT) ? kid(kid(test, 0), 0) : NULL;
+  Node *flag =
+      node_is(test, NODE_IF) && node_is(kid(test, 0), NODE_NOT) ? kid(kid(test, 0), 0) : NULL;
   if (!node_is(flag, NODE_TEMPORARY) || flag->temporary->uses != 1 || !flag->temporary->stem ||
       strcmp(flag->temporary->stem, SKIP_FLAG) != 0)
     return;

@@ -58,9 +58,9 @@ typedef void Pass(Simplifier *simplifier);
 
 // Each opens the way for the next: a `del` would end a copy, and a list would hide one.
 static Pass *const PASSES[] = {
-    name_hand_over_flags, remove_stores, separate_assignments, dissolve_lists,   propagate_copies,
-    remove_stores, separate_assignments, propagate_copies, gather_graph_inputs,
-    remove_stores, separate_assignments, join_dels,
+    name_hand_over_flags, remove_stores, separate_assignments, dissolve_lists,
+    propagate_copies,     remove_stores, separate_assignments, propagate_copies,
+    gather_graph_inputs,  remove_stores, separate_assignments, join_dels,
 };
 
 void simplify(Arena *arena, Body *body) {

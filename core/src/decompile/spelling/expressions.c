@@ -20,7 +20,8 @@ static Node *spell_index(Program *program, Node *index, bool may_be_tuple) {
   }
   bool is_bare = may_be_tuple && node_is(index, NODE_TUPLE);
   for (uint32_t i = 0; is_bare && i < index->kids.count; i++)
-    is_bare = program->options->version->unpacks_in_subscripts || !node_is(kid(index, i), NODE_STAR);
+    is_bare =
+        program->options->version->unpacks_in_subscripts || !node_is(kid(index, i), NODE_STAR);
   if (!is_bare)
     return spell_expression(program, index);
   for (uint32_t i = 0; i < index->kids.count; i++)

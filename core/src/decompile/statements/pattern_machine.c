@@ -154,7 +154,8 @@ static bool is_same_tail(const PatternMachine *machine, uint32_t one, uint32_t o
     if (one == other)
       return true;
     if (one >= code->instrs.count || other >= code->instrs.count ||
-        are_written_apart(flow, one, other) || op_has_target(code_info(code, one)) || !same_instruction(code, one, other) ||
+        are_written_apart(flow, one, other) || op_has_target(code_info(code, one)) ||
+        !same_instruction(code, one, other) ||
         stacks_handler_target(flow->stacks, one) != stacks_handler_target(flow->stacks, other))
       return false;
     if (code_info(code, one)->flow != FLOW_NEXT)

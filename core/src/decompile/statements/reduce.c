@@ -73,7 +73,8 @@ static bool join(FlowGraph *flow, Stretch *stretch) {
   if (!next || stretch->next[1] || next == stretch || next->entries != 1)
     return false;
   bool only_returns = node_is(suite_only(&next->statements), NODE_RETURN) &&
-                      only_statement(stretch, next) && !returns_after(flow, next, stretch->region) &&
+                      only_statement(stretch, next) &&
+                      !returns_after(flow, next, stretch->region) &&
                       !(jump_written(stretch->statements.last) & WRITTEN_BREAK) &&
                       (!next->left_loop || node_is_inert(kid(next->statements.last, 0)));
   bool is_first =

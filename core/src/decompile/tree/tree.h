@@ -143,11 +143,11 @@ typedef enum {
 // A value that lies on the stack. Most are folded into the expression that uses them.
 typedef struct {
   uint32_t uses, definitions;
-  const char *stem;          // what its name starts with, such as "___iterator"; NULL for "___t"
-  const char *name;          // given last, and unlike any other name
-  const Object *constant;    // it is never assigned, and stands for this, which has no literal
-  const char *own_name;      // of the function or class that it holds, where that matters
-  bool is_subject;           // of a match statement
+  const char *stem;       // what its name starts with, such as "___iterator"; NULL for "___t"
+  const char *name;       // given last, and unlike any other name
+  const Object *constant; // it is never assigned, and stands for this, which has no literal
+  const char *own_name;   // of the function or class that it holds, where that matters
+  bool is_subject;        // of a match statement
   bool is_surveyed, is_read, is_assigned; // as the scopes stage finds it
 } Temporary;
 
