@@ -152,8 +152,10 @@ static void put_frames(const Printer *printer) {
   for (uint32_t i = 0; i < causes->run->frames.count; i++)
     put_frame(printer, &causes->run->frames.items[i]);
   if (causes->quiet_count)
-    put_text(printer->text,
-             "Dynamo gives no cause when it skips a frame in which it finds nothing to compile.\n");
+    put_text(
+        printer->text,
+        "Dynamo gives no cause when it skips a frame in which it finds nothing to compile.\n"
+        "A log looks the same if the program catches a frame's error, as under fullgraph=True.\n");
 }
 
 // ---- Before and after ----

@@ -19,6 +19,9 @@ MOST_TEXT = 2000
 # Types are told apart by identity, as even comparing two can run a metaclass's code.
 PLAIN = set(map(id, (float, complex, bool, range, type(None), type(...), type(NotImplemented))))
 NAMED = set(map(id, (types.FunctionType, types.BuiltinFunctionType, types.MethodDescriptorType)))
+ITERABLES: list[Iterable[object]] = [[], (), "", range(0), range(2**64), {}, {}.values(), {}.items()]
+# A loop has one on the stack at every step, and there is nothing to see in it.
+ITERATORS = {id(type(iter(one))) for one in [*ITERABLES, set(), enumerate(()), zip(strict=True)]}
 VIEWS = set(map(id, (type({}.keys()), type({}.values()), type({}.items()))))
 # Their own repr reads only numbers, so it is safe. They are looked up once the program has them.
 SELF_SHOWING = {
@@ -174,6 +177,8 @@ def show(value: Any, depth: int = 2) -> str:
     kind = type(value)
     if id(kind) in PLAIN or (kind is int and value.bit_length() < 64):
         return repr(value)
+    if id(kind) in ITERATORS:
+        return f"<{name_of_class(kind)}>"
     text = show_enum_member(value) or show_scalar(value) or show_callable(value, depth - 1)
     if text:
         return text
