@@ -1,27 +1,20 @@
 """CPython compiles decompiled text again, and `diff` compares that with the input."""
 
 import collections
-import json
 import textwrap
 import unittest
 from pathlib import Path
 
-from bridge import SWEEP, TESTS, VERSION, report
+from bridge import SWEEP, TESTS, report
+from known import is_known
 from recompiling import quiet_pyc, verdict_alone, verdicts_of
 from support import figure, library
 from syntax_generator import SyntaxGenerator
 
 TEXTS = TESTS / "programs/texts"
-# By file, the functions that are not exact or compile back different, and on which versions.
-KNOWN = json.loads((TEXTS / "known.json").read_text())
-# By their first lines, the constructs that come back as other statements, and on which versions.
-KNOWN_CONSTRUCTS = {
-    "a and g()": "3.10",
-    "a < b < g()": "3.10",
-}
 AS_GOOD = ("identical", "equivalent")
-# Where Debian's libpython3.X-testsuite puts it.
-TEST_SUITES = sorted(Path("/usr/lib").glob("python3*/test/test_grammar.py"))
+# Where Debian's libpython3.11-testsuite puts it.
+TEST_SUITE = Path("/usr/lib/python3.11/test")
 
 
 def in_each_scope(source):
@@ -35,9 +28,8 @@ def failures(verdicts):
     return {name: verdict for name, verdict in verdicts.items() if verdict not in AS_GOOD}
 
 
-def unknown(path, found):
-    known = KNOWN.get(path, {})
-    return {name: found[name] for name in found if VERSION not in known.get(name, "").split()}
+def unknown(subject, place, verdicts):
+    return [name for name in failures(verdicts) if not is_known(subject, f"{place} {name}")]
 
 
 class Recompiling(unittest.TestCase):
@@ -49,7 +41,7 @@ class Recompiling(unittest.TestCase):
                 kinds = set(verdicts.values())
                 counts.update(files=1, exact="inexact" not in kinds)
                 counts.update(identical=kinds == {"identical"}, as_good=not failures(verdicts))
-                self.assertEqual(unknown(path, failures(verdicts)), {})
+                self.assertEqual(unknown("modules", path, verdicts), [])
         figure(
             f"of {counts['files']} files of {title}, {counts['exact']} are exact, "
             f"{counts['as_good']} compile back at least equivalent, {counts['identical']} identical"
@@ -59,12 +51,11 @@ class Recompiling(unittest.TestCase):
     def test_each_construct_compiles_back(self):
         count = 0
         for snippet in (TEXTS / "snippets.py").read_text().split("\n\n")[1:]:
-            if KNOWN_CONSTRUCTS.get(snippet.split("\n")[0]) == VERSION:
-                continue
+            first_line = snippet.split("\n")[0]
             for source, pyc in in_each_scope(snippet):
                 count += 1
                 with self.subTest(source):
-                    self.assertEqual(failures(verdicts_of(pyc)), {})
+                    self.assertEqual(unknown("constructs", first_line, verdicts_of(pyc)), [])
         self.assertGreater(count, 300)
 
     def test_generated_statements_and_patterns_compile_back(self):
@@ -93,12 +84,13 @@ class Recompiling(unittest.TestCase):
                 if "shownIn" not in entry:
                     count += 1
                     with self.subTest(module=name, function=entry["function"]):
-                        self.assertIn(verdict_alone(pyc, entry), AS_GOOD)
+                        verdicts = {entry["function"]: verdict_alone(pyc, entry)}
+                        self.assertEqual(unknown("functions alone", name, verdicts), [])
         self.assertGreater(count, 10)
 
-    if SWEEP and TEST_SUITES:
+    if SWEEP and (TEST_SUITE / "test_grammar.py").exists():
 
         def test_cpythons_test_suite_compiles_back(self):
-            paths = sorted(TEST_SUITES[-1].parent.glob("test_*.py"))
+            paths = sorted(TEST_SUITE.glob("test_*.py"))
             files = ((f"test/{path.name}", quiet_pyc(path.read_bytes())) for path in paths)
             self.check_files("CPython's tests", (file for file in files if file[1]))

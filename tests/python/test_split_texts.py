@@ -7,8 +7,9 @@ import sys
 import textwrap
 import unittest
 
-from bridge import OK, SWEEP, TESTS, VERSION, attempt, diff, dump, load, pyc_of, report, run
+from bridge import OK, SWEEP, TESTS, attempt, diff, dump, load, pyc_of, report, run
 from generator import KINDS, Generator
+from known import is_known
 from recompiling import compiled_text, is_function, standalone
 from support import execute, figure, library, printed_by, walk
 from test_cases import programs, subject
@@ -19,11 +20,6 @@ EXTRA_LINES = {"call": 15, "driver": 45}
 # What these print, docs/decompiling.md says that no text keeps.
 NOT_KEPT = re.compile(r"lifetime_|line_|callee_raises_at_start_of_range")
 PLACE = re.compile(r"(?:(?<=line )|(?<= at ))\d+")
-CUT_PATTERN = "a pattern that is not in one piece"
-# These read their locals by name, or break inside `except*`.
-NOT_EXACT = {"exec_leaves_names", "locals_read_by_name", "exception_groups_py311"}
-if sys.version_info >= (3, 12):  # the break is in a comprehension whose variable is a cell
-    NOT_EXACT.add("comprehension_hides_a_cell")
 
 
 def entry_of(pyc, function):
@@ -75,35 +71,15 @@ class Keepable(Generator):
         return super().block(depth if SWEEP else min(depth, 2), exits)
 
 
-# By kind and seed, the programs with a driver's split that is not exact, and on which versions.
-NOT_EXACT_SEEDS = {
-    ("function", 0): ("3.14", "3.15"),
-    ("generator", 4): ("3.10", "3.11"),
-    ("coroutine", 1): ("3.10", "3.11"),
-    ("coroutine", 2): ("3.12",),
-    ("async generator", 1): ("3.11",),
-}
-
-
-def is_known(entry, kind, seed, hand_over):
-    """The kinds of generated split that docs/decompiling.md gives as not exact.
-
-    The sweep has too many to name. The quick tests allow only those that are named.
-    """
-    is_named = hand_over == "driver" and VERSION in NOT_EXACT_SEEDS.get((kind, seed), ())
-    if not SWEEP and not is_named:
-        return False
-    is_driven_generator = kind != "function" and hand_over == "driver"
-    return entry.get("reason") in ("a cell that is replaced", CUT_PATTERN) or (
-        is_driven_generator and entry.get("reason") == "a jump into a loop"
-    )
+def is_excused(subject, case, pyc, function):
+    return not entry_of(pyc, function)["exact"] and is_known(subject, case)
 
 
 class Running(unittest.TestCase):
     def test_case_programs_print_the_same(self):
         substituted = 0
         for name, pyc, expected in programs():
-            if NOT_KEPT.match(name) or name in NOT_EXACT:
+            if NOT_KEPT.match(name):
                 continue
             function = subject(pyc)
             for hand_over in (None, *HAND_OVERS):
@@ -115,6 +91,9 @@ class Running(unittest.TestCase):
                 for at in [{"at": one} for one in chosen] if hand_over else [{}]:
                     with self.subTest(name, **manner, **at):
                         output = run("split", pyc, function=function, **manner, **at).output
+                        case = f"{name} by {hand_over} at {at['at']}" if at else name
+                        if is_excused("split cases", case, output, function):
+                            continue
                         found = printed_by(with_text(output, function))
                         self.assertEqual(PLACE.sub("", found), PLACE.sub("", expected))
                         substituted += 1
@@ -134,7 +113,8 @@ class Running(unittest.TestCase):
                         options = {"at": chance.sample(offsets, count), "hand_over": hand_over}
                         with self.subTest(kind, seed=seed, **options):
                             output = run("split", pyc, function="f", **options).output
-                            if is_known(entry_of(output, "f"), kind, seed, hand_over):
+                            case = f"{kind} {seed} by {hand_over} at {options['at']}"
+                            if is_excused("split generated programs", case, output, "f"):
                                 continue
                             text = dump(with_text(output, "f"))
                             found = behaviour(text, places=False, collects=True)
@@ -214,6 +194,13 @@ class Reading(unittest.TestCase):
             ],
         )
 
+    def test_a_while_with_a_continue_stands_once(self):
+        for test in "x.more()", "True":
+            loop = [f"while {test}:", "    if x.skips is None:", "        continue", "    graph_break()"]
+            loop += ["    work(x)"]
+            text = resume_text("\n".join(loop))
+            self.assertEqual(text.split("\n")[1:], [f"    {line}" for line in ["work(x)", *loop]])
+
     def test_a_carried_with_is_a_try_with_its_exit_calls(self):
         text = resume_text("with x:\n    graph_break()\n    work()\nreturn 1")
         wanted = """
@@ -279,17 +266,6 @@ class Reading(unittest.TestCase):
 
 
 class Library(unittest.TestCase):
-    # A generated name would show where the function reads its locals by name.
-    KNOWN = re.compile(rf"namespace|except\*|CHECK_EG_MATCH|{CUT_PATTERN}")
-
-    # From 3.14, at the point that is chosen for them.
-    NOT_EXACT = {
-        ("multiprocessing/queues.py", "_feed", "driver"),
-        ("multiprocessing/managers.py", "serve_client", "driver"),
-        ("doctest.py", "_normalize_module", "call"),
-        ("doctest.py", "_normalize_module", "driver"),
-    }
-
     def test_functions_split_at_random_are_exact_and_short(self):
         counts = collections.Counter()
         for name, code, _ in library(12):
@@ -324,6 +300,6 @@ class Library(unittest.TestCase):
             with self.subTest(name, function=function.co_name, at=at, hand_over=hand_over):
                 if entry["exact"]:
                     standalone(entry)
-                elif (name, function.co_name, hand_over) not in self.NOT_EXACT:
-                    self.assertTrue(SWEEP, entry["reason"])
-                    self.assertRegex(entry["reason"] + entry["text"], self.KNOWN)
+                else:
+                    case = f"{name} {function.co_name} by {hand_over}"
+                    self.assertTrue(is_known("split library functions", case), entry["reason"])

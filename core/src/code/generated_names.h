@@ -1,10 +1,20 @@
 // The names that a split makes, ours or TorchDynamo's. Whatever reads a split knows it by them.
 #pragma once
 
+#include <stdbool.h>
+#include <string.h>
+
 #define RESUME_PREFIX "torch_dynamo_resume_in_"
+#define NAMESPACE_VARIABLE "___namespace"
 #define SKIP_FLAG "___skip"
 #define START_PREFIX "__start_of_"
 #define GRAPH_PREFIX "__compiled_fn_"
 // Of the global in which TorchDynamo keeps a resume function.
 #define RESUME_GLOBAL_PREFIX "__resume_at_"
 #define PROLOGUE_FLAG "__is_tracing_resume_prologue"
+
+// Whether the splitter has made it of a function: its start, or a resume function.
+static inline bool is_name_of_part(const char *name) {
+  return strncmp(name, RESUME_PREFIX, strlen(RESUME_PREFIX)) == 0 ||
+         strncmp(name, START_PREFIX, strlen(START_PREFIX)) == 0;
+}

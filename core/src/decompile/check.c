@@ -55,7 +55,6 @@ static const char *reason_for(const Place *place, const Node *node) {
     return "a loop that is under way";
   case NODE_HIDE:
     return "a comprehension that is not in one piece";
-  case NODE_CAUGHT:
   case NODE_MATCHES:
   case NODE_BIND:
     return "a handler that no try statement has";

@@ -37,7 +37,7 @@ const char *helper_name(const Prepared *prepared, Helper helper) {
       [HELPER_RESUME_FNS] = dynamo->lists[0],
       [HELPER_FRAME_VALUES] = dynamo->lists[1],
       [HELPER_PROLOGUE_FLAG] = dynamo->prologue_flag,
-      [HELPER_NAMESPACE] = "___namespace",
+      [HELPER_NAMESPACE] = NAMESPACE_VARIABLE,
       [HELPER_CAUGHT] = "___caught",
       [HELPER_REST] = "___rest",
       [HELPER_THROWN] = "___thrown",

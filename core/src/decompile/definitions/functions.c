@@ -59,9 +59,8 @@ static bool is_resume_function(const Code *code) {
 // A split's part can have a comprehension's cell and a free variable of one name. Given that text,
 // the compiler would put the one in the other's place.
 static bool is_namesake_of_free(const Code *code, uint32_t slot) {
-  bool is_part = is_resume_function(code) ||
-                 strncmp(object_text(code->header.name), START_PREFIX, strlen(START_PREFIX)) == 0;
-  return is_part && code_find_variable(code, code_variable_name(code, slot), VARIABLE_FREE) != NONE;
+  return is_name_of_part(object_text(code->header.name)) &&
+         code_find_variable(code, code_variable_name(code, slot), VARIABLE_FREE) != NONE;
 }
 
 // The slot of the outer code whose cell the free variable is, or NONE.

@@ -3,6 +3,8 @@
 //   normalise.c   the instructions are changed into shapes that can be nested:
 //   selves.c      ...a with's exit that was carried in two parts becomes one
 //   guards.c      ...what generated code does only about interrupts is left out
+//   iterators.c   ...and what it does only to have a real iterator
+//   continues.c   ...a continue goes to the test at its loop's end
 //   unshare.c     ...a with or handler that has several ways in is copied for each
 //   peel.c        ...a loop that is entered midway gets a copy of the rest of its turn
 //   regions.c     which try, with or except each instruction is in
@@ -221,10 +223,12 @@ Normalised normalise(Arena *arena, const Stacks *stacks);
 // A copy whose instructions can be changed.
 Code *code_to_edit(Arena *arena, const Code *code);
 
-// ---- guards.c and selves.c ----
+// ---- selves.c, guards.c, iterators.c and continues.c ----
 
 // NULL if there are none.
 const Code *guards_drop(Arena *arena, const Stacks *stacks);
+const Code *continues_redirect(Arena *arena, const Stacks *stacks);
+const Code *iterator_tests_drop(Arena *arena, const Stacks *stacks);
 const Code *selves_bind(Arena *arena, const Stacks *stacks);
 // Whether a driver calls it with the number of the yield after which it is to go on.
 bool is_part_of_generator(const Code *code);

@@ -44,6 +44,8 @@ Normalised normalise(Arena *arena, const Stacks *stacks) {
   if (adopt(arena, &normalised, selves_bind(arena, stacks)))
     normalised.reached = normalised.stacks->before;
   adopt(arena, &normalised, guards_drop(arena, normalised.stacks));
+  adopt(arena, &normalised, iterator_tests_drop(arena, normalised.stacks));
+  adopt(arena, &normalised, continues_redirect(arena, normalised.stacks));
   if (blocks_unshare(arena, normalised.stacks, &copied))
     adopt_copies(arena, &normalised, &copied);
   if (loops_peel(arena, normalised.stacks, &copied))

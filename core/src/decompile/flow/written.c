@@ -3,6 +3,8 @@
 // chooses between texts that do the same.
 #include "decompile/flow/flow.h"
 
+#include "code/generated_names.h"
+
 #include <string.h>
 
 enum { MAX_LEFT = 20 }; // instructions that leave blocks, on one line
@@ -44,7 +46,8 @@ static bool is_body_on_one_line(const FlowGraph *flow, uint32_t index) {
   const Code *code = flow->code;
   uint32_t end = index;
   if (code->version->line_style != LINES_ONLY || !code_info(code, index - 1)->negated ||
-      flow->is_joined[index] || flow->is_comprehension)
+      flow->is_joined[index] || flow->is_comprehension ||
+      code_at(code, index)->origin == code_at(code, index - 1)->origin) // peel.c has added it
     return false;
   while (end < index + MAX_LEFT && leaves_block(flow, end))
     end++;
@@ -84,7 +87,10 @@ static unsigned written_on_line(const FlowGraph *flow, uint32_t index) {
     return WRITTEN_BREAK | WRITTEN_PERHAPS;
   if (jump->position.line != line || code_info(flow->code, end)->flow != FLOW_JUMP)
     return 0;
-  return jump->target <= end ? WRITTEN_CONTINUE : WRITTEN_BREAK | WRITTEN_PERHAPS;
+  if (jump->target <= end)
+    return WRITTEN_CONTINUE;
+  bool may_be_redirected = is_name_of_part(object_text(flow->code->header.name)); // continues.c
+  return (may_be_redirected ? WRITTEN_JUMP : WRITTEN_BREAK) | WRITTEN_PERHAPS;
 }
 
 // A copy of the function's last `return None` takes the position of the jump that it replaces.

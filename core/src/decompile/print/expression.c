@@ -160,10 +160,8 @@ static void print_lambda(Printer *printer, const Node *lambda) {
 
 // Shown as a call of a function, though there is none.
 static void print_unspelt(Printer *printer, const Node *node) {
-  static const char *const NAMES[] = {[NODE_CAUGHT] = "CAUGHT",
-                                      [NODE_INCOMING] = "NEXT",
-                                      [NODE_MATCHES] = "MATCHES",
-                                      [NODE_FITS] = "FITS"};
+  static const char *const NAMES[] = {
+      [NODE_INCOMING] = "NEXT", [NODE_MATCHES] = "MATCHES", [NODE_FITS] = "FITS"};
   const char *name = node->kind < LENGTH(NAMES) ? NAMES[node->kind] : NULL;
   if (node->kind == NODE_OPERATION)
     name = node->text;

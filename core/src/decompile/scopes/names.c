@@ -100,13 +100,17 @@ static const char *fresh_name(Table *table, const char *stem) {
   return word->text;
 }
 
-// "@py_assert0" becomes "___py_assert0", and ".0" becomes "___0".
-static const char *stand_in_for(Table *table, const char *name) {
+// "@py_assert0" becomes "___py_assert0", and ".0" becomes "___0". A class would mangle such a name
+// if it came from outside, but not one that also ends in two underscores.
+static const char *stand_in_for(Table *table, const Word *word) {
+  const char *name = word->text;
   Buffer text = {.error = table->arena->error};
   put_text(&text, GENERATED);
   for (; *name; name++)
     if (is_word_byte((uint8_t)*name))
       put_byte(&text, (uint8_t)*name);
+  if (table->program->kind == BODY_CLASS && word->uses & USE_FREE)
+    put_text(&text, "__");
   return fresh_name(table, buffer_finish(&text, table->arena));
 }
 
@@ -170,7 +174,7 @@ void spell_mentions(Table *table) {
   for (uint32_t i = 0; i < table->words.count; i++) {
     Word *word = table->words.items[i];
     if (!word->is_identifier && word->uses)
-      word->spelling = stand_in_for(table, word->text);
+      word->spelling = stand_in_for(table, word);
   }
   for (uint32_t i = 0; i < program->constants.count; i++)
     program->constants.items[i]->name = fresh_name(table, program->constants.items[i]->stem);

@@ -1,6 +1,8 @@
 // Walks the text's tree as the compiler will, and notes how each scope uses each name.
 #include "decompile/scopes/table.h"
 
+#include "code/generated_names.h"
+
 // What a name is that stands in some place.
 typedef enum {
   STANDS_READ,
@@ -82,6 +84,8 @@ static void walk_name(Table *table, Node *node, Standing standing) {
     return;
   TextScope *home = home_of(table->scope, word);
   bool is_direct = home == table->scope, assigns = standing != STANDS_READ;
+  // A split that passes its locals on by name would pass the text's temporaries too.
+  home->shows_namespace |= strcmp(node->text, NAMESPACE_VARIABLE) == 0;
   mention(table, node, word, standing == STANDS_BOUND || table->is_in_pattern);
   if (node->kind == NODE_VARIABLE)
     note(table, home, word, USE_VARIABLE | (assigns ? USE_VARIABLE_ASSIGNED : 0));

@@ -14,7 +14,7 @@ static const char STEM[] = "___hands_over";
 // It makes a resume function, or names the next part to a driver.
 static bool hands_over(const Node *node) {
   if (node->kind == NODE_FUNCTION)
-    return is_part(&node->object->code->header);
+    return is_name_of_part(object_text(node->object->code->header.name));
   if (node_is_named(sole_target(node), "___part"))
     return true;
   for (uint32_t i = 0; i < node->kids.count; i++)

@@ -26,9 +26,6 @@ typedef struct {
   const Bindings *bindings; // made when first needed
 } Simplifier;
 
-// Whether the splitter has made it of a function: its start, or a resume function.
-bool is_part(const CodeHeader *header);
-
 // NONE for any other node.
 uint32_t name_number(Simplifier *simplifier, const Node *node);
 // NULL unless it is a name, and a generated one.

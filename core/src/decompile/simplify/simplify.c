@@ -5,11 +5,6 @@
 #include "code/generated_names.h"
 #include "decompile/simplify/names.h"
 
-bool is_part(const CodeHeader *header) {
-  const char *name = object_text(header->name);
-  return starts_with(name, RESUME_PREFIX) || starts_with(name, START_PREFIX);
-}
-
 static bool is_by_dynamo(const Code *code) {
   for (uint32_t i = 0; code->names && i < code->names->size; i++) {
     const char *name = object_text(code->names->items[i]);
@@ -23,10 +18,10 @@ static bool is_by_dynamo(const Code *code) {
 static bool is_part_of_split(const Code *code) {
   for (uint32_t i = 0; code->constants && i < code->constants->size; i++) {
     const Object *constant = code->constants->items[i];
-    if (constant->kind == OBJECT_CODE && is_part(&constant->code->header))
+    if (constant->kind == OBJECT_CODE && is_name_of_part(object_text(constant->code->header.name)))
       return true;
   }
-  return is_part(&code->header);
+  return is_name_of_part(object_text(code->header.name));
 }
 
 static bool is_numbered(const char *name, const char *prefix) {

@@ -8,6 +8,8 @@ static bool is_logical(const Node *node) {
 
 // Whether such a comparison stands under an odd number of `not`s, of which `is_odd` are outside.
 static bool has_negated(const Node *condition, bool is_odd) {
+  if (node_is(condition, NODE_NOT) && !is_odd && node_opposite(kid(condition, 0)))
+    return true;
   if (node_is(condition, NODE_NOT))
     return has_negated(kid(condition, 0), !is_odd);
   for (uint32_t i = 0; is_logical(condition) && i < condition->kids.count; i++)

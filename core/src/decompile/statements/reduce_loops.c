@@ -44,7 +44,7 @@ bool loop_comprehension(FlowGraph *flow, Stretch *head) {
   prepend_clause(flow, add, clause);
   body->statements = (Suite){0};
   head->iterator = NULL;
-  head->next[1]->left_loop = false;
+  head->left_loop = head->next[1]->left_loop = false;
   replace_last(flow, head, add);
   stretch_redirect(head, head->next[1], NULL);
   return true;

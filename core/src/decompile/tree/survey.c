@@ -3,7 +3,7 @@
 static const char *obstacle_in(const Node *node) {
   if (node->kind == NODE_HIDE)
     return "a comprehension that is not in one piece";
-  if (node->kind == NODE_BIND || node->kind == NODE_MATCHES || node->kind == NODE_CAUGHT)
+  if (node->kind == NODE_BIND || node->kind == NODE_MATCHES)
     return "a handler that no try statement has";
   const char *obstacle = NULL;
   for (uint32_t i = 0; i < node->kids.count && !obstacle; i++)

@@ -13,7 +13,6 @@ typedef enum {
   NODE_BUILTIN,   // `text`: an object that the interpreter knows without looking it up
   NODE_CELL,      // `slot`: the variable's cell itself
   NODE_NULL,
-  NODE_CAUGHT, // the exception that a handler got
 
   NODE_VARIABLE,  // `slot`, and its name as `text`
   NODE_GLOBAL,    // `text`
@@ -270,7 +269,7 @@ static inline bool node_is(const Node *node, NodeKind kind) {
   return node && node->kind == kind;
 }
 static inline bool node_is_inert(const Node *node) {
-  return node && node->kind <= NODE_CAUGHT;
+  return node && node->kind <= NODE_NULL;
 }
 static inline bool node_is_name(const Node *node) {
   return node && node->kind >= NODE_VARIABLE && node->kind <= NODE_NAME;
