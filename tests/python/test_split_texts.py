@@ -196,7 +196,12 @@ class Reading(unittest.TestCase):
 
     def test_a_while_with_a_continue_stands_once(self):
         for test in "x.more()", "True":
-            loop = [f"while {test}:", "    if x.skips is None:", "        continue", "    graph_break()"]
+            loop = [
+                f"while {test}:",
+                "    if x.skips is None:",
+                "        continue",
+                "    graph_break()",
+            ]
             loop += ["    work(x)"]
             text = resume_text("\n".join(loop))
             self.assertEqual(text.split("\n")[1:], [f"    {line}" for line in ["work(x)", *loop]])
@@ -219,6 +224,12 @@ class Reading(unittest.TestCase):
         self.assertIn("if ___hands_over:", text)
         self.assertNotIn("___skip", text)
         self.assertEqual(text.count("work(x)"), 2, text)
+
+    def test_a_driven_loop_can_come_to_its_break_in_a_handler_again(self):
+        source = "def f(x):\n for n in x:\n  try: n()\n  except KeyError as e: graph_break(); e()"
+        self.assertTrue(
+            entry_of(run("split", pyc_of(source), hand_over="driver").output, "f")["exact"]
+        )
 
     def test_a_driven_generator_keeps_the_order_of_its_statements(self):
         source = "def f(x):\n first()\n yield x\n second()\n graph_break()\n yield third()"

@@ -24,7 +24,7 @@ static bool adopt(Arena *arena, Normalised *normalised, const Code *code) {
 }
 
 static void adopt_copies(Arena *arena, Normalised *normalised, const Copied *copied) {
-  enum { TURNS_OF_A_PASS = 1 << 16 };
+  enum { TURNS_OF_A_PASS = 1 << 11 };
   const Slot **reached = NEW(arena, const Slot *, copied->code->instrs.count);
   if (!reached || !adopt(arena, normalised, copied->code))
     return;
@@ -49,6 +49,8 @@ Normalised normalise(Arena *arena, const Stacks *stacks) {
   if (blocks_unshare(arena, normalised.stacks, &copied))
     adopt_copies(arena, &normalised, &copied);
   if (loops_peel(arena, normalised.stacks, &copied))
+    adopt_copies(arena, &normalised, &copied);
+  if (handler_unshare(arena, normalised.stacks, &copied))
     adopt_copies(arena, &normalised, &copied);
   adopt(arena, &normalised, tails_merge(arena, normalised.stacks, normalised.turns));
   return normalised;

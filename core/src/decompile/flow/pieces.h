@@ -70,4 +70,5 @@ bool pieces_write(Pieces *pieces, Copied *copied);
 // ---- The passes. False if there is nothing to do, or on failure. ----
 
 bool blocks_unshare(Arena *arena, const Stacks *stacks, Copied *copied);
+bool handler_unshare(Arena *arena, const Stacks *stacks, Copied *copied);
 bool loops_peel(Arena *arena, const Stacks *stacks, Copied *copied);

@@ -1,9 +1,13 @@
-// A part of a driven generator has a way in for each yield, and they all jump into the same try and
-// with blocks and handlers. Python has no way to enter those
-// blocks but at their top, so each way in gets its own copy of them.
+// Python has no way to enter a try, a with or a handler but at its top. Where generated code has
+// several ways into one, each gets its own copy. A part of a driven generator has a way in for each
+// yield. A prologue enters a handler again, which a later turn of a loop can enter as usual.
 #include "decompile/flow/pieces.h"
 
+#include "code/generated_names.h"
 #include "decompile/flow/flow.h"
+
+// Whether the piece is one of those to copy.
+typedef bool IsInside(const Pieces *pieces, uint32_t number);
 
 // The compiler leaves some jumps out of their handler's range.
 static bool only_jumps(const Code *code, const BasicBlock *block) {
@@ -15,7 +19,7 @@ static bool only_jumps(const Code *code, const BasicBlock *block) {
 }
 
 // In a statement that has begun before it.
-static bool is_inside(const Pieces *pieces, uint32_t number) {
+static bool is_in_statement(const Pieces *pieces, uint32_t number) {
   const Code *code = pieces->stacks->code;
   const BasicBlock *block = block_of(pieces, number);
   uint32_t handler = stacks_handler_target(pieces->stacks, block->first);
@@ -25,7 +29,19 @@ static bool is_inside(const Pieces *pieces, uint32_t number) {
          (handler != NONE && !converts_stop_iteration(code, handler));
 }
 
-static void choose_successors(Pieces *pieces, uint32_t number) {
+// What the innermost running handler has saved, or NULL.
+static const Slot *saved_at(const Pieces *pieces, uint32_t number) {
+  const Slot *slot = pieces->stacks->before[block_of(pieces, number)->first];
+  while (slot && slot->depth && slot->kind != SLOT_SAVED_EXCEPTION)
+    slot = slot->below;
+  return slot && slot->depth ? slot : NULL;
+}
+
+static bool is_in_handler(const Pieces *pieces, uint32_t number) {
+  return saved_at(pieces, number) != NULL;
+}
+
+static void choose_successors(Pieces *pieces, uint32_t number, IsInside *is_inside) {
   for (unsigned edge = 0; edge < EDGE_COUNT; edge++) {
     uint32_t to = open_edge(piece_at(pieces, number), edge);
     if (to != NONE && is_inside(pieces, to))
@@ -44,16 +60,16 @@ static void lead_to_copies(Pieces *pieces, uint32_t from) {
 }
 
 // The copies stand before the first of what they copy.
-static void unshare_from(Pieces *pieces, uint32_t way_in) {
+static void unshare_from(Pieces *pieces, uint32_t way_in, IsInside *is_inside) {
   uint32_t first = pieces->all.count, lowest = NONE;
   bool shares = false;
   pieces_start_turn(pieces);
-  choose_successors(pieces, way_in);
+  choose_successors(pieces, way_in, is_inside);
   for (uint32_t i = 0; i < pieces->chosen.count; i++, pieces->size++) {
     uint32_t number = pieces->chosen.items[i];
     shares |= piece_at(pieces, number)->edges[HANDLER] != NONE;
     lowest = number < lowest ? number : lowest;
-    choose_successors(pieces, number);
+    choose_successors(pieces, number, is_inside);
   }
   if (!shares)
     return;
@@ -63,13 +79,32 @@ static void unshare_from(Pieces *pieces, uint32_t way_in) {
   pieces_place(pieces, lowest, first);
 }
 
+static bool write_if_copied(Pieces *pieces, Copied *copied) {
+  return pieces->all.count > pieces->graph->blocks.count && pieces_have_room(pieces) &&
+         pieces_write(pieces, copied);
+}
+
 bool blocks_unshare(Arena *arena, const Stacks *stacks, Copied *copied) {
   Pieces pieces;
   if (!is_part_of_generator(stacks->code) || !pieces_make(arena, stacks, &pieces))
     return false;
   for (uint32_t i = 0; i < pieces.graph->blocks.count && pieces_have_room(&pieces); i++)
-    if (block_of(&pieces, i)->reachable && !is_inside(&pieces, i))
-      unshare_from(&pieces, i);
-  return pieces.all.count > pieces.graph->blocks.count && pieces_have_room(&pieces) &&
-         pieces_write(&pieces, copied);
+    if (block_of(&pieces, i)->reachable && !is_in_statement(&pieces, i))
+      unshare_from(&pieces, i, is_in_statement);
+  return write_if_copied(&pieces, copied);
+}
+
+// The prologue stands first, so the first way into any handler is its own.
+bool handler_unshare(Arena *arena, const Stacks *stacks, Copied *copied) {
+  const Code *code = stacks->code;
+  Pieces pieces;
+  bool is_shared = false;
+  if (!is_name_of_part(object_text(code->header.name)) || !pieces_make(arena, stacks, &pieces))
+    return false;
+  for (uint32_t i = 0; i < pieces.graph->blocks.count; i++)
+    is_shared |= saved_at(&pieces, i) && saved_at(&pieces, i)->merge;
+  for (uint32_t i = 0; is_shared && i < pieces.graph->blocks.count && !pieces.chosen.count; i++)
+    if (block_of(&pieces, i)->reachable && !is_in_handler(&pieces, i))
+      unshare_from(&pieces, i, is_in_handler);
+  return write_if_copied(&pieces, copied);
 }
