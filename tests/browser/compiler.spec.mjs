@@ -97,6 +97,8 @@ test("text that compiles back to other instructions is not called exact", async 
   await app.open({ source, show: "python" });
   await expect(app.region("Original")).toContainText(/not exact.*back to other instructions/);
   await expect(app.region("Original")).not.toContainText("✓");
+  await app.button("Copy bug report").click();
+  await expect.poll(app.clipboard).toMatch(/# Not exact: .*other instructions/);
 });
 
 test("a .pyc is shown as Python without loading a compiler for the check", async ({

@@ -62,6 +62,14 @@ test("a method with a with and a loop fits 1440 x 800, in the order of its sourc
   await expect.poll(inHead).toContain("return net + tax");
 });
 
+test("that method also fits where its exit crosses in two pieces", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1440, height: 800 });
+  await app.open({ source: METHOD, python: ["3.15"], show: "python" });
+  await expect(app.region("Rewritten")).toContainText("tax = net / 10");
+  await expect(app.region("Rewritten")).not.toContainText("__get__");
+  await expectWhollyInSight(app);
+});
+
 test("a generator fits too, and its driver is one line", async ({ app, page }) => {
   await page.setViewportSize({ width: 1440, height: 800 });
   await app.open({ source: GENERATOR, show: "python", handOver: "call" });
@@ -72,6 +80,23 @@ test("a generator fits too, and its driver is one line", async ({ app, page }) =
   await expect(app.region("Rewritten")).not.toContainText("while True");
   await expect(labels(app, "Rewritten")).toHaveCount(1);
 });
+
+for (const python of ["3.10", "3.13"])
+  test(`a coroutine's relay is one line on ${python}`, async ({ app, page }) => {
+    const source =
+      "async def f(lock, g):\n    with lock:\n        graph_break()\n        return await g()\n";
+    await page.setViewportSize({ width: 1440, height: 800 });
+    await app.open({ source, python: [python], show: "python", handOver: "call" });
+    const fold = app.button(/^delegates to it, through a relay/);
+    await expect(fold).toBeVisible();
+    await expect(app.region("Rewritten")).not.toContainText("thrown");
+    await expectWhollyInSight(app);
+    const own = await texts(usersLines(app));
+    expect(own).toContain("___result = await g()");
+    await fold.click();
+    await expect(app.region("Rewritten")).toContainText("def __relay(rest, thrown):");
+    expect(await texts(usersLines(app))).toEqual(own);
+  });
 
 test("a break far down is in sight on both sides when the view opens", async ({ app }) => {
   const steps = "    x += 1\n".repeat(80);

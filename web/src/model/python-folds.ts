@@ -3,7 +3,7 @@
 import type { ExploreReport, Instruction, Listing, Piece } from "../../../wasm/report";
 import { bookkeepingWords, isBookkeeping } from "./generated";
 import { type Paths, pathsOf, raisingWords } from "./paths";
-import { endOfBlock, isAdded, namesIn, type TextLine } from "./python-lines";
+import { endOfBlock, isAdded, namesIn, relaysIn, type TextLine } from "./python-lines";
 import { runsOf } from "./search";
 
 type Reason = "generated" | "exceptional";
@@ -116,6 +116,13 @@ function bookkeepingFolds(lines: TextLine[], folding: Set<TextLine>): LineFold[]
     });
 }
 
+/** From 3.14, a `with`'s exit crosses as a function and an object, for which a list may stand in. */
+const CARRYING_AN_EXIT = [
+  /^___list\d* = \[(None)?\]$/,
+  /^if \w+ is not __nested_frame_values:$/,
+  /^(\w+) = \1\.__get__\(\w+\)$/,
+];
+
 /** Without any line that assigns a name which a line further down, and in sight, reads. */
 function bookkeepingAmong(lines: TextLine[]): Set<TextLine> {
   const read = new Set<string>();
@@ -123,7 +130,9 @@ function bookkeepingAmong(lines: TextLine[]): Set<TextLine> {
   for (const line of [...lines].reverse()) {
     const assigned = namesIn(/^([\w\s,()]+) = /.exec(line.text)?.[1] ?? "");
     const isNeeded = assigned.some((name) => read.has(name) && !name.startsWith("__nested_"));
-    if (line.author === "split" && isBookkeeping(line.telling) && !isNeeded) books.add(line);
+    const carriesExit = CARRYING_AN_EXIT.some((form) => form.test(line.text.trim()));
+    const canFold = carriesExit || (isBookkeeping(line.telling) && !isNeeded);
+    if (line.author === "split" && canFold) books.add(line);
     else for (const name of namesIn(line.text)) read.add(name);
   }
   return books;
@@ -142,19 +151,27 @@ function enteringFolds(lines: TextLine[]): LineFold[] {
     });
 }
 
+function relayFolds(lines: TextLine[]): LineFold[] {
+  const words = "delegates to it, through a relay for `close()`";
+  return relaysIn(lines).map((held) => ({ reason: "generated", words, held }));
+}
+
 const isDriver = (listing: Listing, { pieces }: ExploreReport): boolean =>
   listing === pieces[0] && pieces.some(({ kind }) => kind === "start");
 
 export function foldsOfLines(
   report: ExploreReport,
   piece: number | undefined,
-  lines: TextLine[],
+  all: TextLine[],
 ): LineFold[] {
   const part = report.pieces[piece ?? -1];
   if (part && isDriver(part, report)) {
     const words = "the driver: a loop that calls each part in turn";
-    return [{ reason: "generated", words, held: lines.slice(1) }];
+    return [{ reason: "generated", words, held: all.slice(1) }];
   }
+  const relays = relayFolds(all);
+  const inRelays = new Set(relays.flatMap(({ held }) => held));
+  const lines = all.filter((line) => !inRelays.has(line));
   const isSplit = report.pieces.some(({ resume }) => resume);
   const isSidePath = part && isSplit ? sidePathTest(part, report, lines) : () => false;
   const books = bookkeepingAmong(lines);
@@ -165,6 +182,7 @@ export function foldsOfLines(
   const linesFor = (reason: Reason): Set<TextLine> =>
     new Set(lines.filter((_, index) => reasons[index] === reason));
   return [
+    ...relays,
     ...(part ? sidePathFolds(pathsOf(part, report), lines, linesFor("exceptional")) : []),
     ...bookkeepingFolds(lines, linesFor("generated")),
     ...enteringFolds(lines.filter((_, index) => !reasons[index])),

@@ -93,6 +93,16 @@ export function endOfBlock(lines: TextLine[], index: number): number {
   return end;
 }
 
+/** Each is a list for what is thrown in, and a loop. Together they stand for one `yield from`. */
+export function relaysIn(lines: TextLine[]): TextLine[][] {
+  return lines.flatMap(({ instructions }, index) => {
+    const isStart = lines[index + 1]?.text.trim() === "while True:";
+    if (!isStart || !instructions.some(({ role }) => role === "relay")) return [];
+    const held = lines.slice(index, endOfBlock(lines, index + 1));
+    return held.every(({ telling }) => telling.every(isAdded)) ? [held] : [];
+  });
+}
+
 /** A bare `raise` under a carried `if` is carried, and so is an `else:` that holds nothing else. */
 function spreadAuthors(lines: TextLine[]): void {
   lines.forEach((line, index) => {
@@ -142,5 +152,6 @@ export function textLinesOf(
     from += text.length + 1;
   }
   spreadAuthors(lines);
+  for (const line of relaysIn(lines).flat()) line.author = "split";
   return lines;
 }

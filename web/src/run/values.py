@@ -19,18 +19,9 @@ MOST_TEXT = 2000
 # Types are told apart by identity, as even comparing two can run a metaclass's code.
 PLAIN = set(map(id, (float, complex, bool, range, type(None), type(...), type(NotImplemented))))
 NAMED = set(map(id, (types.FunctionType, types.BuiltinFunctionType, types.MethodDescriptorType)))
-ITERABLES: list[Iterable[object]] = [
-    [],
-    (),
-    "",
-    range(0),
-    range(2**64),
-    {},
-    {}.values(),
-    {}.items(),
-]
+ITERABLES: list[Iterable[object]] = [[], (), "", range(0), {}, {}.values(), {}.items(), set()]
 # A loop has one on the stack at every step, and there is nothing to see in it.
-ITERATORS = {id(type(iter(one))) for one in [*ITERABLES, set(), enumerate(()), zip(strict=True)]}
+ITERATORS = {id(type(iter(one))) for one in ITERABLES} | {id(enumerate), id(zip)}
 VIEWS = set(map(id, (type({}.keys()), type({}.values()), type({}.items()))))
 # Their own repr reads only numbers, so it is safe. They are looked up once the program has them.
 SELF_SHOWING = {

@@ -1,5 +1,6 @@
 // "Copy bug report": Markdown for a GitHub issue. Its listings are the core's own text.
 import type { DecompileReport } from "../../../wasm/report";
+import { checkText } from "../engine/compiler-check";
 import { askAbout, askText, diffOf, type Side } from "../engine/core";
 import { optionsOf } from "../engine/request";
 import type { Outcome, Settled, Trouble } from "../state/document";
@@ -64,9 +65,12 @@ const asInstructions: Printer = (outcome, side, id) =>
 const asPython: Printer = async (outcome, side, id) => {
   const options = { function: `@${id}` };
   const { report } = await askAbout<DecompileReport>(outcome, side, "decompile", options);
-  return report.functions
-    .map(({ text, exact, reason }) => (exact ? text : `# Not exact: ${reason}\n${text}`))
-    .join("\n");
+  const texts = report.functions.map(async (one) => {
+    const check = await checkText(outcome, side, one).catch(() => undefined);
+    const reason = check && "fault" in check ? check.fault : one.reason;
+    return reason ? `# Not exact: ${reason}\n${one.text}` : one.text;
+  });
+  return (await Promise.all(texts)).join("\n");
 };
 
 /** The parts that could never fit are not asked for. */
