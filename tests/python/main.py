@@ -2,12 +2,14 @@
 
 import sys
 import unittest
+import warnings
 from pathlib import Path
 
 from bridge import VERSION
 
 
 def run(pattern):
+    warnings.simplefilter("ignore", SyntaxWarning)  # generated programs return in a finally
     loader = unittest.TestLoader()
     loader.testNamePatterns = [f"*{pattern}*"]
     outcomes = []

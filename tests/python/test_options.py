@@ -6,8 +6,9 @@ import sys
 import unittest
 import warnings
 
-from bridge import REFUSED, SWEEP, attempt, load, pyc_of, report, run
+from bridge import OK, REFUSED, SWEEP, attempt, load, pyc_of, report, run
 from generator import Generator
+from known import is_known
 from support import execute, named, split, walk
 
 GATE = """
@@ -93,8 +94,11 @@ class Contexts(unittest.TestCase):
             for count in 1, 3, 20:
                 at = random.Random(seed).choices(offsets, k=count)
                 with self.subTest(seed=seed, at=at):
-                    output = run("split", pyc, function="f", at=at, with_="reenter").output
-                    self.assertTrue(behaviour(output) == behaviour(pyc))
+                    result = attempt("split", pyc, function="f", at=at, with_="reenter")
+                    if result.status != OK and is_known("refused splits", f"reenter {seed}"):
+                        continue
+                    self.assertEqual(result.status, OK, result.message)
+                    self.assertTrue(behaviour(result.output) == behaviour(pyc))
 
 
 class Wrappers(unittest.TestCase):

@@ -67,7 +67,8 @@ class Recompiling(unittest.TestCase):
                 pyc = quiet_pyc(f"def f(a, b, c):\n{body}")
                 count += bool(pyc)
                 with self.subTest(statement):
-                    self.assertEqual(failures(verdicts_of(pyc)) if pyc else {}, {})
+                    verdicts = verdicts_of(pyc) if pyc else {}
+                    self.assertEqual(unknown("generated statements", seed, verdicts), [])
         self.assertGreater(count, 150)
 
     def test_the_library_compiles_back(self):

@@ -65,6 +65,7 @@ static void leave_finally(Way *way, Region *region, uint32_t copy) {
   need_catchers(way->walk, region);
   way->stack = way->walk->flow->stacks->before[copy];
   way->region = region;
+  region->finally_ends |= way->walk->flow->stand_ins[copy] != NONE;
   Stretch *inside = extend(way, copy);
   way->region = region->outer;
   if (extend(way, copy) && inside)
@@ -146,6 +147,18 @@ static void anchor_exit(FlowGraph *flow, const Stretch *inside) {
     suite_append(&outside->statements, placeholder_new(flow));
 }
 
+// Text that left such a try in any other way would run its finally once more than the code does.
+static void require_anchor(FlowGraph *flow, const Stretch *from, const Stretch *to) {
+  for (unsigned hops = 0; to && !to->statements.first && !to->is_anchor && hops < MAX_EMPTY; hops++)
+    to = to->next[0];
+  if (!to || !to->statements.first || to->is_anchor || from->is_anchor)
+    return;
+  for (const Region *left = from->region; left && !region_within(to->region, left);
+       left = left->outer)
+    if (left->finally_ends)
+      flow_obstacle(flow, "a block that is left midway");
+}
+
 void keep_anchors(FlowGraph *flow) {
   for (uint32_t i = 0; flow->sites && i < flow->stretches.count; i++) {
     const Stretch *stretch = flow->stretches.items[i];
@@ -153,8 +166,10 @@ void keep_anchors(FlowGraph *flow) {
                       stretch->region->handler == stretch->first;
     if (!stretch->statements.first && stretch != flow->entry && !is_catcher)
       continue;
-    anchor_entry(flow, stretch, stretch->next[0]);
-    anchor_entry(flow, stretch, stretch->next[1]);
+    for (size_t way = 0; way < LENGTH(stretch->next); way++) {
+      require_anchor(flow, stretch, stretch->next[way]);
+      anchor_entry(flow, stretch, stretch->next[way]);
+    }
   }
   for (uint32_t i = 0; flow->sites && i < flow->stretches.count; i++)
     if (flow->stretches.items[i]->is_anchor)

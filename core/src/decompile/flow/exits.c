@@ -76,9 +76,12 @@ static Region *try_written_around(const FlowGraph *flow, uint32_t index, Region 
 
 Region *region_of_jump(FlowGraph *flow, uint32_t index) {
   enum { MAX_BACK = 12 };
-  Region *region = region_at(flow, index), *ahead = finally_ahead(flow, index);
-  if (ahead && !region_within(region, ahead))
-    region = ahead;
+  Region *region = region_at(flow, index);
+  // Outside either of these, the statement would run a finally that the code does not.
+  Region *const holders[] = {finally_around(flow, index), finally_ahead(flow, index)};
+  for (size_t i = 0; i < LENGTH(holders); i++)
+    if (holders[i] && !region_within(region, holders[i]))
+      region = holders[i];
   if (!flow->sites || !flow->code->version->has_exception_table)
     return region;
   for (uint32_t back = 1; back <= MAX_BACK && back <= index; back++) {

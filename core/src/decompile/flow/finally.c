@@ -47,6 +47,20 @@ Region *finally_ahead(const FlowGraph *flow, uint32_t index) {
   return flow->sites ? flow->sites[skip(flow, index, true)].finishes : NULL;
 }
 
+Region *finally_around(FlowGraph *flow, uint32_t index) {
+  uint32_t first = index;
+  while (first && index - first < MAX_SKIPPED && code_op(flow->code, first - 1) == OP_NOP)
+    first--;
+  if (!flow->sites || !first || !flow->stacks->before[first - 1] ||
+      !op_falls_through(code_info(flow->code, first - 1)))
+    return NULL;
+  const Region *reached = region_at(flow, skip(flow, index, true));
+  Region *region = region_at(flow, first - 1);
+  while (region && !(region->is_finally && region_within(reached, region)))
+    region = region->outer;
+  return region;
+}
+
 static uint32_t past_tail(const FlowGraph *flow, uint32_t index) {
   return flow->stand_ins[index] == NONE ? index : flow->stand_ins[index];
 }

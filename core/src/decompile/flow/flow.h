@@ -49,8 +49,9 @@ typedef struct Region {
   struct Region *outer;
   struct Region *handling; // of a try: where its handler runs
   bool is_finally, is_open;
-  bool is_raw;      // its handler only takes the exception as a value, and does not handle it
-  Stretch *catcher; // the handler's first stretch
+  bool finally_ends; // it does something, and then goes on
+  bool is_raw;       // its handler only takes the exception as a value, and does not handle it
+  Stretch *catcher;  // the handler's first stretch
   Stretch *entrance;
   // Of a running handler:
   Temporary *error;
@@ -356,6 +357,8 @@ void tails_find(FlowGraph *flow);
 void finally_find(FlowGraph *flow);
 // The try whose finally is the next thing to run from there, or NULL.
 Region *finally_ahead(const FlowGraph *flow, uint32_t index);
+// The innermost try with a finally that the code is in both before and after an idle instruction.
+Region *finally_around(FlowGraph *flow, uint32_t index);
 
 // ---- values.c ----
 

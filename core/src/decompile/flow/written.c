@@ -215,8 +215,8 @@ void written_prepare(FlowGraph *flow) {
 unsigned written_at(FlowGraph *flow, uint32_t index) {
   if (flow->is_literal)
     return 0;
-  if (starts_endless_loop(flow, index))
-    return WRITTEN_ENDLESS;
+  if (starts_endless_loop(flow, index)) // a copy of a finally is skipped whole
+    return finally_ahead(flow, index) ? 0 : WRITTEN_ENDLESS;
   bool jumps = code_info(flow->code, index)->flow == FLOW_JUMP;
   if ((!jumps && !is_break_that_returns(flow, index) && !leaves_block(flow, index)) ||
       !starts_statement(flow, index))

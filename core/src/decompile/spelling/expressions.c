@@ -143,6 +143,14 @@ static Node *spell_value(Program *program, Node *node) {
   }
 }
 
+// A pattern takes no call, and the sign of a zero makes no difference to it.
+static void keep_literals(Node *pattern) {
+  if (node_is(pattern, NODE_CONSTANT) && pattern->object->kind == OBJECT_COMPLEX)
+    pattern->is_spelt = true;
+  for (uint32_t i = 0; pattern && i < pattern->kids.count; i++)
+    keep_literals(kid(pattern, i));
+}
+
 static Node *spell_once(Program *program, Node *node) {
   switch (node->kind) {
   case NODE_SUBSCRIPT:
@@ -164,6 +172,8 @@ static Node *spell_once(Program *program, Node *node) {
   default:
     if (node_is_operation(node, OP_BUILD_TEMPLATE, 0))
       return spell_template(program, node);
+    if (node->kind == NODE_CASE)
+      keep_literals(kid(node, 0));
     if (node->kind == NODE_BINARY)
       spell_percent(program, node);
     spell_kids(program, node, 0);

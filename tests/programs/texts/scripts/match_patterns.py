@@ -16,3 +16,10 @@ def by_shape(v):
             return k
     return None
 print([by_value(v) for v in (0, "x", 5)], [by_shape(v) for v in (5, 1, [1, 2], {"k": 3})])
+def by_zero(v):
+    match v:
+        case {0 - 0j: -0.0 - 0j}:
+            return "both"
+        case 1 - 0j:
+            return "one"
+print([by_zero(v) for v in ({0: 0}, 1, 2)])
