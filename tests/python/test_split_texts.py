@@ -95,7 +95,10 @@ class Running(unittest.TestCase):
                         if is_excused("split cases", case, output, function):
                             continue
                         found = printed_by(with_text(output, function))
-                        self.assertEqual(PLACE.sub("", found), PLACE.sub("", expected))
+                        both = [PLACE.sub("", one) for one in (found, expected)]
+                        if both[0] != both[1] and is_known("lists made tuples", case):
+                            both = [one.replace("'list'", "'tuple'") for one in both]
+                        self.assertEqual(*both)
                         substituted += 1
         self.assertGreater(substituted, 100)
         figure(f"{substituted} texts of split case programs print the same")

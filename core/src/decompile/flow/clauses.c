@@ -60,8 +60,10 @@ static void try_clause(Clause *clause) {
     if (!flow_spend(flow, 1) || !follow(clause, clause->pending.items[--clause->pending.count]))
       return;
   flow->sites[clause->store].binds = true;
-  for (uint32_t i = 0; i < clause->exits.count; i++)
-    flow->sites[clause->exits.items[i]].unbinds = true;
+  for (uint32_t i = 0; i < clause->exits.count; i++) {
+    uint32_t exit = clause->exits.items[i];
+    flow->sites[exit].unbinding_end = after_unbinding(flow, exit + 1);
+  }
   for (uint32_t i = 0; i < clause->handlers.count; i++) {
     uint32_t handler = clause->handlers.items[i];
     flow->sites[handler].tidy_end = end_of_unbinding_handler(flow, handler);

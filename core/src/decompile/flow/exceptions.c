@@ -279,8 +279,8 @@ static void leave_handler(Walk *walk, Stretch *stretch, uint32_t index) {
     stretch->next[0] = edge(walk, stretch, stack_reaching(flow, index + 1), index + 1);
   else if (!region)
     flow_obstacle(flow, "a handler that is left midway");
-  else if (flow->sites[index].unbinds)
-    leave_region(walk, stretch, region, after_unbinding(flow, index + 1));
+  else if (flow->sites[index].unbinding_end)
+    leave_region(walk, stretch, region, flow->sites[index].unbinding_end);
   else
     leave_region(walk, stretch, region, index + 1);
 }

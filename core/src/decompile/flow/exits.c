@@ -24,7 +24,7 @@ static uint32_t after_leaving(FlowGraph *flow, uint32_t index, const Region *reg
       code_op(flow->code, index) == OP_POP_EXCEPT ? region_of_saved(flow, top) : NULL;
   if (!saver || saver->handling != region || flow->sites[region->handler].star_end)
     return NONE;
-  return flow->sites[index].unbinds ? after_unbinding(flow, index + 1) : index + 1;
+  return flow->sites[index].unbinding_end ? flow->sites[index].unbinding_end : index + 1;
 }
 
 static bool only_drops(const FlowGraph *flow, uint32_t index) {

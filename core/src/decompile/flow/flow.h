@@ -72,7 +72,8 @@ typedef struct {
   uint32_t keeper;   // a handler that keeps that on top of its stack, or 0
   Region *reentered; // the try that enters a handler again in its place
   // If it belongs to an except clause that has an `as`:
-  bool binds, unbinds;
+  bool binds;
+  uint32_t unbinding_end; // at a POP_EXCEPT: what follows the unbinding of the name, or 0
   // Of a whole `except*`, or else 0:
   uint32_t star_end; // at its handler: the POP_EXCEPT that ends it
   uint32_t star_of;  // at a clause's test: its handler
@@ -295,7 +296,7 @@ uint32_t handler_of_saved(const FlowGraph *flow, const Slot *slot);
 
 // ---- clauses.c and stars.c ----
 
-// Sets `binds` and `unbinds`, and `tidy_end` for the handlers that unbind.
+// Sets `binds` and `unbinding_end`, and `tidy_end` for the handlers that unbind.
 void clauses_find(FlowGraph *flow);
 // The same for `except*`, whose bodies get its end as the stand-in for what follows them.
 void stars_find(FlowGraph *flow);
