@@ -1,7 +1,8 @@
 """Fates from a log, a trace and a capture of real runs. Only the sweep runs it."""
 
 import json
-import runpy
+import subprocess
+import sys
 import tempfile
 import threading
 import unittest
@@ -12,7 +13,7 @@ import torch
 from opsplit._library import run
 from test_capture import record, resumed, skipped, state_of_torch
 
-RECORDER = runpy.run_path(Path(__file__).resolve().parent.parent / "torch" / "record_runs.py")
+RECORDER = Path(__file__).resolve().parent.parent / "torch" / "record_runs.py"
 # The text does not say what became of the last frame. docs/logs.md explains each kind.
 LAST_IS_UNKNOWN = {
     "break_in_comprehension-2.10.trace",
@@ -36,12 +37,14 @@ def fates_in(path):
 class Fates(unittest.TestCase):
     def test_they_are_what_dynamo_itself_returned_or_raised(self):
         folder = self.enterContext(tempfile.TemporaryDirectory())
-        RECORDER["warm_up"]()
-        for script in RECORDER["SCRIPTS"] + RECORDER["MODELS"]:
-            base = RECORDER["record"](script, folder)
+        # In a process of its own: a fork cannot use autograd once its parent has.
+        subprocess.run([sys.executable, RECORDER, folder], check=True)
+        truths = sorted(Path(folder).glob("*.json"))
+        self.assertGreater(len(truths), 30)
+        for truth in truths:
             for kind in ("log", "trace", "capture"):
-                path = Path(f"{base}.{kind}")
-                expected = json.loads(Path(f"{base}.json").read_text())
+                path = truth.with_suffix(f".{kind}")
+                expected = json.loads(truth.read_text())
                 if path.name in LAST_IS_UNKNOWN:
                     expected[-1][1] = "unknown"
                 if path.name in CAUGHT_LOOKS_SKIPPED:
