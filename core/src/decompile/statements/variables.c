@@ -76,7 +76,11 @@ Node *check_before_delete(FlowGraph *flow, uint32_t index) {
   return node_of(&flow->forest, NODE_EXPRESSION, checked_contents(flow, index), NULL);
 }
 
+// A split passes a cell with LOAD_FAST, also where the compiler would use LOAD_CLOSURE.
 bool loads_cell(FlowGraph *flow, uint32_t index) {
-  return instr_loads_cell(flow->code, code_at(flow->code, index)) &&
-         holding_at(flow, index) == HOLDING_USUAL;
+  const Code *code = flow->code;
+  const Instr *instr = code_at(code, index);
+  bool is_passed = instr->op == OP_LOAD_FAST && code->version->has_one_variable_list &&
+                   code->variables.items[instr->arg].kind & VARIABLE_CELL;
+  return (is_passed || instr_loads_cell(code, instr)) && holding_at(flow, index) == HOLDING_USUAL;
 }
