@@ -1,6 +1,6 @@
 // The Compiler tab.
 import AxeBuilder from "@axe-core/playwright";
-import { expect, pycView, stateOf, test } from "./explorer.mjs";
+import { expect, pycView, stateOf, test, testAfresh } from "./explorer.mjs";
 
 const source = `def counter(step):
     total = 60 * 60  # seconds
@@ -101,18 +101,19 @@ test("text that compiles back to other instructions is not called exact", async 
   await expect.poll(app.clipboard).toMatch(/# Not exact: .*other instructions/);
 });
 
-test("a .pyc is shown as Python without loading a compiler for the check", async ({
-  app,
-  page,
-}) => {
-  const workers = [];
-  page.on("worker", (worker) => workers.push(worker.url()));
-  await page.clock.install();
-  await app.open({ ...pycView("templates", "3.12"), show: "python" });
-  await expect(app.region("Original")).toContainText("def ");
-  await page.clock.runFor(5000);
-  await app.button("Instructions").click();
-  await expect(app.region("Original")).toContainText("RESUME");
-  expect(workers.join()).toMatch(/core\.worker/);
-  expect(workers.join()).not.toMatch(/compiler\.worker/);
-});
+// In a profile of its own, since a fake clock stays with the profile and hides reloads.
+testAfresh(
+  "a .pyc is shown as Python without loading a compiler for the check",
+  async ({ app, page }) => {
+    const workers = [];
+    page.on("worker", (worker) => workers.push(worker.url()));
+    await page.clock.install();
+    await app.open({ ...pycView("templates", "3.12"), show: "python" });
+    await expect(app.region("Original")).toContainText("def ");
+    await page.clock.runFor(5000);
+    await app.button("Instructions").click();
+    await expect(app.region("Original")).toContainText("RESUME");
+    expect(workers.join()).toMatch(/core\.worker/);
+    expect(workers.join()).not.toMatch(/compiler\.worker/);
+  },
+);

@@ -14,9 +14,11 @@ bool is_case_test(const Node *condition) {
 
 static void make_assert(FlowGraph *flow, Node *test) {
   const Node *raise = suite_only(&test->suites->body);
-  const Node *error = node_is(raise, NODE_RAISE) && raise->kids.count == 1 ? kid(raise, 0) : NULL;
-  const Node *class = node_is(error, NODE_CALL) && error->kids.count == 2 ? kid(error, 0) : error;
-  if (!node_is(class, NODE_BUILTIN) || strcmp(class->text, "AssertionError") != 0 ||
+  const Node *error = raise && raise->kind == NODE_RAISE ? kid(raise, 0) : NULL;
+  if (!error || raise->kids.count != 1)
+    return;
+  const Node *class = error->kind == NODE_CALL && error->kids.count == 2 ? kid(error, 0) : error;
+  if (!class || class->kind != NODE_BUILTIN || strcmp(class->text, "AssertionError") != 0 ||
       test->suites->otherwise.first || is_case_test(kid(test, 0)))
     return;
   test->kind = NODE_ASSERT;
