@@ -19,6 +19,7 @@ HAND_OVERS = ("call", "driver")
 EXTRA_LINES = {"call": 15, "driver": 45}
 # What these print, docs/decompiling.md says that no text keeps.
 NOT_KEPT = re.compile(r"lifetime_|line_|callee_raises_at_start_of_range")
+CALLEE = re.compile(r"(?:program\.t|dict)\(\)(?= argument after \*\*| got multiple values)")
 PLACE = re.compile(r"(?:(?<=line )|(?<= at ))\d+")
 
 
@@ -53,22 +54,16 @@ def resume_text(body, **options):
     return next(one["text"] for one in entries if "resume_in_f" in one["function"])
 
 
-class Keepable(Generator):
-    """Without `except*`, the errors whose words a spelling changes, and comprehensions whose
-    variable is a cell, which CPython itself miscompiles if that name is a free variable too."""
-
-    CHANGED = re.compile(r"except\*|with \w: pass|import missing|\*\*\w\)|k=1, \*\*|\[lambda")
+class WithManagers(Generator):
+    """Its `with` statements get only managers, as a cut one raises another error for the rest."""
 
     def fill(self, forms, depth):
-        text = super().fill(forms, depth)
-        return "t(0)" if len(forms) > 1 and self.CHANGED.search(text) else text
+        return re.sub(r"with \w: pass", "with Gate(False): pass", super().fill(forms, depth))
 
-    def clauses(self):
-        clauses = super().clauses()
-        return self.clauses() if self.CHANGED.search(str(clauses)) else clauses
 
-    def block(self, depth, exits):
-        return super().block(depth if SWEEP else min(depth, 2), exits)
+def kept_behaviour(pyc):
+    """A cut call's bad keywords are reported for dict(), and not for the callee."""
+    return CALLEE.sub("", repr(behaviour(pyc, places=False, collects=True)))
 
 
 def is_excused(subject, case, pyc, function):
@@ -107,8 +102,8 @@ class Running(unittest.TestCase):
         substituted = 0
         for kind in KINDS:
             for seed in range(150 if SWEEP else 5):
-                pyc = generated(seed, kind, maker=Keepable)
-                expected = behaviour(pyc, places=False, collects=True)
+                pyc = generated(seed, kind, maker=WithManagers)
+                expected = kept_behaviour(pyc)
                 chance = random.Random(seed)
                 for hand_over in HAND_OVERS[kind == "async generator" :]:
                     offsets = offsets_of(pyc, "f", hand_over=hand_over)
@@ -120,7 +115,7 @@ class Running(unittest.TestCase):
                             if is_excused("split generated programs", case, output, "f"):
                                 continue
                             text = dump(with_text(output, "f"))
-                            found = behaviour(text, places=False, collects=True)
+                            found = kept_behaviour(text)
                             self.assertTrue(found == expected)
                             substituted += 1
         self.assertGreater(substituted, 60)

@@ -124,6 +124,21 @@ static Node *lambda_of(Unit *unit, Node *def) {
   return def;
 }
 
+// FunctionType(f.__code__, globals(), closure=cells) can stand anywhere, with its def at the top.
+static Node *made_in_place(Unit *unit, const Node *function) {
+  Forest *forest = unit->forest;
+  Node *def = bare_def_of(unit, function);
+  if (!def)
+    return NULL;
+  if (!has_sorted_free_names(function->object->code))
+    program_inexact(unit->program, "a closure of other cells than its names say");
+  Node *name = name_in_passing(unit, def, NULL, function_name(function));
+  suite_put_after(&unit->body->statements, NULL, def);
+  return build_function(forest, build_attribute(forest, name, "__code__"),
+                        build_builtin_call(forest, "globals", NULL, NULL),
+                        define_expression(unit, function_part(function, PART_CLOSURE)));
+}
+
 Node *function_value(Unit *unit, Node *function) {
   bool can_go = can_go_before(unit, function);
   bool may_be_lambda = is_lambda(function) && !function_part(function, PART_ANNOTATIONS) &&
@@ -132,6 +147,9 @@ Node *function_value(Unit *unit, Node *function) {
   Node *value = def && may_be_lambda ? lambda_of(unit, def) : NULL;
   if (!value && can_go)
     value = put_def_before(unit, function, def, NULL);
+  bool has_only_closure = function->kids.count == 1 && function_part(function, PART_CLOSURE);
+  if (!value && has_only_closure && !closure_fits(unit, function) && !is_class_body(function))
+    value = made_in_place(unit, function);
   return value ? value : unspelt(unit, function, "FUNCTION");
 }
 

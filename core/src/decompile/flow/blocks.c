@@ -169,6 +169,14 @@ static bool end_at(Walk *walk, Stretch *stretch, uint32_t index) {
 
 // ---- A stretch ----
 
+// The first two of the three instructions into which a split turns a jump on None.
+static bool prepares_none_test(const FlowGraph *flow, uint32_t index) {
+  const Code *code = flow->code;
+  uint32_t test = code_op(code, index) == OP_IS_OP ? index : index + 1;
+  return code_op(code, test) == OP_IS_OP && loads_none(flow, test - 1) &&
+         version_has(code->version, OP_TO_BOOL) && op_tests_truth(code_info(code, test + 1));
+}
+
 // It cannot raise, so it belongs to any region. The compiler leaves some such out of their ranges.
 static bool is_idle(FlowGraph *flow, uint32_t index) {
   bool is_async;
@@ -177,7 +185,8 @@ static bool is_idle(FlowGraph *flow, uint32_t index) {
     return false;
   const OpInfo *info = code_info(flow->code, index);
   bool tests_bool = info->negated && version_has(flow->code->version, OP_TO_BOOL);
-  if (info->flow == FLOW_JUMP || (tests_bool && !flow->is_literal))
+  if (info->flow == FLOW_JUMP ||
+      ((tests_bool || prepares_none_test(flow, index)) && !flow->is_literal))
     return true;
   return is_noise(flow, index) && !suspension_of(&flow->suspensions, index) &&
          (code_op(flow->code, index) != OP_COPY ||
@@ -273,8 +282,8 @@ static uint32_t take_step(Walk *walk, Stretch *stretch, uint32_t index) {
   uint32_t next = index + 1;
   if (!flow->is_literal &&
       (with_step(walk, stretch, index, &next) || star_step(walk, stretch, index, &next) ||
-       exception_step(walk, stretch, index, &next) || variable_step(walk, stretch, index, &next) ||
-       operand_step(flow, stretch, index)))
+       cut_star_step(walk, stretch, index) || exception_step(walk, stretch, index, &next) ||
+       variable_step(walk, stretch, index, &next) || operand_step(flow, stretch, index)))
     return next;
   return end_at(walk, stretch, index) ? NONE : translate(flow, index, &stretch->statements);
 }
@@ -343,6 +352,7 @@ void blocks_make(FlowGraph *flow) {
     clauses_find(flow);
     tails_find(flow);
     finally_find(flow);
+    cut_stars_find(flow);
   }
   for (uint32_t i = 0; i < flow->code->instrs.count; i++)
     if (flow->stand_ins[i] != NONE)
@@ -361,7 +371,7 @@ void blocks_make(FlowGraph *flow) {
   }
   if (flow->wants_retry || !flow_ok(flow))
     return;
-  define_missing(flow);
+  variables_start(flow);
   fold_stretches(flow);
   keep_anchors(flow);
 }

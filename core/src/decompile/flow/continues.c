@@ -60,7 +60,8 @@ static uint32_t second_test(Search *search, uint32_t top) {
   const Slot *const *before = search->stacks->before;
   if (code_op(code, top) == OP_NOP) // of `while True`
     return top + 1;
-  if (op_has_target(code_info(code, top)) || code_op(code, top) == OP_GET_ANEXT)
+  if (op_has_target(code_info(code, top)) || code_op(code, top) == OP_GET_ANEXT ||
+      code_op(code, top) == OP_END_SEND)
     return top;
   for (uint32_t i = top + 1; i < code->instrs.count && search->budget;
        i++, search->budget -= !!search->budget)

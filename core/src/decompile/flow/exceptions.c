@@ -1,11 +1,11 @@
 // What handlers do with an exception. Python's statements imply most of it. The rest is what a
 // split leaves: it reads the exception being handled, and a prologue enters that handler again.
 //
-//   LOAD_FAST ___stack0          ___context = ___stack0.__context__
+//   LOAD_FAST ___stack0          ___origin = ___stack0.__context__, ___stack0.__traceback__
 //   PUSH_EXC_INFO                try:
 //   POP_TOP                          raise ___stack0
 //   ...                          except:
-//   POP_EXCEPT                       ___stack0.__context__ = ___context
+//   POP_EXCEPT                       ___stack0.__context__, ___stack0.__traceback__ = ___origin
 //                                    ...
 #include "decompile/flow/walk.h"
 
@@ -35,6 +35,8 @@ static void add_catcher(Walk *walk, Region *region) {
   Stretch *catcher = region->catcher = counted(stretch_new(flow, handler, region->handling));
   if (!catcher)
     return;
+  if (!flow->is_literal)
+    cut_star_catch(flow, region);
   if (flow->is_literal) {
     catcher->statements = catch_literally(flow, handler);
   } else if (slot_is_merged(flow, top)) { // it is jumped to as well
@@ -56,7 +58,7 @@ void need_catchers(Walk *walk, Region *region) {
       add_catcher(walk, region);
 }
 
-static Region *running_handler(Region *region) {
+Region *running_handler(Region *region) {
   while (region && region->kind != REGION_EXCEPT)
     region = region->outer;
   return region;
@@ -84,44 +86,6 @@ Node *exception_test(FlowGraph *flow, uint32_t index) {
 
 // ---- Raising what has been raised before ----
 
-// `raise` would make the exception being handled its context, so that is put back afterwards.
-typedef struct {
-  Node *raise, *restore;
-} Rethrow;
-
-static Node *context_of(FlowGraph *flow, Temporary *error) {
-  return node_text(&flow->forest, NODE_ATTRIBUTE, "__context__", node_use(&flow->forest, error),
-                   NULL);
-}
-
-static Rethrow prepare_rethrow(FlowGraph *flow, Node *value, Suite *statements) {
-  Forest *forest = &flow->forest;
-  Temporary *context = temporary_named(flow, "___context");
-  Temporary *error;
-  if (node_is(value, NODE_TEMPORARY)) {
-    error = value->temporary;
-    error->uses--;
-  } else {
-    error = temporary_named(flow, "___error");
-    suite_append(statements, node_of(forest, NODE_ASSIGN, value, node_define(forest, error)));
-  }
-  suite_append(statements,
-               node_of(forest, NODE_ASSIGN, context_of(flow, error), node_define(forest, context)));
-  return (Rethrow){
-      node_of(forest, NODE_RAISE, node_use(forest, error), NULL),
-      node_of(forest, NODE_ASSIGN, node_use(forest, context), context_of(flow, error))};
-}
-
-static void rethrow(FlowGraph *flow, Node *value, Suite *statements) {
-  Rethrow parts = prepare_rethrow(flow, value, statements);
-  Node *statement = node_new(&flow->forest, NODE_TRY);
-  Node *clause = node_new(&flow->forest, NODE_FINALLY);
-  suite_append(&statement->suites->body, parts.raise);
-  suite_append(&clause->suites->body, parts.restore);
-  suite_append(&statement->suites->handlers, clause);
-  suite_append(statements, statement);
-}
-
 // What lies just above a handler's saved state is the exception that it handles.
 static bool is_being_handled(const FlowGraph *flow, const Slot *top) {
   const Slot *under = slot_below(top, flow->code->version->has_exception_table ? 1 : 3);
@@ -138,11 +102,10 @@ static void raise_again(FlowGraph *flow, Stretch *stretch, uint32_t index) {
                  node_new(forest, handling == stretch->region ? NODE_RERAISE : NODE_RAISE));
     return;
   }
-  Node *value = value_of(flow, exception_on(flow, top));
-  if (is_being_handled(flow, top))
-    suite_append(&stretch->statements, node_of(forest, NODE_RAISE, value, NULL));
+  if (handling && is_being_handled(flow, top))
+    suite_append(&stretch->statements, node_new(forest, NODE_RAISE));
   else
-    rethrow(flow, value, &stretch->statements);
+    rethrow(flow, value_of(flow, exception_on(flow, top)), NODE_FINALLY, &stretch->statements);
 }
 
 static void reenter(Walk *walk, Stretch *stretch, Region *region, Node *value, uint32_t next) {
@@ -159,6 +122,7 @@ static void reenter(Walk *walk, Stretch *stretch, Region *region, Node *value, u
     return;
   suite_append(&raiser->statements, parts.raise);
   suite_append(&catcher->statements, parts.restore);
+  cut_star_catch(flow, region);
   need_catchers(walk, region->outer);
   flow->region = region->handling;
   catcher->next[0] = edge(walk, catcher, stack_reaching(flow, next), next);
@@ -169,7 +133,7 @@ static void reenter(Walk *walk, Stretch *stretch, Region *region, Node *value, u
 static Node *handled_exception(FlowGraph *flow, const Stretch *stretch) {
   Region *handling = running_handler(stretch->region);
   if (handling)
-    return error_of(flow, handling);
+    return exception_handled_in(flow, handling);
   flow_obstacle(flow, "an exception that is handled outside its handler");
   return node_new(&flow->forest, NODE_NULL);
 }
@@ -237,19 +201,29 @@ static bool reraises_tuple(const FlowGraph *flow, uint32_t start, uint32_t index
   return code_op(flow->code, index) == OP_RERAISE;
 }
 
+// The handler of such a sequence can have other names for the values that stay on the stack.
+static uint32_t skip_to(FlowGraph *flow, Stretch *stretch, uint32_t index, uint32_t end) {
+  const Slot *stack = flow->stacks->before[index], *wanted = flow->stacks->before[end];
+  while (wanted && wanted->depth > stack->depth)
+    wanted = wanted->below;
+  if (wanted)
+    values_pass(flow, stack, wanted, &stretch->statements);
+  return end;
+}
+
 static bool throwaway_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next) {
   FlowGraph *flow = walk->flow;
   uint32_t end = after_throwaway(flow, index);
   if (end == NONE)
     return false;
   if (flow->code->version->has_exception_table) { // it only makes a lasti
-    *next = end;
+    *next = skip_to(flow, stretch, index, end);
     return true;
   }
   if (reraises_tuple(flow, index, end)) {
     Node *tuple = value_of(flow, flow->stacks->before[index]);
     rethrow(flow, node_of(&flow->forest, NODE_SUBSCRIPT, tuple, build_integer(&flow->forest, 1)),
-            &stretch->statements);
+            NODE_FINALLY, &stretch->statements);
     *next = NONE;
     return true;
   }
@@ -265,11 +239,19 @@ static bool throwaway_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_
   }
   end = read_handled_triple(flow, stretch, end);
   if (end != NONE)
-    *next = end;
+    *next = skip_to(flow, stretch, index, end);
   return end != NONE;
 }
 
 // ---- Steps ----
+
+// As at the end of an `except*`. Raising it from inside the clause needs no jump out of that.
+static bool leaves_to_raise(FlowGraph *flow, const Region *region, uint32_t index) {
+  return code_op(flow->code, index + 1) == OP_RERAISE && !flow->is_joined[index + 1] &&
+         flow->region == region->handling && flow->code->version->has_exception_table &&
+         !slot_is_caught(flow, flow->stacks->before[index + 1]) &&
+         region_protects(flow, region->outer, index + 1);
+}
 
 // An except clause's own end does this, and unbinds its name.
 static void leave_handler(Walk *walk, Stretch *stretch, uint32_t index) {
@@ -279,6 +261,9 @@ static void leave_handler(Walk *walk, Stretch *stretch, uint32_t index) {
     stretch->next[0] = edge(walk, stretch, stack_reaching(flow, index + 1), index + 1);
   else if (!region)
     flow_obstacle(flow, "a handler that is left midway");
+  else if (leaves_to_raise(flow, region, index))
+    rethrow(flow, value_of(flow, flow->stacks->before[index + 1]), NODE_FINALLY,
+            &stretch->statements);
   else if (flow->sites[index].unbinding_end)
     leave_region(walk, stretch, region, flow->sites[index].unbinding_end);
   else
@@ -367,6 +352,6 @@ bool exception_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next
   }
   uint32_t end = read_handled(flow, stretch, index);
   if (end != NONE)
-    *next = end;
+    *next = skip_to(flow, stretch, index, end);
   return end != NONE;
 }

@@ -53,9 +53,11 @@ typedef struct Region {
   bool is_raw;       // its handler only takes the exception as a value, and does not handle it
   Stretch *catcher;  // the handler's first stretch
   Stretch *entrance;
+  Suite opening; // its body is to stand in the except clause with which these end
   // Of a running handler:
   Temporary *error;
   bool error_escapes; // it is used after the handler has ended
+  Temporary *handled; // what a cut `except*` has put in the place of `error`
 } Region;
 
 // What is known of an instruction, in code that has handlers.
@@ -70,6 +72,7 @@ typedef struct {
   uint32_t tidy_end;  // see end_of_tidying; 0 until that is known
   // If it pushes a with exit or a saved exception:
   uint32_t keeper;   // a handler that keeps that on top of its stack, or 0
+  uint32_t leaver;   // a POP_EXCEPT that pops it, and has a handler, or 0
   Region *reentered; // the try that enters a handler again in its place
   // If it belongs to an except clause that has an `as`:
   bool binds;
@@ -163,9 +166,10 @@ typedef struct {
   bool wants_retry;     // something more is to be spelt out
   const Region *region; // of the stretch that is being filled
   Temporary *missing;   // stands for the NULL of a variable that is unbound
-  const Graph *graph;   // these three are made when they are first needed
+  const Graph *graph;   // these four are made when they are first needed
   const Bindings *bindings;
   const Liveness *liveness;
+  struct CellHistory *cells; // by variable; see cells.h
 
   // By instruction:
   Site *sites;           // NULL in code without handlers

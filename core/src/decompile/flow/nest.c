@@ -423,6 +423,13 @@ static void name_errors(Nester *nester, Node *statement, const Region *region) {
     name_error(nester, clause, region->handling);
 }
 
+static void put_in_opening(const Nester *nester, Suite *body, Suite *opening) {
+  Node *clause = opening->last->suites->handlers.first;
+  suite_insert(&clause->suites->body, clause->suites->body.last, body);
+  clause->last_label = opening->last->last_label = nester->labels;
+  suite_insert(body, NULL, opening);
+}
+
 static void place_try(Nester *nester, Nest *nest, Stretch *stretch, Region *region) {
   nester->forest->instr = NONE;
   Node *statement = node_new(nester->forest, NODE_TRY);
@@ -431,6 +438,8 @@ static void place_try(Nester *nester, Nest *nest, Stretch *stretch, Region *regi
   region->is_open = region->catcher->is_placed = true;
   suite_append(nest->suite, statement);
   fill(nester, &body, stretch);
+  if (region->opening.last && flow_ok(nester->flow))
+    put_in_opening(nester, body.suite, &region->opening);
   if (region->is_finally) {
     Node *clause = node_new(nester->forest, NODE_FINALLY);
     Nest last = nest_in(nest, &clause->suites->body);

@@ -133,12 +133,16 @@ static Extent extent_of(Pieces *pieces, uint32_t head) {
 
 static void find_body(Pieces *pieces, uint32_t head) {
   Extent extent = extent_of(pieces, head);
-  bool is_for = first_op(pieces, head) == OP_FOR_ITER;
+  uint32_t last = NONE; // the piece whose jump or end leaves the loop
+  if (first_op(pieces, head) == OP_FOR_ITER)
+    last = head;
+  else if (first_op(pieces, head) == OP_GET_ANEXT)
+    last = piece_at(pieces, head)->edges[HANDLER];
   for (uint32_t i = 0; i < pieces->chosen.count; i++) {
     uint32_t number = pieces->chosen.items[i];
     for (unsigned edge = 0; edge < EDGE_COUNT; edge++) {
       uint32_t to = open_edge(piece_at(pieces, number), edge);
-      bool ends_loop = number == head && is_for && edge == JUMP;
+      bool ends_loop = number == last && (last == head ? edge == JUMP : edge != HANDLER);
       if (to != NONE && !ends_loop && is_inside(pieces, &extent, number, edge))
         piece_choose(pieces, to);
     }
@@ -153,7 +157,9 @@ static void peel_loop(Pieces *pieces, uint32_t head) {
     if (piece_at(pieces, from)->chosen_in == pieces->turns || !piece_at(pieces, from)->number)
       continue;
     for (unsigned edge = 0; edge < EDGE_COUNT; edge++) {
-      uint32_t to = open_edge(piece_at(pieces, from), edge);
+      // A loop within the body can have been closed already, and its copy must repeat itself.
+      uint32_t to = from < first ? open_edge(piece_at(pieces, from), edge)
+                                 : piece_at(pieces, from)->edges[edge];
       if (to != NONE && to != head && piece_at(pieces, to)->chosen_in == pieces->turns) {
         uint32_t copy = piece_copy(pieces, to);
         piece_at(pieces, from)->edges[edge] = copy;

@@ -77,6 +77,8 @@ void regions_prepare(FlowGraph *flow) {
       note_with_handler(flow, handler);
     if (code_op(flow->code, handler) == OP_COPY)
       note_cleanup(flow, i, handler);
+    if (code_op(flow->code, i) == OP_POP_EXCEPT)
+      flow->sites[flow->stacks->before[i]->producer].leaver = i;
     if (code_op(flow->code, handler) == OP_END_ASYNC_FOR &&
         code_op(flow->code, i) == OP_GET_ANEXT && after_await(flow, i) != NONE)
       flow->sites[handler].tidy_end = handler; // of a whole async for
@@ -118,7 +120,8 @@ static bool is_usual_handler(const FlowGraph *flow, uint32_t index) {
 static Region *find_reentered(FlowGraph *flow, uint32_t index, unsigned depth) {
   Site *site = &flow->sites[index];
   if (!site->reentered && depth <= MAX_REGION_DEPTH) {
-    uint32_t handler = real_handler(flow, site->keeper ? site->keeper : index);
+    uint32_t outside = site->keeper ? site->keeper : site->leaver;
+    uint32_t handler = real_handler(flow, outside ? outside : index);
     Region *outer = innermost(flow, handler, flow->stacks->before[index]->below, depth + 1);
     site->reentered = try_new(flow, REGION_TRY, NONE, outer);
   }

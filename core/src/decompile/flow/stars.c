@@ -31,6 +31,27 @@ static uint32_t past_jumps(const Code *code, uint32_t index) {
   return index;
 }
 
+typedef struct {
+  uint32_t if_none, otherwise;
+} NoneTest;
+
+// COPY 1, and a jump on whether that is None. A resume function has TorchDynamo's longer form.
+static bool read_none_test(const FlowGraph *flow, uint32_t copy, NoneTest *test) {
+  const Code *code = flow->code;
+  bool is_long = loads_none(flow, copy + 1) && code_op(code, copy + 2) == OP_IS_OP;
+  uint32_t jump = copy + (is_long ? 3 : 1);
+  if (code_op(code, copy) != OP_COPY || jump >= code->instrs.count)
+    return false;
+  Condition jumps_if = code_info(code, jump)->condition;
+  if (is_long && jumps_if == CONDITION_TRUE)
+    jumps_if = code_at(code, copy + 2)->arg ? CONDITION_NOT_NONE : CONDITION_NONE;
+  else if (is_long)
+    return false;
+  uint32_t target = code_at(code, jump)->target;
+  *test = jumps_if == CONDITION_NONE ? (NoneTest){target, jump + 1} : (NoneTest){jump + 1, target};
+  return jumps_if == CONDITION_NONE || jumps_if == CONDITION_NOT_NONE;
+}
+
 static bool is_gathering(const Code *code, uint32_t index) {
   return code_op(code, index) == OP_PREP_RERAISE_STAR ||
          code_op(code, index) == OP_CALL_INTRINSIC_2;
@@ -47,23 +68,19 @@ static uint32_t next_from(const Code *code, uint32_t index) {
 static bool read_clause(const FlowGraph *flow, uint32_t test, StarClause *clause) {
   const Code *code = flow->code;
   const Slot *top = flow->stacks->before[test];
+  NoneTest ways;
   if (code_op(code, test) != OP_CHECK_EG_MATCH || !top || top->depth <= SAVED_UNDER_CLASS ||
-      code_op(code, test + 1) != OP_COPY)
-    return false;
-  // Early releases of 3.11 jump to the body, and have `unmatched` before it.
-  Condition jumps_if = code_info(code, test + 2)->condition;
-  bool jumps_to_body = jumps_if == CONDITION_NOT_NONE;
-  if (jumps_if != CONDITION_NONE && !jumps_to_body)
+      !read_none_test(flow, test + 1, &ways))
     return false;
   const Slot *saved = slot_below(top, SAVED_UNDER_CLASS);
-  uint32_t target = code_at(code, test + 2)->target;
-  uint32_t unmatched = jumps_to_body ? test + 3 : target;
+  uint32_t unmatched = ways.if_none;
+  bool jumps_to_body = unmatched < ways.otherwise; // as early releases of 3.11 do
   if (saved->kind != SLOT_SAVED_EXCEPTION || saved->merge ||
       !slot_is_caught(flow, slot_below(top, SAVED_UNDER_CLASS - 1)) ||
       code_op(code, unmatched) != OP_POP_TOP || flow->is_spelt[saved->producer])
     return false;
   *clause = (StarClause){.handler = saved->producer,
-                         .body = past_jumps(code, jumps_to_body ? target : test + 3),
+                         .body = past_jumps(code, ways.otherwise),
                          .unmatched = unmatched,
                          .next = next_from(code, unmatched + 1),
                          .end = jumps_to_body ? past_jumps(code, unmatched + 1) : unmatched,
@@ -76,13 +93,12 @@ static bool is_last(const Code *code, const StarClause *clause) {
 }
 
 // The POP_EXCEPT that is reached if nothing is left to raise, or 0.
-static uint32_t find_end(const Code *code, const StarClause *last) {
-  uint32_t gathering = last->next;
-  if (code_op(code, gathering + 1) != OP_COPY ||
-      code_info(code, gathering + 2)->condition != CONDITION_NOT_NONE)
+static uint32_t find_end(const FlowGraph *flow, const StarClause *last) {
+  const Code *code = flow->code;
+  NoneTest ways;
+  if (!read_none_test(flow, last->next + 1, &ways))
     return 0;
-  uint32_t drop = past_jumps(code, gathering + 3);
-  uint32_t raise = code_at(code, gathering + 2)->target;
+  uint32_t drop = past_jumps(code, ways.if_none), raise = past_jumps(code, ways.otherwise);
   bool is_whole = code_op(code, drop) == OP_POP_TOP && code_op(code, drop + 1) == OP_POP_EXCEPT &&
                   code_op(code, raise + 1) == OP_POP_EXCEPT &&
                   code_op(code, raise + 2) == OP_RERAISE;
@@ -128,7 +144,7 @@ void stars_find(FlowGraph *flow) {
       continue;
     first = first == NONE ? i : first;
     if (is_last(flow->code, &clause))
-      flow->sites[clause.handler].star_end = find_end(flow->code, &clause);
+      flow->sites[clause.handler].star_end = find_end(flow, &clause);
   }
   for (uint32_t i = first; i < flow->code->instrs.count; i++)
     if (read_clause(flow, i, &clause) && flow->sites[clause.handler].star_end)

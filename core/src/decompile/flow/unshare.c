@@ -30,15 +30,14 @@ static bool is_in_statement(const Pieces *pieces, uint32_t number) {
 }
 
 // What the innermost running handler has saved, or NULL.
-static const Slot *saved_at(const Pieces *pieces, uint32_t number) {
-  const Slot *slot = pieces->stacks->before[block_of(pieces, number)->first];
+static const Slot *saved_in(const Slot *slot) {
   while (slot && slot->depth && slot->kind != SLOT_SAVED_EXCEPTION)
     slot = slot->below;
   return slot && slot->depth ? slot : NULL;
 }
 
 static bool is_in_handler(const Pieces *pieces, uint32_t number) {
-  return saved_at(pieces, number) != NULL;
+  return saved_in(pieces->stacks->before[block_of(pieces, number)->first]) != NULL;
 }
 
 static void choose_successors(Pieces *pieces, uint32_t number, IsInside *is_inside) {
@@ -94,17 +93,37 @@ bool blocks_unshare(Arena *arena, const Stacks *stacks, Copied *copied) {
   return write_if_copied(&pieces, copied);
 }
 
-// The prologue stands first, so the first way into any handler is its own.
+// A real handler starts with this instruction. A prologue has it in its middle.
+static bool enters_handler_again(const Pieces *pieces, uint32_t number) {
+  const Code *code = pieces->stacks->code;
+  for (uint32_t i = block_of(pieces, number)->first + 1; i < block_of(pieces, number)->end; i++)
+    if (code_op(code, i) == OP_PUSH_EXC_INFO)
+      return true;
+  return false;
+}
+
+static bool shares_handler(const Stacks *stacks) {
+  for (uint32_t i = 0;
+       (stacks->code->handlers.count || stacks->blocks) && i < stacks->code->instrs.count; i++)
+    if (saved_in(stacks->before[i]) && saved_in(stacks->before[i])->merge)
+      return true;
+  return false;
+}
+
+// A prologue stands first, so the first way into any handler is its own. A part of a generator has
+// more of them.
 bool handler_unshare(Arena *arena, const Stacks *stacks, Copied *copied) {
-  const Code *code = stacks->code;
   Pieces pieces;
-  bool is_shared = false;
-  if (!is_name_of_part(object_text(code->header.name)) || !pieces_make(arena, stacks, &pieces))
+  bool is_first = true;
+  if (!is_name_of_part(object_text(stacks->code->header.name)) || !shares_handler(stacks) ||
+      !pieces_make(arena, stacks, &pieces))
     return false;
-  for (uint32_t i = 0; i < pieces.graph->blocks.count; i++)
-    is_shared |= saved_at(&pieces, i) && saved_at(&pieces, i)->merge;
-  for (uint32_t i = 0; is_shared && i < pieces.graph->blocks.count && !pieces.chosen.count; i++)
-    if (block_of(&pieces, i)->reachable && !is_in_handler(&pieces, i))
-      unshare_from(&pieces, i, is_in_handler);
+  for (uint32_t i = 0; i < pieces.graph->blocks.count && pieces_have_room(&pieces); i++) {
+    if (!block_of(&pieces, i)->reachable || is_in_handler(&pieces, i) ||
+        !(is_first || enters_handler_again(&pieces, i)))
+      continue;
+    unshare_from(&pieces, i, is_in_handler);
+    is_first &= !pieces.chosen.count;
+  }
   return write_if_copied(&pieces, copied);
 }

@@ -3,8 +3,10 @@
 #include "decompile/flow/flow.h"
 
 #include "analysis/transfer.h"
+#include "decompile/statements/cells.h"
 #include "decompile/statements/variables.h"
 #include "opcodes/operands.h"
+#include "rewrite/emit_blocks.h"
 
 bool slot_same_value(const Slot *a, const Slot *b) {
   return a->merge == b->merge &&
@@ -113,7 +115,8 @@ static bool is_pushed_for(const FlowGraph *flow, const Slot *slot, uint32_t hand
   enum { MAX_MERGES = 4 };
   const OpInfo *info = code_info(flow->code, slot->producer);
   if (!slot->merge)
-    return info->flow == FLOW_SETUP && slot->output >= info->push_count &&
+    return info->flow == FLOW_SETUP &&
+           slot->output + 2 * EXCEPTION_TRIPLE >= info->otherwise_count &&
            handler_of_saved(flow, slot) == handler;
   for (uint32_t i = 0; i < slot->merge->inputs.count; i++) {
     const Slot *input = slot->merge->inputs.items[i];
@@ -182,11 +185,10 @@ static Node *inert_value(FlowGraph *flow, const Slot *slot) {
     return node_text(forest, NODE_BUILTIN,
                      instr->op == OP_LOAD_BUILD_CLASS ? "__build_class__" : "AssertionError", NULL,
                      NULL);
-  if (!loads_cell(flow, slot->producer))
-    return NULL;
-  Node *cell = node_new(forest, NODE_CELL);
-  cell->slot = instr->arg;
-  return cell;
+  bool saves_cell = instr->op == OP_LOAD_FAST_AND_CLEAR && !flow->is_literal &&
+                    is_born_with_cell(flow, instr->arg) &&
+                    holding_at(flow, slot->producer) == HOLDING_USUAL;
+  return saves_cell || loads_cell(flow, slot->producer) ? own_cell(flow, instr->arg) : NULL;
 }
 
 // A whole with statement or comprehension has no name for what it keeps on the stack.

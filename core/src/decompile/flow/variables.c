@@ -2,14 +2,21 @@
 // to put it back, and they need statements where a split has cut the comprehension.
 #include "decompile/flow/walk.h"
 
-void define_missing(FlowGraph *flow) {
+#include "decompile/statements/cells.h"
+#include "decompile/statements/variables.h"
+#include "decompile/tree/build.h"
+
+void variables_start(FlowGraph *flow) {
   Forest *forest = &flow->forest;
-  if (!flow->missing)
-    return;
   forest->instr = NONE;
-  Node *unique = node_of(forest, NODE_CALL, node_builtin(forest, "object"), NULL);
-  suite_append(&flow->entry->statements,
-               node_of(forest, NODE_ASSIGN, unique, node_define(forest, flow->missing)));
+  for (uint32_t slot = 0; flow->cells && slot < flow->code->variables.count; slot++)
+    if (is_mirrored(flow, slot))
+      suite_append(&flow->entry->statements,
+                   build_assignment(forest, slot_variable(flow, slot), own_cell(flow, slot)));
+  if (flow->missing)
+    suite_append(&flow->entry->statements,
+                 build_assignment(forest, node_define(forest, flow->missing),
+                                  build_builtin_call(forest, "object", NULL, NULL)));
 }
 
 // locals().get('name', otherwise)
@@ -43,14 +50,35 @@ static void take_if_bound(FlowGraph *flow, uint32_t index, Suite *statements) {
 }
 
 static void take(FlowGraph *flow, uint32_t index, Suite *statements) {
+  uint32_t variable = code_at(flow->code, index)->arg;
   Binding binding = binding_at(flow, index);
-  if (flow->code->variables.items[code_at(flow->code, index)->arg].kind & VARIABLE_CELL)
-    flow_inexact(flow, "a cell that is replaced");
-  if (binding == BINDING_BOUND)
+  bool has_own_cell = is_born_with_cell(flow, variable) && holding_at(flow, index) == HOLDING_USUAL;
+  if (binding == BINDING_BOUND && !has_own_cell)
     assign_results(flow, index, false, name_of(flow, index), statements);
-  else if (binding == BINDING_EITHER)
+  else if (binding == BINDING_EITHER && !has_own_cell)
     take_if_bound(flow, index, statements);
-  unbind(flow, index, statements);
+  bool gets_cell = code_op(flow->code, index + 1) == OP_MAKE_CELL &&
+                   code_at(flow->code, index + 1)->arg == variable;
+  if (!gets_cell && (!has_own_cell || is_mirrored(flow, variable)))
+    unbind(flow, index, statements);
+}
+
+// x = CellType(), or CellType(x) if it has a value.
+static bool make_cell(FlowGraph *flow, uint32_t index, Suite *statements) {
+  Forest *forest = &flow->forest;
+  uint32_t variable = code_at(flow->code, index)->arg;
+  if (index < code_prefix_length(flow->code))
+    return false;
+  if (holding_at(flow, index) == HOLDING_USUAL &&
+      code_op(flow->code, index - 1) == OP_LOAD_FAST_AND_CLEAR)
+    return false;
+  Binding binding = binding_at(flow, index);
+  if (binding == BINDING_EITHER || holding_at(flow, index) == HOLDING_USUAL)
+    flow_inexact(flow, "a cell that is replaced");
+  Node *cell = build_call(forest, build_imported(forest, "types", "CellType"),
+                          binding == BINDING_BOUND ? slot_variable(flow, variable) : NULL, NULL);
+  suite_append(statements, build_assignment(forest, slot_variable(flow, variable), cell));
+  return true;
 }
 
 static void pass_optional(Walk *walk, Stretch *stretch, OptionalLoad load) {
@@ -81,6 +109,8 @@ static bool store(FlowGraph *flow, uint32_t index, Suite *statements) {
   bool is_put_back = top->kind == SLOT_SAVED_VARIABLE && !top->merge &&
                      !flow->is_spelt[top->producer] &&
                      code_at(flow->code, top->producer)->arg == variable;
+  if (!is_put_back && leaves_first_cell(flow, index) && !is_mirrored(flow, variable))
+    return true;
   if (is_put_back || !(top->holds & HOLDS_NULL))
     return false;
   Node *value = value_or_missing(flow, top);
@@ -109,9 +139,7 @@ bool variable_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next)
       take(flow, index, &stretch->statements);
     return flow->is_spelt[index];
   case OP_MAKE_CELL:
-    if (flow->is_spelt[index])
-      flow_inexact(flow, "a cell that is replaced");
-    return flow->is_spelt[index];
+    return make_cell(flow, index, &stretch->statements);
   case OP_STORE_FAST:
     return store(flow, index, &stretch->statements);
   default:

@@ -3,7 +3,9 @@
 //   edges.c       from one stretch to the next, past the compiler's copies
 //   withs.c       entering and leaving a with
 //   exceptions.c  catching, testing, handling and raising again
+//   rethrow.c     ...so that the exception stays as it was
 //   stars.c       the clauses of an `except*`
+//   cut_stars.c   ...and of one that a split has cut
 //   variables.c   locals that may be unbound, or that a comprehension hides
 #pragma once
 
@@ -37,6 +39,7 @@ void keep_anchors(FlowGraph *flow);
 bool with_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next);
 bool exception_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next);
 bool star_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next);
+bool cut_star_step(Walk *walk, Stretch *stretch, uint32_t index);
 bool variable_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next);
 
 // ---- exceptions.c ----
@@ -45,8 +48,30 @@ bool variable_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next)
 void need_catchers(Walk *walk, Region *region);
 // Whether the exception under the top of the stack is of the class on top.
 Node *exception_test(FlowGraph *flow, uint32_t index);
+// The innermost around the region, or NULL.
+Region *running_handler(Region *region);
+
+// ---- rethrow.c ----
+
+typedef struct {
+  Node *raise, *restore;
+} Rethrow;
+
+// Adds what must come before the two statements.
+Rethrow prepare_rethrow(FlowGraph *flow, Node *value, Suite *statements);
+// Adds a try of the first, and the second in its NODE_FINALLY or bare NODE_EXCEPT.
+void rethrow(FlowGraph *flow, Node *value, NodeKind clause_kind, Suite *statements);
+
+// ---- cut_stars.c ----
+
+// Sets `handled` for the handlers that need it.
+void cut_stars_find(FlowGraph *flow);
+// What sys.exception() gives there. An `except*` changes that from clause to clause.
+Node *exception_handled_in(FlowGraph *flow, Region *handling);
+// For a try that has just got its catcher: starts `handled` off, or sets `opening`.
+void cut_star_catch(FlowGraph *flow, Region *region);
 
 // ---- variables.c ----
 
-// Gives `missing` its value at the start, if it is used.
-void define_missing(FlowGraph *flow);
+// Gives `missing`, and what mirrors a slot, their values at the start.
+void variables_start(FlowGraph *flow);

@@ -1,6 +1,8 @@
 // Prints statements and the blocks that they head.
 #include "decompile/print/printer.h"
 
+#include "base/scan.h"
+
 static void start_statement(Printer *printer, const Node *statement, const char *keyword) {
   start_line(printer);
   mark(printer, statement, printer->text.size);
@@ -75,6 +77,22 @@ static void print_label(Printer *printer, const Target *label) {
   put_format(&printer->text, "L%u%s", label->offset & ~1U, label->offset & 1 ? "_end" : "");
 }
 
+static void print_helper(Printer *printer, const Node *helper) {
+  uint32_t used = 0;
+  start_line(printer);
+  for (const char *at = helper->text; *at; at++) {
+    if (*at == '$') {
+      print_expression(printer, kid(helper, used++), LEVEL_ATOM);
+      while (is_word_byte((uint8_t)at[1]))
+        at++;
+    } else if (*at == '\n') {
+      start_line(printer);
+    } else {
+      put_byte(&printer->text, (uint8_t)*at);
+    }
+  }
+}
+
 static void print_simple(Printer *printer, const Node *statement) {
   const Node *first = kid(statement, 0);
   switch (statement->kind) {
@@ -114,6 +132,9 @@ static void print_simple(Printer *printer, const Node *statement) {
     start_statement(printer, statement, statement->text);
     put(printer, " ");
     print_items(printer, statement, 0);
+    break;
+  case NODE_HELPER:
+    print_helper(printer, statement);
     break;
   case NODE_DELETE:
     start_statement(printer, statement, "del ");

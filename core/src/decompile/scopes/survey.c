@@ -329,6 +329,7 @@ static void walk(Table *table, Node *node, Standing standing) {
     walk_first_then(table, node, STANDS_READ, STANDS_BOUND);
     break;
   case NODE_AUGMENT:
+  case NODE_HELPER:
     walk_first_then(table, node, STANDS_ASSIGNED, STANDS_READ);
     break;
   case NODE_CAPTURE:

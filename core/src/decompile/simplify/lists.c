@@ -26,6 +26,7 @@ static void build(Walk *walk, Sequence *sequence) {
   for (uint32_t i = 0; i < sequence->count; i++)
     node_add(&simplifier->forest, display, node_of_item(walk, sequence->items[i]));
   sequence->built = temporary_new(&simplifier->forest);
+  sequence->built->stem = sequence->stem;
   assign_before(simplifier, walk->suite, walk->statement,
                 node_define(&simplifier->forest, sequence->built), display);
 }

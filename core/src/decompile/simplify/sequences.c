@@ -14,6 +14,8 @@ bool sequence_bind(Lists *lists, const Node *name, Sequence *sequence) {
     if (number == NONE || !APPEND(lists->simplifier->arena, lists->by_name, NULL))
       return false;
   lists->by_name.items[number] = sequence;
+  if (!sequence->stem && node_is(name, NODE_TEMPORARY))
+    sequence->stem = name->temporary->stem;
   return true;
 }
 

@@ -15,6 +15,7 @@ struct Sequence {
   NodeKind kind;
   const Item *items; // never changed, but replaced
   uint32_t count;
+  const char *stem; // of the temporary that held it first, if that has one
   Temporary *built; // what holds it once it has escaped; its items then mean nothing
 };
 

@@ -1,7 +1,9 @@
 // Instructions that a break has parted from the rest of their statement.
 #include "decompile/spelling/spelling.h"
 
-enum { INTRINSIC_PRINT = 1 };
+#include "decompile/tree/identifiers.h"
+
+enum { INTRINSIC_PRINT = 1, INTRINSIC_PREP_RERAISE_STAR = 1 };
 
 // Gives the value where it is first needed, and sets `again` to a name for it.
 static Node *kept(Forest *forest, Node *value, const char *stem, Node **again) {
@@ -68,42 +70,12 @@ static Node *import_call(Forest *forest, const Node *operation) {
                   node_text(forest, NODE_KEYWORD, "fromlist", kid(operation, 1), NULL));
 }
 
-static Node *field_of(Forest *forest, Node *value, uint32_t conversion) {
-  Node *field = node_of(forest, NODE_FORMATTED, value, NULL);
-  field->conversion = conversion;
-  return field;
-}
-
-// try: t = module.x
-// except AttributeError:
-//   t = __import__('sys').modules.get(module.__name__ + '.x')
-//   if t is None: raise ImportError(...) from None
-static Node *import_from(Program *program, Node *target, const Node *module, const char *name) {
-  Forest *forest = &program->forest;
-  Node *statement = node_new(forest, NODE_TRY);
-  Node *clause = node_of(forest, NODE_EXCEPT, node_builtin(forest, "AttributeError"), NULL);
-  Node *value = build_attribute(forest, build_again(forest, module), name);
-  suite_append(&statement->suites->body, build_assignment(forest, target, value));
-  suite_append(&statement->suites->handlers, clause);
-
-  Node *path = node_text(forest, NODE_BINARY, "+",
-                         build_attribute(forest, build_again(forest, module), "__name__"),
-                         build_string(forest, arena_printf(program->arena, ".%s", name)));
-  Node *get = build_attribute(forest, build_imported(forest, "sys", "modules"), "get");
-  suite_append(&clause->suites->body, build_assignment(forest, build_again(forest, target),
-                                                       build_call(forest, get, path, NULL)));
-
-  Node *none = build_singleton(forest, OBJECT_NONE);
-  Node *test = node_of(forest, NODE_IF,
-                       build_comparison(forest, build_again(forest, target), "is", none), NULL);
-  Node *message = node_of(
-      forest, NODE_JOINED,
-      build_string(forest, arena_printf(program->arena, "cannot import name '%s' from ", name)),
-      field_of(forest, build_attribute(forest, build_again(forest, module), "__name__"), 'r'));
-  Node *error = build_builtin_call(forest, "ImportError", spell_string(program, message), NULL);
-  suite_append(&test->suites->body, node_of(forest, NODE_RAISE, error, build_again(forest, none)));
-  suite_append(&clause->suites->body, test);
-  return statement;
+// The helper makes a statement of the name, so that must be one that can stand there.
+static Node *import_from(Program *program, Node *operation) {
+  const Node *name = kid(operation, 1);
+  return node_is_constant(name, OBJECT_STRING) && is_identifier(object_text(name->object))
+             ? call_helper(program, HELPER_IMPORT_FROM, operation)
+             : operation;
 }
 
 // ---- The whole ----
@@ -122,7 +94,7 @@ static bool gives_two(const Program *program, const Node *operation) {
 
 bool spell_operation_statement(Program *program, Suite *suite, Node *statement) {
   Forest *forest = &program->forest;
-  Node *operation = kid(statement, 0), *made = NULL;
+  Node *operation = kid(statement, 0);
   Suite before = {0};
   bool is_whole = statement->kind == NODE_ASSIGN || statement->kind == NODE_EXPRESSION;
   if (!is_whole || !node_is(operation, NODE_OPERATION) || !operation_takes_statements(operation))
@@ -139,10 +111,7 @@ bool spell_operation_statement(Program *program, Suite *suite, Node *statement) 
   forest->instr = operation->instr;
   if (!arena_ok(program->arena))
     return true;
-  if (operation->op == OP_IMPORT_FROM && !kid(operation, 0)->kids.count)
-    made = import_from(program, target, kid(operation, 0), object_text(kid(operation, 1)->object));
-  else if (operation->op != OP_IMPORT_FROM)
-    made = spell_pattern_test(forest, &before, target, operation);
+  Node *made = spell_pattern_test(program, &before, target, operation);
   if (!made)
     return true;
   suite_append(&before, made);
@@ -162,7 +131,14 @@ Node *spell_operation(Program *program, Node *operation) {
   if (prints)
     return build_call(forest, build_imported(forest, "sys", "displayhook"), kid(operation, 0),
                       NULL);
+  if (operation->op == OP_PREP_RERAISE_STAR ||
+      node_is_operation(operation, OP_CALL_INTRINSIC_2, INTRINSIC_PREP_RERAISE_STAR))
+    return call_helper(program, HELPER_LEFT_TO_RAISE, operation);
   switch (operation->op) {
+  case OP_CHECK_EG_MATCH:
+    return call_helper(program, HELPER_SPLIT_GROUP, operation);
+  case OP_LOAD_DEREF:
+    return call_helper(program, HELPER_CONTENTS, operation);
   case OP_CALL_KW:
   case OP_CALL_FUNCTION_KW:
     return operation->kids.count > 1 ? keyword_call(forest, operation) : operation;
@@ -170,6 +146,8 @@ Node *spell_operation(Program *program, Node *operation) {
     return operation->kids.count ? keyed_dict(forest, operation) : operation;
   case OP_IMPORT_NAME:
     return operation->is_lazy ? operation : import_call(forest, operation);
+  case OP_IMPORT_FROM:
+    return import_from(program, operation);
   case OP_BUILD_INTERPOLATION:
     return spell_interpolation(program, operation);
   case OP_COPY_DICT_WITHOUT_KEYS:

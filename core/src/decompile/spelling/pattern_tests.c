@@ -36,25 +36,60 @@ static Node *outcome(Forest *forest, const Node *target, Node *found) {
                  value);
 }
 
-static Node *class_test(Forest *forest, Node *target, const Node *operation) {
+static Node *held(Forest *forest, Suite *before, Node *value, const char *stem) {
+  if (value->kind == NODE_TEMPORARY || value->kind == NODE_VARIABLE)
+    return value;
+  Node *name = build_temporary(forest, stem);
+  suite_append(before, build_assignment(forest, name, value));
+  return build_again(forest, name);
+}
+
+static bool is_tuple_of_names(const Node *names) {
+  for (uint32_t i = 0; node_is_constant(names, OBJECT_TUPLE) && i < names->object->size; i++)
+    if (names->object->items[i]->kind != OBJECT_STRING)
+      return false;
+  return node_is_constant(names, OBJECT_TUPLE);
+}
+
+// The names of the keywords arrive as a value, so a helper looks those attributes up.
+static Node *with_attributes(Program *program, const Node *target, Node *arguments) {
+  Forest *forest = &program->forest;
+  Node *call = call_helper(program, HELPER_ADD_ATTRIBUTES, arguments);
+  if (target->kind != NODE_TUPLE)
+    return call;
+  Node *found = build_temporary(forest, "___found");
+  Node *is_found = build_comparison(forest, node_of(forest, NODE_NAMED, call, found), "is not",
+                                    build_singleton(forest, OBJECT_NONE));
+  return node_of(forest, NODE_TUPLE, is_found, build_again(forest, found));
+}
+
+static Node *class_test(Program *program, Suite *before, Node *target, const Node *operation) {
   enum { MAX_ATTRIBUTES = 100 };
-  const Node *names = kid(operation, 2), *class = kid(operation, 1);
-  if (!node_is_constant(names, OBJECT_TUPLE) || operation->argument > MAX_ATTRIBUTES ||
-      (class->kind != NODE_TEMPORARY && !node_is_name(class)))
+  Forest *forest = &program->forest;
+  Node *subject = kid(operation, 0), *class = kid(operation, 1), *names = kid(operation, 2);
+  if (!names || operation->argument > MAX_ATTRIBUTES)
     return NULL;
-  Node *pattern = node_of(forest, NODE_CALL, kid(operation, 1), NULL);
+  bool has_names = is_tuple_of_names(names);
+  if (!has_names || (class->kind != NODE_TEMPORARY && !node_is_name(class))) {
+    subject = held(forest, before, subject, "___subject");
+    class = held(forest, before, class, "___class");
+    names = has_names ? names : held(forest, before, names, "___names");
+  }
+  Node *pattern = node_of(forest, NODE_CALL, class, NULL);
   Node *found = node_new(forest, NODE_TUPLE);
   for (uint32_t i = 0; i < operation->argument; i++)
     node_add(forest, pattern, capture_item(forest, found));
-  for (uint32_t i = 0; i < names->object->size; i++) {
-    if (names->object->items[i]->kind != OBJECT_STRING)
-      return NULL;
+  for (uint32_t i = 0; has_names && i < names->object->size; i++)
     node_add(forest, pattern,
              node_text(forest, NODE_KEYWORD, object_text(names->object->items[i]),
                        capture_item(forest, found), NULL));
+  Node *result = outcome(forest, target, found);
+  if (!has_names) {
+    Node *arguments = node_of(forest, NODE_GROUP, found, build_again(forest, subject));
+    result = with_attributes(program, target, node_add(forest, arguments, names));
   }
-  Node *match = node_of(forest, NODE_MATCH, kid(operation, 0), NULL);
-  add_case(forest, match, pattern, target, outcome(forest, target, found));
+  Node *match = node_of(forest, NODE_MATCH, subject, NULL);
+  add_case(forest, match, pattern, target, result);
   add_case(forest, match, build_word(forest, "_"), build_again(forest, target),
            outcome(forest, target, NULL));
   return match;
@@ -90,10 +125,11 @@ static Node *keys_test(Forest *forest, Suite *before, Node *target, const Node *
   return loop;
 }
 
-Node *spell_pattern_test(Forest *forest, Suite *before, Node *target, const Node *operation) {
+Node *spell_pattern_test(Program *program, Suite *before, Node *target, const Node *operation) {
+  Forest *forest = &program->forest;
   if (operation->op == OP_MATCH_KEYS)
     return keys_test(forest, before, target, operation);
-  return operation->op == OP_MATCH_CLASS ? class_test(forest, target, operation)
+  return operation->op == OP_MATCH_CLASS ? class_test(program, before, target, operation)
                                          : kind_test(forest, target, operation);
 }
 

@@ -9,6 +9,24 @@ void spelling_apply(Program *program);
 
 // ---- Between the files of this stage ----
 
+// Functions that the text defines, for what would be too long to spell in each place.
+typedef enum {
+  HELPER_CONTENTS,
+  HELPER_IMPORT_FROM,
+  HELPER_ADD_ATTRIBUTES,
+  HELPER_SPLIT_GROUP,
+  HELPER_LEFT_TO_RAISE,
+  HELPER_COUNT
+} Helper;
+
+typedef struct Helpers {
+  Temporary *names[HELPER_COUNT];
+  Suite definitions;
+} Helpers;
+
+// A call of it with the node's kids.
+Node *call_helper(Program *program, Helper helper, const Node *arguments);
+
 // These give what is to stand in the node's place.
 Node *spell_expression(Program *program, Node *node);
 Node *spell_constant(Program *program, Node *constant);
@@ -26,7 +44,7 @@ void spell_condition(Program *program, Node *holder);
 // For an assignment of an operation that takes statements. False for any other.
 bool spell_operation_statement(Program *program, Suite *suite, Node *statement);
 // The statement that assigns the test's result, or NULL. It may add some that go `before` it.
-Node *spell_pattern_test(Forest *forest, Suite *before, Node *target, const Node *operation);
+Node *spell_pattern_test(Program *program, Suite *before, Node *target, const Node *operation);
 Node *spell_rest_of_mapping(Forest *forest, const Node *operation);
 // A constant container as a node of that kind, with a kid for each item.
 Node *spread_constant(Program *program, const Node *constant, NodeKind kind);

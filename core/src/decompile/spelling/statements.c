@@ -73,6 +73,15 @@ static void assert_false(Forest *forest, Node *raise) {
 
 static void spell_suite(Program *program, Suite *suite);
 
+// Each def has the helpers that it calls, so that it closes over nothing new.
+static void spell_body(Program *program, Suite *body) {
+  Helpers own = {0}, *outer = program->helpers;
+  program->helpers = &own;
+  spell_suite(program, body);
+  program->helpers = outer;
+  suite_insert(body, node_is(body->first, NODE_DOCSTRING) ? body->first : NULL, &own.definitions);
+}
+
 static void spell_statement(void *context, Suite *suite, Node *statement) {
   Program *program = context;
   Forest *forest = &program->forest;
@@ -93,7 +102,7 @@ static void spell_statement(void *context, Suite *suite, Node *statement) {
   if (statement->kind == NODE_ASSIGN && node_is(kid(statement, 0), NODE_IN_PLACE))
     augment_after(forest, suite, statement);
   else if (statement->kind == NODE_DEF || statement->kind == NODE_CLASS)
-    spell_suite(program, &statement->suites->body);
+    spell_body(program, &statement->suites->body);
 }
 
 static void spell_suite(Program *program, Suite *suite) {
@@ -101,5 +110,5 @@ static void spell_suite(Program *program, Suite *suite) {
 }
 
 void spelling_apply(Program *program) {
-  spell_suite(program, &program->statements);
+  spell_body(program, &program->statements);
 }

@@ -131,9 +131,7 @@ static bool absorb_previous(FlowGraph *flow, Suite *suite) {
   Search search = {target->temporary, .budget = MAX_SEARCH};
   search_kids(&search, statement, 1);
   bool is_container = statement->kind == NODE_ADD && search.slot == statement->kids.items;
-  bool is_read_again = search.parent && search.parent->op == OP_IMPORT_FROM;
-  Node *value =
-      search.slot && !is_container && !is_read_again ? movable_value(flow, previous) : NULL;
+  Node *value = search.slot && !is_container ? movable_value(flow, previous) : NULL;
   if (value && is_unpacked)
     value = is_annotation(&search) ? node_of(&flow->forest, NODE_ONLY_ITEM, value, NULL) : NULL;
   if (!value || !may_move(value, statement, &search))

@@ -81,7 +81,8 @@ static Node *store_name(FlowGraph *flow, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
   const Slot *top = flow->stacks->before[index];
   if (!flow->is_literal && top->kind == SLOT_SAVED_VARIABLE && !top->merge &&
-      instr->op == OP_STORE_FAST && code_at(flow->code, top->producer)->arg == instr->arg)
+      !flow->is_spelt[top->producer] && instr->op == OP_STORE_FAST &&
+      code_at(flow->code, top->producer)->arg == instr->arg)
     return NULL; // the comprehension's own scope puts it back
   return node_of(&flow->forest, NODE_ASSIGN, operand(flow, index, 0), name_of(flow, index));
 }

@@ -17,6 +17,7 @@ typedef struct {
   LIST(Temporary *) constants; // those that have no literal
   Map constant_indices;
   size_t spent;
+  struct Helpers *helpers; // of the def that the spelling stage is in
 } Program;
 
 // Code and constants can be shared, so that a small input would give a huge tree. False if the

@@ -84,6 +84,7 @@ typedef enum {
   NODE_ALIAS,     // `type`; see DefinitionPart
   NODE_DOCSTRING, // `object`
   NODE_DECLARE,   // `text` is "global" or "nonlocal"; names
+  NODE_HELPER,    // `text` is a def's source; its name and builtins, one for each `$word` there
   // Those that leave their suite, and one that may:
   NODE_RETURN,
   NODE_RAISE,
@@ -292,7 +293,7 @@ static inline bool node_is_operation(const Node *node, Op op, uint32_t argument)
 }
 // It is spelt by statements, so must stay the whole value of its own.
 static inline bool operation_takes_statements(const Node *node) {
-  return node->op == OP_IMPORT_FROM || node->op == OP_MATCH_CLASS || node->op == OP_MATCH_MAPPING ||
+  return node->op == OP_MATCH_CLASS || node->op == OP_MATCH_MAPPING ||
          node->op == OP_MATCH_SEQUENCE || node->op == OP_MATCH_KEYS;
 }
 // A def, class, lambda or alias.
