@@ -13,6 +13,13 @@
 #define RESUME_GLOBAL_PREFIX "__resume_at_"
 #define PROLOGUE_FLAG "__is_tracing_resume_prologue"
 
+// Whether it is a variable that a split adds.
+static inline bool is_splitters_name(const char *name) {
+  return strncmp(name, "___", strlen("___")) == 0 ||
+         strncmp(name, "__nested_", strlen("__nested_")) == 0 ||
+         strncmp(name, PROLOGUE_FLAG, strlen(PROLOGUE_FLAG)) == 0;
+}
+
 // Whether the splitter has made it of a function: its start, or a resume function.
 static inline bool is_name_of_part(const char *name) {
   return strncmp(name, RESUME_PREFIX, strlen(RESUME_PREFIX)) == 0 ||

@@ -181,7 +181,8 @@ static bool prepares_none_test(const FlowGraph *flow, uint32_t index) {
 static bool is_idle(FlowGraph *flow, uint32_t index) {
   bool is_async;
   if (code_op(flow->code, index) == OP_SETUP_FINALLY &&
-      (after_throwaway(flow, index) != NONE || load_with_stand_in(flow, index, &(OptionalLoad){0})))
+      (after_throwaway(flow, index) != NONE || after_own_locals(flow, index) != NONE ||
+       load_with_stand_in(flow, index, &(OptionalLoad){0})))
     return false;
   const OpInfo *info = code_info(flow->code, index);
   bool tests_bool = info->negated && version_has(flow->code->version, OP_TO_BOOL);

@@ -35,6 +35,12 @@ uint8_t slot_holds(FlowGraph *flow, const Slot *slot) {
   return holds ? holds : slot->holds;
 }
 
+bool may_hold_locals(FlowGraph *flow) {
+  if (!flow->first_reader)
+    flow->first_reader = first_reader_of_locals(flow->code);
+  return flow->first_reader != NONE && !flow->code->version->locals_are_a_snapshot;
+}
+
 static bool tests_identity(const FlowGraph *flow, uint32_t index) {
   const OpInfo *info = code_info(flow->code, index);
   const Slot *top = flow->stacks->before[index];

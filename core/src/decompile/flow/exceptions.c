@@ -243,6 +243,16 @@ static bool throwaway_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_
   return end != NONE;
 }
 
+static uint32_t read_own_locals(FlowGraph *flow, Stretch *stretch, uint32_t index) {
+  uint32_t end = after_own_locals(flow, index);
+  if (end == NONE)
+    return NONE;
+  Node *call = build_builtin_call(&flow->forest, "locals", NULL, NULL);
+  call->passes_locals = code_op(flow->code, end) == OP_STORE_FAST;
+  assign_results(flow, end - 1, false, call, &stretch->statements);
+  return end;
+}
+
 // ---- Steps ----
 
 // As at the end of an `except*`. Raising it from inside the clause needs no jump out of that.
@@ -351,6 +361,8 @@ bool exception_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next
     return true;
   }
   uint32_t end = read_handled(flow, stretch, index);
+  if (end == NONE)
+    end = read_own_locals(flow, stretch, index);
   if (end != NONE)
     *next = skip_to(flow, stretch, index, end);
   return end != NONE;

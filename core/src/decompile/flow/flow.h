@@ -166,9 +166,10 @@ typedef struct {
   bool wants_retry;     // something more is to be spelt out
   const Region *region; // of the stretch that is being filled
   Temporary *missing;   // stands for the NULL of a variable that is unbound
-  const Graph *graph;   // these four are made when they are first needed
+  const Graph *graph;   // these five are made when they are first needed
   const Bindings *bindings;
   const Liveness *liveness;
+  uint32_t first_reader;     // of the locals by name; 0 until that is known
   struct CellHistory *cells; // by variable; see cells.h
 
   // By instruction:
@@ -274,6 +275,8 @@ bool is_live_at(FlowGraph *flow, uint32_t index, uint32_t variable);
 uint8_t slot_holds(FlowGraph *flow, const Slot *slot);
 // Whether its variable is one that the splitter or TorchDynamo adds.
 bool names_generated(const Code *code, uint32_t index);
+// Whether it may have the frame's dict, which a call of locals() by the text would change.
+bool may_hold_locals(FlowGraph *flow);
 // It cannot raise and runs no other code, so it does the same under any handler.
 bool is_harmless(FlowGraph *flow, uint32_t index);
 
@@ -321,6 +324,8 @@ const Slot *exit_of_handler(const FlowGraph *flow, uint32_t handler);
 uint32_t after_with_handler(const FlowGraph *flow, uint32_t handler);
 // `raise None`, caught at once and dropped. Generated code does that for what a handler pushes.
 uint32_t after_throwaway(const FlowGraph *flow, uint32_t index);
+// The same, but for its traceback's `tb_frame.f_locals`: what locals() gives, without that name.
+uint32_t after_own_locals(const FlowGraph *flow, uint32_t index);
 // A split passes a stand-in for a local that is unbound, which it learns by trying to load it.
 typedef struct {
   uint32_t load, stand_in; // the two instructions that load them

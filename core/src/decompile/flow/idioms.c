@@ -175,20 +175,49 @@ bool reads_handled_exception(const FlowGraph *flow, uint32_t index) {
          flow->stacks->before[index + 1]->below == flow->stacks->before[index];
 }
 
-uint32_t after_throwaway(const FlowGraph *flow, uint32_t index) {
+// `raise None`, caught at once. Gives the first instruction that has the exception.
+static uint32_t after_raising_none(const FlowGraph *flow, uint32_t index) {
   bool has_table = flow->code->version->has_exception_table;
   uint32_t load = has_table ? index : index + 1;
   uint32_t handler = load + 2;
   if (!loads_none(flow, load) || !is_op_with(flow, load + 1, OP_RAISE_VARARGS, 1) ||
       stacks_handler_target(flow->stacks, load + 1) != handler ||
-      flow->sites[handler].protected > 2)
+      flow->sites[handler].protected > 2 || (!has_table && !is_op(flow, index, OP_SETUP_FINALLY)))
     return NONE;
-  uint32_t pops = has_table ? handler : past_empty_try(flow, handler);
-  uint32_t end = pops + (has_table ? 1 : EXCEPTION_TRIPLE);
+  return has_table ? handler : past_empty_try(flow, handler);
+}
+
+uint32_t after_throwaway(const FlowGraph *flow, uint32_t index) {
+  uint32_t pops = after_raising_none(flow, index);
+  if (pops == NONE)
+    return NONE;
+  uint32_t end = pops + (flow->code->version->has_exception_table ? 1 : EXCEPTION_TRIPLE);
   for (uint32_t i = pops; i < end; i++)
     if (!is_op(flow, i, OP_POP_TOP))
       return NONE;
-  return has_table || is_op(flow, index, OP_SETUP_FINALLY) ? end : NONE;
+  return end;
+}
+
+static bool loads_attribute(const FlowGraph *flow, uint32_t index, const char *name) {
+  return is_op(flow, index, OP_LOAD_ATTR) &&
+         instr_names(flow->code->version, code_at(flow->code, index), name);
+}
+
+uint32_t after_own_locals(const FlowGraph *flow, uint32_t index) {
+  enum { TO_TRACEBACK = 5 }; // 3.10: BUILD_TUPLE, ROT_FOUR, POP_EXCEPT, LOAD_CONST, BINARY_SUBSCR
+  uint32_t caught = after_raising_none(flow, index);
+  if (caught == NONE || flow->code->version->locals_are_a_snapshot)
+    return NONE;
+  bool has_table = flow->code->version->has_exception_table;
+  uint32_t frame = caught + (has_table ? 1 : TO_TRACEBACK);
+  bool takes_traceback =
+      has_table ? loads_attribute(flow, caught, "__traceback__")
+                : is_op(flow, caught, OP_BUILD_TUPLE) && is_op(flow, frame - 1, OP_BINARY_SUBSCR);
+  return takes_traceback && loads_attribute(flow, frame, "tb_frame") &&
+                 loads_attribute(flow, frame + 1, "f_locals") &&
+                 is_unbroken(flow, caught, frame + 2)
+             ? frame + 2
+             : NONE;
 }
 
 static bool was_given_exits_null(const FlowGraph *flow, uint32_t load) {
@@ -219,7 +248,7 @@ bool load_with_stand_in(FlowGraph *flow, uint32_t index, OptionalLoad *found) {
     return false;
   *found = (OptionalLoad){load, stand_in, was_given_exits_null(flow, load)};
   // The text keeps a generated name only where it sees it read.
-  if (found->is_null || names_generated(code, load))
+  if (found->is_null || names_generated(code, load) || may_hold_locals(flow))
     return found->is_null;
   return jump == deletion || !is_live_at(flow, stand_in + 1, code_at(code, load)->arg);
 }
@@ -264,7 +293,7 @@ static uint32_t find_end_of_tidying(FlowGraph *flow, uint32_t handler) {
   if (is_cleanup(flow, handler))
     return handler + 2;
   if (flow->code->version->has_exception_table && handler >= 2 &&
-      after_throwaway(flow, handler - 2) != NONE)
+      (after_throwaway(flow, handler - 2) != NONE || after_own_locals(flow, handler - 2) != NONE))
     return handler;
   if (handler && reads_handled_exception(flow, handler - 1))
     return handler;

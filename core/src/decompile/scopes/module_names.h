@@ -1,4 +1,4 @@
-// Which builtins' names a module binds, so that a text which needs the builtin cannot use the name.
+// What a whole module does with builtins' names. A text cannot use one that the module binds.
 #pragma once
 
 #include "format/functions.h"
@@ -13,6 +13,11 @@ typedef struct {
   const Version *version;
   const Functions *functions;
   LIST(ModuleName) asked;
+  bool has_sought_lister, has_lister;
 } ModuleNames;
 
 bool module_binds(ModuleNames *names, const char *name);
+// Whether it is locals, vars or dir, which list their caller's names.
+bool is_lister(const char *name);
+// Whether any of the module's code loads one, and so can pass it to a part of a split.
+bool module_has_lister(ModuleNames *names);

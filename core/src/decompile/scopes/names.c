@@ -82,7 +82,7 @@ static void name_temporary(Table *table, TextScope *scope, const Passing *passin
 
 void name_temporaries_of(Table *table, TextScope *scope) {
   bool is_namespace = scope->kind == SCOPE_MODULE || scope->kind == SCOPE_CLASS;
-  if (scope->temporaries.count && (is_namespace || scope->shows_namespace))
+  if (scope->temporaries.count && is_namespace)
     program_inexact(table->program, "a temporary that the namespace would show");
   for (uint32_t i = 0; i < scope->temporaries.count; i++)
     name_temporary(table, scope, &scope->temporaries.items[i]);

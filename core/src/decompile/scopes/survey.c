@@ -61,7 +61,10 @@ static bool needs_global_outside(const TextScope *scope, uint32_t uses) {
 
 static void scope_close(Table *table) {
   TextScope *scope = table->scope;
+  Node *own_names = filter_listings(table, scope);
   name_temporaries_of(table, scope);
+  if (own_names)
+    list_own_names(table, scope, own_names);
   table->scope = scope->outer;
   for (const Entry *entry = scope->first; entry; entry = entry->next)
     entry->word->innermost = entry->hidden;
@@ -84,8 +87,6 @@ static void walk_name(Table *table, Node *node, Standing standing) {
     return;
   TextScope *home = home_of(table->scope, word);
   bool is_direct = home == table->scope, assigns = standing != STANDS_READ;
-  // A split that passes its locals on by name would pass the text's temporaries too.
-  home->shows_namespace |= strcmp(node->text, NAMESPACE_VARIABLE) == 0;
   mention(table, node, word, standing == STANDS_BOUND || table->is_in_pattern);
   if (node->kind == NODE_VARIABLE)
     note(table, home, word, USE_VARIABLE | (assigns ? USE_VARIABLE_ASSIGNED : 0));
@@ -190,6 +191,8 @@ static void walk_body(Table *table, Node *definition) {
     return;
   if (definition->kind == NODE_CLASS)
     scope->class_name = object_text(definition->object->code->header.name);
+  scope->is_part =
+      definition->object && is_name_of_part(object_text(definition->object->code->header.name));
   for (uint32_t i = 0; i < cells->kids.count; i++) {
     const char *name = kid(cells, i)->text;
     note(table, scope, word_of(table, name), USE_FREE | (is_implied_cell(name) ? USE_VARIABLE : 0));
@@ -248,20 +251,12 @@ static void walk_definition(Table *table, Suite *suite, Node *definition) {
 
 // ---- Any node ----
 
-static bool reads_namespace(const Node *call) {
-  const Node *callee = kid(call, 0);
-  return node_is(callee, NODE_GLOBAL) && call->kids.count == 1 &&
-         (node_is_named(callee, "locals") || node_is_named(callee, "vars") ||
-          node_is_named(callee, "dir"));
-}
-
-static void walk_call(Table *table, const Node *call) {
+static void walk_call(Table *table, Node *call) {
   const Node *base = kid(kid(call, 0), 0);
   Word *word = call->skips_method && node_is_name(base) ? word_of(table, base->text) : NULL;
   if (word)
     word->is_imported = true;
-  if (reads_namespace(call))
-    home_of(table->scope, NULL)->shows_namespace = true;
+  note_listing(table, home_of(table->scope, NULL), call);
   walk_kids(table, call, 0, STANDS_READ);
 }
 
@@ -365,6 +360,10 @@ static void walk_statement(void *context, Suite *suite, Node *statement) {
 
 static void walk_suite(Table *table, Suite *suite) {
   suite_visit(suite, walk_statement, table);
+}
+
+void survey_node(Table *table, Node *node) {
+  walk(table, node, STANDS_READ);
 }
 
 TextScope *survey_program(Table *table) {

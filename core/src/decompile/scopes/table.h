@@ -65,7 +65,8 @@ struct TextScope {
   Suite *body;
   const char *class_name; // of the innermost class that it is or lies in
   LIST(Passing) temporaries;
-  bool shows_namespace;
+  LIST(Node *) listings; // calls that may list its names, as locals() does
+  bool is_part;          // of a split
 };
 
 // A name that may not be spelt as it is.
@@ -101,6 +102,16 @@ Entry *entry_of(Table *table, TextScope *scope, Word *word);
 
 // Gives the module's scope, which the others are in.
 TextScope *survey_program(Table *table);
+// For what is added to the scope of the walk.
+void survey_node(Table *table, Node *node);
+
+// ---- listings.c ----
+
+void note_listing(Table *table, TextScope *scope, Node *call);
+// Keeps the text's own names out of the scope's listings. Gives the tuple to fill in, or NULL.
+Node *filter_listings(Table *table, TextScope *scope);
+// Once the temporaries have their names.
+void list_own_names(Table *table, const TextScope *scope, Node *tuple);
 
 // ---- names.c ----
 

@@ -32,8 +32,7 @@ static bool is_numbered(const char *name, const char *prefix) {
 }
 
 static bool is_generated(const char *name, bool by_dynamo) {
-  return starts_with(name, "___") || starts_with(name, PROLOGUE_FLAG) ||
-         starts_with(name, "__nested_") || is_numbered(name, "graph_out_") ||
+  return is_splitters_name(name) || is_numbered(name, "graph_out_") ||
          (by_dynamo && is_numbered(name, "tmp_"));
 }
 

@@ -1,7 +1,9 @@
-// The source of each helper. `$word` is first its own name, and after that a builtin.
-#include "decompile/spelling/spelling.h"
+// The source of each helper. `$word` is first its own name, and after that a builtin. A `$` by
+// itself is a value that is given.
+#include "decompile/spelling/helpers.h"
 
 #include "base/scan.h"
+#include "decompile/tree/build.h"
 
 static const char CONTENTS[] = "def $___contents(cell, name):\n"
                                "    \"\"\"The value of the variable that this cell holds.\"\"\"\n"
@@ -61,45 +63,66 @@ static const char SPLIT_GROUP[] =
   "        return errors[0]\n"                                                                     \
   "    return $BaseExceptionGroup('', errors if rest is None else [*errors, rest])"
 
+static const char WITHOUT_TEMPORARIES[] = "def $___without_temporaries(function, result):\n"
+                                          "    \"\"\"If the function is locals, vars or dir, it "
+                                          "must not list this text's own names.\"\"\"\n"
+                                          "    for name in $:\n"
+                                          "        if function is $dir and name in result:\n"
+                                          "            result.remove(name)\n"
+                                          "        elif function is $locals or function is $vars:\n"
+                                          "            result.pop(name, None)\n"
+                                          "    return result";
+
 static const char *source_of(const Version *version, Helper helper) {
   static const char *const SOURCES[HELPER_COUNT] = {[HELPER_CONTENTS] = CONTENTS,
                                                     [HELPER_IMPORT_FROM] = IMPORT_FROM,
                                                     [HELPER_ADD_ATTRIBUTES] = ADD_ATTRIBUTES,
                                                     [HELPER_SPLIT_GROUP] = SPLIT_GROUP,
-                                                    [HELPER_LEFT_TO_RAISE] = LEFT_TO_RAISE("")};
+                                                    [HELPER_LEFT_TO_RAISE] = LEFT_TO_RAISE(""),
+                                                    [HELPER_WITHOUT_TEMPORARIES] =
+                                                        WITHOUT_TEMPORARIES};
   // Early releases of 3.11 put even a single new error in a group.
   if (helper == HELPER_LEFT_TO_RAISE && version_has(version, OP_PREP_RERAISE_STAR))
     return LEFT_TO_RAISE(" and $__import__('sys').version_info >= (3, 11, 4)");
   return SOURCES[helper];
 }
 
-static Temporary *define_helper(Program *program, Helper helper) {
+Node *helper_definition(Program *program, Helper helper, Node *value) {
   Forest *forest = &program->forest;
-  Temporary *name = temporary_new(forest);
-  Node *definition =
-      node_text(forest, NODE_HELPER, source_of(program->options->version, helper), NULL, NULL);
-  for (const char *at = strchr(definition->text, '$'); at; at = strchr(at, '$')) {
+  const char *source = source_of(program->options->version, helper);
+  Node *definition = node_text(forest, NODE_HELPER, source, NULL, NULL);
+  for (const char *at = strchr(source, '$'); at; at = strchr(at, '$')) {
     const char *start = ++at;
     while (is_word_byte((uint8_t)*at))
       at++;
     const char *word = arena_printf(program->arena, "%.*s", (int)(at - start), start);
     if (!word)
       break;
-    Node *part = name->stem ? node_builtin(forest, word) : node_define(forest, name);
+    Node *part = value;
+    if (word[0])
+      part = definition->kids.count ? node_builtin(forest, word) : build_temporary(forest, word);
     part->instr = NONE;
     node_add(forest, definition, part);
-    name->stem = name->stem ? name->stem : word;
   }
-  suite_append(&program->helpers->definitions, definition);
-  return name;
+  return definition;
+}
+
+void put_helper(Suite *body, Node *definition) {
+  Node *after = NULL;
+  for (Node *next = body->first; node_is(next, NODE_DOCSTRING) || node_is(next, NODE_HELPER);
+       next = next->next)
+    after = next;
+  suite_put_after(body, after, definition);
 }
 
 Node *call_helper(Program *program, Helper helper, const Node *arguments) {
   Forest *forest = &program->forest;
-  Temporary **name = &program->helpers->names[helper];
-  if (!*name)
-    *name = define_helper(program, helper);
-  Node *call = node_of(forest, NODE_CALL, node_use(forest, *name), NULL);
+  Node **definition = &program->helpers->definitions[helper];
+  if (!*definition) {
+    *definition = helper_definition(program, helper, NULL);
+    put_helper(program->helpers->body, *definition);
+  }
+  Node *call = node_of(forest, NODE_CALL, build_again(forest, kid(*definition, 0)), NULL);
   for (uint32_t i = 0; i < arguments->kids.count; i++)
     node_add(forest, call, kid(arguments, i));
   return call;

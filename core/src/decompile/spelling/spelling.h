@@ -2,30 +2,12 @@
 // value, into ordinary Python that does the same. Code that Python compiled needs little of this.
 #pragma once
 
+#include "decompile/spelling/helpers.h"
 #include "decompile/tree/build.h"
-#include "decompile/tree/program.h"
 
 void spelling_apply(Program *program);
 
 // ---- Between the files of this stage ----
-
-// Functions that the text defines, for what would be too long to spell in each place.
-typedef enum {
-  HELPER_CONTENTS,
-  HELPER_IMPORT_FROM,
-  HELPER_ADD_ATTRIBUTES,
-  HELPER_SPLIT_GROUP,
-  HELPER_LEFT_TO_RAISE,
-  HELPER_COUNT
-} Helper;
-
-typedef struct Helpers {
-  Temporary *names[HELPER_COUNT];
-  Suite definitions;
-} Helpers;
-
-// A call of it with the node's kids.
-Node *call_helper(Program *program, Helper helper, const Node *arguments);
 
 // These give what is to stand in the node's place.
 Node *spell_expression(Program *program, Node *node);

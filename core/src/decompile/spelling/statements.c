@@ -73,13 +73,11 @@ static void assert_false(Forest *forest, Node *raise) {
 
 static void spell_suite(Program *program, Suite *suite);
 
-// Each def has the helpers that it calls, so that it closes over nothing new.
 static void spell_body(Program *program, Suite *body) {
-  Helpers own = {0}, *outer = program->helpers;
+  Helpers own = {body}, *outer = program->helpers;
   program->helpers = &own;
   spell_suite(program, body);
   program->helpers = outer;
-  suite_insert(body, node_is(body->first, NODE_DOCSTRING) ? body->first : NULL, &own.definitions);
 }
 
 static void spell_statement(void *context, Suite *suite, Node *statement) {

@@ -177,6 +177,7 @@ struct Node {
   bool is_free : 1;           // a variable or cell: it belongs to a function further out
   bool looks_in_class : 1;    // a name in an annotation: the class's namespace comes first
   bool skips_method : 1;      // a call of an attribute, which is not loaded as a method
+  bool passes_locals : 1;     // a call of locals(), for the next part of a split
   bool has_own_code : 1;      // a comprehension that is not inlined
   bool spells_none : 1;       // a return: the source said `return None`
   bool starts_line : 1;       // an if clause
