@@ -169,14 +169,6 @@ static bool end_at(Walk *walk, Stretch *stretch, uint32_t index) {
 
 // ---- A stretch ----
 
-// The first two of the three instructions into which a split turns a jump on None.
-static bool prepares_none_test(const FlowGraph *flow, uint32_t index) {
-  const Code *code = flow->code;
-  uint32_t test = code_op(code, index) == OP_IS_OP ? index : index + 1;
-  return code_op(code, test) == OP_IS_OP && loads_none(flow, test - 1) &&
-         version_has(code->version, OP_TO_BOOL) && op_tests_truth(code_info(code, test + 1));
-}
-
 // It cannot raise, so it belongs to any region. The compiler leaves some such out of their ranges.
 static bool is_idle(FlowGraph *flow, uint32_t index) {
   bool is_async;
@@ -184,10 +176,8 @@ static bool is_idle(FlowGraph *flow, uint32_t index) {
       (after_throwaway(flow, index) != NONE || after_own_locals(flow, index) != NONE ||
        load_with_stand_in(flow, index, &(OptionalLoad){0})))
     return false;
-  const OpInfo *info = code_info(flow->code, index);
-  bool tests_bool = info->negated && version_has(flow->code->version, OP_TO_BOOL);
-  if (info->flow == FLOW_JUMP ||
-      ((tests_bool || prepares_none_test(flow, index)) && !flow->is_literal))
+  if (flow->is_literal ? code_info(flow->code, index)->flow == FLOW_JUMP
+                       : only_steers(flow->arena, flow->code, index))
     return true;
   return is_noise(flow, index) && !suspension_of(&flow->suspensions, index) &&
          (code_op(flow->code, index) != OP_COPY ||
@@ -243,7 +233,7 @@ static void pass_to_handlers(FlowGraph *flow, Stretch *stretch, uint32_t index,
   for (const Region *region = stretch->region; region; region = region->outer) {
     if (region->kind == REGION_EXCEPT || region->handler == NONE)
       continue;
-    const Slot *wanted = kept_stack(flow, region->handler);
+    const Slot *wanted = kept_stack(flow->stacks, region->handler);
     while (kept->depth > wanted->depth)
       kept = kept->below;
     if (is_innermost && kept == *passed)

@@ -28,7 +28,7 @@ static bool follow_exception(Clause *clause, uint32_t index) {
   uint32_t handler = stacks_handler_target(flow->stacks, index);
   if (handler == NONE || !flow->stacks->before[handler])
     return is_harmless(flow, index);
-  uint32_t depth = kept_stack(flow, handler)->depth;
+  uint32_t depth = kept_stack(flow->stacks, handler)->depth;
   bool is_own = depth == clause->saved->depth;
   if (is_own && end_of_unbinding_handler(flow, handler) != NONE && unbinds_name(clause, handler))
     return APPEND(flow->arena, clause->handlers, handler);
@@ -71,7 +71,7 @@ static void try_clause(Clause *clause) {
 }
 
 // The slot that the handler has saved, if the instruction stores what has just passed its test.
-static const Slot *saved_under_store(const FlowGraph *flow, uint32_t index) {
+static const Slot *saved_under_store(FlowGraph *flow, uint32_t index) {
   Op op = code_op(flow->code, index);
   const Slot *slot = flow->stacks->before[index];
   bool stores =

@@ -38,7 +38,7 @@ static bool is_body_of_clause(const FlowGraph *flow, const Region *region) {
   const Region *handling = running_handler(region->outer);
   if (!region->handling->is_raw || !handling || !handling->handled)
     return false;
-  const Slot *rest = kept_stack(flow, region->handler);
+  const Slot *rest = kept_stack(flow->stacks, region->handler);
   return rest->depth && (rest->merge || is_cut_match(flow, rest->producer));
 }
 

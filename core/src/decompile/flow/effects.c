@@ -50,6 +50,22 @@ static bool tests_identity(const FlowGraph *flow, uint32_t index) {
                                   (!top->merge && code_op(flow->code, top->producer) == OP_IS_OP));
 }
 
+// A split turns a jump on None into three instructions: None, IS_OP and a jump on that.
+static bool prepares_none_test(Arena *arena, const Code *code, uint32_t index) {
+  uint32_t test = code_op(code, index) == OP_IS_OP ? index : index + 1;
+  if (code_op(code, test) != OP_IS_OP || !test || !op_tests_truth(code_info(code, test + 1)))
+    return false;
+  const Instr *load = code_at(code, test - 1);
+  const Object *value = instr_loads_constant(load) ? instr_constant(arena, load) : NULL;
+  return value && value->kind == OBJECT_NONE;
+}
+
+bool only_steers(Arena *arena, const Code *code, uint32_t index) {
+  const OpInfo *info = code_info(code, index);
+  return info->flow == FLOW_JUMP || (version_has(code->version, OP_TO_BOOL) &&
+                                     (info->negated || prepares_none_test(arena, code, index)));
+}
+
 bool names_generated(const Code *code, uint32_t index) {
   Operand operand = code_info(code, index)->operand;
   if (operand != OPERAND_LOCAL && operand != OPERAND_CELL)

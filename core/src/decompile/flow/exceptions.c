@@ -19,7 +19,7 @@ static Suite catch_literally(FlowGraph *flow, uint32_t handler) {
   Forest *forest = &flow->forest;
   Suite statements = {0};
   Node *targets = node_new(forest, NODE_TUPLE);
-  uint32_t kept = kept_stack(flow, handler)->depth;
+  uint32_t kept = kept_stack(flow->stacks, handler)->depth;
   for (const Slot *slot = flow->stacks->before[handler]; slot->depth > kept; slot = slot->below)
     node_add(forest, targets, target_of(flow, slot));
   Node *caught = node_text(forest, NODE_OPERATION, "CAUGHT", NULL, NULL);
@@ -69,7 +69,7 @@ static const Slot *exception_on(const FlowGraph *flow, const Slot *top) {
   return flow->code->version->has_exception_table ? top : top->below;
 }
 
-static bool is_caught_by(const FlowGraph *flow, const Slot *slot, const Region *handling) {
+static bool is_caught_by(FlowGraph *flow, const Slot *slot, const Region *handling) {
   return handling && slot_is_caught(flow, slot) &&
          handler_of_saved(flow, slot) == handling->handler;
 }

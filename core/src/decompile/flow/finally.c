@@ -99,7 +99,7 @@ static bool match_handlers(Match *match, Pair pair) {
   uint32_t model = stacks_handler_target(flow->stacks, pair.model);
   uint32_t copy = stacks_handler_target(flow->stacks, pair.copy);
   if (model != NONE && is_cleanup(flow, model) && !pair.has_escaped &&
-      kept_stack(flow, model)->producer == match->region->handler)
+      kept_stack(flow->stacks, model)->producer == match->region->handler)
     model = stacks_handler_target(flow->stacks, model + 2);
   if (model == copy || is_harmless(flow, pair.model))
     return true;

@@ -7,6 +7,7 @@
 //   continues.c   ...a continue goes to the test at its loop's end
 //   unshare.c     ...a with or handler that has several ways in is copied for each
 //   peel.c        ...a loop that is entered midway gets a copy of the rest of its turn
+//   entrances.c   ...and so does a block that is entered both midway and at its top
 //   regions.c     which try, with or except each instruction is in
 //   clauses.c     which except clauses have an `as`
 //   stars.c       ...and which are `except*`
@@ -184,6 +185,7 @@ typedef struct {
 
   Map merges;         // to indices of `merged`
   Map awaited_merges; // to whether each holds one await's result, and nothing else
+  Map handler_merges; // to whether each holds what one handler is given, and nothing else
   Temporaries merged;
   Stretches stretches, ordered;
   Stretch *entry, *end; // going to `end` returns None
@@ -273,6 +275,8 @@ Binding binding_at(FlowGraph *flow, uint32_t index);
 bool is_live_at(FlowGraph *flow, uint32_t index, uint32_t variable);
 // HOLDS_ bits, knowing which variables are bound.
 uint8_t slot_holds(FlowGraph *flow, const Slot *slot);
+// A jump, or a test that cannot raise, as from 3.13.
+bool only_steers(Arena *arena, const Code *code, uint32_t index);
 // Whether its variable is one that the splitter or TorchDynamo adds.
 bool names_generated(const Code *code, uint32_t index);
 // Whether it may have the frame's dict, which a call of locals() by the text would change.
@@ -297,7 +301,7 @@ bool region_within(const Region *inner, const Region *outer);
 // Whether an exception at the instruction goes where one in the region would.
 bool region_protects(FlowGraph *flow, const Region *region, uint32_t index);
 // What is left of the stack under what the exception pushed.
-const Slot *kept_stack(const FlowGraph *flow, uint32_t handler);
+const Slot *kept_stack(const Stacks *stacks, uint32_t handler);
 // The handler that a slot of exception state, saved or caught, belongs to.
 uint32_t handler_of_saved(const FlowGraph *flow, const Slot *slot);
 
@@ -382,8 +386,8 @@ Node *missing_value(FlowGraph *flow);
 // The exception that a running handler has.
 Node *error_of(FlowGraph *flow, Region *handling);
 // Whether it can hold different values. On 3.10, several SETUP_s can push one handler's state.
-bool slot_is_merged(const FlowGraph *flow, const Slot *slot);
-bool slot_is_caught(const FlowGraph *flow, const Slot *slot);
+bool slot_is_merged(FlowGraph *flow, const Slot *slot);
+bool slot_is_caught(FlowGraph *flow, const Slot *slot);
 Temporary *temporary_named(FlowGraph *flow, const char *stem);
 Node *target_of(FlowGraph *flow, const Slot *slot);
 // Gives the values of `stack` to the temporaries that stand for them in `wanted`.

@@ -109,7 +109,7 @@ uint32_t after_with_exit(FlowGraph *flow, uint32_t index) {
 }
 
 const Slot *exit_of_handler(const FlowGraph *flow, uint32_t handler) {
-  const Slot *kept = kept_stack(flow, handler);
+  const Slot *kept = kept_stack(flow->stacks, handler);
   return kept->depth ? slot_below(kept, with_exit_slots(flow->code->version) - 1) : kept;
 }
 

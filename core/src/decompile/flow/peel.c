@@ -74,6 +74,7 @@ typedef struct {
   uint32_t head;
   uint32_t depth;      // of the stack around the loop
   uint32_t last_block; // of those that a turn can pass without an exception
+  bool has_iterator;
 } Extent;
 
 static bool is_around_loop(const Pieces *pieces, const Extent *extent, uint32_t handler) {
@@ -86,6 +87,12 @@ static bool is_around_loop(const Pieces *pieces, const Extent *extent, uint32_t 
   return around == handler || handler == NONE;
 }
 
+static bool is_within_await(const Pieces *pieces, uint32_t from, uint32_t to) {
+  const Code *code = pieces->stacks->code;
+  return code_op(code, block_of(pieces, from)->end - 1) == OP_SEND ||
+         code_op(code, block_of(pieces, to)->first) == OP_SEND;
+}
+
 static bool is_inside(const Pieces *pieces, const Extent *extent, uint32_t from, unsigned edge) {
   const Piece *source = piece_at(pieces, from);
   uint32_t to = source->edges[edge];
@@ -94,13 +101,17 @@ static bool is_inside(const Pieces *pieces, const Extent *extent, uint32_t from,
     return true;
   if (edge == HANDLER)
     return !is_around_loop(pieces, extent, to);
-  if (piece_depth(pieces, to) > extent->depth ||
-      !is_around_loop(pieces, extent, target->edges[HANDLER]))
+  if (piece_depth(pieces, to) > extent->depth || is_within_await(pieces, from, to))
+    return true;
+  // From 3.12 handlers stand at the end of the code.
+  bool is_cold = source->block > extent->last_block && source->loop != extent->head;
+  bool has_left = extent->has_iterator || (is_cold && edge == JUMP &&
+                                           is_around_loop(pieces, extent, source->edges[HANDLER]) &&
+                                           target->block < source->block);
+  if (!has_left && !is_around_loop(pieces, extent, target->edges[HANDLER]))
     return true;
   if (target->block < piece_at(pieces, extent->head)->block)
     return false;
-  // From 3.12 handlers stand at the end of the code.
-  bool is_cold = source->block > extent->last_block && source->loop != extent->head;
   return target->block < extent->last_block || (is_cold && edge == NEXT);
 }
 
@@ -115,8 +126,9 @@ static Op first_op(const Pieces *pieces, uint32_t head) {
 static Extent extent_of(Pieces *pieces, uint32_t head) {
   const Code *code = pieces->stacks->code;
   Op first = first_op(pieces, head);
-  Extent extent = {head, piece_depth(pieces, head)};
-  if (first == OP_FOR_ITER || first == OP_GET_ANEXT)
+  Extent extent = {head, piece_depth(pieces, head),
+                   .has_iterator = first == OP_FOR_ITER || first == OP_GET_ANEXT};
+  if (extent.has_iterator)
     extent.depth -= first == OP_FOR_ITER ? code->version->loop_slots : 1;
   pieces_start_turn(pieces);
   piece_choose(pieces, head);
@@ -188,13 +200,6 @@ static void run_round(Pieces *pieces) {
     for (unsigned edge = 0; edge < EDGE_COUNT && piece->loop != NONE; edge++)
       piece->closing |= (uint8_t)((piece->edges[edge] == piece->loop) << edge);
   }
-}
-
-static bool jumps_backward(const Code *code) {
-  for (uint32_t i = 0; i < code->instrs.count; i++)
-    if (op_jumps(code_info(code, i)) && code_at(code, i)->target <= i)
-      return true;
-  return false;
 }
 
 bool loops_peel(Arena *arena, const Stacks *stacks, Copied *copied) {

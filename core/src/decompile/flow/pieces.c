@@ -1,11 +1,17 @@
 #include "decompile/flow/pieces.h"
 
+#include "decompile/flow/flow.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 bool pieces_make(Arena *arena, const Stacks *stacks, Pieces *pieces) {
-  const Graph *graph = graph_build(arena, stacks, NULL);
   const Code *code = stacks->code;
+  Indices cuts = {0}; // so that a loop ends, and a block starts, with a piece of its own
+  for (uint32_t i = 1; i < code->instrs.count; i++)
+    if (code_op(code, i - 1) == OP_END_ASYNC_FOR || code_info(code, i)->flow == FLOW_SETUP)
+      (void)APPEND(arena, cuts, i);
+  const Graph *graph = graph_build(arena, stacks, &cuts);
   *pieces = (Pieces){arena, graph, stacks};
   for (uint32_t i = 0; graph && i < graph->blocks.count; i++) {
     const BasicBlock *block = &graph->blocks.items[i];
@@ -34,6 +40,22 @@ uint32_t piece_depth(const Pieces *pieces, uint32_t piece) {
   return stack ? stack->depth : 0;
 }
 
+bool piece_is_idle(const Pieces *pieces, uint32_t piece) {
+  const Code *code = pieces->stacks->code;
+  for (uint32_t i = block_of(pieces, piece)->first; i < block_of(pieces, piece)->end; i++)
+    if (code_op(code, i) != OP_NOP && code_op(code, i) != OP_NOT_TAKEN &&
+        !only_steers(pieces->arena, code, i))
+      return false;
+  return true;
+}
+
+bool jumps_backward(const Code *code) {
+  for (uint32_t i = 0; i < code->instrs.count; i++)
+    if (op_jumps(code_info(code, i)) && code_at(code, i)->target <= i)
+      return true;
+  return false;
+}
+
 void piece_choose(Pieces *pieces, uint32_t number) {
   Piece *piece = piece_at(pieces, number);
   if (piece->chosen_in == pieces->turns)
@@ -43,17 +65,23 @@ void piece_choose(Pieces *pieces, uint32_t number) {
   (void)APPEND(pieces->arena, pieces->chosen, number);
 }
 
-uint32_t piece_copy(Pieces *pieces, uint32_t number) {
+uint32_t piece_duplicate(Pieces *pieces, uint32_t number) {
   Piece copy = *piece_at(pieces, number);
-  if (copy.copy != NONE)
-    return copy.copy;
   copy.turn = pieces->turns;
-  copy.first_copy = copy.loop = NONE;
+  copy.first_copy = copy.loop = copy.copy = NONE;
   copy.chosen_in = 0;
   if (!APPEND(pieces->arena, pieces->all, copy))
     return number;
   pieces->size += block_of(pieces, number)->end - block_of(pieces, number)->first;
-  return piece_at(pieces, number)->copy = pieces->all.count - 1;
+  return pieces->all.count - 1;
+}
+
+uint32_t piece_copy(Pieces *pieces, uint32_t number) {
+  if (piece_at(pieces, number)->copy == NONE) {
+    uint32_t copy = piece_duplicate(pieces, number);
+    piece_at(pieces, number)->copy = copy;
+  }
+  return piece_at(pieces, number)->copy;
 }
 
 static int compare_keys(const void *one, const void *other) {

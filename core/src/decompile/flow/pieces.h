@@ -59,9 +59,14 @@ bool pieces_make(Arena *arena, const Stacks *stacks, Pieces *pieces);
 bool pieces_have_room(const Pieces *pieces);
 // Of the stack at its start.
 uint32_t piece_depth(const Pieces *pieces, uint32_t piece);
+// It only passes control on. The compiler leaves some such out of their handler's range.
+bool piece_is_idle(const Pieces *pieces, uint32_t piece);
+bool jumps_backward(const Code *code);
 void pieces_start_turn(Pieces *pieces);
 void piece_choose(Pieces *pieces, uint32_t number);
-// Of a piece that is chosen. It is made once in a turn, and starts with the same edges.
+// It starts with the same edges.
+uint32_t piece_duplicate(Pieces *pieces, uint32_t number);
+// The same for a piece that is chosen, but only once in a turn.
 uint32_t piece_copy(Pieces *pieces, uint32_t number);
 // Puts the pieces from `first` on before `head`, in the order of the code.
 void pieces_place(Pieces *pieces, uint32_t head, uint32_t first);
@@ -70,5 +75,5 @@ bool pieces_write(Pieces *pieces, Copied *copied);
 // ---- The passes. False if there is nothing to do, or on failure. ----
 
 bool blocks_unshare(Arena *arena, const Stacks *stacks, Copied *copied);
-bool handler_unshare(Arena *arena, const Stacks *stacks, Copied *copied);
+bool entrances_separate(Arena *arena, const Stacks *stacks, Copied *copied);
 bool loops_peel(Arena *arena, const Stacks *stacks, Copied *copied);

@@ -24,9 +24,9 @@ static uint32_t real_handler(FlowGraph *flow, uint32_t index) {
   return past_tidying(flow, stacks_handler_target(flow->stacks, index));
 }
 
-const Slot *kept_stack(const FlowGraph *flow, uint32_t handler) {
-  const Slot *stack = flow->stacks->before[handler];
-  if (!flow->code->version->has_exception_table)
+const Slot *kept_stack(const Stacks *stacks, uint32_t handler) {
+  const Slot *stack = stacks->before[handler];
+  if (!stacks->code->version->has_exception_table)
     return slot_below(stack, 2 * EXCEPTION_TRIPLE);
   stack = stack->below;
   return stack->depth && stack->kind == SLOT_LASTI && stack->producer == handler ? stack->below
@@ -50,7 +50,7 @@ static void note_with_handler(FlowGraph *flow, uint32_t handler) {
 // stack.
 static void note_cleanup(FlowGraph *flow, uint32_t index, uint32_t handler) {
   const Slot *saved = flow->stacks->before[index];
-  uint32_t depth = kept_stack(flow, handler)->depth;
+  uint32_t depth = kept_stack(flow->stacks, handler)->depth;
   while (saved->depth > depth)
     saved = saved->below;
   if (saved->kind == SLOT_SAVED_EXCEPTION && saved->depth == depth)
@@ -109,7 +109,7 @@ static Region *find_region(FlowGraph *flow, uint32_t handler, unsigned depth);
 static Region *innermost(FlowGraph *flow, uint32_t handler, const Slot *stack, unsigned depth);
 
 // The compiler's handlers start by making what they have caught the exception being handled.
-static bool is_usual_handler(const FlowGraph *flow, uint32_t index) {
+static bool is_usual_handler(FlowGraph *flow, uint32_t index) {
   const Slot *top = flow->stacks->before[index];
   return !flow->code->version->has_exception_table ||
          (code_op(flow->code, index) == OP_PUSH_EXC_INFO && slot_is_caught(flow, top) &&
@@ -144,7 +144,7 @@ static Region *find_with(FlowGraph *flow, uint32_t producer, unsigned depth) {
 
 static Region *innermost(FlowGraph *flow, uint32_t handler, const Slot *stack, unsigned depth) {
   bool is_reached = handler != NONE && flow->stacks->before[handler];
-  uint32_t floor = is_reached ? kept_stack(flow, handler)->depth : 0;
+  uint32_t floor = is_reached ? kept_stack(flow->stacks, handler)->depth : 0;
   for (; stack->depth > floor && flow_spend(flow, 1); stack = stack->below) {
     bool is_exit = stack->kind == SLOT_WITH_EXIT && !stack->merge;
     Region *with = is_exit ? find_with(flow, stack->producer, depth) : NULL;
@@ -174,7 +174,7 @@ static Region *find_region(FlowGraph *flow, uint32_t handler, unsigned depth) {
   bool is_usual = is_usual_handler(flow, handler);
   bool is_with = is_usual && exit->kind == SLOT_WITH_EXIT &&
                  flow->sites[exit->producer].keeper == handler && !flow->is_spelt[exit->producer];
-  const Slot *under = is_with ? exit->below : kept_stack(flow, handler);
+  const Slot *under = is_with ? exit->below : kept_stack(flow->stacks, handler);
   Region *outer = innermost(flow, real_handler(flow, handler), under, depth + 1);
   site->caught = try_new(flow, is_with ? REGION_WITH : REGION_TRY, handler, outer);
   if (site->caught)

@@ -16,6 +16,7 @@ typedef struct {
   const Stacks *stacks;
   // By instruction, for the take of a `self` and for the `del` before it: the function's variable.
   uint32_t *functions;
+  Map seen; // merges
 } Selves;
 
 // The `del` of the test that the prologue makes, or NONE.
@@ -33,13 +34,9 @@ static uint32_t find_unbinding(const Code *code, uint32_t take) {
   return NONE;
 }
 
-static void note_self(Selves *selves, const Slot *slot, unsigned depth) {
-  enum { MAX_MERGES = 6 };
+static void note_take(Selves *selves, const Slot *slot) {
   const Code *code = selves->stacks->code;
-  for (uint32_t i = 0; slot->merge && depth < MAX_MERGES && i < slot->merge->inputs.count; i++)
-    if (slot->merge->inputs.items[i]->merge != slot->merge)
-      note_self(selves, slot->merge->inputs.items[i], depth + 1);
-  if (slot->merge || code_op(code, slot->producer) != OP_LOAD_FAST_AND_CLEAR)
+  if (code_op(code, slot->producer) != OP_LOAD_FAST_AND_CLEAR)
     return;
   const Slot *function = selves->stacks->before[slot->producer];
   uint32_t unbinding = find_unbinding(code, slot->producer);
@@ -51,6 +48,22 @@ static void note_self(Selves *selves, const Slot *slot, unsigned depth) {
   if (selves->functions)
     selves->functions[slot->producer] = selves->functions[unbinding] =
         code_at(code, function->producer)->arg;
+}
+
+// Goes back through the joins, to each instruction that can have pushed it.
+static void note_self(Selves *selves, const Slot *slot) {
+  LIST(const Slot *) pending = {0};
+  for (; slot; slot = pending.count ? pending.items[--pending.count] : NULL) {
+    if (!slot->merge) {
+      note_take(selves, slot);
+      continue;
+    }
+    uint32_t *mark = map_entry(selves->arena, &selves->seen, slot->merge);
+    for (uint32_t i = 0; mark && *mark == NONE && i < slot->merge->inputs.count; i++)
+      (void)APPEND(selves->arena, pending, slot->merge->inputs.items[i]);
+    if (mark)
+      *mark = true;
+  }
 }
 
 static void bind_function(Builder *builder, uint32_t function, uint32_t self) {
@@ -99,7 +112,7 @@ const Code *selves_bind(Arena *arena, const Stacks *stacks) {
       continue;
     const Slot *self = slot_below(stacks->before[i], op_pops(info, code_at(code, i)->arg) - 2);
     if (self->kind == SLOT_SAVED_VARIABLE || self->kind == SLOT_MAYBE_NULL)
-      note_self(&selves, self, 0);
+      note_self(&selves, self);
   }
   return selves.functions ? rewrite(&selves) : NULL;
 }

@@ -65,7 +65,7 @@ static uint32_t next_from(const Code *code, uint32_t index) {
                                                                     : index;
 }
 
-static bool read_clause(const FlowGraph *flow, uint32_t test, StarClause *clause) {
+static bool read_clause(FlowGraph *flow, uint32_t test, StarClause *clause) {
   const Code *code = flow->code;
   const Slot *top = flow->stacks->before[test];
   NoneTest ways;
@@ -107,7 +107,7 @@ static uint32_t find_end(const FlowGraph *flow, const StarClause *last) {
 
 // Gives the LIST_APPEND of a handler that only gathers what the body has raised, or NONE.
 static uint32_t gathering_in(const FlowGraph *flow, const StarClause *clause, uint32_t handler) {
-  if (!flow->sites[handler].protected || kept_stack(flow, handler)->depth != clause->depth)
+  if (!flow->sites[handler].protected || kept_stack(flow->stacks, handler)->depth != clause->depth)
     return NONE;
   uint32_t unbound = after_unbinding(flow, handler);
   uint32_t append = unbound == NONE ? handler : unbound;

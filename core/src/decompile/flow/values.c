@@ -26,10 +26,17 @@ static const Suspension *suspension_giving(const FlowGraph *flow, const Slot *sl
   return is_result ? suspension_of(&flow->suspensions, slot->producer) : NULL;
 }
 
-// Whether all that flows into the merge is that suspension's result.
-static bool holds_only_result(FlowGraph *flow, const Merge *merge, const Suspension *suspension) {
+typedef bool SourceTest(const FlowGraph *flow, const Slot *source, const void *wanted);
+
+// Whether all that flows into the merge passes the test. The answer is kept in `known`.
+static bool comes_only_from(FlowGraph *flow, Map *known, const Merge *merge, SourceTest *passes,
+                            const void *wanted) {
+  uint32_t *answer = map_entry(flow->arena, known, merge);
+  if (!answer || *answer != NONE)
+    return answer && *answer;
   LIST(const Merge *) pending = {0};
   Map seen = {0};
+  *answer = false;
   (void)APPEND(flow->arena, pending, merge);
   while (pending.count) {
     merge = pending.items[--pending.count];
@@ -40,12 +47,17 @@ static bool holds_only_result(FlowGraph *flow, const Merge *merge, const Suspens
       const Slot *input = merge->inputs.items[i];
       if (input->merge)
         (void)APPEND(flow->arena, pending, input->merge);
-      else if (suspension_giving(flow, input) != suspension)
+      else if (!passes(flow, input, wanted))
         return false;
     }
     *mark = true;
   }
+  *answer = true;
   return true;
+}
+
+static bool is_result_of(const FlowGraph *flow, const Slot *source, const void *suspension) {
+  return suspension_giving(flow, source) == suspension;
 }
 
 // An await's result comes from SEND or from CLEANUP_THROW, but is one value. This gives its
@@ -54,10 +66,9 @@ static const Suspension *awaited_by(FlowGraph *flow, const Slot *slot) {
   const Suspension *suspension = suspension_giving(flow, slot);
   if (!suspension || !slot->merge)
     return suspension;
-  uint32_t *is_result = map_entry(flow->arena, &flow->awaited_merges, slot->merge);
-  if (is_result && *is_result == NONE)
-    *is_result = holds_only_result(flow, slot->merge, suspension);
-  return is_result && *is_result ? suspension : NULL;
+  return comes_only_from(flow, &flow->awaited_merges, slot->merge, is_result_of, suspension)
+             ? suspension
+             : NULL;
 }
 
 bool stacks_hold_same(FlowGraph *flow, const Slot *a, const Slot *b) {
@@ -110,28 +121,21 @@ static bool is_null(FlowGraph *flow, const Slot *slot) {
   return slot->holds & HOLDS_NULL;
 }
 
-static bool is_pushed_for(const FlowGraph *flow, const Slot *slot, uint32_t handler,
-                          unsigned depth) {
-  enum { MAX_MERGES = 4 };
-  const OpInfo *info = code_info(flow->code, slot->producer);
-  if (!slot->merge)
-    return info->flow == FLOW_SETUP &&
-           slot->output + 2 * EXCEPTION_TRIPLE >= info->otherwise_count &&
-           handler_of_saved(flow, slot) == handler;
-  for (uint32_t i = 0; i < slot->merge->inputs.count; i++) {
-    const Slot *input = slot->merge->inputs.items[i];
-    if (input->merge != slot->merge &&
-        (depth == MAX_MERGES || !is_pushed_for(flow, input, handler, depth + 1)))
-      return false;
-  }
-  return true;
+static bool is_pushed_for(const FlowGraph *flow, const Slot *source, const void *handler) {
+  const OpInfo *info = code_info(flow->code, source->producer);
+  return info->flow == FLOW_SETUP &&
+         source->output + 2 * EXCEPTION_TRIPLE >= info->otherwise_count &&
+         code_at(flow->code, handler_of_saved(flow, source)) == handler;
 }
 
-bool slot_is_merged(const FlowGraph *flow, const Slot *slot) {
-  return slot->merge && !is_pushed_for(flow, slot, handler_of_saved(flow, slot), 0);
+bool slot_is_merged(FlowGraph *flow, const Slot *slot) {
+  const Instr *handler = code_at(flow->code, handler_of_saved(flow, slot));
+  return slot->merge &&
+         !(is_pushed_for(flow, slot, handler) &&
+           comes_only_from(flow, &flow->handler_merges, slot->merge, is_pushed_for, handler));
 }
 
-bool slot_is_caught(const FlowGraph *flow, const Slot *slot) {
+bool slot_is_caught(FlowGraph *flow, const Slot *slot) {
   const OpInfo *info = code_info(flow->code, slot->producer);
   return !slot_is_merged(flow, slot) && slot->kind == SLOT_VALUE &&
          (slot->output == OUTPUT_CAUGHT ||
