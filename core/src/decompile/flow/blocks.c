@@ -169,6 +169,18 @@ static bool end_at(Walk *walk, Stretch *stretch, uint32_t index) {
 
 // ---- A stretch ----
 
+// 3.14 gives the first test of `(a or 0) or b` no handler. In a running handler, an exception there
+// would leave that one's exception in place for good, which no statement does.
+static bool is_test_left_out(const FlowGraph *flow, uint32_t index) {
+  if (code_op(flow->code, index) != OP_TO_BOOL || !flow->sites || flow->is_literal ||
+      stacks_handler_target(flow->stacks, index) != NONE)
+    return false;
+  const Slot *slot = flow->stacks->before[index];
+  while (slot->depth && slot->kind != SLOT_SAVED_EXCEPTION)
+    slot = slot->below;
+  return slot->depth > 0;
+}
+
 // It cannot raise, so it belongs to any region. The compiler leaves some such out of their ranges.
 static bool is_idle(FlowGraph *flow, uint32_t index) {
   bool is_async;
@@ -178,6 +190,8 @@ static bool is_idle(FlowGraph *flow, uint32_t index) {
     return false;
   if (flow->is_literal ? code_info(flow->code, index)->flow == FLOW_JUMP
                        : only_steers(flow->arena, flow->code, index))
+    return true;
+  if (is_test_left_out(flow, index))
     return true;
   return is_noise(flow, index) && !suspension_of(&flow->suspensions, index) &&
          (code_op(flow->code, index) != OP_COPY ||
@@ -295,6 +309,8 @@ static void fill(Walk *walk, Stretch *stretch) {
       end_in_return_from_block(flow, stretch, index);
       return;
     }
+    if (is_test_left_out(flow, index))
+      flow_inexact(flow, "a test that the compiler has left out of its handler");
     next = take_step(walk, stretch, index);
     if (stretch->statements.last != last && !region_protects(flow, stretch->region, index) &&
         !is_idle(flow, index) && !is_harmless(flow, index))
@@ -341,8 +357,10 @@ void blocks_make(FlowGraph *flow) {
   if (!flow->is_literal) {
     stars_find(flow);
     clauses_find(flow);
-    tails_find(flow);
-    finally_find(flow);
+    if (!flow->is_plain) {
+      tails_find(flow);
+      finally_find(flow);
+    }
     cut_stars_find(flow);
   }
   for (uint32_t i = 0; i < flow->code->instrs.count; i++)

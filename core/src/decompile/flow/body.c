@@ -13,6 +13,7 @@ typedef struct {
   const Stacks *stacks;
   const uint32_t *turns;
   bool *is_spelt;
+  bool is_plain;
   Body blank;
 } Subject;
 
@@ -34,6 +35,7 @@ static bool start(FlowGraph *flow, Arena *arena, const Subject *subject) {
                       .arena = arena,
                       .code = code,
                       .stacks = subject->stacks,
+                      .is_plain = subject->is_plain,
                       .is_function = subject->blank.kind == BODY_FUNCTION,
                       .is_comprehension = code->variables.count &&
                                           object_is_text(code->variables.items[0].name, ".0"),
@@ -105,16 +107,25 @@ static void run_stages(FlowGraph *flow, Body *body) {
     flow_obstacle(flow, body->obstacle);
 }
 
-// Gives the obstacle, or NULL.
-static const char *make_structured(Arena *arena, const Subject *subject, Body *body) {
-  FlowGraph flow;
-  for (unsigned attempt = 0; attempt < MAX_ATTEMPTS && start(&flow, arena, subject); attempt++) {
+static void attempt_structure(FlowGraph *flow, Arena *arena, const Subject *subject, Body *body) {
+  for (unsigned attempt = 0; attempt < MAX_ATTEMPTS && start(flow, arena, subject); attempt++) {
     *body = subject->blank;
-    run_stages(&flow, body);
-    if (!flow.wants_retry)
-      return flow.obstacle;
+    run_stages(flow, body);
+    if (!flow->wants_retry)
+      return;
   }
-  return "blocks that are nested too deeply";
+  flow->obstacle = "blocks that are nested too deeply";
+}
+
+// Gives the obstacle, or NULL.
+static const char *make_structured(Arena *arena, Subject subject, Body *body) {
+  FlowGraph flow;
+  attempt_structure(&flow, arena, &subject, body);
+  if (flow.obstacle || flow.gotos_left) {
+    subject.is_plain = true;
+    attempt_structure(&flow, arena, &subject, body);
+  }
+  return flow.obstacle;
 }
 
 static void make_literal(Arena *arena, const Subject *subject, Body *body) {
@@ -149,7 +160,7 @@ Body *body_make(Arena *arena, const Object *object, const DecompileOptions *opti
   if (!body)
     return NULL;
   const Subject subject = subject_of(arena, normalise(arena, stacks));
-  const char *obstacle = make_structured(arena, &subject, body);
+  const char *obstacle = make_structured(arena, subject, body);
   if (obstacle) {
     const Subject plain = subject_of(arena, (Normalised){stacks, stacks->before});
     make_literal(arena, &plain, body);

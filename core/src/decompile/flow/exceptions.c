@@ -86,11 +86,30 @@ Node *exception_test(FlowGraph *flow, uint32_t index) {
 
 // ---- Raising what has been raised before ----
 
-// What lies just above a handler's saved state is the exception that it handles.
-static bool is_being_handled(const FlowGraph *flow, const Slot *top) {
-  const Slot *under = slot_below(top, flow->code->version->has_exception_table ? 1 : 3);
-  return under->kind == SLOT_SAVED_EXCEPTION && top->merge == NULL &&
-         code_info(flow->code, top->producer)->operand == OPERAND_LOCAL;
+static bool is_jumped_to(const Code *code, uint32_t index) {
+  for (uint32_t i = 0; i < code->instrs.count; i++)
+    if (code_info(code, i)->flow == FLOW_JUMP && code_at(code, i)->target == index)
+      return true;
+  return false;
+}
+
+// What a prologue has put just above a handler's saved state is the exception that it handles,
+// unless the break came as something within the handler was about to raise.
+static bool is_being_handled(FlowGraph *flow, uint32_t index) {
+  const Code *code = flow->code;
+  const Slot *top = flow->stacks->before[index];
+  const Slot *under = slot_below(top, code->version->has_exception_table ? 1 : 3);
+  if (under->kind != SLOT_SAVED_EXCEPTION || top->merge ||
+      code_info(code, top->producer)->operand != OPERAND_LOCAL)
+    return false;
+  for (; index && flow_spend(flow, code->instrs.count / 8); index--) {
+    Op op = code_op(code, index - 1);
+    if (flow->is_joined[index] && is_jumped_to(code, index))
+      return false;
+    if (op != OP_STORE_FAST && op != OP_POP_EXCEPT && !is_noise(flow, index - 1))
+      break;
+  }
+  return true;
 }
 
 static void raise_again(FlowGraph *flow, Stretch *stretch, uint32_t index) {
@@ -102,7 +121,7 @@ static void raise_again(FlowGraph *flow, Stretch *stretch, uint32_t index) {
                  node_new(forest, handling == stretch->region ? NODE_RERAISE : NODE_RAISE));
     return;
   }
-  if (handling && is_being_handled(flow, top))
+  if (handling && is_being_handled(flow, index))
     suite_append(&stretch->statements, node_new(forest, NODE_RAISE));
   else
     rethrow(flow, value_of(flow, exception_on(flow, top)), NODE_FINALLY, &stretch->statements);

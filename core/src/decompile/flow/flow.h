@@ -29,8 +29,10 @@
 //
 // A with, a finally or a comprehension that is not in one piece, as where a split has cut it, is
 // *spelt out* in plainer statements. The stage that finds this calls flow_spell_out, and the
-// stages start again. Where even that fails, the code is translated *literally*: no sequence is
-// left out, and handlers are shown as jumps.
+// stages start again. Merging the compiler's copies, and placing jumps where the source had them,
+// can make a shape that does not nest. The code is then translated *plainly*, without either. Where
+// even that fails, it is translated *literally*: no sequence is left out, and handlers are shown as
+// jumps.
 #pragma once
 
 #include "analysis/stack.h"
@@ -158,7 +160,7 @@ typedef struct {
   const Code *code;
   const Stacks *stacks;
   Suspensions suspensions;
-  bool is_literal, is_function;
+  bool is_plain, is_literal, is_function;
   bool is_comprehension; // the code is that of a comprehension or generator expression
   bool starts_early;     // it does something before it makes its generator
   const char *obstacle;  // why it must be translated literally
@@ -183,9 +185,10 @@ typedef struct {
   uint8_t *jumped; // JUMPED_ bits
   bool *is_joined; // paths can meet there
 
-  Map merges;         // to indices of `merged`
-  Map awaited_merges; // to whether each holds one await's result, and nothing else
-  Map handler_merges; // to whether each holds what one handler is given, and nothing else
+  Map merges;          // to indices of `merged`
+  Map awaited_merges;  // to whether each holds one await's result, and nothing else
+  Map handler_merges;  // to whether each holds what one handler is given, and nothing else
+  Map callable_merges; // to whether each is the `self` or NULL of a callable
   Temporaries merged;
   Stretches stretches, ordered;
   Stretch *entry, *end; // going to `end` returns None

@@ -260,9 +260,15 @@ static void end_reraise(Nester *nester, const Nest *nest) {
   add_goto(nester, nest->suite, open->ending);
 }
 
+// If its iterable has been folded in, what leads back there is a loop around the for.
+static bool is_only_for(const Stretch *stretch) {
+  const Node *statement = suite_only(&stretch->statements);
+  return node_is(statement, NODE_FOR) && node_is_inert(kid(statement, 0));
+}
+
 static Stretch *place_statements(Nester *nester, Nest *nest, Stretch *stretch) {
   Node *last = stretch->statements.last;
-  bool is_head = stretch->loop == stretch && stretch->statements.first == last;
+  bool is_head = stretch->loop == stretch && is_only_for(stretch);
   Stretch *next = stretch->next[0];
   if (node_is(last, NODE_FOR) && (is_head || stretch->loop != stretch))
     fold_join(nester->flow, nest->suite, &stretch->statements); // takes in the iterable
@@ -475,7 +481,7 @@ static bool is_looping(const Nest *nest, const Stretch *head) {
 static Stretch *place(Nester *nester, Nest *nest, Stretch *stretch) {
   bool is_free = stretch_is_free(stretch);
   Region *region = is_free || stretch->region == nest->region ? NULL : stretch->region;
-  bool is_for = node_is(suite_only(&stretch->statements), NODE_FOR);
+  bool is_for = is_only_for(stretch);
   bool opens_loop =
       stretch->loop == stretch && !is_for && !is_looping(nest, stretch) && nest->depth <= MAX_DEPTH;
   while (region && region->outer != nest->region)

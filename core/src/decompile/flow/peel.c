@@ -101,6 +101,8 @@ static bool is_inside(const Pieces *pieces, const Extent *extent, uint32_t from,
     return true;
   if (edge == HANDLER)
     return !is_around_loop(pieces, extent, to);
+  if (target->block < piece_at(pieces, extent->head)->block)
+    return false;
   if (piece_depth(pieces, to) > extent->depth || is_within_await(pieces, from, to))
     return true;
   // From 3.12 handlers stand at the end of the code.
@@ -110,8 +112,6 @@ static bool is_inside(const Pieces *pieces, const Extent *extent, uint32_t from,
                                            target->block < source->block);
   if (!has_left && !is_around_loop(pieces, extent, target->edges[HANDLER]))
     return true;
-  if (target->block < piece_at(pieces, extent->head)->block)
-    return false;
   return target->block < extent->last_block || (is_cold && edge == NEXT);
 }
 

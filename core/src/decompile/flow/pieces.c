@@ -5,12 +5,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool pieces_make(Arena *arena, const Stacks *stacks, Pieces *pieces) {
+// A loop must end, and a block or an await start, with a piece of its own.
+static Indices find_cuts(Arena *arena, const Stacks *stacks) {
   const Code *code = stacks->code;
-  Indices cuts = {0}; // so that a loop ends, and a block starts, with a piece of its own
+  Indices cuts = {0};
+  Suspensions suspensions;
   for (uint32_t i = 1; i < code->instrs.count; i++)
     if (code_op(code, i - 1) == OP_END_ASYNC_FOR || code_info(code, i)->flow == FLOW_SETUP)
       (void)APPEND(arena, cuts, i);
+  if (!suspensions_find(arena, stacks, &suspensions)) {
+    error_catch(arena->error, ERROR_REFUSED, &(Error){0});
+    return cuts;
+  }
+  suspensions_widen(code, &suspensions);
+  for (uint32_t i = 0; i < suspensions.list.count; i++) {
+    const Suspension *one = &suspensions.list.items[i];
+    if (one->send != NONE && code_op(code, one->first - 1) != OP_GET_ANEXT)
+      (void)APPEND(arena, cuts, one->first);
+  }
+  return cuts;
+}
+
+bool pieces_make(Arena *arena, const Stacks *stacks, Pieces *pieces) {
+  const Code *code = stacks->code;
+  const Indices cuts = find_cuts(arena, stacks);
   const Graph *graph = graph_build(arena, stacks, &cuts);
   *pieces = (Pieces){arena, graph, stacks};
   for (uint32_t i = 0; graph && i < graph->blocks.count; i++) {

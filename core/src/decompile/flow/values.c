@@ -110,13 +110,22 @@ static Temporary *temporary_of(FlowGraph *flow, const Slot *slot) {
   return temporary_in(flow, &flow->results[slot->producer], output);
 }
 
-static bool is_variable_content(const Slot *slot) {
+static bool is_part_of_callable(const FlowGraph *flow, const Slot *source, const void *unused) {
+  (void)flow;
+  (void)unused;
+  return source->holds & HOLDS_NULL && source->kind != SLOT_SAVED_VARIABLE;
+}
+
+// A with's exit can come as a method on one way, and with a NULL on another.
+static bool is_variable_content(FlowGraph *flow, const Slot *slot) {
+  if (slot->kind == SLOT_MAYBE_NULL && slot->merge)
+    return !comes_only_from(flow, &flow->callable_merges, slot->merge, is_part_of_callable, NULL);
   return slot->kind == SLOT_SAVED_VARIABLE || slot->kind == SLOT_MAYBE_NULL;
 }
 
 // The NULL of a method or an exit stands for its `self` too, which the text leaves bound to it.
 static bool is_null(FlowGraph *flow, const Slot *slot) {
-  if (is_variable_content(slot))
+  if (is_variable_content(flow, slot))
     return !flow->is_literal && slot_holds(flow, slot) == HOLDS_NULL;
   return slot->holds & HOLDS_NULL;
 }
@@ -223,7 +232,7 @@ Node *value_or_missing(FlowGraph *flow, const Slot *slot) {
 }
 
 Node *value_of(FlowGraph *flow, const Slot *slot) {
-  if (is_variable_content(slot) && slot_holds(flow, slot) == (HOLDS_OBJECT | HOLDS_NULL))
+  if (is_variable_content(flow, slot) && slot_holds(flow, slot) == (HOLDS_OBJECT | HOLDS_NULL))
     flow_inexact(flow, "a slot that is NULL on some paths");
   return value_or_missing(flow, slot);
 }
@@ -255,7 +264,7 @@ void values_pass(FlowGraph *flow, const Slot *stack, const Slot *wanted, Suite *
     Node *value = value_or_missing(flow, stack);
     if (is_null(flow, wanted))
       continue;
-    if (node_is(value, NODE_NULL) && is_variable_content(wanted) && !flow->is_literal)
+    if (node_is(value, NODE_NULL) && is_variable_content(flow, wanted) && !flow->is_literal)
       value = missing_value(flow);
     overlaps |= stack->merge && stack->merge->at == wanted->merge->at;
     Node *copy = node_of(forest, NODE_ASSIGN, value, target_of(flow, wanted));

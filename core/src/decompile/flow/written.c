@@ -213,7 +213,7 @@ void written_prepare(FlowGraph *flow) {
 }
 
 unsigned written_at(FlowGraph *flow, uint32_t index) {
-  if (flow->is_literal)
+  if (flow->is_literal || flow->is_plain)
     return 0;
   if (starts_endless_loop(flow, index)) // a copy of a finally is skipped whole
     return finally_ahead(flow, index) ? 0 : WRITTEN_ENDLESS;

@@ -120,7 +120,7 @@ static bool reduce_test(FlowGraph *flow, Stretch *stretch, Phase phase) {
   if (name_constant(flow, stretch))
     return true;
   for (unsigned side = 0; side < 2; side++) {
-    if (merge_loop_tests(flow, stretch, side))
+    if (!flow->is_plain && merge_loop_tests(flow, stretch, side))
       return true;
     if (phase != PHASE_LOOP_TESTS &&
         (short_circuit(flow, stretch, side) || short_circuit_into_value(flow, stretch, side) ||

@@ -1,8 +1,6 @@
 // The rules of reduce.c that make comprehensions, and find a while loop's test.
 #include "decompile/statements/reduce.h"
 
-#include "code/generated_names.h"
-
 // It is the rest of a chain such as `a < t < b`, which must first be made whole.
 static bool continues_chain(const Node *condition) {
   if (node_is(condition, NODE_NOT))
@@ -73,28 +71,6 @@ static bool same_condition(const Node *a, const Node *b, bool are_opposite) {
   return true;
 }
 
-static void visit(FlowGraph *flow, Map *seen, Stretches *pending, Stretch *stretch) {
-  uint32_t *mark = stretch ? map_entry(flow->arena, seen, stretch) : NULL;
-  if (mark && *mark == NONE && APPEND(flow->arena, *pending, stretch))
-    *mark = true;
-}
-
-static bool leads_to(FlowGraph *flow, Stretch *from, const Stretch *to) {
-  Map seen = {0};
-  Stretches pending = {0};
-  visit(flow, &seen, &pending, from);
-  for (uint32_t i = 0; i < pending.count && flow_spend(flow, 1); i++) {
-    const Stretch *stretch = pending.items[i];
-    if (stretch == to)
-      return true;
-    visit(flow, &seen, &pending, stretch->next[0]);
-    visit(flow, &seen, &pending, stretch->next[1]);
-    for (const Region *region = stretch->region; region; region = region->outer)
-      visit(flow, &seen, &pending, region->catcher);
-  }
-  return false;
-}
-
 // Up to 3.13 a while loop's test stands before the loop, and again at its end.
 bool merge_loop_tests(FlowGraph *flow, Stretch *stretch, unsigned side) {
   Stretch *body = stretch->next[side], *other = body->last_tester;
@@ -112,9 +88,6 @@ bool merge_loop_tests(FlowGraph *flow, Stretch *stretch, unsigned side) {
   unsigned top_side = top->next[1] == body, bottom_side = bottom->next[1] == body;
   if (top->next[top_side] != body || bottom->next[bottom_side] != body ||
       top->next[!top_side] != bottom->next[!bottom_side])
-    return false;
-  // Where a split has cut the loop, the second test would become a way into any loop around it.
-  if (is_name_of_part(object_text(flow->code->header.name)) && !leads_to(flow, body, bottom))
     return false;
   test_of(top)->kids.items[0] = condition_for(flow, top, top_side);
   test_of(bottom)->kids.items[0] = condition_for(flow, bottom, bottom_side);
