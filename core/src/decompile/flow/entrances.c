@@ -207,6 +207,13 @@ static uint32_t visit_handler(Walk *walk, OpenBlock *open, uint32_t from, uint32
   return visit(walk, handler, pass(walk, own ? own->running : NULL, from, handler));
 }
 
+// What takes the result must stand right after the await, so it stays in the same edition.
+static bool ends_await(const Walk *walk, uint32_t number) {
+  const BasicBlock *block = basic_block(walk, number);
+  return code_op(walk->pieces.stacks->code, block->end - 1) == OP_SEND &&
+         is_or_encloses(walk, handler_of(walk, block->jump), handler_of(walk, number));
+}
+
 static void follow(Walk *walk, uint32_t number) {
   const Visit from = walk->visits.items[number];
   const uint32_t *targets = piece_at(&walk->pieces, from.block)->edges;
@@ -217,6 +224,8 @@ static void follow(Walk *walk, uint32_t number) {
     edges[NEXT] = visit(walk, targets[NEXT], pass(walk, from.open, from.block, targets[NEXT]));
   if (targets[JUMP] != NONE && sets_up)
     edges[JUMP] = visit_handler(walk, from.open, from.block, targets[JUMP]);
+  else if (targets[JUMP] != NONE && ends_await(walk, from.block))
+    edges[JUMP] = visit(walk, targets[JUMP], from.open);
   else if (targets[JUMP] != NONE)
     edges[JUMP] = visit(walk, targets[JUMP], pass(walk, from.open, from.block, targets[JUMP]));
   if (targets[HANDLER] != NONE)

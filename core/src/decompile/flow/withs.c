@@ -92,7 +92,7 @@ static bool enter_whole(Walk *walk, Stretch *stretch, uint32_t index) {
          is_async);
   Suite taking = incoming(flow, stack);
   stretch->next[0] = edge_with(walk, taking, region, stack, body);
-  stretch->next[1] = edge(walk, stretch, stack_reaching(flow, after), after);
+  stretch->next[1] = edge(walk, stretch, flow->stacks->before[index]->below, after);
   return true;
 }
 

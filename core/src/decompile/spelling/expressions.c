@@ -98,6 +98,19 @@ static Node *spell_keywords(Forest *forest, const Node *dict) {
   return call;
 }
 
+// From 3.15 the compiler makes a tuple of this list, and `send` would show that in its error.
+static void keep_delegate_a_list(Program *program, Node *delegation) {
+  Node *list = kid(delegation, 0);
+  bool has_star = false;
+  for (uint32_t i = 0; i < kid_count(list); i++)
+    has_star |= node_is(kid(list, i), NODE_STAR);
+  if (!node_is(list, NODE_LIST) || has_star ||
+      version_has(program->options->version, OP_GET_YIELD_FROM_ITER))
+    return;
+  list->kind = NODE_TUPLE;
+  node_set(delegation, 0, build_builtin_call(&program->forest, "list", list, NULL));
+}
+
 static void spell_super(Node *call) {
   const Node *class = kid(call, 1), *self = kid(call, 2);
   if (node_is_named(class, "__class__") && node_is(self, NODE_VARIABLE) && self->is_first_argument)
@@ -124,6 +137,9 @@ static Node *spell_value(Program *program, Node *node) {
     return as_call(forest, "slice", node);
   case NODE_ITERATOR:
     return as_call(forest, node->is_async ? "aiter" : "iter", node);
+  case NODE_YIELD_FROM:
+    keep_delegate_a_list(program, node);
+    return node;
   case NODE_ONLY_ITEM:
     return spell_only_item(forest, kid(node, 0));
   case NODE_DICT:
