@@ -81,6 +81,21 @@ test("a generator fits too, and its driver is one line", async ({ app, page }) =
   await expect(labels(app, "Rewritten")).toHaveCount(1);
 });
 
+test("the helpers of a cut except* are one line", async ({ app }) => {
+  const source =
+    "def f(g):\n    try:\n        g()\n    except* KeyError:\n        graph_break()\n        g(1)\n";
+  await app.open({ source, show: "python" });
+  const rewritten = app.region("Rewritten");
+  const fold = app.button(/^defines ___split_group and ___left_to_raise/);
+  await expect(fold).toBeVisible();
+  await expect(rewritten).not.toContainText("BaseExceptionGroup");
+  await expect(rewritten).not.toContainText("not exact");
+  const own = await texts(usersLines(app));
+  await fold.click();
+  await expect(rewritten).toContainText("def ___split_group(error, kind):");
+  expect(await texts(usersLines(app))).toEqual(own);
+});
+
 for (const python of ["3.10", "3.13"])
   test(`a coroutine's relay is one line on ${python}`, async ({ app, page }) => {
     const source =

@@ -97,7 +97,7 @@ class Running(unittest.TestCase):
         figure(f"{len(replaced)} library functions do their work as their text")
 
     def test_an_expression_can_be_cut_at_any_point(self):
-        pyc, inexact = pyc_of(PIECES), set()
+        pyc = pyc_of(PIECES)
         for name in re.findall(r"^def (\w+)\(a, b\)", PIECES, re.MULTILINE):
             expected = execute(load(pyc))[name]((1, 2, 3), 2)
             for point in report("points", pyc, function=name):
@@ -106,17 +106,8 @@ class Running(unittest.TestCase):
                     (head,) = [one for one in code.co_consts if getattr(one, "co_name", 0) == name]
                     function = execute(code)[name]
                     entry = report("decompile", dump(code), function=name)["functions"][0]
-                    if not entry["exact"]:
-                        inexact.add((name, entry["reason"]))
-                        continue
                     function.__code__ = compiled_text(entry, head)
                     self.assertEqual(function((1, 2, 3), 2), expected, entry["text"])
-        # The names of a class pattern's keywords arrive as a value, or a cut comprehension has a
-        # cell's slot.
-        known = {("patterns", "a pattern that is not in one piece")}
-        if sys.version_info >= (3, 12):
-            known.add(("given_cell", "a cell that is replaced"))
-        self.assertEqual(inexact, known)
 
 
 class Names(unittest.TestCase):

@@ -9,7 +9,6 @@ import unittest
 
 from bridge import OK, SWEEP, TESTS, attempt, diff, dump, load, pyc_of, report, run
 from generator import KINDS, Generator
-from known import is_known
 from recompiling import compiled_text, is_function, standalone
 from support import execute, figure, library, printed_by, walk
 from test_cases import programs, subject
@@ -17,8 +16,6 @@ from test_generated import behaviour, generated
 
 HAND_OVERS = ("call", "driver")
 EXTRA_LINES = {"call": 15, "driver": 45}
-# What these print, docs/decompiling.md says that no text keeps.
-NOT_KEPT = re.compile(r"lifetime_|line_|callee_raises_at_start_of_range")
 CALLEE = re.compile(r"(?:program\.t|dict)\(\)(?= argument after \*\*| got multiple values)")
 PLACE = re.compile(r"(?:(?<=line )|(?<= at ))\d+")
 
@@ -61,21 +58,23 @@ class WithManagers(Generator):
         return re.sub(r"with \w: pass", "with Gate(False): pass", super().fill(forms, depth))
 
 
+def kept_output(name, printed):
+    """No text keeps line numbers, or the moment at which an object is freed."""
+    if name.startswith(("line_", "callee_raises")):
+        return re.sub(r"\d+", "", printed)
+    lines = PLACE.sub("", printed).split("\n")
+    return sorted(lines) if name.startswith("lifetime_") else lines
+
+
 def kept_behaviour(pyc):
     """A cut call's bad keywords are reported for dict(), and not for the callee."""
     return CALLEE.sub("", repr(behaviour(pyc, places=False, collects=True)))
-
-
-def is_excused(subject, case, pyc, function):
-    return not entry_of(pyc, function)["exact"] and is_known(subject, case)
 
 
 class Running(unittest.TestCase):
     def test_case_programs_print_the_same(self):
         substituted = 0
         for name, pyc, expected in programs():
-            if NOT_KEPT.match(name):
-                continue
             function = subject(pyc)
             for hand_over in (None, *HAND_OVERS):
                 manner = {"hand_over": hand_over} if hand_over else {}
@@ -86,14 +85,8 @@ class Running(unittest.TestCase):
                 for at in [{"at": one} for one in chosen] if hand_over else [{}]:
                     with self.subTest(name, **manner, **at):
                         output = run("split", pyc, function=function, **manner, **at).output
-                        case = f"{name} by {hand_over} at {at['at']}" if at else name
-                        if is_excused("split cases", case, output, function):
-                            continue
                         found = printed_by(with_text(output, function))
-                        both = [PLACE.sub("", one) for one in (found, expected)]
-                        if both[0] != both[1] and is_known("lists made tuples", case):
-                            both = [one.replace("'list'", "'tuple'") for one in both]
-                        self.assertEqual(*both)
+                        self.assertEqual(kept_output(name, found), kept_output(name, expected))
                         substituted += 1
         self.assertGreater(substituted, 100)
         figure(f"{substituted} texts of split case programs print the same")
@@ -111,9 +104,6 @@ class Running(unittest.TestCase):
                         options = {"at": chance.sample(offsets, count), "hand_over": hand_over}
                         with self.subTest(kind, seed=seed, **options):
                             output = run("split", pyc, function="f", **options).output
-                            case = f"{kind} {seed} by {hand_over} at {options['at']}"
-                            if is_excused("split generated programs", case, output, "f"):
-                                continue
                             text = dump(with_text(output, "f"))
                             found = kept_behaviour(text)
                             self.assertTrue(found == expected)
@@ -307,8 +297,4 @@ class Library(unittest.TestCase):
             counts[hand_over, "exact"] += entry["exact"]
             counts[hand_over, "short"] += len(entry["lines"]) <= 2 * lines + EXTRA_LINES[hand_over]
             with self.subTest(name, function=function.co_name, at=at, hand_over=hand_over):
-                if entry["exact"]:
-                    standalone(entry)
-                else:
-                    case = f"{name} {function.co_name} by {hand_over}"
-                    self.assertTrue(is_known("split library functions", case), entry["reason"])
+                standalone(entry)

@@ -16,6 +16,8 @@ export interface PythonLine {
   spans: PythonSpan[];
   /** On a line in the body of a nested function or class: its `id`. Such a line has no offsets. */
   nested?: number;
+  /** On a line of a function that the text defines for its own use, such as `___split_group`. */
+  helper?: true;
 }
 
 /** A name in the text that stands for a constant which has no literal, such as a dtype. */

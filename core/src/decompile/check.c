@@ -24,8 +24,6 @@ static const char *reason_for_operation(const Node *operation) {
   case OP_MATCH_SEQUENCE:
   case OP_COPY_DICT_WITHOUT_KEYS:
     return "a pattern that is not in one piece";
-  case OP_BUILD_TEMPLATE:
-    return "a template string that is not in one piece";
   default:
     return "an instruction that Python has no spelling for";
   }

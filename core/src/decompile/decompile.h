@@ -17,7 +17,8 @@
 typedef struct {
   uint32_t start; // in bytes of the text
   const Object
-      *nested; // the function or class whose body the line is in, or NULL for the code's own
+      *nested;    // the function or class whose body the line is in, or NULL for the code's own
+  bool is_helper; // it is in the def of one of the text's helpers
 } TextLine;
 
 // A piece of the text, and an instruction that it stands for.

@@ -77,6 +77,8 @@ void decompiled_report(const Decompiled *decompiled, const Functions *functions,
   for (uint32_t line = 0, next = 0; line < decompiled->lines.count; line++) {
     Json row = json_object(lines, NULL);
     report_line(decompiled, line, &next, row);
+    if (decompiled->lines.items[line].is_helper)
+      json_bool(row, "helper", true);
     if (decompiled->lines.items[line].nested)
       json_number(row, "nested",
                   map_get(&functions->numbers, decompiled->lines.items[line].nested));

@@ -65,8 +65,8 @@ def imports(a, b):
 
     try:
         from os import missing
-    except ImportError:
-        missing = None
+    except ImportError as error:
+        missing = str(error), error.name, error.__context__
     return os.__name__, path is again, sep, missing
 
 
@@ -99,3 +99,23 @@ def given_cell(a, b):
     read = lambda: b
     b += sum([b for b in a])
     return b, read()
+
+
+def defaults_of_a_lambda(a, b):
+    return show((lambda x=a, *, k=b, j=2: (x, k, j))())
+
+
+def decorated_cell(a, b):
+    @show
+    def named():
+        return named
+
+    return named[0][0].__name__
+
+
+def keywords_of_a_pattern(a, b):
+    match complex(b, 1):
+        case complex(missing=x):
+            return x
+        case complex(real=2, imag=y):
+            return y

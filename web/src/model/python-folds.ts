@@ -156,6 +156,15 @@ function relayFolds(lines: TextLine[]): LineFold[] {
   return relaysIn(lines).map((held) => ({ reason: "generated", words, held }));
 }
 
+function helperFolds(lines: TextLine[]): LineFold[] {
+  return runsOf(lines, (last, line) => last.isHelper === line.isHelper)
+    .filter(([first]) => first?.isHelper)
+    .map((held) => {
+      const names = held.flatMap(({ text }) => /^\s*def (\w+)/.exec(text)?.[1] ?? []);
+      return { reason: "carried", words: `defines \`${names.join("` and `")}\``, held };
+    });
+}
+
 const isDriver = (listing: Listing, { pieces }: ExploreReport): boolean =>
   listing === pieces[0] && pieces.some(({ kind }) => kind === "start");
 
@@ -169,9 +178,9 @@ export function foldsOfLines(
     const words = "the driver: a loop that calls each part in turn";
     return [{ reason: "generated", words, held: all.slice(1) }];
   }
-  const relays = relayFolds(all);
-  const inRelays = new Set(relays.flatMap(({ held }) => held));
-  const lines = all.filter((line) => !inRelays.has(line));
+  const wholes = [...relayFolds(all), ...helperFolds(all)];
+  const inWholes = new Set(wholes.flatMap(({ held }) => held));
+  const lines = all.filter((line) => !inWholes.has(line));
   const isSplit = report.pieces.some(({ resume }) => resume);
   const isSidePath = part && isSplit ? sidePathTest(part, report, lines) : () => false;
   const books = bookkeepingAmong(lines);
@@ -182,7 +191,7 @@ export function foldsOfLines(
   const linesFor = (reason: Reason): Set<TextLine> =>
     new Set(lines.filter((_, index) => reasons[index] === reason));
   return [
-    ...relays,
+    ...wholes,
     ...(part ? sidePathFolds(pathsOf(part, report), lines, linesFor("exceptional")) : []),
     ...bookkeepingFolds(lines, linesFor("generated")),
     ...enteringFolds(lines.filter((_, index) => !reasons[index])),

@@ -18,6 +18,8 @@ export interface TextLine {
    * for what the compiler hid in a statement such as `with`, and the text must spell out.
    */
   author: "user" | "split" | "carried";
+  /** It belongs to a function that the text defines for its own use. */
+  isHelper: boolean;
   /** The line of the source that a user's statement came from. */
   sourceLine: number | undefined;
 }
@@ -130,7 +132,7 @@ export function textLinesOf(
   const lines: TextLine[] = [];
   let from = 0;
   let hiddenIndent: number | undefined;
-  for (const [index, { offsets, spans, nested }] of decompiled.lines.entries()) {
+  for (const [index, { offsets, spans, nested, helper }] of decompiled.lines.entries()) {
     const text = texts[index] ?? "";
     const last = lines.at(-1);
     const indent = text.trim() ? text.length - text.trimStart().length : (last?.indent ?? 0);
@@ -144,9 +146,10 @@ export function textLinesOf(
       const isSignature = index === 0 && /^(async )?def /.test(text);
       const telling = tellingOf(text, instructions, spans);
       const isUsers = isSignature || nested !== undefined;
-      const author = isUsers ? "user" : authorOf(text, instructions, telling);
+      let author = isUsers ? "user" : authorOf(text, instructions, telling);
+      if (helper) author = "carried";
       const sourceLine = author === "user" && !isSignature ? sourceLineOf(telling) : undefined;
-      const place = { indent, from, decompiled };
+      const place = { indent, from, decompiled, isHelper: Boolean(helper) };
       lines.push({ text, ...place, spans, instructions, telling, author, sourceLine });
     }
     from += text.length + 1;

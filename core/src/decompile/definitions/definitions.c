@@ -213,6 +213,12 @@ static void add_decorators(Unit *unit, Node *definition, Node *value, const Node
   node_prepend(unit->forest, kid(definition, DEFINED_DECORATORS), decorator);
 }
 
+static bool is_cell_left_alone(const Unit *unit, const char *name, const Node *target) {
+  bool is_passed_on = node_is(target, NODE_TEMPORARY) || node_is_generated(target);
+  return name && is_passed_on &&
+         code_find_variable(unit->body->code, name, VARIABLE_CELL | VARIABLE_FREE) != NONE;
+}
+
 // A definition that is stored under another name than its own gets a temporary of its own name.
 static bool define_assignment(Unit *unit, Suite *suite, Node *statement) {
   Forest *forest = unit->forest;
@@ -226,6 +232,8 @@ static bool define_assignment(Unit *unit, Suite *suite, Node *statement) {
     return true;
   }
   const char *name = name_given(unit, defined);
+  if (value != defined && node_is(defined, NODE_FUNCTION) && is_cell_left_alone(unit, name, target))
+    return false; // its def needs another name, which must be put right before a decorator sees it
   Node *definition = name && target ? definition_of(unit, defined) : NULL;
   if (!definition)
     return false;

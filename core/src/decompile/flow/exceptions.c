@@ -346,12 +346,11 @@ static bool ending_step(Walk *walk, Stretch *stretch, uint32_t index) {
 
 // A break in a handler's cleanup passes what the handler has saved, but nothing reads that again.
 static bool passes_spent_state(const FlowGraph *flow, uint32_t index) {
-  enum { MAX_DISTANCE = 8 };
   const Slot *top = flow->stacks->before[index];
   if (code_op(flow->code, index) != OP_STORE_FAST || top->kind != SLOT_SAVED_EXCEPTION)
     return false;
   uint32_t cleanup = flow->sites[top->producer].keeper;
-  return cleanup && cleanup < index && index < cleanup + MAX_DISTANCE;
+  return cleanup && !is_cleanup(flow, cleanup);
 }
 
 bool exception_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next) {

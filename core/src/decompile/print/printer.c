@@ -25,7 +25,7 @@ static void explain_constants(Printer *printer) {
 void continue_line(Printer *printer, uint32_t indent) {
   put(printer, printer->result->lines.count ? "\n" : "");
   (void)APPEND(printer->arena, printer->result->lines,
-               (TextLine){(uint32_t)printer->text.size, printer->nested});
+               (TextLine){(uint32_t)printer->text.size, printer->nested, printer->is_in_helper});
   for (uint32_t i = 0; i < indent; i++)
     put(printer, "    ");
 }

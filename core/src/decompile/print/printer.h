@@ -31,6 +31,7 @@ typedef struct {
   Decompiled *result;
   Buffer text;
   const Object *nested; // the function or class whose body is being printed, unless it is the root
+  bool is_in_helper;
   uint32_t indent, quotes;
   LIST(const Temporary *) constants; // on this line, to be explained at its end
 } Printer;

@@ -79,6 +79,7 @@ static void print_label(Printer *printer, const Target *label) {
 
 static void print_helper(Printer *printer, const Node *helper) {
   uint32_t used = 0;
+  printer->is_in_helper = true;
   start_line(printer);
   for (const char *at = helper->text; *at; at++) {
     if (*at == '$') {
@@ -91,6 +92,7 @@ static void print_helper(Printer *printer, const Node *helper) {
       put_byte(&printer->text, (uint8_t)*at);
     }
   }
+  printer->is_in_helper = false;
 }
 
 static void print_simple(Printer *printer, const Node *statement) {

@@ -60,7 +60,7 @@ static uint32_t dead_name(const Walk *walk, const Node *node, const Exits *exits
 
 // These are no expressions, or none that can stand anywhere else.
 static bool is_movable(const Node *value) {
-  if (value->kind == NODE_FUNCTION && object_text(value->object->code->header.name)[0] != '<')
+  if (function_takes_statements(value))
     return false;
   for (uint32_t i = 0; i < value->kids.count; i++)
     if (!is_movable(kid(value, i)))

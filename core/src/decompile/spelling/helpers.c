@@ -30,6 +30,13 @@ static const char ADD_ATTRIBUTES[] =
     "    except $AttributeError:\n"
     "        return None";
 
+static const char TEMPLATE[] =
+    "def $___template(strings, interpolations):\n"
+    "    \"\"\"A t-string, from its fixed texts and what stands between them.\"\"\"\n"
+    "    from string.templatelib import Template\n"
+    "    pairs = $zip(strings, [*interpolations, ''])\n"
+    "    return Template(*[part for pair in pairs for part in pair])";
+
 static const char SPLIT_GROUP[] =
     "def $___split_group(error, kind):\n"
     "    \"\"\"What `except* kind` takes of the error, and what it leaves. Either can be "
@@ -77,6 +84,7 @@ static const char *source_of(const Version *version, Helper helper) {
   static const char *const SOURCES[HELPER_COUNT] = {[HELPER_CONTENTS] = CONTENTS,
                                                     [HELPER_IMPORT_FROM] = IMPORT_FROM,
                                                     [HELPER_ADD_ATTRIBUTES] = ADD_ATTRIBUTES,
+                                                    [HELPER_TEMPLATE] = TEMPLATE,
                                                     [HELPER_SPLIT_GROUP] = SPLIT_GROUP,
                                                     [HELPER_LEFT_TO_RAISE] = LEFT_TO_RAISE(""),
                                                     [HELPER_WITHOUT_TEMPORARIES] =

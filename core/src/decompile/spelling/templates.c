@@ -82,8 +82,12 @@ static bool has_template_shape(const Node *strings, const Node *fields) {
 Node *spell_template(Program *program, Node *operation) {
   Forest *forest = &program->forest;
   const Node *strings = kid(operation, 0), *fields = kid(operation, 1);
-  if (!has_template_shape(strings, fields))
-    return operation;
+  if (!has_template_shape(strings, fields)) {
+    for (uint32_t i = 0; i < operation->kids.count; i++)
+      node_set(operation, i, spell_expression(program, kid(operation, i)));
+    forest->instr = operation->instr;
+    return call_helper(program, HELPER_TEMPLATE, operation);
+  }
   forest->instr = operation->instr;
   Node *template = node_new(forest, NODE_TEMPLATE);
   for (uint32_t i = 0; i < fields->kids.count; i++) {

@@ -80,9 +80,8 @@ static bool has_only_cells_and_constants(const Node *node) {
 static bool may_move_function(const Node *function, const Node *statement, const Search *search) {
   if (search->parent->kind == NODE_PART)
     return search->parent->part == PART_ANNOTATE;
-  return object_text(function->object->code->header.name)[0] == '<' ||
-         search->parent->kind == NODE_OPERATION || has_only_cells_and_constants(function) ||
-         is_definition_of(statement, search, function);
+  return !function_takes_statements(function) || search->parent->kind == NODE_OPERATION ||
+         has_only_cells_and_constants(function) || is_definition_of(statement, search, function);
 }
 
 static bool may_move(const Node *value, const Node *statement, const Search *search) {

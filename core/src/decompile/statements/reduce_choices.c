@@ -200,10 +200,8 @@ bool short_circuit_into_value(FlowGraph *flow, Stretch *stretch, unsigned side) 
 // ---- Values ----
 
 static bool is_plain_value(const Node *value) {
-  bool is_def =
-      node_is(value, NODE_FUNCTION) && object_text(value->object->code->header.name)[0] != '<';
-  return value && value->kind != NODE_IN_PLACE && value->kind != NODE_INCOMING && !is_def &&
-         !operation_takes_statements(value);
+  return value && value->kind != NODE_IN_PLACE && value->kind != NODE_INCOMING &&
+         !function_takes_statements(value) && !operation_takes_statements(value);
 }
 
 // Two ways that each give the same temporary a value, or return one.

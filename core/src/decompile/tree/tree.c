@@ -187,6 +187,36 @@ bool node_same(const Node *a, const Node *b) {
   return same_within(a, b, &(uint32_t){200});
 }
 
+static bool has_passed_keys(const Node *dict) {
+  for (uint32_t i = 0; node_is(dict, NODE_DICT) && i < dict->kids.count; i++)
+    if (!node_is(kid(kid(dict, i), 0), NODE_CONSTANT))
+      return true;
+  return node_is(dict, NODE_OPERATION) && dict->op == OP_BUILD_CONST_KEY_MAP;
+}
+
+static bool has_passed_cell(const Node *cells) {
+  for (uint32_t i = 0; i < kid_count(cells); i++)
+    if (!node_is(kid(cells, i), NODE_CELL))
+      return true;
+  return !node_is(cells, NODE_TUPLE);
+}
+
+// Where a split has cut its defaults, or has swapped a cell and it has defaults too, they are
+// assigned to it once it is made.
+bool function_takes_statements(const Node *node) {
+  if (!node_is(node, NODE_FUNCTION))
+    return false;
+  for (uint32_t i = 0; i < node->kids.count; i++) {
+    const Node *value = kid(kid(node, i), 0);
+    bool is_passed =
+        node_is(value, NODE_TEMPORARY) || node_is_generated(value) || has_passed_keys(value);
+    if (kid(node, i)->part == PART_CLOSURE ? node->kids.count > 1 && has_passed_cell(value)
+                                           : is_passed)
+      return true;
+  }
+  return object_text(node->object->code->header.name)[0] != '<';
+}
+
 bool node_mentions(const Node *node, const Temporary *temporary) {
   for (uint32_t i = 0; i < kid_count(node); i++)
     if (node_mentions(kid(node, i), temporary))

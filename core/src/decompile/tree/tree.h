@@ -247,6 +247,8 @@ Node *node_logical(Forest *forest, NodeKind kind, Node *left, Node *right);
 // Of expressions. Those that are too large to compare quickly count as different.
 bool node_same(const Node *a, const Node *b);
 
+// A NODE_FUNCTION that no lambda or comprehension can stand for.
+bool function_takes_statements(const Node *node);
 bool node_mentions(const Node *node, const Temporary *temporary);
 // Makes a call of a node whose last kid is a constant tuple of the names of its last arguments.
 bool node_take_keywords(Forest *forest, Node *call);

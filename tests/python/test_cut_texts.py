@@ -1,0 +1,73 @@
+"""Statements that are hard to spell once they are cut. Wherever the cut is, the text must run."""
+
+import re
+import sys
+import textwrap
+import unittest
+
+from bridge import SWEEP, TESTS, VERSION, dump, pyc_of, run
+from generator import PRELUDE
+from test_split_texts import HAND_OVERS, entry_of, kept_behaviour, offsets_of, with_text
+
+CUTS = re.findall(
+    r"^## (\w+) 3\.(\d+) (.*)\n((?:.+\n)+)",
+    (TESTS / "programs/texts/cuts.txt").read_text(),
+    re.MULTILINE,
+)
+
+
+def program(kind, body):
+    start = "async def" if kind == "coroutine" else "def"
+    method = f"{start} f(self, a, b):\n{textwrap.indent(body, '    ')}"
+    return pyc_of(f"{PRELUDE}\nclass Box(Base):\n{textwrap.indent(method, '    ')}")
+
+
+def split_text(source, **options):
+    return entry_of(run("split", pyc_of(source), **options).output, "f")
+
+
+class Cuts(unittest.TestCase):
+    def check_points(self, title, pyc):
+        expected = kept_behaviour(pyc)
+        for nth, hand_over in enumerate(HAND_OVERS):
+            offsets = offsets_of(pyc, "f", hand_over=hand_over)
+            for at in offsets if SWEEP else offsets[nth::2]:
+                with self.subTest(title, hand_over=hand_over, at=at):
+                    output = run("split", pyc, function="f", at=at, hand_over=hand_over).output
+                    self.assertEqual(kept_behaviour(dump(with_text(output, "f"))), expected)
+
+    def test_each_text_behaves_as_the_original(self):
+        self.assertGreater(len(CUTS), 15)
+        for kind, minor, title, body in CUTS:
+            if int(minor) <= sys.version_info.minor:
+                self.check_points(title, program(kind, body))
+
+    @unittest.skipIf(sys.version_info < (3, 11), "it has no except*")
+    def test_an_except_star_that_is_not_cut_stays_one(self):
+        source = "def f(g):\n graph_break()\n try:\n  g()\n except* KeyError:\n  g(1)"
+        text = split_text(source)["text"]
+        self.assertIn("except* KeyError:", text)
+        self.assertNotIn("___split_group", text)
+
+    @unittest.skipIf(sys.version_info < (3, 11), "it has no except*")
+    def test_the_lines_of_helpers_are_marked(self):
+        entry = split_text("def f(g):\n try:\n  g()\n except* KeyError:\n  graph_break()")
+        lines = zip(entry["text"].split("\n"), entry["lines"], strict=True)
+        marked = "\n".join(
+            text for text, line in lines if line.get("helper") and "nested" not in line
+        )
+        defined = compile(textwrap.dedent(marked), "", "exec").co_names
+        self.assertEqual(defined, ("___split_group", "___left_to_raise"))
+
+    def test_a_function_without_temporaries_calls_locals_as_it_is(self):
+        source = "def f(x):\n    return locals()"
+        self.assertEqual(entry_of(pyc_of(source), "f")["text"], source)
+
+    def test_a_test_that_has_no_handler_is_named_and_its_text_still_runs(self):
+        body = "try:\n    missing\nexcept NameError:\n    t((a or 0) or b)\n"
+        pyc = program("function", body)
+        entry = entry_of(pyc, "f")
+        reason = "a test that the compiler has left out of its handler"
+        self.assertEqual(entry.get("reason"), reason if VERSION == "3.14" else None)
+        source = f"{PRELUDE}\nclass Box(Base):\n{textwrap.indent(entry['text'], '    ')}"
+        self.assertEqual(kept_behaviour(pyc_of(source)), kept_behaviour(pyc))
