@@ -18,7 +18,7 @@ function copyIn(folder, wanted) {
   }
 }
 
-copyIn("tests", /^(python|programs)\/.*\.(py|json)$/);
+copyIn("tests", /^(python|programs)\/.*\.(py|json|txt)$/);
 copyIn("web/src", /\.py$/);
 
 const STATUSES = ["ok", "refused", "fault", "usage", "bad-input", "limit", "no-memory"];

@@ -1,12 +1,14 @@
 """Statements that are hard to spell once they are cut. Wherever the cut is, the text must run."""
 
+import dis
 import re
 import sys
 import textwrap
 import unittest
 
-from bridge import SWEEP, TESTS, VERSION, dump, pyc_of, run
+from bridge import SWEEP, TESTS, dump, load, pyc_of, run
 from generator import PRELUDE
+from recompiling import find_named
 from test_split_texts import HAND_OVERS, entry_of, kept_behaviour, offsets_of, with_text
 
 CUTS = re.findall(
@@ -24,6 +26,15 @@ def program(kind, body):
 
 def split_text(source, **options):
     return entry_of(run("split", pyc_of(source), **options).output, "f")
+
+
+def has_test_without_handler(pyc):
+    code = dis.Bytecode(find_named(load(pyc), "Box.f"))
+    return any(
+        not any(entry.start <= one.offset < entry.end for entry in code.exception_entries)
+        for one in code
+        if one.opname == "TO_BOOL"
+    )
 
 
 class Cuts(unittest.TestCase):
@@ -64,10 +75,10 @@ class Cuts(unittest.TestCase):
         self.assertEqual(entry_of(pyc_of(source), "f")["text"], source)
 
     def test_a_test_that_has_no_handler_is_named_and_its_text_still_runs(self):
-        body = "try:\n    missing\nexcept NameError:\n    t((a or 0) or b)\n"
+        body = "with Gate(False):\n try:\n  missing\n except NameError:\n  t((a or 0) or b)\n"
         pyc = program("function", body)
         entry = entry_of(pyc, "f")
         reason = "a test that the compiler has left out of its handler"
-        self.assertEqual(entry.get("reason"), reason if VERSION == "3.14" else None)
+        self.assertEqual(entry.get("reason"), reason if has_test_without_handler(pyc) else None)
         source = f"{PRELUDE}\nclass Box(Base):\n{textwrap.indent(entry['text'], '    ')}"
         self.assertEqual(kept_behaviour(pyc_of(source)), kept_behaviour(pyc))

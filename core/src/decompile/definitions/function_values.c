@@ -162,6 +162,8 @@ Node *code_value(Unit *unit, Node *constant) {
   if (!has_sorted_free_names(function->object->code))
     program_inexact(unit->program, "a closure of other cells than its names say");
   Node *name = unit->suite ? put_def_before(unit, function, NULL, NULL) : NULL;
+  if (node_is(name, NODE_TEMPORARY))
+    name->temporary->lends_code = true;
   return name ? build_attribute(unit->forest, name, "__code__") : unspelt(unit, function, "CODE");
 }
 

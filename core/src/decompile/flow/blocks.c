@@ -309,7 +309,7 @@ static void fill(Walk *walk, Stretch *stretch) {
       end_in_return_from_block(flow, stretch, index);
       return;
     }
-    if (is_test_left_out(flow, index))
+    if (is_test_left_out(flow, index) && !region_protects(flow, stretch->region, index))
       flow_inexact(flow, "a test that the compiler has left out of its handler");
     next = take_step(walk, stretch, index);
     if (stretch->statements.last != last && !region_protects(flow, stretch->region, index) &&

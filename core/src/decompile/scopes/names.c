@@ -35,6 +35,15 @@ static bool is_taken(const Word *word, const TextScope *scope) {
   return false;
 }
 
+// f2.__code__ = f2.__code__.replace(co_name='f')
+static Node *rename_code(Forest *forest, Temporary *function) {
+  Node *code = build_attribute(forest, node_use(forest, function), "__code__");
+  Node *name =
+      node_text(forest, NODE_KEYWORD, "co_name", build_string(forest, function->own_name), NULL);
+  Node *replace = build_attribute(forest, build_again(forest, code), "replace");
+  return build_assignment(forest, code, build_call(forest, replace, name, NULL));
+}
+
 static void restore_name(Table *table, const Passing *passing, const char *own) {
   Forest *forest = &table->program->forest;
   const Node *definition = passing->definition;
@@ -44,6 +53,10 @@ static void restore_name(Table *table, const Passing *passing, const char *own) 
   uint32_t harmless = is_def && definition->object->code->header.flags & CO_ITERABLE_COROUTINE;
   if (!is_def || kid_count(kid(definition, DEFINED_DECORATORS)) > harmless) {
     program_inexact(table->program, "a definition whose name is taken");
+    return;
+  }
+  if (passing->temporary->lends_code) {
+    suite_put_after(passing->suite, passing->definition, rename_code(forest, passing->temporary));
     return;
   }
   Node *name = build_attribute(forest, node_use(forest, passing->temporary), "__name__");

@@ -97,6 +97,8 @@ static const char *source_of(const Version *version, Helper helper) {
 
 Node *helper_definition(Program *program, Helper helper, Node *value) {
   Forest *forest = &program->forest;
+  uint32_t instr = forest->instr;
+  forest->instr = NONE;
   const char *source = source_of(program->options->version, helper);
   Node *definition = node_text(forest, NODE_HELPER, source, NULL, NULL);
   for (const char *at = strchr(source, '$'); at; at = strchr(at, '$')) {
@@ -106,12 +108,14 @@ Node *helper_definition(Program *program, Helper helper, Node *value) {
     const char *word = arena_printf(program->arena, "%.*s", (int)(at - start), start);
     if (!word)
       break;
-    Node *part = value;
-    if (word[0])
-      part = definition->kids.count ? node_builtin(forest, word) : build_temporary(forest, word);
-    part->instr = NONE;
-    node_add(forest, definition, part);
+    if (!word[0])
+      node_add(forest, definition, value);
+    else if (definition->kids.count)
+      node_add(forest, definition, node_builtin(forest, word));
+    else
+      node_add(forest, definition, build_temporary(forest, word));
   }
+  forest->instr = instr;
   return definition;
 }
 

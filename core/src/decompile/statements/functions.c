@@ -107,5 +107,7 @@ Node *part_given(FlowGraph *flow, uint32_t index) {
   Node *made =
       build_function(forest, build_attribute(forest, value_of(flow, function), "__code__"),
                      build_attribute(forest, value_of(flow, function), "__globals__"), value);
+  Node *name = build_attribute(forest, value_of(flow, function), "__name__");
+  node_add(forest, made, node_text(forest, NODE_KEYWORD, "name", name, NULL));
   return build_assignment(forest, target_of(flow, function), made);
 }

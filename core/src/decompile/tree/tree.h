@@ -147,6 +147,7 @@ typedef struct {
   const char *name;       // given last, and unlike any other name
   const Object *constant; // it is never assigned, and stands for this, which has no literal
   const char *own_name;   // of the function or class that it holds, where that matters
+  bool lends_code;        // only that function's code is used
   bool is_subject;        // of a match statement
   bool is_surveyed, is_read, is_assigned; // as the scopes stage finds it
 } Temporary;
