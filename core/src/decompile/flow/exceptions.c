@@ -121,7 +121,7 @@ static void raise_again(FlowGraph *flow, Stretch *stretch, uint32_t index) {
                  node_new(forest, handling == stretch->region ? NODE_RERAISE : NODE_RAISE));
     return;
   }
-  if (handling && is_being_handled(flow, index))
+  if (handling && !handling->is_raw && is_being_handled(flow, index))
     suite_append(&stretch->statements, node_new(forest, NODE_RAISE));
   else
     rethrow(flow, value_of(flow, exception_on(flow, top)), NODE_FINALLY, &stretch->statements);
@@ -151,6 +151,8 @@ static void reenter(Walk *walk, Stretch *stretch, Region *region, Node *value, u
 
 static Node *handled_exception(FlowGraph *flow, const Stretch *stretch) {
   Region *handling = running_handler(stretch->region);
+  while (handling && handling->is_raw)
+    handling = running_handler(handling->outer);
   if (handling)
     return exception_handled_in(flow, handling);
   flow_obstacle(flow, "an exception that is handled outside its handler");

@@ -113,7 +113,9 @@ static void bypass_cut_cleanup(Edit *edit, uint32_t index) {
   uint32_t cleanup = stacks_handler_target(edit->stacks, index);
   bool is_cut = code_op(code, cleanup) == OP_COPY && (code_op(code, cleanup + 1) != OP_POP_EXCEPT ||
                                                       code_op(code, cleanup + 2) != OP_RERAISE);
-  if (is_cut && to_edit(edit, index))
+  bool is_own =
+      is_cut && kept_stack(edit->stacks, cleanup)->depth == edit->stacks->before[index]->depth;
+  if (is_own && to_edit(edit, index))
     to_edit(edit, index)->handler = code_at(code, cleanup)->handler;
 }
 
