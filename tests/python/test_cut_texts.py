@@ -42,9 +42,12 @@ class Cuts(unittest.TestCase):
         expected = kept_behaviour(pyc)
         for nth, hand_over in enumerate(HAND_OVERS):
             offsets = offsets_of(pyc, "f", hand_over=hand_over)
-            for at in offsets if SWEEP else offsets[nth::2]:
-                with self.subTest(title, hand_over=hand_over, at=at):
-                    output = run("split", pyc, function="f", at=at, hand_over=hand_over).output
+            choices = [{"at": at} for at in (offsets if SWEEP else offsets[nth::2])]
+            if b"graph_break" in pyc:
+                choices.append({})
+            for choice in choices:
+                with self.subTest(title, hand_over=hand_over, **choice):
+                    output = run("split", pyc, function="f", hand_over=hand_over, **choice).output
                     self.assertEqual(kept_behaviour(dump(with_text(output, "f"))), expected)
 
     def test_each_text_behaves_as_the_original(self):

@@ -198,7 +198,8 @@ class Generated(unittest.TestCase):
             entry = report("decompile", pyc_of(source), function="f")["functions"][0]
             if not entry["exact"] and is_known("generated programs", f"to simplify {seed}"):
                 continue
-            text = text_of(source)
+            self.assertTrue(entry["exact"], source)
+            text = entry["text"]
             for start in (0, 1, 6):
                 self.assertEqual(
                     trail_of(text, start), trail_of(source, start), f"{source}\n{text}"

@@ -222,23 +222,13 @@ static bool reraises_tuple(const FlowGraph *flow, uint32_t start, uint32_t index
   return code_op(flow->code, index) == OP_RERAISE;
 }
 
-// The handler of such a sequence can have other names for the values that stay on the stack.
-static uint32_t skip_to(FlowGraph *flow, Stretch *stretch, uint32_t index, uint32_t end) {
-  const Slot *stack = flow->stacks->before[index], *wanted = flow->stacks->before[end];
-  while (wanted && wanted->depth > stack->depth)
-    wanted = wanted->below;
-  if (wanted)
-    values_pass(flow, stack, wanted, &stretch->statements);
-  return end;
-}
-
 static bool throwaway_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next) {
   FlowGraph *flow = walk->flow;
   uint32_t end = after_throwaway(flow, index);
   if (end == NONE)
     return false;
   if (flow->code->version->has_exception_table) { // it only makes a lasti
-    *next = skip_to(flow, stretch, index, end);
+    *next = end;
     return true;
   }
   if (reraises_tuple(flow, index, end)) {
@@ -260,7 +250,7 @@ static bool throwaway_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_
   }
   end = read_handled_triple(flow, stretch, end);
   if (end != NONE)
-    *next = skip_to(flow, stretch, index, end);
+    *next = end;
   return end != NONE;
 }
 
@@ -384,6 +374,6 @@ bool exception_step(Walk *walk, Stretch *stretch, uint32_t index, uint32_t *next
   if (end == NONE)
     end = read_own_locals(flow, stretch, index);
   if (end != NONE)
-    *next = skip_to(flow, stretch, index, end);
+    *next = end;
   return end != NONE;
 }

@@ -175,7 +175,7 @@ static bool match_pair(Match *match, Pair pair) {
 static void match_exit(Match *match, uint32_t copy) {
   FlowGraph *flow = match->flow;
   Region *region = match->region;
-  uint32_t body = region->handler + (code_op(flow->code, region->handler) == OP_PUSH_EXC_INFO);
+  uint32_t body = handler_start(flow, region);
   match->continuation = NONE;
   match->pending.count = 0;
   expect(match, (Pair){0}, body, copy);
@@ -209,7 +209,7 @@ static void follow_edge(Match *match, Region *from, uint32_t to, bool may_branch
 
 // An except clause starts by dropping the exception, or tests it before anything else branches.
 static bool may_be_finally(const FlowGraph *flow, const Region *region) {
-  uint32_t first = region->handler + (code_op(flow->code, region->handler) == OP_PUSH_EXC_INFO);
+  uint32_t first = handler_start(flow, region);
   if (region->kind != REGION_TRY || region->handling->is_raw ||
       flow->sites[region->handler].star_end || flow->is_spelt[region->handler])
     return false;

@@ -305,6 +305,8 @@ bool region_within(const Region *inner, const Region *outer);
 bool region_protects(FlowGraph *flow, const Region *region, uint32_t index);
 // What is left of the stack under what the exception pushed.
 const Slot *kept_stack(const Stacks *stacks, uint32_t handler);
+// The first instruction of the try's handler that its clauses have written.
+uint32_t handler_start(const FlowGraph *flow, const Region *region);
 // The handler that a slot of exception state, saved or caught, belongs to.
 uint32_t handler_of_saved(const FlowGraph *flow, const Slot *slot);
 

@@ -2,6 +2,7 @@
 #include "decompile/flow/flow.h"
 
 #include "analysis/describe.h"
+#include "decompile/tree/identifiers.h"
 #include "opcodes/operands.h"
 #include "rewrite/emit_blocks.h"
 
@@ -230,6 +231,14 @@ static bool was_given_exits_null(const FlowGraph *flow, uint32_t load) {
   return false;
 }
 
+// In the text's locals(). It keeps a generated name only where it sees it read, and gives another
+// name to a variable that has none that it can use, or shares its own with a cell.
+static bool is_found_by_name(const Code *code, uint32_t load) {
+  const char *name = code_variable_name(code, code_at(code, load)->arg);
+  return !names_generated(code, load) && is_identifier(name) &&
+         code_find_variable(code, name, VARIABLE_CELL | VARIABLE_FREE) == NONE;
+}
+
 bool load_with_stand_in(FlowGraph *flow, uint32_t index, OptionalLoad *found) {
   const Code *code = flow->code;
   bool has_table = code->version->has_exception_table;
@@ -247,8 +256,7 @@ bool load_with_stand_in(FlowGraph *flow, uint32_t index, OptionalLoad *found) {
       (!has_table && !is_op(flow, stand_in - 1, OP_POP_EXCEPT)))
     return false;
   *found = (OptionalLoad){load, stand_in, was_given_exits_null(flow, load)};
-  // The text keeps a generated name only where it sees it read.
-  if (found->is_null || names_generated(code, load) || may_hold_locals(flow))
+  if (found->is_null || !is_found_by_name(code, load) || may_hold_locals(flow))
     return found->is_null;
   return jump == deletion || !is_live_at(flow, stand_in + 1, code_at(code, load)->arg);
 }

@@ -33,6 +33,10 @@ const Slot *kept_stack(const Stacks *stacks, uint32_t handler) {
                                                                                  : stack;
 }
 
+uint32_t handler_start(const FlowGraph *flow, const Region *region) {
+  return region->handler + (code_op(flow->code, region->handler) == OP_PUSH_EXC_INFO);
+}
+
 uint32_t handler_of_saved(const FlowGraph *flow, const Slot *slot) {
   bool is_setup = code_info(flow->code, slot->producer)->flow == FLOW_SETUP;
   return is_setup ? code_at(flow->code, slot->producer)->target : slot->producer;

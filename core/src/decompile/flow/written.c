@@ -229,7 +229,7 @@ unsigned written_at(FlowGraph *flow, uint32_t index) {
 int32_t clause_line(const FlowGraph *flow, const Region *region) {
   if (region->handler == NONE)
     return INT32_MAX;
-  uint32_t heading = region->handler + (code_op(flow->code, region->handler) == OP_PUSH_EXC_INFO);
+  uint32_t heading = handler_start(flow, region);
   int32_t line = code_at(flow->code, heading)->position.line;
   return line > 0 ? line : INT32_MAX;
 }
