@@ -8,7 +8,7 @@ import unittest
 
 from bridge import SWEEP, TESTS, dump, load, pyc_of, run
 from generator import PRELUDE
-from recompiling import find_named
+from recompiling import find_named, standalone
 from test_split_texts import HAND_OVERS, entry_of, kept_behaviour, offsets_of, with_text
 
 CUTS = re.findall(
@@ -72,6 +72,12 @@ class Cuts(unittest.TestCase):
         )
         defined = compile(textwrap.dedent(marked), "", "exec").co_names
         self.assertEqual(defined, ("___split_group", "___left_to_raise"))
+
+    def test_temporaries_are_not_listed_in_a_class_either(self):
+        pyc = program("function", "t(t(1), graph_break(), dir())\n")
+        for hand_over in HAND_OVERS:
+            module = entry_of(run("split", pyc, hand_over=hand_over).output, "@0")
+            self.assertEqual(kept_behaviour(dump(standalone(module))), kept_behaviour(pyc))
 
     def test_a_function_without_temporaries_calls_locals_as_it_is(self):
         source = "def f(x):\n    return locals()"

@@ -62,7 +62,7 @@ static Edition *edition_new(Walk *walk) {
   uint32_t count = walk->pieces.graph->blocks.count;
   Edition blank = {arena_nones(arena, count), NEW(arena, OpenBlock *, count), NONE};
   Edition *edition = arena_copy(arena, &blank, 1, sizeof blank);
-  walk->pieces.size += count / MAX_OPEN;
+  walk->pieces.size += count / 8; // for the two tables
   return arena_ok(arena) && APPEND(arena, walk->editions, edition) ? edition : NULL;
 }
 

@@ -66,12 +66,20 @@ Node *filter_listings(Table *table, TextScope *scope) {
   return own_names;
 }
 
+static const char *as_compiled(Arena *arena, const char *name, const char *class_name) {
+  const char *prefix = class_name ? class_name + strspn(class_name, "_") : "";
+  return prefix[0] && is_private(name) ? arena_printf(arena, "_%s%s", prefix, name) : name;
+}
+
 void list_own_names(Table *table, const TextScope *scope, Node *tuple) {
   Forest *forest = &table->program->forest;
+  table->has_private = true; // so no other class may come to stand around the text
   bool has_generated = keeps_generated_names(scope);
   forest->instr = NONE;
   for (const Entry *entry = scope->first; entry; entry = entry->next)
     if (entry->uses & USE_TEMPORARY ||
         (has_generated && entry->uses & USE_VARIABLE && is_splitters_name(entry->word->text)))
-      node_add(forest, tuple, build_string(forest, entry->word->text));
+      node_add(
+          forest, tuple,
+          build_string(forest, as_compiled(table->arena, entry->word->text, scope->class_name)));
 }
