@@ -89,6 +89,7 @@ test("the helpers of a cut except* are one line", async ({ app }) => {
   const fold = app.button(/^defines ___split_group and ___left_to_raise/);
   await expect(fold).toBeVisible();
   await expect(rewritten).not.toContainText("BaseExceptionGroup");
+  await expect(rewritten).toContainText(/= graph_break\(\)\s*Break on line 5/);
   await expect(rewritten).not.toContainText("not exact");
   const own = await texts(usersLines(app));
   await fold.click();

@@ -30,7 +30,7 @@ export const isGeneratedName = (name: string): boolean => /^(___|__nested_)/.tes
 export const namesIn = (text: string): string[] => text.match(/[\p{L}_][\p{L}\p{N}_]*/gu) ?? [];
 
 const CARRYING_WORDS = new Set(
-  "if not as await except raise del is None True False BaseException type".split(" "),
+  "if else not as await except raise del is None True False BaseException type".split(" "),
 );
 
 /** Whether it names something generated, and nothing of the program's. */

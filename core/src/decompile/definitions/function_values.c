@@ -124,10 +124,11 @@ static Node *lambda_of(Unit *unit, Node *def) {
   return def;
 }
 
-// FunctionType(f.__code__, globals(), closure=cells) can stand anywhere, with its def at the top.
+// FunctionType(f.__code__, globals(), closure=cells) makes a new function each time that it is
+// evaluated, as a lambda in a comprehension must. The def that lends its code stands at the top.
 static Node *made_in_place(Unit *unit, const Node *function) {
   Forest *forest = unit->forest;
-  Node *def = bare_def_of(unit, function);
+  Node *def = is_class_body(function) ? NULL : bare_def_of(unit, function);
   if (!def)
     return NULL;
   if (!has_sorted_free_names(function->object->code))
@@ -140,6 +141,11 @@ static Node *made_in_place(Unit *unit, const Node *function) {
 }
 
 Node *function_value(Unit *unit, Node *function) {
+  bool has_only_closure = function->kids.count == 1 && function_part(function, PART_CLOSURE);
+  if (has_only_closure && !closure_fits(unit, function) && !function_takes_statements(function)) {
+    Node *made = made_in_place(unit, function);
+    return made ? made : unspelt(unit, function, "FUNCTION");
+  }
   bool can_go = can_go_before(unit, function);
   bool may_be_lambda = is_lambda(function) && !function_part(function, PART_ANNOTATIONS) &&
                        !function_part(function, PART_ANNOTATE);
@@ -147,9 +153,6 @@ Node *function_value(Unit *unit, Node *function) {
   Node *value = def && may_be_lambda ? lambda_of(unit, def) : NULL;
   if (!value && can_go)
     value = put_def_before(unit, function, def, NULL);
-  bool has_only_closure = function->kids.count == 1 && function_part(function, PART_CLOSURE);
-  if (!value && has_only_closure && !closure_fits(unit, function) && !is_class_body(function))
-    value = made_in_place(unit, function);
   return value ? value : unspelt(unit, function, "FUNCTION");
 }
 

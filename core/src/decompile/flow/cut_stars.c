@@ -46,6 +46,8 @@ void cut_star_catch(FlowGraph *flow, Region *region) {
   Forest *forest = &flow->forest;
   const Region *current = flow->region;
   Region *handling = region->handling;
+  uint32_t instr = forest->instr;
+  forest->instr = NONE;
   flow->region = handling;
   if (handling->handled)
     suite_append(
@@ -55,6 +57,7 @@ void cut_star_catch(FlowGraph *flow, Region *region) {
   if (is_body_of_clause(flow, region))
     rethrow(flow, exception_handled_in(flow, running_handler(region->outer)), NODE_EXCEPT,
             &region->opening);
+  forest->instr = instr;
 }
 
 static Node *named(Node *value, const char *stem) {
