@@ -91,6 +91,8 @@ test("the helpers of a cut except* are one line", async ({ app }) => {
   await expect(rewritten).not.toContainText("BaseExceptionGroup");
   await expect(rewritten).toContainText(/= graph_break\(\)\s*Break on line 5/);
   await expect(rewritten).not.toContainText("not exact");
+  // The end of the statement is also reached where the clause does not match.
+  await expect(app.button(/runs only if line 5 raises/)).toHaveCount(1);
   const own = await texts(usersLines(app));
   await fold.click();
   await expect(rewritten).toContainText("def ___split_group(error, kind):");

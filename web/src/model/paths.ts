@@ -6,6 +6,8 @@ import { type LineRange, widened } from "./words";
 export interface Paths {
   /** Those that run only after an exception, with the source lines that can raise it. */
   exceptional: Map<Instruction, LineRange | undefined>;
+  /** Those that a handler with a break in it also reaches by a plain jump, past that break. */
+  pastBreak: Set<Instruction>;
   /** Those that can be followed by a hand-over without a further exception, or are part of one. */
   beforeHandOver: Set<Instruction>;
 }
@@ -106,8 +108,10 @@ function findPaths(part: Piece, report: ExploreReport): Paths {
   const exceptional = [...raisersOf(part, usual)].flatMap(([index, lines]) =>
     held(index).map((one) => [one, lines] as const),
   );
+  const pastBreak = [...reachedFrom([...usual], edges)].filter((index) => !usual.has(index));
   return {
     exceptional: new Map(exceptional),
+    pastBreak: new Set(pastBreak.flatMap(held)),
     beforeHandOver: new Set([...beforeHandOver].flatMap(held)),
   };
 }
@@ -131,7 +135,9 @@ const linesWords = ([first, last]: LineRange): string =>
   first === last ? `line ${first}` : `one of lines ${first}–${last}`;
 
 /** Such as "line 5 raises", for instructions of which some are exceptional. */
-export function raisingWords({ exceptional }: Paths, instructions: Instruction[]): string {
+export function raisingWords(paths: Paths, instructions: Instruction[]): string {
+  const { exceptional, pastBreak } = paths;
+  if (instructions.some((one) => pastBreak.has(one))) return "the code above raises";
   const lines = widened(
     undefined,
     instructions.flatMap((one) => exceptional.get(one) ?? []),
