@@ -84,8 +84,8 @@ class Cuts(unittest.TestCase):
         self.assertEqual(entry_of(pyc_of(source), "f")["text"], source)
 
     def test_a_test_that_has_no_handler_is_named_and_its_text_still_runs(self):
-        body = "with Gate(False):\n try:\n  missing\n except NameError:\n  t((a or 0) or b)\n"
-        pyc = program("function", body)
+        handler = " try:\n  missing\n except NameError:\n  t((a or 0) or b)\n"
+        pyc = program("function", f"try:\n{handler}except KeyError:\n t(1)\n")
         entry = entry_of(pyc, "f")
         reason = "a test that the compiler has left out of its handler"
         self.assertEqual(entry.get("reason"), reason if has_test_without_handler(pyc) else None)

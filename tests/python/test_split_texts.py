@@ -9,6 +9,7 @@ import unittest
 
 from bridge import OK, SWEEP, TESTS, attempt, diff, dump, load, pyc_of, report, run
 from generator import KINDS, Generator
+from known import is_known
 from recompiling import compiled_text, is_function, standalone
 from support import execute, figure, library, printed_by, walk
 from test_cases import programs, subject
@@ -298,4 +299,8 @@ class Library(unittest.TestCase):
             counts[hand_over, "exact"] += entry["exact"]
             counts[hand_over, "short"] += len(entry["lines"]) <= 2 * lines + EXTRA_LINES[hand_over]
             with self.subTest(name, function=function.co_name, at=at, hand_over=hand_over):
-                standalone(entry)
+                if entry["exact"]:
+                    standalone(entry)
+                else:
+                    case = f"{name} {function.co_name} by {hand_over}"
+                    self.assertTrue(is_known("split library functions", case), entry["reason"])

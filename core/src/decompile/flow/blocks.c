@@ -169,10 +169,10 @@ static bool end_at(Walk *walk, Stretch *stretch, uint32_t index) {
 
 // ---- A stretch ----
 
-// 3.14 gives the first test of `(a or 0) or b` no handler. In a running handler, an exception there
-// would leave that one's exception in place for good, which no statement does.
+// 3.14 gives the first test of `(a or 0) or b` no handler. No statement can leave a running handler
+// and come back, so where nothing else has worked, the test stays in its blocks.
 static bool is_test_left_out(const FlowGraph *flow, uint32_t index) {
-  if (code_op(flow->code, index) != OP_TO_BOOL || !flow->sites || flow->is_literal ||
+  if (code_op(flow->code, index) != OP_TO_BOOL || !flow->sites || !flow->is_plain ||
       stacks_handler_target(flow->stacks, index) != NONE)
     return false;
   const Slot *slot = flow->stacks->before[index];
