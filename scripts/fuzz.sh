@@ -21,9 +21,11 @@ make_seeds() {
     build/opsplit text "$pyc" -o "$seeds/assembly/$name"
     cp "${pyc%.pyc}.log" $seeds/log
   done
-  for pyc in build/corpus/small-*.pyc; do
+  for pyc in build/corpus/{small,comprehension_hides_a_cell,exception_groups_py311,exec_leaves_names,generator_handles_*}-*.pyc; do
     quietly build/opsplit split "$pyc" -o "$seeds/decompile/call-${pyc##*/}" --hand-over call --graph-call
     quietly build/opsplit split "$pyc" -o "$seeds/decompile/driver-${pyc##*/}" --hand-over driver
+  done
+  for pyc in build/corpus/small-*.pyc; do
     for nth in "${!FUZZ_REQUESTS[@]}"; do
       { printf '%s\0' "${FUZZ_REQUESTS[nth]}" && cat "$pyc"; } >"$seeds/request/$nth-${pyc##*/}"
     done

@@ -11,7 +11,7 @@ static bool is_used_once(const Node *node) {
 }
 
 static bool is_plain_local(const FlowGraph *flow, const Node *node) {
-  return node_is(node, NODE_VARIABLE) &&
+  return node_is(node, NODE_VARIABLE) && node->slot < flow->code->variables.count &&
          flow->code->variables.items[node->slot].kind & VARIABLE_LOCAL &&
          !(flow->code->variables.items[node->slot].kind & VARIABLE_CELL);
 }

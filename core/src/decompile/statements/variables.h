@@ -5,7 +5,8 @@
 
 // The variable that the instruction names, or what is in it if its value is a cell.
 Node *variable_of(FlowGraph *flow, uint32_t index);
-// The variable whose value is what the slot holds, be that a cell.
+// The variable whose value is what the slot holds, be that a cell. Where it is not the slot's own
+// variable, its `slot` is past those of the code.
 Node *slot_variable(FlowGraph *flow, uint32_t variable);
 // The cell of one of the text's variables.
 Node *own_cell(FlowGraph *flow, uint32_t variable);
