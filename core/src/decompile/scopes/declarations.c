@@ -48,8 +48,10 @@ static bool needs_global(const TextScope *scope, const Entry *entry) {
 static bool needs_nonlocal(const Declarations *declarations, const Entry *entry) {
   if (!(entry->uses & USE_FREE) || entry->uses & (USE_NAME_ASSIGNED | USE_GLOBAL))
     return false;
+  // From 3.12 the compiler can take one that only comprehensions mention for another's variable.
+  bool may_be_mistaken = declarations->scope->is_part && entry->word->is_hidden;
   if (entry->uses & USE_VARIABLE)
-    return entry->uses & USE_VARIABLE_ASSIGNED;
+    return entry->uses & USE_VARIABLE_ASSIGNED || may_be_mistaken;
   const Word *super = word_find(declarations->table, "super");
   bool is_implied = strcmp(entry->word->text, "__class__") == 0 && super && super->innermost &&
                     super->innermost->scope == declarations->scope;
