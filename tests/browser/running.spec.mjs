@@ -108,7 +108,8 @@ def f(what):
   for (const [call, words] of [
     ["", "The break was not reached."],
     ["f('time.time(), time.perf_counter(), random.random(), Thing()')", /agree.*same simulated/],
-    ["f('id(things[0]), id(f.__code__)')", /varies by itself/],
+    // Addresses alone may be the same in both runs, which then agree.
+    ["f('hash((*map(id, things), f.__code__.co_code))')", /varies by itself/],
   ]) {
     await page.getByRole("textbox", { name: "Call" }).fill(call);
     await app.run();
