@@ -187,11 +187,31 @@ test("the last keys in a large source outlast a reload, and its deleted draft st
   expect(await stored(page)).not.toContain("large.py");
 });
 
-test("a link's selection is brought into sight", async ({ app }) => {
+async function openFarSelection(app) {
   const source = `def f():\n${"    x = 1\n".repeat(200)}    return far\n`;
   await app.open({ source, function: "f", selection: { span: [202, 202, 11, 14] } });
+}
+
+test("a link's selection is brought into sight", async ({ app }) => {
+  await openFarSelection(app);
   await expect(app.source.getByText("far")).toBeInViewport();
   await expect(app.rows("Original", "far")).toBeInViewport();
+});
+
+test("a link's selection is drawn in a browser that is late to draw", async ({ app, page }) => {
+  // CodeMirror ignores scrolling until it has been told that it is in sight.
+  await page.addInitScript(() => {
+    IntersectionObserver.prototype.observe = () => {};
+    const [requestFrame, waiting] = [requestAnimationFrame, []];
+    window.requestAnimationFrame = (draw) => waiting.push(draw);
+    window.startDrawing = () => {
+      window.requestAnimationFrame = requestFrame;
+      for (const draw of waiting) requestFrame(draw);
+    };
+  });
+  await openFarSelection(app);
+  await page.evaluate(() => window.startDrawing());
+  await expect(app.source.getByText("far")).toBeInViewport();
 });
 
 test("without Python, a download is refused and the carried code stays", async ({ app, page }) => {

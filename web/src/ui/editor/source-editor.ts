@@ -21,7 +21,8 @@ import { type Document, perDocument } from "../../state/document";
 import { NEW_VIEW } from "../../state/examples";
 import { type InputKind, sourceInput, tidy } from "../../state/input";
 import { BLANK_PROGRAM, type Focus } from "../../state/view";
-import { basics, revealLine } from "./codemirror";
+import { basics } from "./codemirror";
+import { revealLine } from "./reveal";
 import { boundState, SourceBinding, textOf } from "./source-binding";
 import { diagnosticsOf, markLit, markMarkers, placeOf, sourceMarks } from "./source-marks";
 
@@ -128,23 +129,19 @@ function startRevealing(editor: EditorView, doc: Document): () => void {
   };
   for (const type of ["pointerdown", "keydown", "input", "paste", "popstate"])
     addEventListener(type, note, { capture: true, signal: listening.signal });
-  const reveal = (line: number, isStart = false): void => {
-    if (line >= 1 && line <= editor.state.doc.lines) revealLine(editor, line, isStart);
-  };
 
   const { selection } = doc.view.peek();
   const opened = selection && "span" in selection ? selection.span[0] : 0;
-  const frame = requestAnimationFrame(() => reveal(opened));
+  revealLine(editor, opened, "nearest");
   const earlier = lineToShowOf(doc).peek();
   const stop = effect(() => {
     const wanted = lineToShowOf(doc).value;
     const isOutranked = wanted?.isStart && opened && doc.view.peek().selection === selection;
     if (wanted && wanted !== earlier && !isAtWork && !isOutranked)
-      reveal(wanted.line, wanted.isStart);
+      revealLine(editor, wanted.line, wanted.isStart ? "start" : "nearest");
   });
   return () => {
     stop();
-    cancelAnimationFrame(frame);
     listening.abort();
   };
 }

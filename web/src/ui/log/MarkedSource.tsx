@@ -10,7 +10,7 @@ import { page } from "../../page";
 import type { Document } from "../../state/document";
 import { NEW_VIEW } from "../../state/examples";
 import { tidy } from "../../state/input";
-import { revealLine } from "../editor/codemirror";
+import { revealLine } from "../editor/reveal";
 import { pointing } from "../editor/source-editor";
 import { litMarks, markLit } from "../editor/source-marks";
 import { type Choice, choiceOf, chooseFrame, chooseSite } from "./choice";
@@ -125,8 +125,7 @@ function mount(parent: HTMLElement, doc: Document, shown: Shown): [EditorView, (
       editor.dispatch({ effects: markLit(editor.state.doc, positions) });
     }),
     lineToShowOf(doc).subscribe((wanted) => {
-      const line = wanted && !wanted.isStart && isOfFrame() ? wanted.line : 0;
-      if (line >= 1 && line <= editor.state.doc.lines) revealLine(editor, line, false);
+      if (wanted && !wanted.isStart && isOfFrame()) revealLine(editor, wanted.line, "nearest");
     }),
   ];
   const stop = (): void => {
@@ -134,17 +133,6 @@ function mount(parent: HTMLElement, doc: Document, shown: Shown): [EditorView, (
     editor.destroy();
   };
   return [editor, stop];
-}
-
-// Lines that have not been drawn have only estimated heights, so the place is found in two steps.
-function centre(editor: EditorView, line: number, steps = 2): void {
-  if (line < 1 || line > editor.state.doc.lines || !editor.dom.isConnected) return;
-  const { scrollDOM } = editor;
-  const { top, bottom } = editor.lineBlockAt(editor.state.doc.line(line).from);
-  const isInSight =
-    top >= scrollDOM.scrollTop && bottom <= scrollDOM.scrollTop + scrollDOM.clientHeight;
-  if (!isInSight) scrollDOM.scrollTop = (top + bottom - scrollDOM.clientHeight) / 2;
-  if (steps) requestAnimationFrame(() => centre(editor, line, steps - 1));
 }
 
 export function MarkedSource({ choice, shown }: { choice: Choice; shown: Shown }): JSX.Element {
@@ -166,7 +154,7 @@ export function MarkedSource({ choice, shown }: { choice: Choice; shown: Shown }
   useLayoutEffect(() => {
     // It is called at once, and again when the pane gives up room to a graph.
     const observer = new ResizeObserver(() =>
-      centre(editor.current as EditorView, lineIn(shown, place?.line ?? 0)),
+      revealLine(editor.current as EditorView, lineIn(shown, place?.line ?? 0), "middle"),
     );
     observer.observe(host.current as Element);
     return () => observer.disconnect();
