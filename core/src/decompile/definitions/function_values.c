@@ -33,18 +33,25 @@ static void put_before(Unit *unit, Node *statement) {
   suite_put_before(unit->suite, unit->statement, statement);
 }
 
-// The def only lends its code to a function that has the given cells.
-static void give_closure(Unit *unit, const Node *function, const Node *name) {
-  Forest *forest = unit->forest;
-  Node *cells = function_part(function, PART_CLOSURE);
-  if (!cells || closure_fits(unit, function))
-    return;
+static void check_order_of_cells(Unit *unit, const Node *function) {
   if (!has_sorted_free_names(function->object->code))
     program_inexact(unit->program, "a closure of other cells than its names say");
-  Node *code = build_attribute(forest, build_again(forest, name), "__code__");
-  Node *made = build_function(forest, code, build_builtin_call(forest, "globals", NULL, NULL),
-                              define_expression(unit, cells));
-  put_before(unit, build_assignment(forest, build_again(forest, name), made));
+}
+
+// FunctionType(f.__code__, globals(), closure=cells), where the def `f` only lends its code.
+static Node *with_closure(Unit *unit, const Node *function, Node *def_name) {
+  Forest *forest = unit->forest;
+  check_order_of_cells(unit, function);
+  return build_function(forest, build_attribute(forest, def_name, "__code__"),
+                        build_builtin_call(forest, "globals", NULL, NULL),
+                        define_expression(unit, function_part(function, PART_CLOSURE)));
+}
+
+static void give_closure(Unit *unit, const Node *function, const Node *name) {
+  if (!function_part(function, PART_CLOSURE) || closure_fits(unit, function))
+    return;
+  Node *made = with_closure(unit, function, build_again(unit->forest, name));
+  put_before(unit, build_assignment(unit->forest, build_again(unit->forest, name), made));
 }
 
 static void give_parts(Unit *unit, const Node *function, const Node *name) {
@@ -124,20 +131,15 @@ static Node *lambda_of(Unit *unit, Node *def) {
   return def;
 }
 
-// FunctionType(f.__code__, globals(), closure=cells) makes a new function each time that it is
-// evaluated, as a lambda in a comprehension must. The def that lends its code stands at the top.
+// It makes a new function each time that it is evaluated, as a lambda in a comprehension must. The
+// def that lends its code stands at the top.
 static Node *made_in_place(Unit *unit, const Node *function) {
-  Forest *forest = unit->forest;
   Node *def = is_class_body(function) ? NULL : bare_def_of(unit, function);
   if (!def)
     return NULL;
-  if (!has_sorted_free_names(function->object->code))
-    program_inexact(unit->program, "a closure of other cells than its names say");
   Node *name = name_in_passing(unit, def, NULL, function_name(function));
   suite_put_after(&unit->body->statements, NULL, def);
-  return build_function(forest, build_attribute(forest, name, "__code__"),
-                        build_builtin_call(forest, "globals", NULL, NULL),
-                        define_expression(unit, function_part(function, PART_CLOSURE)));
+  return with_closure(unit, function, name);
 }
 
 Node *function_value(Unit *unit, Node *function) {
@@ -162,8 +164,7 @@ Node *code_value(Unit *unit, Node *constant) {
   function->instr = constant->instr;
   if (!unit_ok(unit))
     return constant;
-  if (!has_sorted_free_names(function->object->code))
-    program_inexact(unit->program, "a closure of other cells than its names say");
+  check_order_of_cells(unit, function);
   Node *name = unit->suite ? put_def_before(unit, function, NULL, NULL) : NULL;
   if (node_is(name, NODE_TEMPORARY))
     name->temporary->lends_code = true;

@@ -17,16 +17,6 @@ typedef struct {
   Body blank;
 } Subject;
 
-static bool has_handlers(const Code *code) {
-  for (uint32_t i = 0; i < code->instrs.count; i++) {
-    Op op = code_op(code, i);
-    if (code_info(code, i)->flow == FLOW_SETUP || op == OP_PUSH_EXC_INFO || op == OP_RERAISE ||
-        op == OP_END_ASYNC_FOR)
-      return true;
-  }
-  return code->handlers.count > 0;
-}
-
 static bool start(FlowGraph *flow, Arena *arena, const Subject *subject) {
   enum { BASE_BUDGET = 1 << 16, BUDGET_PER_INSTRUCTION = 400 };
   const Code *code = subject->stacks->code;

@@ -10,27 +10,14 @@ typedef struct {
   uint64_t budget; // of instructions to look at
 } Search;
 
-static uint32_t past_jumps(Search *search, uint32_t index) {
-  const Code *code = search->stacks->code;
-  for (; search->budget; search->budget--) {
-    if (code_info(code, index)->flow == FLOW_JUMP)
-      index = code_at(code, index)->target;
-    else if (code_op(code, index) == OP_NOP)
-      index++;
-    else
-      break;
-  }
-  return index;
-}
-
 // Whether the two do the same until they meet. A test can be written either way round.
 static bool lead_alike(Search *search, uint32_t one, uint32_t other, unsigned depth) {
   enum { MAX_BRANCHES = 16 };
   const Code *code = search->stacks->code;
   for (; depth < MAX_BRANCHES && search->budget; one++, other++) {
     search->budget--;
-    one = past_jumps(search, one);
-    other = past_jumps(search, other);
+    one = past_jumps(code, one);
+    other = past_jumps(code, other);
     if (one == other)
       return true;
     const OpInfo *ours = code_info(code, one), *theirs = code_info(code, other);

@@ -2,7 +2,7 @@
 // writes it seldom asks, so the analyses are made only on demand.
 #include "decompile/flow/flow.h"
 
-#include <string.h>
+#include "code/generated_names.h"
 
 static const Graph *graph_of(FlowGraph *flow) {
   if (!flow->graph)
@@ -53,11 +53,8 @@ static bool tests_identity(const FlowGraph *flow, uint32_t index) {
 // A split turns a jump on None into three instructions: None, IS_OP and a jump on that.
 static bool prepares_none_test(Arena *arena, const Code *code, uint32_t index) {
   uint32_t test = code_op(code, index) == OP_IS_OP ? index : index + 1;
-  if (code_op(code, test) != OP_IS_OP || !test || !op_tests_truth(code_info(code, test + 1)))
-    return false;
-  const Instr *load = code_at(code, test - 1);
-  const Object *value = instr_loads_constant(load) ? instr_constant(arena, load) : NULL;
-  return value && value->kind == OBJECT_NONE;
+  return code_op(code, test) == OP_IS_OP && test && op_tests_truth(code_info(code, test + 1)) &&
+         code_loads_none(arena, code, test - 1);
 }
 
 bool only_steers(Arena *arena, const Code *code, uint32_t index) {
@@ -70,9 +67,7 @@ bool names_generated(const Code *code, uint32_t index) {
   Operand operand = code_info(code, index)->operand;
   if (operand != OPERAND_LOCAL && operand != OPERAND_CELL)
     return false;
-  const char *name = code_variable_name(code, code_at(code, index)->arg);
-  return strncmp(name, "___", strlen("___")) == 0 ||
-         strncmp(name, "__nested_", strlen("__nested_")) == 0;
+  return is_splitters_name(code_variable_name(code, code_at(code, index)->arg));
 }
 
 // A prologue reads and empties the splitter's own cells and list, outside every handler.

@@ -271,7 +271,7 @@ bool entrances_separate(Arena *arena, const Stacks *stacks, Copied *copied) {
   const Code *code = stacks->code;
   Walk walk = {0};
   if (!is_name_of_part(object_text(code->header.name)) || !jumps_backward(code) ||
-      !pieces_make(arena, stacks, &walk.pieces))
+      !has_handlers(code) || !pieces_make(arena, stacks, &walk.pieces))
     return false;
   walk.original = edition_new(&walk);
   if (!walk.original)

@@ -86,13 +86,6 @@ Node *exception_test(FlowGraph *flow, uint32_t index) {
 
 // ---- Raising what has been raised before ----
 
-static bool is_jumped_to(const Code *code, uint32_t index) {
-  for (uint32_t i = 0; i < code->instrs.count; i++)
-    if (code_info(code, i)->flow == FLOW_JUMP && code_at(code, i)->target == index)
-      return true;
-  return false;
-}
-
 // What a prologue has put just above a handler's saved state is the exception that it handles,
 // unless the break came as something within the handler was about to raise.
 static bool is_being_handled(FlowGraph *flow, uint32_t index) {
@@ -102,9 +95,9 @@ static bool is_being_handled(FlowGraph *flow, uint32_t index) {
   if (under->kind != SLOT_SAVED_EXCEPTION || top->merge ||
       code_info(code, top->producer)->operand != OPERAND_LOCAL)
     return false;
-  for (; index && flow_spend(flow, code->instrs.count / 8); index--) {
+  for (; index && flow_spend(flow, 1); index--) {
     Op op = code_op(code, index - 1);
-    if (flow->is_joined[index] && is_jumped_to(code, index))
+    if (flow->jumped[index] & JUMPED_TO_ALWAYS)
       return false;
     if (op != OP_STORE_FAST && op != OP_POP_EXCEPT && !is_noise(flow, index - 1))
       break;

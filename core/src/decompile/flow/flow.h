@@ -102,6 +102,7 @@ enum {
   JUMPED_BACK_TO = 2,
   JUMPED_TO_BY_CONTINUE = 4,
   JUMPED_BACK_FROM_HEADING = 8, // by a jump on the line of the instruction before it
+  JUMPED_TO_ALWAYS = 16,        // by a jump that has no condition
 };
 
 // Each Target of the tree is one of these.
@@ -289,6 +290,7 @@ bool is_harmless(FlowGraph *flow, uint32_t index);
 
 // ---- regions.c ----
 
+bool has_handlers(const Code *code);
 // Fills in what `sites` says of handlers.
 void regions_prepare(FlowGraph *flow);
 // NULL outside all.
@@ -322,7 +324,16 @@ void stars_find(FlowGraph *flow);
 
 // It changes no value, and at most moves the stack about.
 bool is_noise(const FlowGraph *flow, uint32_t index);
-bool loads_none(const FlowGraph *flow, uint32_t index);
+bool code_loads_none(Arena *arena, const Code *code, uint32_t index);
+static inline bool loads_none(const FlowGraph *flow, uint32_t index) {
+  return code_loads_none(flow->arena, flow->code, index);
+}
+// The first instruction from there on that is no plain jump or NOP.
+uint32_t past_jumps(const Code *code, uint32_t index);
+// Whether it gives a variable back what a comprehension has saved of it.
+bool puts_back(const FlowGraph *flow, uint32_t index);
+// The same, where the comprehension is in one piece, so that its own scope does that in the text.
+bool unhides(const FlowGraph *flow, uint32_t index);
 uint32_t after_await(const FlowGraph *flow, uint32_t index);
 uint32_t after_with_entry(const FlowGraph *flow, uint32_t index, bool *is_async);
 // Of a with statement that is not spelt out.

@@ -55,11 +55,34 @@ bool is_noise(const FlowGraph *flow, uint32_t index) {
   }
 }
 
-bool loads_none(const FlowGraph *flow, uint32_t index) {
-  if (index >= flow->code->instrs.count || !instr_loads_constant(code_at(flow->code, index)))
+bool code_loads_none(Arena *arena, const Code *code, uint32_t index) {
+  if (index >= code->instrs.count || !instr_loads_constant(code_at(code, index)))
     return false;
-  const Object *value = instr_constant(flow->arena, code_at(flow->code, index));
+  const Object *value = instr_constant(arena, code_at(code, index));
   return value && value->kind == OBJECT_NONE;
+}
+
+uint32_t past_jumps(const Code *code, uint32_t index) {
+  enum { MAX_STEPS = 16 };
+  for (unsigned steps = 0; steps < MAX_STEPS && index < code->instrs.count; steps++) {
+    if (code_info(code, index)->flow == FLOW_JUMP)
+      index = code_at(code, index)->target;
+    else if (code_op(code, index) == OP_NOP || code_op(code, index) == OP_NOT_TAKEN)
+      index++;
+    else
+      break;
+  }
+  return index;
+}
+
+bool puts_back(const FlowGraph *flow, uint32_t index) {
+  const Slot *top = flow->stacks->before[index];
+  return code_op(flow->code, index) == OP_STORE_FAST && top->kind == SLOT_SAVED_VARIABLE &&
+         !top->merge && code_at(flow->code, top->producer)->arg == code_at(flow->code, index)->arg;
+}
+
+bool unhides(const FlowGraph *flow, uint32_t index) {
+  return puts_back(flow, index) && !flow->is_spelt[flow->stacks->before[index]->producer];
 }
 
 uint32_t after_await(const FlowGraph *flow, uint32_t index) {
@@ -259,13 +282,6 @@ bool load_with_stand_in(FlowGraph *flow, uint32_t index, OptionalLoad *found) {
   if (found->is_null || !is_found_by_name(code, load) || may_hold_locals(flow))
     return found->is_null;
   return jump == deletion || !is_live_at(flow, stand_in + 1, code_at(code, load)->arg);
-}
-
-// Whether the store puts back what a comprehension hid, as the comprehension's own scope does.
-static bool unhides(const FlowGraph *flow, uint32_t index) {
-  const Slot *top = flow->stacks->before[index];
-  return top->kind == SLOT_SAVED_VARIABLE && !top->merge && !flow->is_spelt[top->producer] &&
-         code_at(flow->code, top->producer)->arg == code_at(flow->code, index)->arg;
 }
 
 // A handler that only restores or unbinds locals, where the text has no need to.

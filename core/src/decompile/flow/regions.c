@@ -72,6 +72,16 @@ static void check_async_for(FlowGraph *flow, uint32_t index) {
     flow_obstacle(flow, "a jump into a loop");
 }
 
+bool has_handlers(const Code *code) {
+  for (uint32_t i = 0; i < code->instrs.count; i++) {
+    Op op = code_op(code, i);
+    if (code_info(code, i)->flow == FLOW_SETUP || op == OP_PUSH_EXC_INFO || op == OP_RERAISE ||
+        op == OP_END_ASYNC_FOR)
+      return true;
+  }
+  return code->handlers.count > 0;
+}
+
 void regions_prepare(FlowGraph *flow) {
   for (uint32_t i = 0; flow->sites && i < flow->code->instrs.count; i++) {
     uint32_t handler = flow->stacks->before[i] ? stacks_handler_target(flow->stacks, i) : NONE;

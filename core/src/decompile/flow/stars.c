@@ -12,7 +12,7 @@
 #include "decompile/flow/walk.h"
 
 // On the stack at a test: what the handler has saved, the exception, the list, the rest, the class.
-enum { SAVED_UNDER_CLASS = 4, MAX_JUMPS = 8 };
+enum { SAVED_UNDER_CLASS = 4 };
 
 typedef struct {
   uint32_t handler;
@@ -20,16 +20,6 @@ typedef struct {
   uint32_t end;   // of the body and its handler
   uint32_t depth; // of the stack in the body
 } StarClause;
-
-static uint32_t past_jumps(const Code *code, uint32_t index) {
-  for (unsigned steps = 0; steps < MAX_JUMPS && index < code->instrs.count; steps++) {
-    if (code_info(code, index)->flow == FLOW_JUMP)
-      index = code_at(code, index)->target;
-    else if (code_op(code, index) == OP_NOP || code_op(code, index) == OP_NOT_TAKEN)
-      index++;
-  }
-  return index;
-}
 
 typedef struct {
   uint32_t if_none, otherwise;

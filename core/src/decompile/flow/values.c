@@ -138,10 +138,11 @@ static bool is_pushed_for(const FlowGraph *flow, const Slot *source, const void 
 }
 
 bool slot_is_merged(FlowGraph *flow, const Slot *slot) {
+  if (!slot->merge)
+    return false;
   const Instr *handler = code_at(flow->code, handler_of_saved(flow, slot));
-  return slot->merge &&
-         !(is_pushed_for(flow, slot, handler) &&
-           comes_only_from(flow, &flow->handler_merges, slot->merge, is_pushed_for, handler));
+  return !is_pushed_for(flow, slot, handler) ||
+         !comes_only_from(flow, &flow->handler_merges, slot->merge, is_pushed_for, handler);
 }
 
 bool slot_is_caught(FlowGraph *flow, const Slot *slot) {

@@ -106,9 +106,7 @@ static void unbind_if_missing(FlowGraph *flow, uint32_t index, Suite *statements
 static bool store(FlowGraph *flow, uint32_t index, Suite *statements) {
   const Slot *top = flow->stacks->before[index];
   uint32_t variable = code_at(flow->code, index)->arg;
-  bool is_put_back = top->kind == SLOT_SAVED_VARIABLE && !top->merge &&
-                     !flow->is_spelt[top->producer] &&
-                     code_at(flow->code, top->producer)->arg == variable;
+  bool is_put_back = unhides(flow, index);
   if (!is_put_back && leaves_first_cell(flow, index) && !is_mirrored(flow, variable))
     return true;
   if (is_put_back || !(top->holds & HOLDS_NULL))

@@ -203,6 +203,8 @@ void written_prepare(FlowGraph *flow) {
       continue;
     if (position_same(jump->position, code_at(code, jump->target)->position))
       flow->jumped[jump->target] |= JUMPED_FROM_ITS_PLACE;
+    if (code_info(code, i)->flow == FLOW_JUMP)
+      flow->jumped[jump->target] |= JUMPED_TO_ALWAYS;
     if (jump->target > i)
       continue;
     flow->jumped[jump->target] |=

@@ -40,9 +40,7 @@ static uint8_t state_after(const FlowGraph *flow, uint32_t variable, const uint8
   const Slot *top = flow->stacks->before[index];
   if (!writes_slot(code, index) || code_at(code, index)->arg != variable)
     return before[index];
-  bool puts_back = code_op(code, index) == OP_STORE_FAST && top->kind == SLOT_SAVED_VARIABLE &&
-                   !top->merge && code_at(code, top->producer)->arg == variable;
-  return puts_back ? before[top->producer] : MAY_BE_OTHER;
+  return puts_back(flow, index) ? before[top->producer] : MAY_BE_OTHER;
 }
 
 static bool spread(uint8_t *before, uint32_t to, uint8_t state) {

@@ -80,9 +80,7 @@ static Node *operand(FlowGraph *flow, uint32_t index, uint32_t depth) {
 static Node *store_name(FlowGraph *flow, uint32_t index) {
   const Instr *instr = code_at(flow->code, index);
   const Slot *top = flow->stacks->before[index];
-  if (!flow->is_literal && top->kind == SLOT_SAVED_VARIABLE && !top->merge &&
-      !flow->is_spelt[top->producer] && instr->op == OP_STORE_FAST &&
-      code_at(flow->code, top->producer)->arg == instr->arg)
+  if (!flow->is_literal && unhides(flow, index))
     return NULL; // the comprehension's own scope puts it back
   return node_of(&flow->forest, NODE_ASSIGN, operand(flow, index, 0), name_of(flow, index));
 }
