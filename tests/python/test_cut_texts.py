@@ -4,11 +4,13 @@ import dis
 import re
 import sys
 import textwrap
+import types
 import unittest
 
 from bridge import SWEEP, TESTS, dump, load, pyc_of, run
 from generator import PRELUDE
-from recompiling import find_named, standalone
+from recompiling import compiled_text, find_named, standalone
+from support import execute
 from test_split_texts import HAND_OVERS, entry_of, kept_behaviour, offsets_of, with_text
 
 CUTS = re.findall(
@@ -82,6 +84,24 @@ class Cuts(unittest.TestCase):
     def test_a_function_without_temporaries_calls_locals_as_it_is(self):
         source = "def f(x):\n    return locals()"
         self.assertEqual(entry_of(pyc_of(source), "f")["text"], source)
+
+    def test_deleting_a_local_that_is_never_bound_raises_the_same(self):
+        source = "def outer(x):\n def f():\n  del y\n  return x\n return f"
+        made = execute(load(pyc_of(source)))["outer"](1)
+        made.__code__ = made.__code__.replace(co_varnames=("x",))
+        text = compiled_text(entry_of(dump(made.__code__), "@0"), made.__code__)
+        errors = []
+        for function in made, types.FunctionType(text, {}, closure=made.__closure__):
+            with self.assertRaises(UnboundLocalError) as raised:
+                function()
+            errors.append(str(raised.exception))
+        self.assertEqual(*errors)
+
+    def test_a_split_is_not_troubled_by_what_other_functions_list(self):
+        source = "def other(x):\n return vars(x)\ndef f(g):\n return g()"
+        for at in offsets_of(pyc_of(source), "f"):
+            text = split_text(source, function="f", at=at)["text"]
+            self.assertNotIn("___without_temporaries", text)
 
     def test_a_test_that_has_no_handler_is_named_and_its_text_still_runs(self):
         handler = " try:\n  missing\n except NameError:\n  t((a or 0) or b)\n"

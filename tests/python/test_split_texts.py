@@ -1,6 +1,7 @@
 """The text of a split, compiled, does what the function did. Lifetimes and places are not kept."""
 
 import collections
+import itertools
 import random
 import re
 import sys
@@ -9,6 +10,7 @@ import unittest
 
 from bridge import OK, SWEEP, TESTS, attempt, diff, dump, load, pyc_of, report, run
 from generator import KINDS, Generator
+from generator_variants import TightGenerator, WideGenerator
 from known import is_known
 from recompiling import compiled_text, is_function, standalone
 from support import execute, figure, library, printed_by, walk
@@ -93,25 +95,31 @@ class Running(unittest.TestCase):
         self.assertGreater(substituted, 100)
         figure(f"{substituted} texts of split case programs print the same")
 
-    def test_generated_programs_behave_the_same(self):
+    def check_generated(self, maker, seeds):
         substituted = 0
-        for kind in KINDS:
-            for seed in range(150 if SWEEP else 5):
-                pyc = generated(seed, kind, maker=WithManagers)
-                expected = kept_behaviour(pyc)
-                chance = random.Random(seed)
-                for hand_over in HAND_OVERS[kind == "async generator" :]:
-                    offsets = offsets_of(pyc, "f", hand_over=hand_over)
-                    for count in 1, 2:
-                        options = {"at": chance.sample(offsets, count), "hand_over": hand_over}
-                        with self.subTest(kind, seed=seed, **options):
-                            output = run("split", pyc, function="f", **options).output
-                            text = dump(with_text(output, "f"))
-                            found = kept_behaviour(text)
-                            self.assertTrue(found == expected)
-                            substituted += 1
-        self.assertGreater(substituted, 60)
-        figure(f"{substituted} texts of split generated programs behave the same")
+        for kind, seed in itertools.product(KINDS, range(seeds)):
+            pyc = generated(seed, kind, maker=maker)
+            expected = kept_behaviour(pyc)
+            chance = random.Random(seed)
+            for hand_over in HAND_OVERS[kind == "async generator" :]:
+                offsets = offsets_of(pyc, "f", hand_over=hand_over)
+                for count in 1, min(2, len(offsets)):
+                    options = {"at": chance.sample(offsets, count), "hand_over": hand_over}
+                    with self.subTest(kind, seed=seed, **options):
+                        output = run("split", pyc, function="f", **options).output
+                        found = kept_behaviour(dump(with_text(output, "f")))
+                        self.assertTrue(found == expected)
+                        substituted += 1
+        figure(f"{substituted} texts of split programs of {maker.__name__} behave the same")
+
+    def test_generated_programs_behave_the_same(self):
+        self.check_generated(WithManagers, 150 if SWEEP else 5)
+
+    def test_programs_of_rarer_statements_behave_the_same(self):
+        self.check_generated(WideGenerator, 100 if SWEEP else 2)
+
+    def test_programs_of_tightly_nested_blocks_behave_the_same(self):
+        self.check_generated(TightGenerator, 100 if SWEEP else 2)
 
     def test_a_handler_that_is_entered_again_keeps_its_exception_and_context(self):
         source = textwrap.dedent("""

@@ -1,6 +1,8 @@
 // The names that a split makes, ours or TorchDynamo's. Whatever reads a split knows it by them.
 #pragma once
 
+#include "code/code.h"
+
 #include <stdbool.h>
 #include <string.h>
 
@@ -24,4 +26,14 @@ static inline bool is_splitters_name(const char *name) {
 static inline bool is_name_of_part(const char *name) {
   return strncmp(name, RESUME_PREFIX, strlen(RESUME_PREFIX)) == 0 ||
          strncmp(name, START_PREFIX, strlen(START_PREFIX)) == 0;
+}
+
+// Whether the code is such a part, or a head that holds one.
+static inline bool is_of_split(const CodeHeader *header, const Object *constants) {
+  for (uint32_t i = 0; constants && i < constants->size; i++) {
+    const Object *constant = constants->items[i];
+    if (constant->kind == OBJECT_CODE && is_name_of_part(object_text(constant->code->header.name)))
+      return true;
+  }
+  return is_name_of_part(object_text(header->name));
 }

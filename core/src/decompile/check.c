@@ -72,8 +72,6 @@ static const char *reason_for(const Place *place, const Node *node) {
   case NODE_EXCEPT:
     return node_is(kid(node, 1), NODE_ATTRIBUTE) ? "a name that cannot be spelt where it stands"
                                                  : NULL;
-  case NODE_DELETE:
-    return node_is(kid(node, 0), NODE_CALL) ? "a variable that is deleted but never bound" : NULL;
   case NODE_NAMED:
     return place->iterables ? "an assignment in a comprehension's iterable" : NULL;
   case NODE_RETURN:

@@ -5,9 +5,6 @@
 
 enum { CO_FUTURE_ANNOTATIONS = 0x1000000 };
 
-// Whether a local has the name of a cell, as in the parts of a split.
-typedef enum { TWIN_UNKNOWN, TWIN_ABSENT, TWIN_STORED, TWIN_NEVER_BOUND } Twin;
-
 // Later stages recurse through the whole tree, on a stack that is small in WebAssembly.
 enum { MAX_DEPTH = 1200, DEPTH_OF_UNIT = 30 };
 
@@ -17,6 +14,7 @@ static void unit_start(Unit *unit) {
     program_inexact(unit->program, body->inexact);
   for (uint32_t slot = 0; slot < body->code->variables.count; slot++)
     unit->has_cells |= body->code->variables.items[slot].kind & (VARIABLE_CELL | VARIABLE_FREE);
+  unit->namesakes = NEW(unit->program->arena, Namesakes, body->code->variables.count);
   displays_flatten(unit->forest, &body->statements);
   simplify(unit->program->arena, body);
   if (unit_ok(unit))
@@ -62,75 +60,6 @@ static Node *spell_class_lookup(Unit *unit, Node *name) {
   Node *found = node_of(forest, NODE_SUBSCRIPT, build_again(forest, namespace),
                         build_string(forest, name->text));
   return node_add(forest, node_of(forest, NODE_CHOICE, is_there, found), name);
-}
-
-static bool is_stored(const Code *code, uint32_t slot) {
-  for (uint32_t i = 0; i < code->instrs.count; i++)
-    if (code_info(code, i)->access == ACCESS_STORE && code_at(code, i)->arg == slot)
-      return true;
-  return slot < header_parameter_count(&code->header);
-}
-
-// On 3.10 an argument and its cell are one variable in two slots.
-static Twin twin_of(Unit *unit, uint32_t slot) {
-  const Code *code = unit->body->code;
-  if (!unit->twins)
-    unit->twins = NEW(unit->program->arena, uint8_t, code->variables.count);
-  if (!unit->twins || unit->twins[slot] != TWIN_UNKNOWN)
-    return unit->twins ? unit->twins[slot] : TWIN_ABSENT;
-  uint8_t kinds = VARIABLE_FREE | (code->version->has_one_variable_list ? VARIABLE_CELL : 0);
-  bool is_plain = !(code->variables.items[slot].kind & (VARIABLE_CELL | VARIABLE_FREE));
-  unit->twins[slot] = TWIN_ABSENT;
-  if (is_plain && unit->has_cells &&
-      code_find_variable(code, code_variable_name(code, slot), kinds) != NONE &&
-      program_spend(unit->program, code->instrs.count))
-    unit->twins[slot] = is_stored(code, slot) ? TWIN_STORED : TWIN_NEVER_BOUND;
-  return unit->twins[slot];
-}
-
-struct Binder {
-  const Node *comprehension;
-  const struct Binder *outer;
-};
-
-static bool is_target(const Node *target, uint32_t slot) {
-  bool has_targets = node_is(target, NODE_TUPLE) || node_is(target, NODE_STAR);
-  for (uint32_t i = 0; has_targets && i < target->kids.count; i++)
-    if (is_target(kid(target, i), slot))
-      return true;
-  return node_is(target, NODE_VARIABLE) && target->slot == slot;
-}
-
-static bool is_bound_by_comprehension(const Unit *unit, uint32_t slot) {
-  for (const struct Binder *binder = unit->binder; binder; binder = binder->outer)
-    for (uint32_t i = 0; i < binder->comprehension->kids.count; i++) {
-      const Node *clause = kid(binder->comprehension, i);
-      if (node_is(clause, NODE_FOR_CLAUSE) && is_target(kid(clause, 1), slot))
-        return true;
-    }
-  return false;
-}
-
-// Later stages have the name alone, so a local that shares one with a cell needs another, unless a
-// comprehension gives it a scope of its own.
-static Node *name_variable(Unit *unit, Node *variable) {
-  const Code *code = unit->body->code;
-  if (variable->slot >= code->variables.count)
-    return variable;
-  variable->text = variable_name(unit, variable->slot);
-  variable->is_free = code->variables.items[variable->slot].kind & VARIABLE_FREE;
-  variable->is_first_argument =
-      !variable->slot && code->header.argument_count && !variable->is_free;
-  Twin twin = twin_of(unit, variable->slot);
-  if (twin != TWIN_ABSENT && is_bound_by_comprehension(unit, variable->slot))
-    return variable;
-  if (twin == TWIN_NEVER_BOUND)
-    return build_unbound(unit->forest, variable);
-  const char *other =
-      twin == TWIN_STORED ? arena_printf(unit->program->arena, ".%s", variable->text) : NULL;
-  if (other)
-    variable->text = other;
-  return variable;
 }
 
 static Node *define_kids(Unit *unit, Node *node) {
@@ -213,10 +142,29 @@ static void add_decorators(Unit *unit, Node *definition, Node *value, const Node
   node_prepend(unit->forest, kid(definition, DEFINED_DECORATORS), decorator);
 }
 
-static bool is_cell_left_alone(const Unit *unit, const char *name, const Node *target) {
-  bool is_passed_on = node_is(target, NODE_TEMPORARY) || node_is_generated(target);
-  return name && is_passed_on &&
-         code_find_variable(unit->body->code, name, VARIABLE_CELL | VARIABLE_FREE) != NONE;
+static bool is_mentioned(const Code *code, const char *name) {
+  uint32_t parameters = header_parameter_count(&code->header);
+  for (uint32_t slot = 0; slot < code->variables.count; slot++)
+    if ((slot < parameters || code->variables.items[slot].kind & (VARIABLE_CELL | VARIABLE_FREE)) &&
+        strcmp(code_variable_name(code, slot), name) == 0)
+      return true;
+  for (uint32_t i = 0; i < code->instrs.count; i++) {
+    const Instr *instr = code_at(code, i);
+    if (code_info(code, i)->operand == OPERAND_LOCAL
+            ? strcmp(code_variable_name(code, instr->arg), name) == 0
+            : instr_names(code->version, instr, name))
+      return true;
+  }
+  return false;
+}
+
+// Whether a definition that a break parts from its store can have its own name meanwhile.
+static bool claim_name(Unit *unit, const char *name) {
+  for (uint32_t i = 0; i < unit->claimed.count; i++)
+    if (strcmp(unit->claimed.items[i], name) == 0)
+      return false;
+  return program_spend(unit->program, unit->body->code->instrs.count) &&
+         !is_mentioned(unit->body->code, name) && APPEND(unit->program->arena, unit->claimed, name);
 }
 
 // A definition that is stored under another name than its own gets a temporary of its own name.
@@ -232,8 +180,11 @@ static bool define_assignment(Unit *unit, Suite *suite, Node *statement) {
     return true;
   }
   const char *name = name_given(unit, defined);
-  if (value != defined && node_is(defined, NODE_FUNCTION) && is_cell_left_alone(unit, name, target))
-    return false; // its def needs another name, which must be put right before a decorator sees it
+  bool is_passed_on = node_is(target, NODE_TEMPORARY) || node_is_generated(target);
+  // Under another name, a decorator or a metaclass would see that before it could be put right.
+  bool shows_name = value != defined || !node_is(defined, NODE_FUNCTION);
+  if (name && is_passed_on && shows_name && !claim_name(unit, name))
+    return false;
   Node *definition = name && target ? definition_of(unit, defined) : NULL;
   if (!definition)
     return false;
@@ -265,6 +216,9 @@ static void define_statement(void *context, Suite *suite, Node *statement) {
     return;
   define_kids(unit, statement);
   statement->instr = unit_instr(unit, statement);
+  // To delete a local that is never bound only raises the error of reading it.
+  if (statement->kind == NODE_DELETE && node_is(kid(statement, 0), NODE_CALL))
+    statement->kind = NODE_EXPRESSION;
 }
 
 static void measure_nesting(const Suite *suite, uint32_t depth, uint32_t *deepest) {

@@ -2,8 +2,6 @@
 #include "code/generated_names.h"
 #include "decompile/definitions/unit.h"
 
-static const char ITERABLE[] = ".0"; // a comprehension's parameter
-
 Node *function_part(const Node *function, FunctionPart part) {
   for (uint32_t i = 0; i < kid_count(function); i++)
     if (kid(function, i)->part == part)
@@ -54,37 +52,6 @@ bool has_sorted_free_names(const CodeObject *code) {
 
 static bool is_resume_function(const Code *code) {
   return strncmp(object_text(code->header.name), RESUME_PREFIX, strlen(RESUME_PREFIX)) == 0;
-}
-
-// A split's part can have a comprehension's cell and a free variable of one name. Given that text,
-// the compiler would put the one in the other's place.
-static bool is_namesake_of_free(const Code *code, uint32_t slot) {
-  return is_name_of_part(object_text(code->header.name)) &&
-         code_find_variable(code, code_variable_name(code, slot), VARIABLE_FREE) != NONE;
-}
-
-// The slot of the outer code whose cell the free variable is, or NONE.
-static uint32_t outer_slot(const Unit *unit, uint32_t slot) {
-  uint32_t nth = 0;
-  for (uint32_t before = 0; unit->cells && before < slot; before++)
-    nth += (unit->body->code->variables.items[before].kind & VARIABLE_FREE) != 0;
-  return node_is(kid(unit->cells, nth), NODE_CELL) ? kid(unit->cells, nth)->slot : NONE;
-}
-
-const char *variable_name(const Unit *unit, uint32_t slot) {
-  const Code *code = unit->body->code;
-  const char *name = code_variable_name(code, slot);
-  uint8_t kind = code->variables.items[slot].kind;
-  if (kind & VARIABLE_FREE && outer_slot(unit, slot) != NONE)
-    return variable_name(unit->outer, outer_slot(unit, slot));
-  if (kind & VARIABLE_CELL && is_namesake_of_free(code, slot)) {
-    const char *other = arena_printf(unit->program->arena, "%s'", name);
-    return other ? other : name;
-  }
-  if (!unit->program->options->is_printed || is_identifier(name) || strcmp(name, ITERABLE) == 0)
-    return name;
-  const char *numbered = arena_printf(unit->program->arena, ".%u", slot);
-  return numbered ? numbered : name;
 }
 
 void add_cells(Unit *unit, Node *definition) {
@@ -237,10 +204,10 @@ Node *def_of_unit(Unit *unit) {
 
 Node *bare_def_of(Unit *unit, const Node *function) {
   Unit inner;
-  if (!unit_open(&inner, unit, function))
-    return NULL;
-  Node *def = def_of_unit(&inner);
-  if (!unit_ok(unit))
+  Node *def = is_generic_scope(function) ? generic_scope_def(unit, function) : NULL;
+  if (!def && unit_open(&inner, unit, function))
+    def = def_of_unit(&inner);
+  if (!def || !unit_ok(unit))
     return NULL;
   kid(def, DEFINED_PARAMETERS)->instr = unit_instr(unit, function);
   return def;

@@ -12,9 +12,13 @@ static const char SCOPE_PREFIX[] = "<generic parameters of ";
 enum { TYPEVAR = 7, PARAMSPEC, TYPEVARTUPLE, SUBSCRIPT_GENERIC, TYPEALIAS };
 enum { WITH_BOUND = 2, WITH_CONSTRAINTS, SET_TYPE_PARAMETERS, SET_DEFAULT };
 
+bool is_generic_scope(const Node *function) {
+  return node_is(function, NODE_FUNCTION) &&
+         strncmp(function_name(function), SCOPE_PREFIX, strlen(SCOPE_PREFIX)) == 0;
+}
+
 static bool is_scope_call(const Node *call) {
-  return node_is(call, NODE_CALL) && node_is(kid(call, 0), NODE_FUNCTION) &&
-         strncmp(function_name(kid(call, 0)), SCOPE_PREFIX, strlen(SCOPE_PREFIX)) == 0;
+  return node_is(call, NODE_CALL) && is_generic_scope(kid(call, 0));
 }
 
 // Its operand is a tuple of the name, the type parameters or None, and the value's function.
@@ -28,11 +32,15 @@ bool is_generic(const Node *value) {
   return is_alias(value) || is_scope_call(value);
 }
 
+static const char *name_in_scope(Arena *arena, const Node *function) {
+  const char *name = function_name(function) + strlen(SCOPE_PREFIX);
+  return arena_printf(arena, "%.*s", (int)strcspn(name, ">"), name);
+}
+
 const char *generic_name(Arena *arena, const Node *value) {
   if (is_alias(value))
     return object_text(kid(kid(value, 0), 0)->object);
-  const char *name = function_name(kid(value, 0)) + strlen(SCOPE_PREFIX);
-  return arena_printf(arena, "%.*s", (int)strcspn(name, ">"), name);
+  return name_in_scope(arena, kid(value, 0));
 }
 
 // What a bound, a default or an alias's value evaluates. NULL if it is no expression.
@@ -144,6 +152,10 @@ static Node *returned_value(const Unit *scope) {
   return node_is(statement, NODE_RETURN) ? resolved(statement, kid(statement, 0)) : NULL;
 }
 
+static bool holds_defaults(const Node *part) {
+  return part->part == PART_DEFAULTS || part->part == PART_KEYWORD_DEFAULTS;
+}
+
 // The defaults are evaluated outside, and passed in.
 static Node *generic_def(Unit *unit, Unit *scope, const Node *call, const Node *setting) {
   Node *function = kid(setting, 0);
@@ -152,7 +164,7 @@ static Node *generic_def(Unit *unit, Unit *scope, const Node *call, const Node *
     return NULL;
   for (uint32_t i = 0; i < function->kids.count; i++) {
     Node *part = kid(function, i);
-    if (part->part != PART_DEFAULTS && part->part != PART_KEYWORD_DEFAULTS)
+    if (!holds_defaults(part))
       continue;
     Node *values = tuple_spread(unit->forest, kid(call, ++passed));
     if (!node_is(kid(part, 0), NODE_VARIABLE) || !values)
@@ -188,6 +200,58 @@ Node *generic_of(Unit *unit, Node *value) {
   if (node_is_operation(made, OP_CALL_INTRINSIC_2, SET_TYPE_PARAMETERS))
     return generic_def(unit, &scope, value, made);
   return makes_class(made) ? generic_class(&scope, made) : NULL;
+}
+
+// ---- That function as a value, where a break parts it from its call ----
+//
+//   def _generic_parameters_of_f_(___defaults):
+//       def f[T](x): ...
+//       f.__defaults__ = ___defaults
+//       return f
+
+// Moves the parts that hold its defaults to the group `defaults`.
+static Node *generic_def_without_defaults(Unit *scope, const Node *setting, Node *defaults) {
+  Node *function = kid(setting, 0);
+  if (!node_is(function, NODE_FUNCTION))
+    return NULL;
+  while (function->kids.count && holds_defaults(kid(function, 0))) {
+    if (!node_is(kid(kid(function, 0), 0), NODE_VARIABLE))
+      return NULL;
+    node_add(scope->forest, defaults, kid(function, 0));
+    node_remove(function, 0);
+  }
+  return with_type_parameters(scope, def_of(scope, function), kid(setting, 1));
+}
+
+Node *generic_scope_def(Unit *unit, const Node *function) {
+  Forest *forest = unit->forest;
+  Unit scope;
+  Node *made = unit_open(&scope, unit, function) ? returned_value(&scope) : NULL;
+  Node *definition = NULL, *defaults = node_new(forest, NODE_GROUP);
+  if (is_alias(made))
+    definition = alias_of(&scope, made);
+  else if (node_is_operation(made, OP_CALL_INTRINSIC_2, SET_TYPE_PARAMETERS))
+    definition = generic_def_without_defaults(&scope, made, defaults);
+  else if (makes_class(made))
+    definition = generic_class(&scope, made);
+  const char *own_name = name_in_scope(unit->program->arena, function);
+  if (!definition || !unit_ok(unit))
+    return NULL;
+  forest->instr = NONE;
+  Node *def = build_definition(forest, NODE_DEF);
+  Node *name = name_in_passing(&scope, definition, NULL, own_name);
+  def->object = function->object;
+  add_parameters(&scope, def);
+  add_cells(&scope, def);
+  suite_append(&def->suites->body, definition);
+  for (uint32_t i = 0; i < defaults->kids.count; i++) {
+    const Node *part = kid(defaults, i);
+    suite_append(&def->suites->body,
+                 build_part_assignment(forest, build_again(forest, name), part->part,
+                                       define_expression(&scope, kid(part, 0))));
+  }
+  suite_append(&def->suites->body, node_of(forest, NODE_RETURN, name, NULL));
+  return def;
 }
 
 bool code_is_helper(const CodeObject *code) {

@@ -5,6 +5,18 @@
 #include "decompile/tree/identifiers.h"
 #include "decompile/tree/program.h"
 
+static const char ITERABLE[] = ".0"; // a comprehension's parameter
+
+struct Binder {
+  const Node *comprehension;
+  const struct Binder *outer;
+};
+
+// What variables.c has found out so far about a variable.
+typedef struct {
+  uint8_t twin, global;
+} Namesakes;
+
 // A code object whose tree is being gone through.
 typedef struct Unit {
   Program *program;
@@ -21,7 +33,8 @@ typedef struct Unit {
   bool keeps_qualified_name;   // of a class that the text puts in another place
   const Node *cells;           // of the outer code, if it is made with those that its names say
   bool has_cells;
-  uint8_t *twins; // by variable, as far as known
+  Namesakes *namesakes;       // by variable
+  LIST(const char *) claimed; // names that definitions have while they are passed on
 } Unit;
 
 static inline bool unit_ok(const Unit *unit) {
@@ -55,7 +68,6 @@ bool is_class_body(const Node *function);
 // Free variables are found by name, so the closure must hold the cells of those names.
 bool closure_fits(const Unit *unit, const Node *function);
 bool has_sorted_free_names(const CodeObject *code);
-const char *variable_name(const Unit *unit, uint32_t slot);
 // A mention of each of the code's free variables.
 void add_cells(Unit *unit, Node *definition);
 bool has_yield(const Node *node);
@@ -65,6 +77,12 @@ Node *def_of_unit(Unit *unit);
 Node *bare_def_of(Unit *unit, const Node *function);
 // The whole def but for its name. NULL if its parts are not as the compiler makes them.
 Node *def_of(Unit *unit, Node *function);
+
+// ---- variables.c ----
+
+const char *variable_name(const Unit *unit, uint32_t slot);
+// For a NODE_VARIABLE or NODE_CELL. Gives what is to stand in its place.
+Node *name_variable(Unit *unit, Node *variable);
 
 // ---- function_values.c ----
 
@@ -113,6 +131,10 @@ bool is_generic(const Node *value);
 const char *generic_name(Arena *arena, const Node *value);
 // The whole definition but for its name, or NULL.
 Node *generic_of(Unit *unit, Node *value);
+// Whether it is the function in which the compiler makes a definition's type parameters.
+bool is_generic_scope(const Node *function);
+// For such a function: a def, without a name, that makes and returns the definition. Or NULL.
+Node *generic_scope_def(Unit *unit, const Node *function);
 
 // ---- displays.c ----
 

@@ -193,6 +193,8 @@ static bool is_idle(FlowGraph *flow, uint32_t index) {
     return true;
   if (is_test_left_out(flow, index))
     return true;
+  if (flow->sites && !flow->is_literal && copy_starts_pattern(flow, index))
+    return false;
   return is_noise(flow, index) && !suspension_of(&flow->suspensions, index) &&
          (code_op(flow->code, index) != OP_COPY ||
           after_with_entry(flow, index, &is_async) == NONE);

@@ -77,6 +77,7 @@ static void run_stages(FlowGraph *flow, Body *body) {
     return;
   reduce(flow);
   entries_unite(flow);
+  heads_separate(flow);
   if (flow_ok(flow))
     dominators_find(flow);
   if (!flow_ok(flow))

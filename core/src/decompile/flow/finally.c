@@ -238,6 +238,19 @@ static bool mark_candidates(FlowGraph *flow) {
   return has_any;
 }
 
+// A finally that returns ends as its copies do, but must not lead to one, which stands for itself.
+static void keep_own_tails(FlowGraph *flow) {
+  for (uint32_t i = 0; i < flow->code->instrs.count; i++) {
+    uint32_t model = flow->sites[i].tail_model;
+    const Region *finished = model ? flow->sites[model].finishes : NULL;
+    if (!finished || !finished->is_finally)
+      continue;
+    flow->sites[i].tail_model = 0;
+    if (flow->stand_ins[i] == model)
+      flow->stand_ins[i] = NONE;
+  }
+}
+
 // One copy cannot be skipped for two tries, unless it is empty.
 static void claim_copies(Match *match) {
   Site *sites = match->flow->sites;
@@ -250,6 +263,7 @@ static void claim_copies(Match *match) {
       (*owner)->is_finally = exit->region->is_finally = false;
     *owner = exit->region;
   }
+  keep_own_tails(match->flow);
   for (uint32_t i = 0; i < match->exits.count; i++) {
     const Exit *exit = &match->exits.items[i];
     if (sites[exit->copy].finishes != exit->region)

@@ -18,6 +18,7 @@
 //   fold.c        temporaries are folded into the expressions that use them
 //   reduce.c      stretches that only compute a value or a condition become expressions
 //   entries.c     a try that is entered at several places gets one entrance
+//   heads.c       two loops that start together, with a finally between them, get a head each
 //   dominators.c  what comes before what, and the loops
 //   nest.c        stretches are nested into compound statements, joined by gotos
 //   gotos.c       gotos become else, break, continue and return
@@ -450,6 +451,7 @@ void fold_join(FlowGraph *flow, Suite *suite, Suite *more);
 bool fold_assignment(FlowGraph *flow, Suite *suite);
 void reduce(FlowGraph *flow);
 void entries_unite(FlowGraph *flow);
+void heads_separate(FlowGraph *flow);
 void dominators_find(FlowGraph *flow);
 bool dominates(const Stretch *above, const Stretch *below);
 bool loop_holds(const Stretch *head, const Stretch *stretch);

@@ -3,6 +3,7 @@
 
 #include "analysis/describe.h"
 #include "decompile/tree/identifiers.h"
+#include "decompile/tree/namesakes.h"
 #include "opcodes/operands.h"
 #include "rewrite/emit_blocks.h"
 
@@ -255,11 +256,13 @@ static bool was_given_exits_null(const FlowGraph *flow, uint32_t load) {
 }
 
 // In the text's locals(). It keeps a generated name only where it sees it read, and gives another
-// name to a variable that has none that it can use, or shares its own with a cell.
-static bool is_found_by_name(const Code *code, uint32_t load) {
+// name to a variable that has none that it can use, or shares its own with a cell or a global.
+static bool is_found_by_name(const FlowGraph *flow, uint32_t load) {
+  const Code *code = flow->code;
   const char *name = code_variable_name(code, code_at(code, load)->arg);
   return !names_generated(code, load) && is_identifier(name) &&
-         code_find_variable(code, name, VARIABLE_CELL | VARIABLE_FREE) == NONE;
+         code_find_variable(code, name, VARIABLE_CELL | VARIABLE_FREE) == NONE &&
+         !has_global_namesake(flow->arena, code, code_at(code, load)->arg);
 }
 
 bool load_with_stand_in(FlowGraph *flow, uint32_t index, OptionalLoad *found) {
@@ -279,7 +282,7 @@ bool load_with_stand_in(FlowGraph *flow, uint32_t index, OptionalLoad *found) {
       (!has_table && !is_op(flow, stand_in - 1, OP_POP_EXCEPT)))
     return false;
   *found = (OptionalLoad){load, stand_in, was_given_exits_null(flow, load)};
-  if (found->is_null || !is_found_by_name(code, load) || may_hold_locals(flow))
+  if (found->is_null || !is_found_by_name(flow, load) || may_hold_locals(flow))
     return found->is_null;
   return jump == deletion || !is_live_at(flow, stand_in + 1, code_at(code, load)->arg);
 }

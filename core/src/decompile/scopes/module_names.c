@@ -1,28 +1,28 @@
 #include "decompile/scopes/module_names.h"
 
 #include "code/decode.h"
+#include "code/generated_names.h"
 
 #include <string.h>
 
-typedef bool IsWanted(Op op, bool is_in_module);
+typedef bool IsWanted(Op op, const CodeObject *object);
 
-static bool binds(Op op, bool is_in_module) {
-  return op == OP_STORE_GLOBAL || (is_in_module && op == OP_STORE_NAME);
+static bool binds(Op op, const CodeObject *object) {
+  return op == OP_STORE_GLOBAL ||
+         (op == OP_STORE_NAME && object_is_text(object->header.name, "<module>"));
 }
 
-static bool reads(Op op, bool is_in_module) {
-  (void)is_in_module;
-  return op == OP_LOAD_GLOBAL || op == OP_LOAD_NAME;
+static bool is_read_by_split(Op op, const CodeObject *object) {
+  return op == OP_LOAD_GLOBAL && is_of_split(&object->header, object->constants);
 }
 
 static bool code_has(Arena *arena, const Version *version, const CodeObject *object,
                      const char *name, IsWanted *is_wanted) {
-  bool is_module = strcmp(object_text(object->header.name), "<module>") == 0;
   const Code *code =
       tuple_has_text(object->names, name) ? decode(arena, version, object, NULL) : NULL;
   error_catch(arena->error, ERROR_BYTECODE, &(Error){0}); // it cannot run, so does nothing
   for (uint32_t i = 0; code && i < code->instrs.count; i++)
-    if (is_wanted(code_op(code, i), is_module) && instr_names(version, code_at(code, i), name))
+    if (instr_names(version, code_at(code, i), name) && is_wanted(code_op(code, i), object))
       return true;
   return false;
 }
@@ -61,7 +61,7 @@ bool is_lister(const char *name) {
 
 bool module_has_lister(ModuleNames *names) {
   for (size_t i = 0; i < LENGTH(LISTERS) && !names->has_sought_lister && !names->has_lister; i++)
-    names->has_lister = module_has(names, LISTERS[i], reads);
+    names->has_lister = module_has(names, LISTERS[i], is_read_by_split);
   names->has_sought_lister = true;
   return names->has_lister;
 }

@@ -19,5 +19,5 @@ typedef struct {
 bool module_binds(ModuleNames *names, const char *name);
 // Whether it is locals, vars or dir, which list their caller's names.
 bool is_lister(const char *name);
-// Whether any of the module's code loads one, and so can pass it to a part of a split.
+// Whether a split function of the module loads one, and so can pass it to one of its parts.
 bool module_has_lister(ModuleNames *names);

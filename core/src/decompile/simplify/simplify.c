@@ -15,15 +15,6 @@ static bool is_by_dynamo(const Code *code) {
   return false;
 }
 
-static bool is_part_of_split(const Code *code) {
-  for (uint32_t i = 0; code->constants && i < code->constants->size; i++) {
-    const Object *constant = code->constants->items[i];
-    if (constant->kind == OBJECT_CODE && is_name_of_part(object_text(constant->code->header.name)))
-      return true;
-  }
-  return is_name_of_part(object_text(code->header.name));
-}
-
 static bool is_numbered(const char *name, const char *prefix) {
   if (!starts_with(name, prefix))
     return false;
@@ -48,6 +39,21 @@ static bool start(Simplifier *simplifier, bool by_dynamo) {
   return true;
 }
 
+static void note_counts(void *context, const Mention *mention) {
+  const Simplifier *simplifier = context;
+  const Name *name = &simplifier->names.items[mention->name];
+  if (!node_is(*mention->place, NODE_TEMPORARY))
+    return;
+  (*mention->place)->temporary->uses = name->reads;
+  (*mention->place)->temporary->definitions = name->writes;
+}
+
+// The other passes keep their own counts, but later stages go by those of the temporaries.
+static void recount_temporaries(Simplifier *simplifier) {
+  for (Node *statement = simplifier->body->statements.first; statement; statement = statement->next)
+    mentions_visit_all(simplifier, statement, note_counts, simplifier);
+}
+
 typedef void Pass(Simplifier *simplifier);
 
 // Each opens the way for the next: a `del` would end a copy, and a list would hide one.
@@ -55,12 +61,14 @@ static Pass *const PASSES[] = {
     name_hand_over_flags, remove_stores, separate_assignments, dissolve_lists,
     propagate_copies,     remove_stores, separate_assignments, propagate_copies,
     gather_graph_inputs,  remove_stores, separate_assignments, join_dels,
+    recount_temporaries,
 };
 
 void simplify(Arena *arena, Body *body) {
   bool by_dynamo = is_by_dynamo(body->code);
   Simplifier simplifier = {arena, {arena}, body};
-  if (body->kind == BODY_FUNCTION && (by_dynamo || is_part_of_split(body->code)) &&
+  if (body->kind == BODY_FUNCTION &&
+      (by_dynamo || is_of_split(&body->code->header, body->code->constants)) &&
       start(&simplifier, by_dynamo))
     for (size_t i = 0; i < LENGTH(PASSES) && names_count(&simplifier); i++)
       PASSES[i](&simplifier);

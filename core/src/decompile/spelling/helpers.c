@@ -37,6 +37,14 @@ static const char TEMPLATE[] =
     "    pairs = $zip(strings, [*interpolations, ''])\n"
     "    return Template(*[part for pair in pairs for part in pair])";
 
+static const char TYPE_ALIAS[] = "def $___type_alias(parts):\n"
+                                 "    \"\"\"What a `type` statement makes of its name and the "
+                                 "function that gives its value.\"\"\"\n"
+                                 "    name, _, value = parts\n"
+                                 "    names = {'__name__': value.__module__, '___value': value}\n"
+                                 "    $exec(f'type {name} = ___value()', names)\n"
+                                 "    return names[name]";
+
 static const char SPLIT_GROUP[] =
     "def $___split_group(error, kind):\n"
     "    \"\"\"What `except* kind` takes of the error, and what it leaves. Either can be "
@@ -85,6 +93,7 @@ static const char *source_of(const Version *version, Helper helper) {
                                                     [HELPER_IMPORT_FROM] = IMPORT_FROM,
                                                     [HELPER_ADD_ATTRIBUTES] = ADD_ATTRIBUTES,
                                                     [HELPER_TEMPLATE] = TEMPLATE,
+                                                    [HELPER_TYPE_ALIAS] = TYPE_ALIAS,
                                                     [HELPER_SPLIT_GROUP] = SPLIT_GROUP,
                                                     [HELPER_LEFT_TO_RAISE] = LEFT_TO_RAISE(""),
                                                     [HELPER_WITHOUT_TEMPORARIES] =

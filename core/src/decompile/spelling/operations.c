@@ -3,7 +3,7 @@
 
 #include "decompile/tree/identifiers.h"
 
-enum { INTRINSIC_PRINT = 1, INTRINSIC_PREP_RERAISE_STAR = 1 };
+enum { INTRINSIC_PRINT = 1, INTRINSIC_TYPEALIAS = 11, INTRINSIC_PREP_RERAISE_STAR = 1 };
 
 // Gives the value where it is first needed, and sets `again` to a name for it.
 static Node *kept(Forest *forest, Node *value, const char *stem, Node **again) {
@@ -78,6 +78,17 @@ static Node *import_from(Program *program, Node *operation) {
              : operation;
 }
 
+// ---- Aliases ----
+
+// The compiler makes one that has type parameters in a function of its own, which is never split.
+static bool is_cut_alias(const Node *operation) {
+  const Node *parts = kid(operation, 0);
+  const Node *parameters = node_is(parts, NODE_TUPLE) ? kid(parts, 1) : parts;
+  return node_is_operation(operation, OP_CALL_INTRINSIC_1, INTRINSIC_TYPEALIAS) &&
+         (node_is_constant(parameters, OBJECT_NONE) || node_is_generated(parameters) ||
+          node_is(parameters, NODE_TEMPORARY));
+}
+
 // ---- The whole ----
 
 static bool is_simple_target(const Node *target) {
@@ -134,6 +145,8 @@ Node *spell_operation(Program *program, Node *operation) {
   if (operation->op == OP_PREP_RERAISE_STAR ||
       node_is_operation(operation, OP_CALL_INTRINSIC_2, INTRINSIC_PREP_RERAISE_STAR))
     return call_helper(program, HELPER_LEFT_TO_RAISE, operation);
+  if (is_cut_alias(operation))
+    return call_helper(program, HELPER_TYPE_ALIAS, operation);
   switch (operation->op) {
   case OP_CHECK_EG_MATCH:
     return call_helper(program, HELPER_SPLIT_GROUP, operation);

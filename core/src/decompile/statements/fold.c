@@ -63,7 +63,7 @@ static bool is_definition_of(const Node *statement, const Search *search, const 
     return false;
   for (const Node *value = kid(statement, 0); !node_holds(value, search->wanted);
        value = kid(value, 1))
-    if (!node_is(value, NODE_CALL) || value->kids.count != 2)
+    if (!node_is(value, NODE_CALL) || value->kids.count != 2 || function_has_passed_part(function))
       return false;
   return true;
 }

@@ -135,6 +135,10 @@ static Node *finished(PatternReader *reader, Node *node) {
 
 // ---- The whole ----
 
+static bool copies_top(const Instr *instr) {
+  return instr->op == OP_DUP_TOP || (instr->op == OP_COPY && instr->arg == 1);
+}
+
 // A comparison alone is a case only where the cases before have shown it to be one. The compiler
 // also copies a value to test it in `except*`, and so do prologues and drivers.
 static bool may_start_pattern(FlowGraph *flow, uint32_t index) {
@@ -147,8 +151,7 @@ static bool may_start_pattern(FlowGraph *flow, uint32_t index) {
       producer == OP_CHECK_EG_MATCH || producer == OP_PREP_RERAISE_STAR ||
       producer == OP_CALL_INTRINSIC_2 || producer == OP_MATCH_KEYS || producer == OP_MATCH_CLASS)
     return false;
-  if (instr->op == OP_DUP_TOP || (instr->op == OP_COPY && instr->arg == 1) ||
-      instr->op == OP_MATCH_SEQUENCE || instr->op == OP_MATCH_MAPPING)
+  if (copies_top(instr) || instr->op == OP_MATCH_SEQUENCE || instr->op == OP_MATCH_MAPPING)
     return true;
   if (is_noise(flow, index) || code_info(flow->code, index)->flow == FLOW_JUMP)
     return false;
@@ -166,28 +169,40 @@ static bool may_start_pattern(FlowGraph *flow, uint32_t index) {
   return code_op(flow->code, after + (instr->op == OP_LOAD_LOCALS) + 1) == OP_MATCH_CLASS;
 }
 
-bool pattern_read(FlowGraph *flow, uint32_t index, CaseTest *result) {
+// NULL if there is none. `fitted` and `failed` are where the code goes on.
+static Node *read_whole(FlowGraph *flow, uint32_t index, Cursor *fitted, Cursor *failed) {
   if (!may_start_pattern(flow, index))
-    return false;
-  const Slot *stack = flow->stacks->before[index];
+    return NULL;
+  uint32_t instr = flow->forest.instr;
   PatternReader reader = {
       {flow, stacks_handler_target(flow->stacks, index)}, &flow->forest, {index}};
   Part *subject = push_part(&reader);
-  Cursor failed;
-  bool is_read = read_pattern(&reader, subject) && join_failures(&reader, 0, &failed) &&
+  bool is_read = read_pattern(&reader, subject) && join_failures(&reader, 0, failed) &&
                  read_captures(&reader, subject);
-  while (is_read && !is_tidy(failed, subject))
-    is_read = cursor_step(&reader.machine, &failed);
+  while (is_read && !is_tidy(*failed, subject))
+    is_read = cursor_step(&reader.machine, failed);
   Node *place = is_read ? pattern_place_of(&reader, subject) : NULL;
   Node *pattern = is_read && arena_ok(flow->arena) ? finished(&reader, place) : NULL;
-  flow->forest.instr = index;
-  if (!pattern || reader.unplaced || reader.machine.is_spoilt)
+  flow->forest.instr = instr;
+  *fitted = reader.cursor;
+  return reader.unplaced || reader.machine.is_spoilt ? NULL : pattern;
+}
+
+bool copy_starts_pattern(FlowGraph *flow, uint32_t index) {
+  return copies_top(code_at(flow->code, index)) &&
+         read_whole(flow, index, &(Cursor){0}, &(Cursor){0});
+}
+
+bool pattern_read(FlowGraph *flow, uint32_t index, CaseTest *result) {
+  const Slot *stack = flow->stacks->before[index];
+  Cursor fitted, failed;
+  Node *pattern = read_whole(flow, index, &fitted, &failed);
+  if (!pattern)
     return false;
   Node *value = value_of(flow, stack);
   if (value->kind == NODE_TEMPORARY)
     value->temporary->is_subject = true;
-  *result =
-      (CaseTest){node_of(&flow->forest, NODE_FITS, value, pattern), reader.cursor.at, failed.at,
-                 reader.cursor.pile ? stack : stack->below, failed.pile ? stack : stack->below};
+  *result = (CaseTest){node_of(&flow->forest, NODE_FITS, value, pattern), fitted.at, failed.at,
+                       fitted.pile ? stack : stack->below, failed.pile ? stack : stack->below};
   return true;
 }

@@ -12,3 +12,5 @@ typedef struct {
 
 // False if no pattern starts at the instruction. Nothing else leads into those that it covers.
 bool pattern_read(FlowGraph *flow, uint32_t index, CaseTest *result);
+// Such a copy stands for its whole pattern, which can raise.
+bool copy_starts_pattern(FlowGraph *flow, uint32_t index);

@@ -78,8 +78,6 @@ static Node *operand(FlowGraph *flow, uint32_t index, uint32_t depth) {
 
 // NULL for a store that nothing can notice.
 static Node *store_name(FlowGraph *flow, uint32_t index) {
-  const Instr *instr = code_at(flow->code, index);
-  const Slot *top = flow->stacks->before[index];
   if (!flow->is_literal && unhides(flow, index))
     return NULL; // the comprehension's own scope puts it back
   return node_of(&flow->forest, NODE_ASSIGN, operand(flow, index, 0), name_of(flow, index));

@@ -201,19 +201,23 @@ static bool has_passed_cell(const Node *cells) {
   return !node_is(cells, NODE_TUPLE);
 }
 
-// Where a split has cut its defaults, or has swapped a cell and it has defaults too, they are
-// assigned to it once it is made.
+bool function_has_passed_part(const Node *function) {
+  for (uint32_t i = 0; i < function->kids.count; i++) {
+    const Node *value = kid(kid(function, i), 0);
+    bool is_passed =
+        node_is(value, NODE_TEMPORARY) || node_is_generated(value) || has_passed_keys(value);
+    if (kid(function, i)->part == PART_CLOSURE ? function->kids.count > 1 && has_passed_cell(value)
+                                               : is_passed)
+      return true;
+  }
+  return false;
+}
+
 bool function_takes_statements(const Node *node) {
   if (!node_is(node, NODE_FUNCTION))
     return false;
-  for (uint32_t i = 0; i < node->kids.count; i++) {
-    const Node *value = kid(kid(node, i), 0);
-    bool is_passed =
-        node_is(value, NODE_TEMPORARY) || node_is_generated(value) || has_passed_keys(value);
-    if (kid(node, i)->part == PART_CLOSURE ? node->kids.count > 1 && has_passed_cell(value)
-                                           : is_passed)
-      return true;
-  }
+  if (function_has_passed_part(node))
+    return true;
   return object_text(node->object->code->header.name)[0] != '<';
 }
 

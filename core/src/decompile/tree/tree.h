@@ -248,6 +248,9 @@ Node *node_logical(Forest *forest, NodeKind kind, Node *left, Node *right);
 // Of expressions. Those that are too large to compare quickly count as different.
 bool node_same(const Node *a, const Node *b);
 
+// Where a split has cut its defaults, or has swapped a cell and it has defaults too, they are
+// assigned to it once it is made.
+bool function_has_passed_part(const Node *function);
 // A NODE_FUNCTION that no lambda or comprehension can stand for.
 bool function_takes_statements(const Node *node);
 bool node_mentions(const Node *node, const Temporary *temporary);
