@@ -52,16 +52,20 @@ STATEMENTS = [
     *("assert $E, $E", "counted += $E", "import os.path as p; t(p.sep)", "shelf[$E]: $N = $E"),
     *("from os import sep, curdir as p; t(sep, p)", "import os.path, sys as p; t(os.sep)"),
     "raise KeyError($E) from ValueError($E)",
-    "def g(x=$E, /, y: $N = 1, *z, k: int = $E) -> $N:\n  'Text.'\n  return x + $N\nlook(g); t(g())",
+    "def g(x=$E, /, y: $N = 1, *z, k: int = $E) -> $N:\n"
+    "  'Text.'\n  return x + $N\nlook(g); t(g())",
     "@noted($E)\n@noted($E)\ndef g(x=$E):\n  nonlocal a\n  a += x\ng()",
     "def g():\n  t((yield $N))\nt(list(g()))",
     "async def g(x=$E):\n  return $N\nlook(g)",
     "class C:\n  x = $N\n  y = [$N for z in range(2)][0]\nlook(C)",
-    "@noted($E)\nclass C(Open, k=$E):\n  a = $N\n  def m(self): return __class__.a + $N\nt(C().m())",
+    "@noted($E)\nclass C(Open, k=$E):\n"
+    "  a = $N\n  def m(self): return __class__.a + $N\nt(C().m())",
     "class C(*[Open], **{'k': $E}):\n  x: $N = 1\nt(C.__annotations__)",
-    "match {'k': $E, 1: $E}:\n  case {'k': 0, **p}: t(p)\n  case {1: $N} if $E: t(1)\n  case {}: t(2)",
+    "match {'k': $E, 1: $E}:\n"
+    "  case {'k': 0, **p}: t(p)\n  case {1: $N} if $E: t(1)\n  case {}: t(2)",
     "match [shelf, 1][$I % 2]:\n  case Shelf(0) | 1: t(1)\n  case Shelf(p, y=1 | 2 as $N): t(p)",
-    "match $E, $E, $E:\n  case 0, *p: t(p)\n  case (1, $N, _) as p: t(p)\n  case *_, 2 | None: t(2)",
+    "match $E, $E, $E:\n"
+    "  case 0, *p: t(p)\n  case (1, $N, _) as p: t(p)\n  case *_, 2 | None: t(2)",
     "match $E:\n  case 1 | 2: t(1)\n  case shelf.x: t(2)\n  case True: t(3)\n  case $N: t(4)",
     "for $N, *shelf[$E] in [($E, 1), (2, 3)]: t($N)",
     "with Gate(False) as shelf[$E], Gate(True) as shelf.x: t($E)",

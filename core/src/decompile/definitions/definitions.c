@@ -1,5 +1,6 @@
 #include "decompile/definitions/definitions.h"
 
+#include "code/generated_names.h"
 #include "decompile/definitions/unit.h"
 #include "decompile/simplify/simplify.h"
 
@@ -14,6 +15,7 @@ static void unit_start(Unit *unit) {
     program_inexact(unit->program, body->inexact);
   for (uint32_t slot = 0; slot < body->code->variables.count; slot++)
     unit->has_cells |= body->code->variables.items[slot].kind & (VARIABLE_CELL | VARIABLE_FREE);
+  unit->is_of_split = is_of_split(&body->code->header, body->code->constants);
   unit->namesakes = NEW(unit->program->arena, Namesakes, body->code->variables.count);
   displays_flatten(unit->forest, &body->statements);
   simplify(unit->program->arena, body);

@@ -32,7 +32,7 @@ typedef struct Unit {
   const struct Binder *binder; // the innermost comprehension around the walk
   bool keeps_qualified_name;   // of a class that the text puts in another place
   const Node *cells;           // of the outer code, if it is made with those that its names say
-  bool has_cells;
+  bool has_cells, is_of_split;
   Namesakes *namesakes;       // by variable
   LIST(const char *) claimed; // names that definitions have while they are passed on
 } Unit;

@@ -69,7 +69,7 @@ static uint32_t outer_slot(const Unit *unit, uint32_t slot) {
 }
 
 static bool yields_to_global(const Unit *unit, uint32_t slot) {
-  uint8_t *known = unit->namesakes ? &unit->namesakes[slot].global : NULL;
+  uint8_t *known = unit->is_of_split && unit->namesakes ? &unit->namesakes[slot].global : NULL;
   if (known && *known == GLOBAL_UNKNOWN)
     *known = has_global_namesake(unit->program->arena, unit->body->code, slot) ? GLOBAL_PRESENT
                                                                                : GLOBAL_ABSENT;

@@ -213,6 +213,9 @@ static bool may_be_finally(const FlowGraph *flow, const Region *region) {
   if (region->kind != REGION_TRY || region->handling->is_raw ||
       flow->sites[region->handler].star_end || flow->is_spelt[region->handler])
     return false;
+  // One that only jumps or returns has empty copies, and what follows them would be taken for one.
+  if (code_op(flow->code, skip(flow, first, true)) == OP_POP_EXCEPT)
+    return false;
   for (uint32_t i = first;; i++) {
     Op op = code_op(flow->code, i);
     if (i == first && (op == OP_POP_TOP || op == OP_DUP_TOP))
@@ -238,19 +241,6 @@ static bool mark_candidates(FlowGraph *flow) {
   return has_any;
 }
 
-// A finally that returns ends as its copies do, but must not lead to one, which stands for itself.
-static void keep_own_tails(FlowGraph *flow) {
-  for (uint32_t i = 0; i < flow->code->instrs.count; i++) {
-    uint32_t model = flow->sites[i].tail_model;
-    const Region *finished = model ? flow->sites[model].finishes : NULL;
-    if (!finished || !finished->is_finally)
-      continue;
-    flow->sites[i].tail_model = 0;
-    if (flow->stand_ins[i] == model)
-      flow->stand_ins[i] = NONE;
-  }
-}
-
 // One copy cannot be skipped for two tries, unless it is empty.
 static void claim_copies(Match *match) {
   Site *sites = match->flow->sites;
@@ -263,7 +253,6 @@ static void claim_copies(Match *match) {
       (*owner)->is_finally = exit->region->is_finally = false;
     *owner = exit->region;
   }
-  keep_own_tails(match->flow);
   for (uint32_t i = 0; i < match->exits.count; i++) {
     const Exit *exit = &match->exits.items[i];
     if (sites[exit->copy].finishes != exit->region)
