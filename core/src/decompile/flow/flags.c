@@ -14,7 +14,8 @@
 // A finally or an exit that runs on the way can raise, or jump elsewhere. The goto is then off, so
 // whatever stops that exception clears the flag.
 //
-// Labels are taken in the order of the text, so none that is still needed lies on the way.
+// Labels are taken in the order of the text. So one on the way is needed only by a goto that leads
+// backward, and it stays with its statement.
 #include "decompile/flow/flow.h"
 
 #include "code/generated_names.h"
@@ -145,7 +146,7 @@ static bool skip_suite(Skip *skip, Suite *suite, const Node *end, Node *loop, bo
        statement = next) {
     Node *previous = statement->previous;
     next = statement->next;
-    if (!flow_spend(skip->flow, 1) || statement->kind == NODE_LABEL)
+    if (!flow_spend(skip->flow, 1) || (statement->kind == NODE_LABEL && !statement->label->uses))
       continue;
     if (is_skipping && !loop) {
       if (!guard) {

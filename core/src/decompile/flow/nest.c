@@ -124,7 +124,8 @@ static Nest *home_of(const FlowGraph *flow, Nest *nest, const Stretch *stretch) 
   for (; nest->outer; nest = nest->outer) {
     bool opens_region = nest->region != nest->outer->region;
     if ((opens_region && !region_within(stretch->region, nest->region)) ||
-        (nest->loop && !loop_keeps(nest, stretch)) || (home == nest && follows_else(nest, stretch)))
+        (nest->loop && !loop_keeps(nest, stretch)) ||
+        (home == nest && !flow->is_plain && follows_else(nest, stretch)))
       home = nest->outer;
   }
   return home;

@@ -50,8 +50,11 @@ Normalised normalise(Arena *arena, const Stacks *stacks) {
     adopt_copies(arena, &normalised, &copied);
   if (loops_peel(arena, normalised.stacks, &copied))
     adopt_copies(arena, &normalised, &copied);
-  if (entrances_separate(arena, normalised.stacks, &copied))
+  if (entrances_separate(arena, normalised.stacks, &copied)) {
     adopt_copies(arena, &normalised, &copied);
+    if (loops_peel(arena, normalised.stacks, &copied)) // a copy can lead into a loop's middle
+      adopt_copies(arena, &normalised, &copied);
+  }
   adopt(arena, &normalised, tails_merge(arena, normalised.stacks, normalised.turns));
   return normalised;
 }
