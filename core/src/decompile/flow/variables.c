@@ -88,6 +88,7 @@ static void pass_optional(Walk *walk, Stretch *stretch, OptionalLoad load) {
   Node *value = name_of(flow, load.stand_in);
   if (!load.is_null)
     value = local_or(flow, load.load, value);
+  values_pass(flow, flow->stacks->before[load.load], stack->below, &stretch->statements);
   suite_append(&stretch->statements,
                node_of(&flow->forest, NODE_ASSIGN, value, target_of(flow, stack)));
   stretch->next[0] = edge(walk, stretch, stack, next);
