@@ -338,6 +338,16 @@ static void mark_joins(FlowGraph *flow) {
     flow->is_joined[code->handlers.items[i].target] = true;
 }
 
+// Where a try holds only what passes values on along an edge, its handler was never walked.
+static void leave_idle_tries(FlowGraph *flow) {
+  for (uint32_t i = 0; flow->sites && i < flow->stretches.count; i++) {
+    Stretch *stretch = flow->stretches.items[i];
+    while (stretch->statements.first && stretch->region && stretch->region->kind == REGION_TRY &&
+           !stretch->region->catcher)
+      stretch->region = stretch->region->outer;
+  }
+}
+
 // Now that all uses are counted.
 static void fold_stretches(FlowGraph *flow) {
   for (uint32_t i = 0; i < flow->stretches.count && flow_ok(flow); i++) {
@@ -382,6 +392,7 @@ void blocks_make(FlowGraph *flow) {
   }
   if (flow->wants_retry || !flow_ok(flow))
     return;
+  leave_idle_tries(flow);
   variables_start(flow);
   fold_stretches(flow);
   keep_anchors(flow);
