@@ -65,7 +65,6 @@ static void leave_finally(Way *way, Region *region, uint32_t copy) {
   need_catchers(way->walk, region);
   way->stack = way->walk->flow->stacks->before[copy];
   way->region = region;
-  region->finally_ends |= way->walk->flow->stand_ins[copy] != NONE;
   Stretch *inside = extend(way, copy);
   way->region = region->outer;
   if (extend(way, copy) && inside)

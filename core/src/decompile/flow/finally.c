@@ -260,11 +260,20 @@ static void claim_copies(Match *match) {
     uint32_t onward = exit->continuation;
     if (onward != NONE && sites[onward].tail_model && !sites[onward].finishes)
       onward = sites[onward].tail_model;
+    exit->region->finally_ends |= exit->region->is_finally && onward != NONE;
     if (exit->region->is_finally)
       match->flow->stand_ins[exit->copy] = onward;
     else
       sites[exit->copy].finishes = NULL;
   }
+}
+
+// A tail can start with a NOP before such a copy. The way to its model would not leave the try.
+static void keep_ways_to_copies(FlowGraph *flow) {
+  for (uint32_t i = 0; i < flow->code->instrs.count; i++)
+    if (flow->stand_ins[i] != NONE && flow->stand_ins[i] == flow->sites[i].tail_model &&
+        !flow->sites[i].finishes && finally_ahead(flow, i))
+      flow->stand_ins[i] = NONE;
 }
 
 void finally_find(FlowGraph *flow) {
@@ -284,4 +293,5 @@ void finally_find(FlowGraph *flow) {
       region->is_finally = false;
   }
   claim_copies(&match);
+  keep_ways_to_copies(flow);
 }
