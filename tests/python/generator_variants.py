@@ -158,3 +158,20 @@ class TightGenerator(Generator):
         ]
         more = "def more(): return t() and len(trail) < 40"
         return "\n".join([generator.PRELUDE, more, "class Box(Base):", *indent(method), ""])
+
+
+class FinallyGenerator(TightGenerator):
+    """Ways out of a `finally` and through one, which the compiler copies and then merges."""
+
+    def simple(self, exits):
+        jumps = [*exits, "pass"]
+        return self.fill(["t()", "$E", "raise", *jumps * 2, *[f"if $E: {one}" for one in jumps]], 1)
+
+    def clauses(self):
+        forms = [
+            *[["try:", "finally:"]] * 4,
+            *(["try:", "except Exception:"], ["try:", "except KeyError as error:", "finally:"]),
+            *(["try:", "except Exception:", "else:", "finally:"], ["with Gate($I == 0):"]),
+            *(["while more():"], ["while True:"], ["for c in range(2):"], ["if $E:", "else:"]),
+        ]
+        return self.random.choice(forms)

@@ -97,6 +97,11 @@ class Cuts(unittest.TestCase):
             errors.append(str(raised.exception))
         self.assertEqual(*errors)
 
+    def test_an_async_generator_returns_no_value(self):
+        entry = entry_of(pyc_of("async def f(a):\n yield\n a()\n pass"), "f")
+        self.assertNotIn("return None", entry["text"])
+        standalone(entry)
+
     def test_a_split_is_not_troubled_by_what_other_functions_list(self):
         source = "def other(x):\n return vars(x)\ndef f(g):\n return g()"
         for at in offsets_of(pyc_of(source), "f"):

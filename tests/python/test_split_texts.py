@@ -10,7 +10,7 @@ import unittest
 
 from bridge import OK, SWEEP, TESTS, attempt, diff, dump, load, pyc_of, report, run
 from generator import KINDS, Generator
-from generator_variants import TightGenerator, WideGenerator
+from generator_variants import FinallyGenerator, TightGenerator, WideGenerator
 from known import is_known
 from recompiling import compiled_text, is_function, standalone
 from support import execute, figure, library, printed_by, walk
@@ -120,6 +120,9 @@ class Running(unittest.TestCase):
 
     def test_programs_of_tightly_nested_blocks_behave_the_same(self):
         self.check_generated(TightGenerator, 100 if SWEEP else 2)
+
+    def test_programs_of_finally_clauses_behave_the_same(self):
+        self.check_generated(FinallyGenerator, 100 if SWEEP else 2)
 
     def test_a_handler_that_is_entered_again_keeps_its_exception_and_context(self):
         source = textwrap.dedent("""

@@ -295,6 +295,11 @@ static uint32_t take_step(Walk *walk, Stretch *stretch, uint32_t index) {
   return end_at(walk, stretch, index) ? NONE : translate(flow, index, &stretch->statements);
 }
 
+static bool needs_edge(const FlowGraph *flow, uint32_t index) {
+  return flow->is_joined[index] || flow->stand_ins[index] != NONE ||
+         (flow->sites && flow->sites[index].finishes);
+}
+
 static void fill(Walk *walk, Stretch *stretch) {
   FlowGraph *flow = walk->flow;
   const Slot *passed = NULL;
@@ -318,7 +323,7 @@ static void fill(Walk *walk, Stretch *stretch) {
         !is_idle(flow, index) && !is_harmless(flow, index))
       leave_unprotected(flow, stretch->region);
     bool leaves_loop = drops_iterator(flow, index) || written & WRITTEN_BREAK;
-    if (next != NONE && !flow->is_joined[next] && flow->stand_ins[next] == NONE && !leaves_loop &&
+    if (next != NONE && !needs_edge(flow, next) && !leaves_loop &&
         enter_region(flow, stretch, next))
       continue;
     if (next != NONE)

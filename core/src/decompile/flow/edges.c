@@ -154,7 +154,7 @@ static void require_anchor(FlowGraph *flow, const Stretch *from, const Stretch *
     return;
   for (const Region *left = from->region; left && !region_within(to->region, left);
        left = left->outer)
-    if (left->finally_ends)
+    if (finally_acts(flow, left))
       flow_obstacle(flow, "a block that is left midway");
 }
 

@@ -141,6 +141,12 @@ static bool match_escape(Match *match, Pair pair, uint32_t pop_except) {
   return expect(match, pair, model, copy);
 }
 
+// A break in the cleanup puts a hand-over there, which must not run with the copies.
+static bool has_whole_cleanup(const FlowGraph *flow, uint32_t reraise) {
+  uint32_t handler = stacks_handler_target(flow->stacks, reraise);
+  return !flow->code->version->has_exception_table || handler == NONE || is_cleanup(flow, handler);
+}
+
 static bool match_pair(Match *match, Pair pair) {
   FlowGraph *flow = match->flow;
   const Code *code = flow->code;
@@ -152,7 +158,7 @@ static bool match_pair(Match *match, Pair pair) {
   if (code_op(code, pair.model) == OP_RERAISE && is_own_slot(match, before[pair.model])) {
     if (match->continuation == NONE)
       match->continuation = pair.copy;
-    return go_on_alike(flow, match->continuation, pair.copy);
+    return has_whole_cleanup(flow, pair.model) && go_on_alike(flow, match->continuation, pair.copy);
   }
   uint32_t leaving = skip(flow, pair.model, true);
   if (code_op(code, leaving) == OP_POP_EXCEPT && is_own_slot(match, before[leaving]))
@@ -260,7 +266,6 @@ static void claim_copies(Match *match) {
     uint32_t onward = exit->continuation;
     if (onward != NONE && sites[onward].tail_model && !sites[onward].finishes)
       onward = sites[onward].tail_model;
-    exit->region->finally_ends |= exit->region->is_finally && onward != NONE;
     if (exit->region->is_finally)
       match->flow->stand_ins[exit->copy] = onward;
     else
@@ -274,6 +279,11 @@ static void keep_ways_to_copies(FlowGraph *flow) {
     if (flow->stand_ins[i] != NONE && flow->stand_ins[i] == flow->sites[i].tail_model &&
         !flow->sites[i].finishes && finally_ahead(flow, i))
       flow->stand_ins[i] = NONE;
+}
+
+bool finally_acts(const FlowGraph *flow, const Region *region) {
+  return region->is_finally &&
+         code_op(flow->code, skip(flow, handler_start(flow, region), true)) != OP_RERAISE;
 }
 
 void finally_find(FlowGraph *flow) {

@@ -53,9 +53,8 @@ typedef struct Region {
   struct Region *outer;
   struct Region *handling; // of a try: where its handler runs
   bool is_finally, is_open;
-  bool finally_ends; // it does something, and then goes on
-  bool is_raw;       // its handler only takes the exception as a value, and does not handle it
-  Stretch *catcher;  // the handler's first stretch
+  bool is_raw;      // its handler only takes the exception as a value, and does not handle it
+  Stretch *catcher; // the handler's first stretch
   Stretch *entrance;
   Suite opening; // its body is to stand in the except clause with which these end
   // Of a running handler:
@@ -386,6 +385,8 @@ const Code *tails_merge(Arena *arena, const Stacks *stacks, const uint32_t *turn
 // These fill in `stand_ins`. The second marks the regions that are a try with a finally.
 void tails_find(FlowGraph *flow);
 void finally_find(FlowGraph *flow);
+// Whether it is a try with a finally that is not empty.
+bool finally_acts(const FlowGraph *flow, const Region *region);
 // The try whose finally is the next thing to run from there, or NULL.
 Region *finally_ahead(const FlowGraph *flow, uint32_t index);
 // The innermost try with a finally that the code is in both before and after an idle instruction.

@@ -32,8 +32,9 @@ static bool is_returned_value(const FlowGraph *flow, uint32_t index) {
 
 static bool leaves_block(const FlowGraph *flow, uint32_t index) {
   Op op = code_op(flow->code, index);
+  const Slot *top = flow->stacks->before[index]; // NULL where it cannot be reached
   return op == OP_NOP || op == OP_POP_BLOCK || op == OP_POP_EXCEPT || op == OP_POP_ITER ||
-         (op == OP_POP_TOP && flow->stacks->before[index]->kind != SLOT_VALUE);
+         (op == OP_POP_TOP && top && top->kind != SLOT_VALUE);
 }
 
 static bool follows_test(const FlowGraph *flow, uint32_t index) {
@@ -151,6 +152,8 @@ static bool is_body_of_if(const FlowGraph *flow, uint32_t index) {
 
 bool spells_out_none(const FlowGraph *flow, uint32_t index) {
   Position position = code_at(flow->code, index)->position;
+  if (flow->code->header.flags & CO_ASYNC_GENERATOR) // there it is a syntax error
+    return false;
   return has_width(position, "None") && (position.column % 2 || follows_test(flow, index));
 }
 
