@@ -8,6 +8,7 @@
 
 #define RESUME_PREFIX "torch_dynamo_resume_in_"
 #define NAMESPACE_VARIABLE "___namespace"
+#define FACTORY_PREFIX "___factory" // of what makes a manager that is entered again
 #define SKIP_FLAG "___skip"
 #define START_PREFIX "__start_of_"
 #define GRAPH_PREFIX "__compiled_fn_"

@@ -1,6 +1,7 @@
 #include "split/prepare.h"
 
 #include "analysis/describe.h"
+#include "code/generated_names.h"
 #include "rewrite/portable.h"
 #include "split/graph_call.h"
 #include "split/like/maker.h"
@@ -19,7 +20,7 @@ static void add_factory_store(const Prepared *prepared, Builder *builder, uint32
     builder_explain(builder, ROLE_KEEP_FACTORY, recipe_name(stacks, call));
     emit_copy(builder, stacks->before[call]->depth - call_callable(stacks, call)->depth + 1);
   }
-  builder_add(builder, OP_STORE_FAST, builder_temporary(builder, "___factory"));
+  builder_add(builder, OP_STORE_FAST, builder_temporary(builder, FACTORY_PREFIX));
 }
 
 // `keeps_factory` is by instruction, or NULL.

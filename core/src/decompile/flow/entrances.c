@@ -1,7 +1,7 @@
 // A part of a split starts in the middle of a try, a with or a handler. A later turn of a loop can
 // enter the same block at its top, even if the part always ends before it gets round, so that
-// peel.c sees no loop. Here each entrance to a block gets its own copy of the block and of its
-// handler.
+// peel.c sees no loop. A split that re-enters a with does so several times, under one handler. Here
+// each entrance to a block gets its own copy of the block and of its handler.
 //
 // The walk follows the flow from the start, and keeps track of the blocks that are open. The first
 // entrance that it finds to a block takes that block as it is. Any other starts an *edition*: a set
@@ -25,6 +25,7 @@ typedef struct {
 
 struct OpenBlock {
   uint32_t handler, entrance; // basic blocks
+  uint32_t exit;              // the instruction that has pushed it, if it is a with's. Or NONE
   Edition *edition;
   OpenBlock *outer, *next_entrance;
   OpenBlock *running; // the same once its handler has started; that one has NULL here
@@ -125,9 +126,25 @@ static bool has_exception_of(const Walk *walk, const OpenBlock *open, uint32_t n
   return false;
 }
 
+// What the stack there has where that handler keeps its topmost slot, or NULL.
+static const Slot *kept_slot_at(const Walk *walk, uint32_t handler, uint32_t number) {
+  const Stacks *stacks = walk->pieces.stacks;
+  uint32_t depth = kept_stack(stacks, basic_block(walk, handler)->first)->depth;
+  const Slot *top = stacks->before[basic_block(walk, number)->first];
+  return depth && top->depth >= depth ? slot_below(top, top->depth - depth) : NULL;
+}
+
 static bool stays_open(const Walk *walk, const OpenBlock *open, uint32_t from, uint32_t to) {
   if (!open->running || (cleans_up(walk, open) && has_exception_of(walk, open, from)))
     return has_exception_of(walk, open, to);
+  // A with lasts as long as its exit, also where a split moves values outside its handler's range.
+  if (open->exit != NONE) {
+    const Slot *slot = kept_slot_at(walk, open->handler, to);
+    if (!slot || !slot->merge)
+      return slot && slot->producer == open->exit;
+    if (slot->kind == SLOT_WITH_EXIT)
+      return true;
+  }
   return is_or_encloses(walk, open->handler, innermost_handler(walk, to)) || is_idle(walk, to);
 }
 
@@ -156,18 +173,27 @@ static bool is_stand_in(const Walk *walk, uint32_t handler) {
   return false;
 }
 
+static uint32_t exit_on_entering(const Walk *walk, uint32_t handler, uint32_t entrance) {
+  const Code *code = walk->pieces.stacks->code;
+  bool is_of_with = code->version->has_exception_table &&
+                    code_op(code, basic_block(walk, handler)->first + 1) == OP_WITH_EXCEPT_START;
+  const Slot *slot = is_of_with ? kept_slot_at(walk, handler, entrance) : NULL;
+  return slot && slot->kind == SLOT_WITH_EXIT && !slot->merge ? slot->producer : NONE;
+}
+
 static OpenBlock *enter(Walk *walk, OpenBlock *outer, uint32_t handler, uint32_t entrance) {
   Edition *edition = outer ? outer->edition : walk->original;
   OpenBlock **list = &edition->entrances[handler];
+  uint32_t exit = exit_on_entering(walk, handler, entrance);
   for (OpenBlock *known = *list; known; known = known->next_entrance)
-    if (known->entrance == entrance)
+    if (known->entrance == entrance || (exit != NONE && known->exit == exit))
       return known;
   OpenBlock *pair = NEW(walk->pieces.arena, OpenBlock, 2);
   edition = *list || is_stand_in(walk, handler) ? edition_new(walk) : edition;
   if (!pair || !edition)
     return NULL;
-  pair[1] = (OpenBlock){handler, entrance, edition, outer};
-  pair[0] = (OpenBlock){handler, entrance, edition, outer, *list, &pair[1]};
+  pair[1] = (OpenBlock){handler, entrance, exit, edition, outer};
+  pair[0] = (OpenBlock){handler, entrance, exit, edition, outer, *list, &pair[1]};
   return *list = pair;
 }
 
@@ -267,11 +293,17 @@ static bool write_visits(Walk *walk, Copied *copied) {
   return pieces_have_room(pieces) && pieces_write(pieces, copied);
 }
 
+static bool can_enter_twice(const Code *code) {
+  for (uint32_t slot = 0; slot < code->variables.count; slot++)
+    if (strncmp(code_variable_name(code, slot), FACTORY_PREFIX, strlen(FACTORY_PREFIX)) == 0)
+      return true;
+  return is_name_of_part(object_text(code->header.name)) && jumps_backward(code);
+}
+
 bool entrances_separate(Arena *arena, const Stacks *stacks, Copied *copied) {
   const Code *code = stacks->code;
   Walk walk = {0};
-  if (!is_name_of_part(object_text(code->header.name)) || !jumps_backward(code) ||
-      !has_handlers(code) || !pieces_make(arena, stacks, &walk.pieces))
+  if (!can_enter_twice(code) || !has_handlers(code) || !pieces_make(arena, stacks, &walk.pieces))
     return false;
   walk.original = edition_new(&walk);
   if (!walk.original)
