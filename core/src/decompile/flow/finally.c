@@ -141,12 +141,6 @@ static bool match_escape(Match *match, Pair pair, uint32_t pop_except) {
   return expect(match, pair, model, copy);
 }
 
-// A break in the cleanup puts a hand-over there, which must not run with the copies.
-static bool has_whole_cleanup(const FlowGraph *flow, uint32_t reraise) {
-  uint32_t handler = stacks_handler_target(flow->stacks, reraise);
-  return !flow->code->version->has_exception_table || handler == NONE || is_cleanup(flow, handler);
-}
-
 static bool match_pair(Match *match, Pair pair) {
   FlowGraph *flow = match->flow;
   const Code *code = flow->code;

@@ -173,8 +173,9 @@ typedef struct {
   Node *statement;
 } Owner;
 
-static void flag_label(FlowGraph *flow, Suite *suite, const Node *label, Owner owner) {
-  Skip skip = {flow, label->label, temporary_named(flow, SKIP_FLAG)};
+static void flag_label(FlowGraph *flow, Suite *suite, const Node *label, Owner owner,
+                       const char *stem) {
+  Skip skip = {flow, label->label, temporary_named(flow, stem)};
   bool in_body =
       owner.statement && skip_suite(&skip, &owner.statement->suites->body, NULL, NULL, false);
   skip_suite(&skip, suite, label, NULL, in_body);
@@ -188,7 +189,7 @@ static void flag_labels(FlowGraph *flow, Suite *suite, Owner owner) {
   for (Node *statement = suite->first; statement && flow->gotos_left && flow_ok(flow);
        statement = statement->next) {
     if (statement->kind == NODE_LABEL && statement->label->uses)
-      flag_label(flow, suite, statement, owner);
+      flag_label(flow, suite, statement, owner, SKIP_FLAG);
     if (!statement->suites)
       continue;
     flag_labels(flow, &statement->suites->body, (Owner){0});
@@ -196,6 +197,12 @@ static void flag_labels(FlowGraph *flow, Suite *suite, Owner owner) {
     flag_labels(flow, &statement->suites->otherwise,
                 (Owner){suite, statement->kind == NODE_TRY ? statement : NULL});
   }
+}
+
+void flag_way_out(FlowGraph *flow, Suite *suite, Node *with, const Node *label) {
+  flow->forest.instr = NONE;
+  flag_labels(flow, &with->suites->body, (Owner){0});
+  flag_label(flow, suite, label, (Owner){0}, "___completed");
 }
 
 void flags_add(FlowGraph *flow, Suite *body) {

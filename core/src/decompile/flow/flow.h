@@ -356,6 +356,8 @@ bool load_with_stand_in(FlowGraph *flow, uint32_t index, OptionalLoad *found);
 bool reads_handled_exception(const FlowGraph *flow, uint32_t index);
 // It puts back the exception that was handled before, and raises again.
 bool is_cleanup(const FlowGraph *flow, uint32_t handler);
+// For an instruction of a running handler. A break can put a hand-over into its cleanup.
+bool has_whole_cleanup(const FlowGraph *flow, uint32_t index);
 // For a handler that only unbinds an except clause's name: its RERAISE.
 uint32_t end_of_unbinding_handler(const FlowGraph *flow, uint32_t handler);
 // `name = None; del name`, which ends an except clause.
@@ -465,6 +467,8 @@ Suite nest(FlowGraph *flow);
 Suite lay_flat(FlowGraph *flow);
 void gotos_resolve(FlowGraph *flow, Suite *body, bool is_flat);
 void flags_add(FlowGraph *flow, Suite *body);
+// For the gotos from the body of a with to a label of its suite, and for those that stay within it.
+void flag_way_out(FlowGraph *flow, Suite *suite, Node *with, const Node *label);
 // It raises or jumps.
 bool ends_flow(const Node *statement);
 void tidy(FlowGraph *flow, Suite *suite);

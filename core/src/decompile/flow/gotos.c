@@ -252,6 +252,36 @@ static void resolve_compound(Place place, Node *statement, const Onward *after) 
   }
 }
 
+static uint32_t count_gotos(FlowGraph *flow, const Suite *suite, const Target *label) {
+  uint32_t count = 0;
+  for (const Node *node = suite->first; node && flow_spend(flow, 1); node = node->next) {
+    count += node->kind == NODE_GOTO && node->label == label;
+    if (node->suites)
+      count += count_gotos(flow, &node->suites->body, label) +
+               count_gotos(flow, &node->suites->handlers, label) +
+               count_gotos(flow, &node->suites->otherwise, label);
+  }
+  return count;
+}
+
+// A with has no else, so what follows only if its manager has swallowed an exception needs a flag.
+// Where that is a goto, the flag is made at once, and its test can then have an else instead:
+//
+//   with m: ...; goto A          with m: ...; ___completed = True
+//   goto B                       if ___completed: x
+//   label A; x; label B
+static void flag_end_of_with(const Place *place, Suite *suite, Node *with) {
+  const Node *jump = with->next, *label = node_is(jump, NODE_GOTO) ? jump->next : NULL;
+  if (with->kind != NODE_WITH || !node_is(label, NODE_LABEL) || place->flow->is_literal ||
+      !landmark_of(label->label)->is_awaited ||
+      count_gotos(place->flow, &with->suites->body, label->label) != label->label->uses)
+    return;
+  uint32_t last_label = with->last_label;
+  flag_way_out(place->flow, suite, with, label);
+  landmark_of(label->label)->is_awaited = label->label->uses > 0;
+  with->next->last_label = last_label;
+}
+
 // An else that ends its suite is not a deeper call, as a chain of elifs can be long.
 static void resolve(Place place, Suite *suite) {
   for (Node *statement = suite->first, *next; statement; statement = next) {
@@ -265,6 +295,8 @@ static void resolve(Place place, Suite *suite) {
     next = statement->next;
     const Onward after = {next, place.after};
     resolve_compound(place, statement, &after);
+    flag_end_of_with(&place, suite, statement);
+    next = statement->next;
     const Node *first = statement->suites->otherwise.first;
     otherwise.depth += statement->kind != NODE_IF || !node_is(first, NODE_IF);
     if (next) {

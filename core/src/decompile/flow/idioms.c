@@ -140,7 +140,7 @@ const Slot *exit_of_handler(const FlowGraph *flow, uint32_t handler) {
 
 uint32_t after_with_handler(const FlowGraph *flow, uint32_t handler) {
   uint32_t index = past(flow, handler, OP_PUSH_EXC_INFO);
-  if (!is_op(flow, index, OP_WITH_EXCEPT_START))
+  if (!is_op(flow, index, OP_WITH_EXCEPT_START) || !has_whole_cleanup(flow, index))
     return NONE;
   const Slot *exit = exit_of_handler(flow, handler);
   uint32_t awaited = after_await(flow, index + 1);
@@ -159,6 +159,11 @@ uint32_t after_with_handler(const FlowGraph *flow, uint32_t handler) {
 }
 
 // ---- Handlers ----
+
+bool has_whole_cleanup(const FlowGraph *flow, uint32_t index) {
+  uint32_t handler = stacks_handler_target(flow->stacks, index);
+  return !flow->code->version->has_exception_table || handler == NONE || is_cleanup(flow, handler);
+}
 
 uint32_t after_unbinding(const FlowGraph *flow, uint32_t index) {
   static const Op PAIRS[][2] = {{OP_STORE_FAST, OP_DELETE_FAST},
