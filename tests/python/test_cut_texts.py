@@ -39,6 +39,43 @@ def has_test_without_handler(pyc):
     )
 
 
+REENTERED = [
+    "with Gate(True):\n  risky(graph_break())\nt(1)",
+    "with Gate(True) as c, Gate(False):\n  risky(graph_break())\n  risky(c)\nt(1)",
+    "for c in range(3):\n  with Gate(True), Gate(False):\n    if risky(graph_break()): continue",
+    "try: missing\nexcept NameError as c:\n  with Gate(True), Gate(False): t(c, graph_break())",
+    "try: risky(1)\nfinally:\n  with Gate(True):\n    for c in range(2): risky(graph_break())",
+    "with Gate(True):\n  try: risky(graph_break())\n  except KeyError: risky(graph_break())",
+]
+
+
+class Reentered(unittest.TestCase):
+    """Its extra enters and exits show, so the split is the judge of its text."""
+
+    def check(self, pyc, **options):
+        output = run("split", pyc, function="f", with_="reenter", **options).output
+        self.assertEqual(kept_behaviour(dump(with_text(output, "f"))), kept_behaviour(output))
+
+    def test_each_text_behaves_as_the_split(self):
+        for body in REENTERED:
+            with self.subTest(body):
+                self.check(program("function", body))
+
+    def test_a_break_in_a_cleanup_is_not_taken_for_a_whole_with(self):
+        pyc = program("function", "with Gate(True), Gate(False):\n  risky(1)")
+        code = dis.get_instructions(find_named(load(pyc), "Box.f"))
+        cleanups = [one.offset for one in code if one.opname == "RERAISE"]
+        for at in set(cleanups) & set(offsets_of(pyc, "f", with_="reenter")):
+            with self.subTest(at=at):
+                self.check(pyc, at=at)
+
+    def test_each_entry_is_a_with_and_what_follows_it_is_one_if(self):
+        source = "def f():\n with a(), b():\n  graph_break()\n  work()\n go_on()"
+        text = split_text(source, with_="reenter")["text"]
+        self.assertEqual(text.count("if ___completed"), 4, text)
+        self.assertNotRegex(text, "___skip|__exit__|while")
+
+
 class Cuts(unittest.TestCase):
     def check_points(self, title, pyc):
         expected = kept_behaviour(pyc)

@@ -25,7 +25,8 @@ typedef struct {
 
 struct OpenBlock {
   uint32_t handler, entrance; // basic blocks
-  uint32_t exit;              // the instruction that has pushed it, if it is a with's. Or NONE
+  uint32_t token;             // see token_at
+  const Edition *source;      // of the code that has entered it
   Edition *edition;
   OpenBlock *outer, *next_entrance;
   OpenBlock *running; // the same once its handler has started; that one has NULL here
@@ -110,15 +111,15 @@ static uint32_t innermost_handler(const Walk *walk, uint32_t number) {
 }
 
 // From 3.11 a running handler has one of its own, which keeps what that one has saved.
-static bool cleans_up(const Walk *walk, const OpenBlock *open) {
-  return code_op(walk->pieces.stacks->code, basic_block(walk, open->handler)->first) == OP_COPY;
+static bool is_cleanup_at(const Walk *walk, uint32_t handler) {
+  return code_op(walk->pieces.stacks->code, basic_block(walk, handler)->first) == OP_COPY;
 }
 
 // Whether the stack there has the exception of that block's handler.
 static bool has_exception_of(const Walk *walk, const OpenBlock *open, uint32_t number) {
   const Stacks *stacks = walk->pieces.stacks;
   uint32_t floor = kept_stack(stacks, basic_block(walk, open->handler)->first)->depth;
-  floor -= floor && cleans_up(walk, open);
+  floor -= floor && is_cleanup_at(walk, open->handler);
   for (const Slot *slot = stacks->before[basic_block(walk, number)->first]; slot->depth > floor;
        slot = slot->below)
     if (slot->kind == SLOT_SAVED_EXCEPTION || slot->output == OUTPUT_CAUGHT)
@@ -126,24 +127,57 @@ static bool has_exception_of(const Walk *walk, const OpenBlock *open, uint32_t n
   return false;
 }
 
-// What the stack there has where that handler keeps its topmost slot, or NULL.
-static const Slot *kept_slot_at(const Walk *walk, uint32_t handler, uint32_t number) {
+// NULL if the stack there is not as deep as what the handler keeps, and `above` more.
+static const Slot *kept_slot_at(const Walk *walk, uint32_t handler, uint32_t number,
+                                uint32_t above) {
   const Stacks *stacks = walk->pieces.stacks;
-  uint32_t depth = kept_stack(stacks, basic_block(walk, handler)->first)->depth;
+  uint32_t depth = kept_stack(stacks, basic_block(walk, handler)->first)->depth + above;
   const Slot *top = stacks->before[basic_block(walk, number)->first];
   return depth && top->depth >= depth ? slot_below(top, top->depth - depth) : NULL;
 }
 
+static bool is_of_with(const Walk *walk, uint32_t handler) {
+  const Code *code = walk->pieces.stacks->code;
+  uint32_t first = basic_block(walk, handler)->first;
+  return code_op(code, first + (code_op(code, first) == OP_PUSH_EXC_INFO)) == OP_WITH_EXCEPT_START;
+}
+
+// The PUSH_EXC_INFO that has saved the slot, if no exception leads to that. Otherwise NONE.
+static uint32_t reentry_of(const Walk *walk, const Slot *slot) {
+  const Stacks *stacks = walk->pieces.stacks;
+  bool is_reentry = slot && !slot->merge && slot->kind == SLOT_SAVED_EXCEPTION &&
+                    code_op(stacks->code, slot->producer) == OP_PUSH_EXC_INFO &&
+                    stacks->before[slot->producer]->output != OUTPUT_CAUGHT;
+  return is_reentry ? slot->producer : NONE;
+}
+
+// What tells one run of a block from the next, though one basic block may end the one
+// and start the other: the instruction that pushed a with's exit, or entered a handler again.
+static uint32_t token_at(const Walk *walk, uint32_t handler, uint32_t number) {
+  const Slot *slot = kept_slot_at(walk, handler, number, 0);
+  uint32_t first = basic_block(walk, number)->first;
+  if (code_op(walk->pieces.stacks->code, first) == OP_SETUP_WITH &&
+      piece_at(&walk->pieces, number)->edges[JUMP] == handler)
+    return first;
+  if (is_of_with(walk, handler))
+    return slot && !slot->merge && slot->kind == SLOT_WITH_EXIT ? slot->producer : NONE;
+  return is_cleanup_at(walk, handler) ? reentry_of(walk, slot) : NONE;
+}
+
 static bool stays_open(const Walk *walk, const OpenBlock *open, uint32_t from, uint32_t to) {
-  if (!open->running || (cleans_up(walk, open) && has_exception_of(walk, open, from)))
+  if (!open->running)
+    return has_exception_of(walk, open, to) &&
+           reentry_of(walk, kept_slot_at(walk, open->handler, to, 1)) == NONE;
+  uint32_t token = token_at(walk, open->handler, to);
+  if (token != NONE && token != open->token)
+    return false;
+  if (is_cleanup_at(walk, open->handler) && has_exception_of(walk, open, from))
     return has_exception_of(walk, open, to);
   // A with lasts as long as its exit, also where a split moves values outside its handler's range.
-  if (open->exit != NONE) {
-    const Slot *slot = kept_slot_at(walk, open->handler, to);
-    if (!slot || !slot->merge)
-      return slot && slot->producer == open->exit;
-    if (slot->kind == SLOT_WITH_EXIT)
-      return true;
+  if (open->token != NONE && is_of_with(walk, open->handler)) {
+    const Slot *exit = kept_slot_at(walk, open->handler, to, 0);
+    if (!exit || exit->kind == SLOT_WITH_EXIT)
+      return exit != NULL;
   }
   return is_or_encloses(walk, open->handler, innermost_handler(walk, to)) || is_idle(walk, to);
 }
@@ -173,33 +207,28 @@ static bool is_stand_in(const Walk *walk, uint32_t handler) {
   return false;
 }
 
-static uint32_t exit_on_entering(const Walk *walk, uint32_t handler, uint32_t entrance) {
-  const Code *code = walk->pieces.stacks->code;
-  bool is_of_with = code->version->has_exception_table &&
-                    code_op(code, basic_block(walk, handler)->first + 1) == OP_WITH_EXCEPT_START;
-  const Slot *slot = is_of_with ? kept_slot_at(walk, handler, entrance) : NULL;
-  return slot && slot->kind == SLOT_WITH_EXIT && !slot->merge ? slot->producer : NONE;
-}
-
-static OpenBlock *enter(Walk *walk, OpenBlock *outer, uint32_t handler, uint32_t entrance) {
+static OpenBlock *enter(Walk *walk, OpenBlock *outer, uint32_t handler, uint32_t entrance,
+                        const Edition *source) {
   Edition *edition = outer ? outer->edition : walk->original;
   OpenBlock **list = &edition->entrances[handler];
-  uint32_t exit = exit_on_entering(walk, handler, entrance);
+  uint32_t token = token_at(walk, handler, entrance);
   for (OpenBlock *known = *list; known; known = known->next_entrance)
-    if (known->entrance == entrance || (exit != NONE && known->exit == exit))
+    if (token == NONE ? known->entrance == entrance
+                      : known->token == token && known->source == source)
       return known;
   OpenBlock *pair = NEW(walk->pieces.arena, OpenBlock, 2);
   edition = *list || is_stand_in(walk, handler) ? edition_new(walk) : edition;
   if (!pair || !edition)
     return NULL;
-  pair[1] = (OpenBlock){handler, entrance, exit, edition, outer};
-  pair[0] = (OpenBlock){handler, entrance, exit, edition, outer, *list, &pair[1]};
+  pair[1] = (OpenBlock){handler, entrance, token, source, edition, outer};
+  pair[0] = (OpenBlock){handler, entrance, token, source, edition, outer, *list, &pair[1]};
   return *list = pair;
 }
 
 // What is open once control has passed from one basic block to another.
 static OpenBlock *pass(Walk *walk, OpenBlock *open, uint32_t from, uint32_t to) {
   uint32_t handlers[MAX_OPEN], count = 0;
+  const Edition *source = open ? open->edition : walk->original;
   while (open && !stays_open(walk, open, from, to))
     open = open->outer;
   for (uint32_t handler = innermost_handler(walk, to);
@@ -207,7 +236,7 @@ static OpenBlock *pass(Walk *walk, OpenBlock *open, uint32_t from, uint32_t to) 
        handler = handler_of(walk, handler))
     handlers[count++] = handler;
   while (count && arena_ok(walk->pieces.arena))
-    open = enter(walk, open, handlers[--count], to);
+    open = enter(walk, open, handlers[--count], to, source);
   return open;
 }
 

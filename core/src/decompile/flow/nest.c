@@ -96,10 +96,10 @@ static bool loop_keeps(const Nest *nest, const Stretch *stretch) {
   const Stretch *head = nest->loop;
   if (loop_holds(head, stretch))
     return true;
-  if (nest->is_for)
-    return stretch->stack && has_on_stack(stretch, head->iterator);
   if (is_in_open_block(nest, stretch))
     return true;
+  if (nest->is_for)
+    return stretch->stack && has_on_stack(stretch, head->iterator);
   if (head->after_break && stretch != head->after_break)
     return stretch->forward_entries == 1 || stretch->order < head->after_break->order;
   if (head->after_break)
