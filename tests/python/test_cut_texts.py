@@ -70,7 +70,7 @@ class Reentered(unittest.TestCase):
                 self.check(pyc, at=at)
 
     def test_each_entry_is_a_with_and_what_follows_it_is_one_if(self):
-        source = "def f():\n with a(), b():\n  graph_break()\n  work()\n go_on()"
+        source = "def f():\n    with a(), b():\n        graph_break()\n        work()\n    go_on()"
         text = split_text(source, with_="reenter")["text"]
         self.assertEqual(text.count("if ___completed"), 4, text)
         self.assertNotRegex(text, "___skip|__exit__|while")

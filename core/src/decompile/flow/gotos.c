@@ -271,15 +271,15 @@ static uint32_t count_gotos(FlowGraph *flow, const Suite *suite, const Target *l
 //   goto B                       if ___completed: x
 //   label A; x; label B
 static void flag_end_of_with(const Place *place, Suite *suite, Node *with) {
-  const Node *jump = with->next, *label = node_is(jump, NODE_GOTO) ? jump->next : NULL;
+  const Node *jump = jump_written(with->next) ? with->next->next : with->next;
+  const Node *label = node_is(jump, NODE_GOTO) ? jump->next : NULL;
   if (with->kind != NODE_WITH || !node_is(label, NODE_LABEL) || place->flow->is_literal ||
       !landmark_of(label->label)->is_awaited ||
       count_gotos(place->flow, &with->suites->body, label->label) != label->label->uses)
     return;
-  uint32_t last_label = with->last_label;
   flag_way_out(place->flow, suite, with, label);
   landmark_of(label->label)->is_awaited = label->label->uses > 0;
-  with->next->last_label = last_label;
+  label->previous->last_label = with->last_label; // the test
 }
 
 // An else that ends its suite is not a deeper call, as a chain of elifs can be long.
