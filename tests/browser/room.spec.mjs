@@ -83,3 +83,9 @@ test("large type at 1280 x 720 makes the code a third larger, and a panel can ma
   await expect.poll(() => stateOf(page.url()).panel).toBe("none");
   await expect(app.button("Tables")).toHaveAttribute("aria-pressed", "false");
 });
+
+test("a manager that is made again crosses under its name alone", async ({ app, page }) => {
+  const source = "def f(y):\n    with no_grad():\n        graph_break()\n    return y\n";
+  await app.open({ source, with: "reenter" });
+  await expect(page.locator(".crossing")).toHaveText("no_grad, graph_break(…), y");
+});

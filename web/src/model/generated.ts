@@ -23,6 +23,7 @@ export function crossingName(crossing: Crossing): string {
   if (isNull(crossing)) return "NULL";
   return crossing.what
     .replace(/^the result of calling (\S+)$/, "$1(…)")
+    .replace(/, to make the manager again$/, "")
     .replace(/^the (local )?/, "");
 }
 
