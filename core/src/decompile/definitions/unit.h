@@ -14,7 +14,7 @@ struct Binder {
 
 // What variables.c has found out so far about a variable.
 typedef struct {
-  uint8_t twin, global;
+  uint8_t twin, rival;
 } Namesakes;
 
 // A code object whose tree is being gone through.

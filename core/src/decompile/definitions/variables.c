@@ -6,7 +6,8 @@
 // Whether a local has the name of a cell, as in the parts of a split.
 typedef enum { TWIN_UNKNOWN, TWIN_ABSENT, TWIN_STORED, TWIN_NEVER_BOUND } Twin;
 
-enum { GLOBAL_UNKNOWN, GLOBAL_ABSENT, GLOBAL_PRESENT };
+// Whether it must leave its name to another cell, or to a global.
+typedef enum { RIVAL_UNKNOWN, RIVAL_ABSENT, RIVAL_CELL, RIVAL_GLOBAL } Rival;
 
 static bool is_target(const Node *target, uint32_t slot) {
   bool has_targets = node_is(target, NODE_TUPLE) || node_is(target, NODE_STAR);
@@ -68,12 +69,21 @@ static uint32_t outer_slot(const Unit *unit, uint32_t slot) {
   return node_is(kid(unit->cells, nth), NODE_CELL) ? kid(unit->cells, nth)->slot : NONE;
 }
 
-static bool yields_to_global(const Unit *unit, uint32_t slot) {
-  uint8_t *known = unit->is_of_split && unit->namesakes ? &unit->namesakes[slot].global : NULL;
-  if (known && *known == GLOBAL_UNKNOWN)
-    *known = has_global_namesake(unit->program->arena, unit->body->code, slot) ? GLOBAL_PRESENT
-                                                                               : GLOBAL_ABSENT;
-  return known && *known == GLOBAL_PRESENT && !is_bound_by_comprehension(unit, slot);
+static Rival find_rival(const Unit *unit, uint32_t slot) {
+  const Code *code = unit->body->code;
+  if (code->variables.items[slot].kind & VARIABLE_CELL &&
+      (is_namesake_of_free(code, slot) || yields_to_namesake(unit, slot)))
+    return RIVAL_CELL;
+  return has_global_namesake(unit->program->arena, code, slot) ? RIVAL_GLOBAL : RIVAL_ABSENT;
+}
+
+static bool needs_other_name(const Unit *unit, uint32_t slot) {
+  if (!unit->is_of_split || !unit->namesakes)
+    return false;
+  uint8_t *rival = &unit->namesakes[slot].rival;
+  if (*rival == RIVAL_UNKNOWN)
+    *rival = find_rival(unit, slot);
+  return *rival == RIVAL_CELL || (*rival == RIVAL_GLOBAL && !is_bound_by_comprehension(unit, slot));
 }
 
 const char *variable_name(const Unit *unit, uint32_t slot) {
@@ -82,9 +92,7 @@ const char *variable_name(const Unit *unit, uint32_t slot) {
   uint8_t kind = code->variables.items[slot].kind;
   if (kind & VARIABLE_FREE && outer_slot(unit, slot) != NONE)
     return variable_name(unit->outer, outer_slot(unit, slot));
-  bool yields_to_cell =
-      kind & VARIABLE_CELL && (is_namesake_of_free(code, slot) || yields_to_namesake(unit, slot));
-  if (yields_to_cell || yields_to_global(unit, slot)) {
+  if (needs_other_name(unit, slot)) {
     const char *other = arena_printf(unit->program->arena, "%s'", name);
     return other ? other : name;
   }
