@@ -131,8 +131,10 @@ static bool has_exception_of(const Walk *walk, const OpenBlock *open, uint32_t n
 static const Slot *kept_slot_at(const Walk *walk, uint32_t handler, uint32_t number,
                                 uint32_t above) {
   const Stacks *stacks = walk->pieces.stacks;
-  uint32_t depth = kept_stack(stacks, basic_block(walk, handler)->first)->depth + above;
   const Slot *top = stacks->before[basic_block(walk, number)->first];
+  if (!top || !stacks->before[basic_block(walk, handler)->first])
+    return NULL;
+  uint32_t depth = kept_stack(stacks, basic_block(walk, handler)->first)->depth + above;
   return depth && top->depth >= depth ? slot_below(top, top->depth - depth) : NULL;
 }
 
@@ -151,8 +153,8 @@ static uint32_t reentry_of(const Walk *walk, const Slot *slot) {
   return is_reentry ? slot->producer : NONE;
 }
 
-// What tells one run of a block from the next, though one basic block may end the one
-// and start the other: the instruction that pushed a with's exit, or entered a handler again.
+// What tells one run of a block from the next, though one basic block may end the one and start the
+// other: the instruction that pushed a with's exit, or that entered a handler again. Or NONE.
 static uint32_t token_at(const Walk *walk, uint32_t handler, uint32_t number) {
   const Slot *slot = kept_slot_at(walk, handler, number, 0);
   uint32_t first = basic_block(walk, number)->first;
