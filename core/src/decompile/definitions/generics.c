@@ -50,8 +50,11 @@ static Node *lazy_value(Unit *unit, const Node *function) {
     return NULL;
   Node *statement = lazy_statements(evaluator.body);
   const Node *first = evaluator.body->statements.first;
-  bool is_empty = !statement && (!first || (first->kind == NODE_IF && !first->next));
-  if (is_empty || (node_is(statement, NODE_RETURN) && !statement->kids.count))
+  if (!statement) {
+    bool is_empty = !first || (first->kind == NODE_IF && !first->next);
+    return is_empty ? build_singleton(unit->forest, OBJECT_NONE) : NULL;
+  }
+  if (statement->kind == NODE_RETURN && !statement->kids.count)
     return build_singleton(unit->forest, OBJECT_NONE);
   if (node_is(statement, NODE_RETURN))
     return define_expression(&evaluator, kid(statement, 0));

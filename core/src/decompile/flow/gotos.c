@@ -273,7 +273,7 @@ static uint32_t count_gotos(FlowGraph *flow, const Suite *suite, const Target *l
 static void flag_end_of_with(const Place *place, Suite *suite, Node *with) {
   const Node *jump = jump_written(with->next) ? with->next->next : with->next;
   const Node *label = node_is(jump, NODE_GOTO) ? jump->next : NULL;
-  if (with->kind != NODE_WITH || !node_is(label, NODE_LABEL) || place->flow->is_literal ||
+  if (with->kind != NODE_WITH || !label || label->kind != NODE_LABEL || place->flow->is_literal ||
       !landmark_of(label->label)->is_awaited ||
       count_gotos(place->flow, &with->suites->body, label->label) != label->label->uses)
     return;

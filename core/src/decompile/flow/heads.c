@@ -42,12 +42,12 @@ static bool comes_from_outside(const Head *head, const Stretch *from) {
   return head && head->region && !region_within(from->region, head->region);
 }
 
-static void lead_through_outer_head(FlowGraph *flow, Head *head, Stretch **edge) {
-  Stretch *inner = *edge;
+// Gives where an edge is to lead instead of `inner`.
+static Stretch *through_outer_head(FlowGraph *flow, Head *head, Stretch *inner) {
   if (!head->outer_head) {
     head->outer_head = stretch_new(flow, inner->first, head->region->outer);
     if (!head->outer_head)
-      return;
+      return inner;
     suite_append(&head->outer_head->statements, placeholder_new(flow));
     head->outer_head->stack = inner->stack;
     head->outer_head->next[0] = inner;
@@ -55,7 +55,7 @@ static void lead_through_outer_head(FlowGraph *flow, Head *head, Stretch **edge)
   }
   inner->entries--;
   head->outer_head->entries++;
-  *edge = head->outer_head;
+  return head->outer_head;
 }
 
 // Whether anything has changed.
@@ -75,10 +75,10 @@ static bool separate_once(FlowGraph *flow) {
       head->ways_from_outside++;
   }
   for (uint32_t i = 0; i < 2 * count; i++) {
-    Stretch *from = flow->stretches.items[i / 2];
-    Head *head = head_at(&search, from, from->next[i % 2]);
-    if (comes_from_outside(head, from) && head->ways_from_outside > 1)
-      lead_through_outer_head(flow, head, &from->next[i % 2]);
+    Stretch *from = flow->stretches.items[i / 2], *to = from->next[i % 2];
+    Head *head = head_at(&search, from, to);
+    if (to && comes_from_outside(head, from) && head->ways_from_outside > 1)
+      from->next[i % 2] = through_outer_head(flow, head, to);
   }
   return flow->stretches.count > count;
 }
