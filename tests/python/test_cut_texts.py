@@ -64,8 +64,10 @@ class Reentered(unittest.TestCase):
     def test_a_break_in_a_cleanup_is_not_taken_for_a_whole_with(self):
         pyc = program("function", "with Gate(True), Gate(False):\n  risky(1)")
         code = dis.get_instructions(find_named(load(pyc), "Box.f"))
-        cleanups = [one.offset for one in code if one.opname == "RERAISE"]
-        for at in set(cleanups) & set(offsets_of(pyc, "f", with_="reenter")):
+        cleanups = [one.offset for one in code if one.opname == "POP_EXCEPT"]
+        points = set(cleanups) & set(offsets_of(pyc, "f", with_="reenter"))
+        self.assertTrue(points)
+        for at in points:
             with self.subTest(at=at):
                 self.check(pyc, at=at)
 

@@ -110,6 +110,8 @@ class Running(unittest.TestCase):
                         found = kept_behaviour(dump(with_text(output, "f")))
                         self.assertTrue(found == expected)
                         substituted += 1
+        # Two splits under each hand-over, but an async generator has only the driver.
+        self.assertEqual(substituted, seeds * 2 * (len(KINDS) * len(HAND_OVERS) - 1))
         figure(f"{substituted} texts of split programs of {maker.__name__} behave the same")
 
     def test_generated_programs_behave_the_same(self):
